@@ -1,0 +1,3 @@
+export { InputError, type Problem } from './suite/problems.ts';
+export type { Limits, QuestionSettings, Settings } from './suite/settings.ts';
+export { loadSuite, type Suite } from './suite/suite.ts';

@@ -1,0 +1,9 @@
+function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A command for the user to paste, on the suite in `folder`. */
+export function nextCommand(folder: string, name: string, ...words: string[]): string {
+  const suite = folder === '.' ? [] : ['--suite', folder];
+  return ['jevreg', name, ...words, ...suite].map(shellWord).join(' ');
+}

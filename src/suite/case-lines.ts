@@ -1,0 +1,47 @@
+import { type JsonText, members, objectText } from '../text/json-text.ts';
+import { labelValue } from './labels.ts';
+import type { Option, Question } from './question.ts';
+
+/** Fields of a case as JSON text. Undefined leaves a field out, or removes it. */
+export type CaseFields = Record<string, JsonText | undefined>;
+
+function withChanges(object: JsonText, changes: Iterable<readonly [string, JsonText | undefined]>): JsonText {
+  const fields = new Map(members(object));
+  for (const [key, value] of changes) {
+    if (value === undefined) fields.delete(key);
+    else fields.set(key, value);
+  }
+  return objectText(fields);
+}
+
+/** Changes some fields of a case's line. The others, unknown ones and the state included, keep their exact text. */
+export function withFields(line: JsonText, changes: CaseFields): JsonText {
+  return withChanges(line, Object.entries(changes));
+}
+
+export function caseLine(fields: CaseFields): JsonText {
+  return withFields('{}', fields);
+}
+
+/** Sets, or with undefined removes, some labels of a case's line. */
+export function withLabels(line: JsonText, changes: Iterable<readonly [Question, Option | undefined]>): JsonText {
+  const labels = withChanges(
+    new Map(members(line)).get('labels') ?? '{}',
+    Array.from(changes, ([question, option]) => [
+      question.id,
+      option === undefined ? undefined : JSON.stringify(labelValue(question, option)),
+    ]),
+  );
+  return withFields(line, { labels });
+}
+
+/** Replaces, or with null removes, lines by number. Every other byte stays, so that the diff shows only those. */
+export function replaceLines(text: string, changes: ReadonlyMap<number, string | null>): string {
+  const parts = text.split(/(\r\n|\n|\r)/);
+  for (const [line, replacement] of changes) {
+    const at = (line - 1) * 2;
+    parts[at] = replacement ?? '';
+    if (replacement === null && at + 1 < parts.length) parts[at + 1] = '';
+  }
+  return parts.join('');
+}

@@ -1,0 +1,6 @@
+import { hash } from 'node:crypto';
+
+/** 80 bits of SHA-256: short enough to read in a diff, long enough never to collide within a suite. */
+export function digestOf(text: string): string {
+  return hash('sha256', text).slice(0, 20);
+}

@@ -1,0 +1,22 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import { readText } from './files.ts';
+
+const OURS = /^(TYPESAFE_\w+|(https?|all|no)_proxy)$/i;
+
+/** Fills in Jev's and the proxy's variables from `.env`, in the suite and then here. What is already set wins. */
+export function loadDotEnv(suiteDir: string): void {
+  for (const file of new Set([join(suiteDir, '.env'), join(process.cwd(), '.env')])) {
+    // `.env` is also a common name for a Python virtual environment.
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
+    for (const [name, value] of Object.entries(parseEnv(readText(file)))) {
+      if (OURS.test(name) && variable(name) === undefined) process.env[name] = value;
+    }
+  }
+}
+
+/** Blank counts as unset, as in the official SDK. */
+export function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}

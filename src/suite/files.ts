@@ -1,0 +1,118 @@
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { LIMITS, mebibytes } from './limits.ts';
+import { InputError } from './problems.ts';
+
+export const CASES_FILE = 'cases.jsonl';
+export const INBOX_FILE = 'inbox.jsonl';
+
+const CAUSES: Record<string, [cause: string, fix: string]> = {
+  ENOENT: ['There is no such file or folder.', 'Check the path.'],
+  ENOTDIR: ['Part of this path is a file, not a folder.', 'Check the path.'],
+  EISDIR: ['This is a folder, not a file.', 'Name a file.'],
+  EACCES: ['Permission was denied.', 'Check who owns it.'],
+  EROFS: ['The disk is read-only.', 'Work on a copy that you can write to.'],
+  ENOSPC: ['The disk is full; the file is as it was.', 'Free some space and run the command again.'],
+};
+
+/** A refusal by the operating system, as a message that names the file. */
+export function fileError(error: unknown, file?: string): InputError {
+  const { code, message, path } = error as NodeJS.ErrnoException;
+  const [cause, fix] = CAUSES[code ?? ''] ?? [`${message}.`];
+  return new InputError({ file: file ?? path, cause, fix });
+}
+
+export function readBytes(file: string): Buffer {
+  try {
+    if (statSync(file).size <= LIMITS.fileBytes) return readFileSync(file);
+  } catch (error) {
+    throw fileError(error, file);
+  }
+  const cause = `The file is over the limit of ${mebibytes(LIMITS.fileBytes)}.`;
+  throw new InputError({ file, cause, fix: 'Split it, or shorten its states.' });
+}
+
+export interface Decoding {
+  encoding?: string;
+  /** What to tell the user when the bytes are not in that encoding. */
+  fix?: string;
+}
+
+export function decodeText(bytes: Uint8Array, file: string, { encoding = 'utf-8', fix }: Decoding = {}): string {
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes);
+  } catch {
+    const cause = `The file is not valid ${encoding.toUpperCase()} text.`;
+    throw new InputError({ file, cause, fix: fix ?? 'Save it as UTF-8.' });
+  }
+}
+
+export function readText(file: string, decoding?: Decoding): string {
+  return decodeText(readBytes(file), file, decoding);
+}
+
+export function readTextIfAny(file: string): string {
+  return existsSync(file) ? readText(file) : '';
+}
+
+/** Matches the drafts that `writeWhole` leaves behind when it is killed. */
+export const DRAFT = /^\..+\.\d+\.jevreg-draft$/;
+
+/**
+ * Replaces a file in one step, or not at all. `isStillWanted` runs at the last moment and can call the write off.
+ * writeFileSync is used because it finishes or throws on a full disk, where a single `write` stops short in silence.
+ */
+export function writeWhole(file: string, content: string | Uint8Array, isStillWanted?: () => boolean): boolean {
+  const existing = statSync(file, { throwIfNoEntry: false });
+  const target = existing?.isFile() ? realpathSync(file) : file;
+  const draft = join(dirname(target), `.${basename(target)}.${process.pid}.jevreg-draft`);
+  try {
+    // Such as /dev/stdout, which must be written to and not replaced.
+    if (existing && !existing.isFile()) {
+      writeFileSync(file, content);
+      return true;
+    }
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(draft, content, { flush: true, mode: existing?.mode });
+    if (isStillWanted && !isStillWanted()) return false;
+    renameSync(draft, target);
+    return true;
+  } catch (error) {
+    throw fileError(error, file);
+  } finally {
+    if (existsSync(draft)) rmSync(draft);
+  }
+}
+
+export function scratchPath(suiteDir: string, ...parts: string[]): string {
+  return join(suiteDir, '.jevreg', ...parts);
+}
+
+/** Makes a folder inside `.jevreg/`, which ignores itself in git. */
+export function scratchDir(suiteDir: string, ...parts: string[]): string {
+  const dir = scratchPath(suiteDir, ...parts);
+  mkdirSync(dir, { recursive: true });
+  const ignore = scratchPath(suiteDir, '.gitignore');
+  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, '*\n');
+  return dir;
+}
+
+/** Runs a write whose loss costs only time, so that a full or read-only disk does not stop the command. */
+export function ifWritable<T>(write: () => T): T | undefined {
+  try {
+    return write();
+  } catch (error) {
+    if (error instanceof InputError || (error as NodeJS.ErrnoException).syscall) return undefined;
+    throw error;
+  }
+}

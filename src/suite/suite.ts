@@ -1,0 +1,151 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { isObject, own } from '../text/json-text.ts';
+import { didYouMean } from '../text/suggest.ts';
+import { quote } from '../text/words.ts';
+import { type Case, readCases } from './cases.ts';
+import { type Document, ENDINGS, isModule, readDocument } from './document.ts';
+import { loadDotEnv } from './environment.ts';
+import { CASES_FILE, readTextIfAny } from './files.ts';
+import { collecting, InputError, type Problem } from './problems.ts';
+import { type Complaint, located, type QuestionSet, readQuestions } from './questions.ts';
+import { type RuledQuestion, readRules } from './rules.ts';
+import type { Settings } from './settings.ts';
+
+/** A suite without its cases. */
+export interface Definition {
+  dir: string;
+  settings: Settings;
+  settingsFile: string | undefined;
+  questions: RuledQuestion[];
+  questionsFile: string;
+  /** Ids of `box` questions, which jevreg does not cover. */
+  leftOut: string[];
+}
+
+export interface Suite extends Definition {
+  cases: Case[];
+}
+
+const modules = (): Promise<typeof import('./module-document.ts')> => import('./module-document.ts');
+
+/** Two candidates are refused, since an edit to the one that is not read would go untested. */
+export function findFile(dir: string, stem: string): string | undefined {
+  const found = ENDINGS.map((ending) => join(dir, stem + ending)).filter((file) => existsSync(file));
+  if (found.length < 2) return found[0];
+  const cause = `There is more than one ${stem} file: ${found.map((file) => basename(file)).join(', ')}.`;
+  throw new InputError({ file: dir, cause, fix: 'Keep one.' });
+}
+
+interface SettingsSource {
+  document: Document;
+  /** From `export { questions }` in a settings module. */
+  questions?: Document;
+}
+
+async function openSettings(dir: string): Promise<SettingsSource | undefined> {
+  const file = findFile(dir, 'jevreg');
+  if (file === undefined) return undefined;
+  if (!isModule(file)) return { document: await readDocument(file) };
+  const { runModule, exportedDocument } = await modules();
+  const exports = await runModule(file, dir);
+  // CommonJS has no named exports: `module.exports` is the settings.
+  if (file.endsWith('.cjs') && !exports.default) return { document: exportedDocument(file, exports) };
+  if (!exports.default && Object.keys(exports).join() !== 'questions') {
+    throw new InputError({ file, cause: 'The module has no default export.', fix: 'Write `export default { … }`.' });
+  }
+  return {
+    document: exportedDocument(file, exports.default),
+    questions: 'questions' in exports ? exportedDocument(file, exports.questions) : undefined,
+  };
+}
+
+async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
+  // Taken from the unchecked settings, so that a slip elsewhere in them does not hide the questions' problems.
+  const named: unknown = JSON.parse(source?.document.text ?? 'null')?.questionsFile;
+  if (source?.questions) {
+    if (!named) return source.questions;
+    const cause = 'The module both exports questions and sets questionsFile.';
+    throw new InputError({ file: source.document.file, cause, fix: 'Keep one.' });
+  }
+  const [, path, name] = typeof named === 'string' ? /^(.*?)(?:#([^#/]+))?$/s.exec(named)! : [];
+  const file = path ? resolve(dir, path) : findFile(dir, 'questions');
+  if (file === undefined) {
+    const cause = 'There is no questions.json, .yaml, .ts or .js here.';
+    throw new InputError({ file: dir, cause, fix: 'Name the suite folder, set questionsFile, or run `jevreg init`.' });
+  }
+  if (!isModule(file)) {
+    if (name === undefined) return readDocument(file);
+    throw new InputError({
+      file,
+      cause: `Only a module has exports such as #${name}.`,
+      fix: 'Remove it from questionsFile.',
+    });
+  }
+  const { runModule, exportedDocument } = await modules();
+  const exports = await runModule(file, dir);
+  const commonJs = isObject(exports.default) ? exports.default : {};
+  const wanted = name ?? 'questions';
+  const value =
+    exports[wanted] ?? commonJs[wanted] ?? (name === undefined || name === 'default' ? exports.default : undefined);
+  if (value !== undefined) return exportedDocument(file, value);
+  if (name === undefined && file.endsWith('.cjs')) return exportedDocument(file, exports);
+  const names = Object.keys(exports);
+  const fix =
+    names.length > 0
+      ? `Name the export in questionsFile, as FILE#NAME. ${didYouMean(wanted, names)}`
+      : 'Export the questions.';
+  throw new InputError({ file, cause: `The module has no export named ${quote(wanted)}.`, fix });
+}
+
+async function withRules(
+  set: QuestionSet,
+  settings: Settings,
+  document: Document | undefined,
+): Promise<RuledQuestion[]> {
+  const complaints: Complaint[] = [];
+  const ids = set.questions.map(({ id }) => id);
+  for (const id of Object.keys(settings.questions ?? {})) {
+    if (ids.includes(id) || set.leftOut.includes(id)) continue;
+    complaints.push({ path: ['questions', id], cause: `${quote(id)} names no question.`, fix: didYouMean(id, ids) });
+  }
+  const ruled = set.questions.map((question) => ({
+    ...question,
+    rules: readRules(question, own(settings.questions, question.id) ?? {}, complaints),
+  }));
+  if (complaints.length > 0) throw new InputError(await located(document!, complaints));
+  return ruled;
+}
+
+async function load(folder: string, withCases: boolean): Promise<Suite> {
+  const dir = resolve(folder);
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError({ file: dir, cause: 'This is not a folder.', fix: 'Name the folder that holds cases.jsonl.' });
+  }
+  loadDotEnv(dir);
+  const problems: Problem[] = [];
+  const source = await collecting(problems, () => openSettings(dir));
+  // Unreadable settings may name another questions file, so the default one is not held against the user.
+  const document = problems.length > 0 ? undefined : await collecting(problems, () => openQuestions(dir, source));
+  const settings = source
+    ? await collecting(problems, async () => (await import('./settings-schema.ts')).readSettings(source.document))
+    : {};
+  const set = document && (await collecting(problems, () => readQuestions(document)));
+  const questions = set && settings && (await collecting(problems, () => withRules(set, settings, source?.document)));
+  const file = join(dir, CASES_FILE);
+  const reading = { file, questions: questions ?? set?.questions, leftOut: set?.leftOut };
+  const cases = withCases ? await collecting(problems, () => readCases(readTextIfAny(file), reading)) : [];
+  if (!document || !set || !settings || !questions || !cases) throw new InputError(problems);
+  const settingsFile = source?.document.file;
+  return { dir, settings, settingsFile, questions, questionsFile: document.file, leftOut: set.leftOut, cases };
+}
+
+/** Reads and checks a whole suite, and throws an `InputError` with every problem found. */
+export function loadSuite(dir = '.'): Promise<Suite> {
+  return load(dir, true);
+}
+
+/** For commands that read the cases later, under the suite's lock. */
+export function loadDefinition(dir = '.'): Promise<Definition> {
+  return load(dir, false);
+}

@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = `${ROOT}dist/cli.js`;
+
+/** No key, proxy or CI variable of the machine gets in, and a suite that names no server gets a closed local port. */
+export function cleanEnv(env = {}) {
+  return { PATH: process.env.PATH, HOME: process.env.HOME, TYPESAFE_BASE_URL: 'http://127.0.0.1:9', ...env };
+}
+
+/** Starts the built command. `done` gives its exit code and output. */
+export function start(cwd, args, { env = {}, input = '' } = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: cleanEnv(env) });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  child.stdin.on('error', () => {}).end(input);
+  const done = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
+  return { child, output, done };
+}
+
+export function jevreg(cwd, args, options = {}) {
+  return start(cwd, args, options).done;
+}
+
+/** Runs a command with --json, and gives what it printed with the exit code as `code`. */
+export async function jevregJson(cwd, args, options = {}) {
+  const { code, stdout, stderr } = await jevreg(cwd, [...args, '--json'], options);
+  if (stdout === '') throw new Error(`jevreg ${args.join(' ')} exited ${code} with no result:\n${stderr}`);
+  return { ...JSON.parse(stdout), code };
+}

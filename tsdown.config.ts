@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import license from 'rollup-plugin-license';
+import { defineConfig, type TsdownPlugin, type UserConfig } from 'tsdown';
+
+const sources: string[] = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((file) => join('src', file));
+
+function notices(file: string): TsdownPlugin {
+  return license({ thirdParty: { output: join('dist', 'licences', `${file}.txt`) } }) as TsdownPlugin;
+}
+
+// Libraries are bundled into lazily loaded chunks, which keeps the install small and the start close to bare Node.
+const node: UserConfig = {
+  entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  dts: { entry: 'src/index.ts' },
+  deps: { onlyBundle: false },
+  // Its CommonJS build hides its own imports from bundlers.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  copy: sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
+  plugins: [notices('jevreg')],
+  logLevel: 'warn',
+};
+
+// NAME.page.tsx runs in a browser, and becomes dist/pages/NAME.js.
+const pages: UserConfig[] = sources
+  .filter((file) => /\.page\.tsx?$/.test(file))
+  .map((file) => {
+    const name = basename(file).replace(/\.page\.tsx?$/, '');
+    return {
+      entry: file,
+      platform: 'browser',
+      target: 'es2022',
+      format: 'iife',
+      minify: true,
+      dts: false,
+      deps: { onlyBundle: false },
+      outputOptions: { entryFileNames: `pages/${name}.js` },
+      plugins: [notices(name)],
+      logLevel: 'warn',
+    };
+  });
+
+export default defineConfig([node, ...pages]);
