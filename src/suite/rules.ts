@@ -24,6 +24,10 @@ export interface RuledQuestion extends Question {
 const CATCH_ALL =
   /^(others?|unknown|none|misc|miscellaneous|unclear|unsure|n[ /]?a|not applicable|none of (the above|these)|no match|cannot tell|out of scope|oos|fallback|其[他它](类|类别|问题)?|未知|无|無|不确定|无法判断|以上都不是|都不是|その他|不明)$/;
 
+export function isCatchAll(option: string): boolean {
+  return CATCH_ALL.test(fold(option).replace(/[_-]+/g, ' ').trim());
+}
+
 const APPLIES_TO: Record<string, QuestionType[]> = {
   threshold: ['noul'],
   other: ['choice'],
@@ -71,9 +75,7 @@ export function readRules(question: Question, settings: QuestionSettings, compla
       'Say what it costs when a person takes a case; a mistake costs 1.',
     );
   }
-  const other =
-    settings.other?.map((name, at) => label(name, ['other', at])) ??
-    question.options.filter((name) => CATCH_ALL.test(fold(name).replace(/[_-]+/g, ' ').trim()));
+  const other = settings.other?.map((name, at) => label(name, ['other', at])) ?? question.options.filter(isCatchAll);
   if (limits.maxOtherRate !== undefined && other.length === 0) {
     complain(
       ['limits', 'maxOtherRate'],
