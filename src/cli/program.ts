@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json' with { type: 'json' };
+import { addCommand } from './command.ts';
 
 export function createProgram(): Command {
   const program = new Command('jevreg')
@@ -9,6 +10,14 @@ export function createProgram(): Command {
     .exitOverride();
 
   // Starting a suite
+  addCommand(program, {
+    name: 'init',
+    summary: 'start a suite',
+    examples: ['jevreg init evals --questions src/triage.ts#questions', 'jevreg init tickets --example'],
+    load: () => import('./commands/init.ts'),
+  })
+    .option('--example', 'write a complete suite that runs with no key')
+    .option('--questions <path[#export]>', "use production's own questions: JSON, YAML, TypeScript or JavaScript");
 
   // Judging a change
 

@@ -60,14 +60,27 @@ async function openSettings(dir: string): Promise<SettingsSource | undefined> {
   };
 }
 
+// Taken from the unchecked settings, so that a slip elsewhere in them does not hide the questions' problems.
+function questionsFileOf(source: SettingsSource | undefined): unknown {
+  return JSON.parse(source?.document.text ?? 'null')?.questionsFile;
+}
+
+/** Whether the folder has a questions file, or settings that say where the questions are. */
+export async function hasQuestions(dir: string): Promise<boolean> {
+  const source = await openSettings(dir);
+  return Boolean(source?.questions || questionsFileOf(source) || findFile(dir, 'questions'));
+}
+
 async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
-  // Taken from the unchecked settings, so that a slip elsewhere in them does not hide the questions' problems.
-  const named: unknown = JSON.parse(source?.document.text ?? 'null')?.questionsFile;
-  if (source?.questions) {
-    if (!named) return source.questions;
-    const cause = 'The module both exports questions and sets questionsFile.';
-    throw new InputError({ file: source.document.file, cause, fix: 'Keep one.' });
-  }
+  const named = questionsFileOf(source);
+  if (!source?.questions) return openQuestionsFile(dir, named);
+  if (!named) return source.questions;
+  const cause = 'The module both exports questions and sets questionsFile.';
+  throw new InputError({ file: source.document.file, cause, fix: 'Keep one.' });
+}
+
+/** The questions that the setting `questionsFile` names, or else the folder's own. */
+export async function openQuestionsFile(dir: string, named: unknown): Promise<Document> {
   const [, path, name] = typeof named === 'string' ? /^(.*?)(?:#([^#/]+))?$/s.exec(named)! : [];
   const file = path ? resolve(dir, path) : findFile(dir, 'questions');
   if (file === undefined) {
