@@ -27,3 +27,6 @@ export const OFFLINE_MODEL = 'offline';
 export function isVersion(model: string | null): boolean {
   return model === OFFLINE_MODEL || /jev[-_ :@/]?v?\d/i.test(model ?? '');
 }
+
+/** Its number goes up whenever the built-in model would answer differently, so that old answers are not reused. */
+export const OFFLINE_ENDPOINT = 'built-in/1';

@@ -1,0 +1,120 @@
+import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import { getProxyForUrl } from 'proxy-from-env';
+import { variable } from '../suite/environment.ts';
+import { LIMITS, mebibytes } from '../suite/limits.ts';
+import { InputError } from '../suite/problems.ts';
+import { type HttpResponse, parseOrNothing, readRefusal } from './refusals.ts';
+import { isLoopback, PATH, type Service, VENDOR_ENDPOINT } from './service.ts';
+import { type Failure, isFailure, readReply, requestText, type Transport } from './wire.ts';
+
+const MOST_REDIRECTS = 3;
+/** Shorter keys are placeholders for local servers, and would match ordinary words. */
+const SHORTEST_SECRET = 6;
+
+function readKey(): string | undefined {
+  const key = variable('TYPESAFE_API_KEY');
+  if (key === undefined || /^[!-~]+$/.test(key)) return key;
+  const cause = 'TYPESAFE_API_KEY holds a space, a line break or another character that no key has.';
+  throw new InputError({ cause, fix: 'Copy the key again.' });
+}
+
+async function proxyAgent(url: URL): Promise<Agent | undefined> {
+  const proxy = isLoopback(url.href) ? '' : getProxyForUrl(url.href);
+  if (proxy === '') return undefined;
+  if (!/^https?:$/.test(URL.parse(proxy)?.protocol ?? '')) {
+    throw new InputError({
+      cause: 'The proxy is not an http or https URL.',
+      fix: 'Set HTTPS_PROXY to http://HOST:PORT.',
+    });
+  }
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  return new HttpsProxyAgent(proxy, { keepAlive: true });
+}
+
+function networkFailure(error: NodeJS.ErrnoException): Failure {
+  const code = error.code ?? error.message;
+  if (!/CERT|SELF_SIGNED|UNABLE_TO|EPROTO/.test(code))
+    return { kind: 'passing', cause: `The connection failed (${code}).` };
+  const fix = "Check baseUrl's http or https; behind a company proxy, set NODE_EXTRA_CA_CERTS.";
+  return { kind: 'access', cause: `The secure connection failed (${code}).`, fix };
+}
+
+/** node:http and not fetch, which takes longer to load than a cached check takes to run, and ignores proxies. */
+export async function httpTransport({ endpoint, timeoutMs }: Service): Promise<Transport> {
+  const key = readKey();
+  if (key === undefined && endpoint === VENDOR_ENDPOINT) {
+    const fix = 'Set TYPESAFE_API_KEY, in the environment or in .env.';
+    return async () => ({ kind: 'unavailable', cause: 'There is no API key.', fix });
+  }
+  const home = new URL(endpoint + PATH);
+  const http =
+    home.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
+  const agent = (await proxyAgent(home)) ?? new http.Agent({ keepAlive: true, maxFreeSockets: 1024, timeout: 4000 });
+  const headers: OutgoingHttpHeaders = {
+    'content-type': 'application/json',
+    accept: 'application/json',
+    'user-agent': 'jevreg',
+  };
+  if (key !== undefined) headers.authorization = `Bearer ${key}`;
+  const withoutKey = (text: string): string =>
+    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text;
+
+  function post(url: URL, body: string, signal: AbortSignal): Promise<HttpResponse | Failure> {
+    return new Promise((resolve) => {
+      const request = http.request(url, { method: 'POST', agent, headers });
+      const finish = (result: HttpResponse | Failure): void => {
+        clearTimeout(timer);
+        signal.removeEventListener('abort', cancel);
+        resolve(result);
+      };
+      const fail = (failure: Failure): void => {
+        finish(failure);
+        request.destroy();
+      };
+      const cancel = (): void => fail({ kind: 'passing', cause: 'The request was cancelled.' });
+      // One deadline for the headers and the body, so that a stall or a trickle anywhere ends.
+      const timer = setTimeout(fail, timeoutMs, {
+        kind: 'passing',
+        cause: `No reply came within ${timeoutMs / 1000} s.`,
+      });
+      signal.addEventListener('abort', cancel);
+      request.on('error', (error) => fail(networkFailure(error)));
+      request.on('response', (response) => {
+        const chunks: Buffer[] = [];
+        let size = 0;
+        response.on('data', (chunk: Buffer) => {
+          size += chunk.length;
+          if (size <= LIMITS.lineBytes) chunks.push(chunk);
+          else fail({ kind: 'garbled', cause: `The reply is over the limit of ${mebibytes(LIMITS.lineBytes)}.` });
+        });
+        response.on('error', (error) => fail(networkFailure(error)));
+        response.on('end', () =>
+          finish({ status: response.statusCode!, headers: response.headers, text: Buffer.concat(chunks).toString() }),
+        );
+      });
+      request.end(body);
+    });
+  }
+
+  return async (request, signal) => {
+    const body = requestText(request);
+    let url = home;
+    for (let redirects = 0; ; redirects++) {
+      const response = await post(url, body, signal);
+      if ('kind' in response) return response;
+      const { status, headers: received, text } = response;
+      const next = status === 307 || status === 308 ? URL.parse(received.location ?? '', url.href) : null;
+      if (next?.origin === home.origin && redirects < MOST_REDIRECTS) url = next;
+      else if (status >= 300) return readRefusal({ ...response, text: withoutKey(text) });
+      else {
+        const parsed = parseOrNothing(text);
+        if (parsed === undefined)
+          return { kind: 'garbled', cause: 'The reply is not JSON.', fix: 'Check baseUrl and any proxy.' };
+        const reply = readReply(request.questions, parsed);
+        if (isFailure(reply)) return reply;
+        const answers = reply.answers.map((answer) => (typeof answer === 'string' ? withoutKey(answer) : answer));
+        return { ...reply, model: withoutKey(reply.model), answers };
+      }
+    }
+  };
+}
