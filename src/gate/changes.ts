@@ -1,0 +1,165 @@
+import { GONE, mistakeCost } from '../metrics/cost.ts';
+import { confidenceOf, decide, EPSILON, isEscalated, settle } from '../metrics/decision.ts';
+import { groupBy, signTest, sumOf } from '../metrics/statistics.ts';
+import type { Answer, Draws } from '../suite/answer.ts';
+import type { Option } from '../suite/question.ts';
+import type { Rules } from '../suite/rules.ts';
+import type { Pair, PairedQuestion } from './pairing.ts';
+
+/** A wobble is a change that identical requests also make: between near-ties, with no probability moving far. */
+const WOBBLE_PICK = 0.6;
+const WOBBLE_MARGIN = 0.1;
+const WOBBLE_MOVE = 0.2;
+const LEAN_P = 0.01;
+/** A pick under this is close enough to a tie that `accept` repeats it. */
+const UNSURE_PICK = 0.7;
+/** How often a changed decision is asked again. */
+export const REPEATS = 3;
+
+export type Shift = 'same' | 'wobble' | 'firm';
+
+/** A case whose two sides differ. Decisions are among today's options, on each side's mean probabilities. */
+export interface Change {
+  pair: Pair;
+  was: Option;
+  now: Option;
+  decision: Shift;
+  escalation: Shift;
+  nowEscalated: boolean;
+  /** Today's cost less the baseline's. It counts only if the change is firm. */
+  cost: number;
+}
+
+export const isFirm = (change: Change): boolean => change.decision === 'firm' || change.escalation === 'firm';
+export const turnedWrong = ({ pair, was, now }: Change): boolean => was === pair.label && now !== pair.label;
+export const turnedRight = ({ pair, was, now }: Change): boolean => was !== pair.label && now === pair.label;
+export const isBroken = (change: Change): boolean => change.decision === 'firm' && turnedWrong(change);
+export const isFixed = (change: Change): boolean => change.decision === 'firm' && turnedRight(change);
+
+/** Whether a side was repeated, and said the same every time. */
+export function agrees<T>(draws: Draws, read: (answer: Answer) => T): boolean {
+  return draws.length > REPEATS && draws.every((answer) => read(answer) === read(draws[0]!));
+}
+
+const isNear = (value: number, bound: number | undefined): boolean =>
+  bound !== undefined && Math.abs(value - bound) <= WOBBLE_MARGIN + EPSILON;
+
+function isNearTie(rules: Rules, answer: Answer): boolean {
+  if (rules.threshold !== undefined) return isNear(answer.probabilities[1]!, rules.threshold);
+  return answer.probabilities[decide(rules, answer)]! <= WOBBLE_PICK + EPSILON;
+}
+
+function isNearEscalation(rules: Rules, answer: Answer): boolean {
+  return isNear(confidenceOf(answer) ?? 1, rules.minConfidence);
+}
+
+/** Whether another draw could well be decided otherwise. */
+export function isUnsure(rules: Rules, answer: Answer): boolean {
+  return (
+    answer.probabilities[decide(rules, answer)]! < UNSURE_PICK - EPSILON ||
+    isNearTie(rules, answer) ||
+    isNearEscalation(rules, answer)
+  );
+}
+
+function largestMove({ heir }: PairedQuestion, before: Answer, after: Answer): number {
+  const moves = [...after.probabilities];
+  let lost = 0;
+  for (const [from, probability] of before.probabilities.entries()) {
+    if (heir[from] === GONE) lost = Math.max(lost, probability);
+    else moves[heir[from]!]! -= probability;
+  }
+  return Math.max(lost, ...moves.map(Math.abs));
+}
+
+type Read<T> = (rules: Rules, answer: Answer) => T;
+
+/** Tells a firm crossing from a wobble. `read` gives the side of the line that an answer falls on. */
+function shiftOf<T>(question: PairedQuestion, pair: Pair, read: Read<T>, isClose: Read<boolean>): Shift {
+  const [oldRules, rules] = [question.before.rules, question.after.rules];
+  const [before, after] = [settle(pair.before), settle(pair.after)];
+  const isCausedBySetting = [before, after].some((answer) => read(oldRules, answer) !== read(rules, answer));
+  const isConfirmed =
+    pair.beforeRepeated &&
+    agrees(pair.before, (answer) => read(oldRules, answer)) &&
+    agrees(pair.after, (answer) => read(rules, answer));
+  const isNoise =
+    isClose(oldRules, before) && isClose(rules, after) && largestMove(question, before, after) <= WOBBLE_MOVE + EPSILON;
+  return isNoise && !isCausedBySetting && !isConfirmed ? 'wobble' : 'firm';
+}
+
+/** The baseline's decision among today's options. A relabelled case can break, but earns no fix. */
+export function earlierDecision(
+  { before, same, heir }: PairedQuestion,
+  pair: Pair,
+  answer: Answer,
+  now: Option,
+): Option {
+  const pick = decide(before.rules, answer);
+  if (!pair.relabelled) return heir[pick]!;
+  return pick === pair.beforeLabel && same[pick] !== now ? pair.label : now;
+}
+
+export function changeOf(question: PairedQuestion, pair: Pair): Change | undefined {
+  const oldRules = question.before.rules;
+  const { rules } = question.after;
+  const before = settle(pair.before);
+  const after = pair.after === pair.before ? before : settle(pair.after);
+  const now = decide(rules, after);
+  const was = earlierDecision(question, pair, before, now);
+  const wasEscalated = isEscalated(oldRules, before);
+  const nowEscalated = isEscalated(rules, after);
+  let decision: Shift = 'same';
+  if (was !== now) decision = shiftOf(question, pair, decide, isNearTie);
+  else if (pair.before.length > 1 || pair.after.length > 1) {
+    // The first answers, which the readings use, may differ where the repeats then agree.
+    const first = decide(rules, pair.after[0]!);
+    if (first !== earlierDecision(question, pair, pair.before[0]!, first)) decision = 'wobble';
+  }
+  const escalation = wasEscalated === nowEscalated ? 'same' : shiftOf(question, pair, isEscalated, isNearEscalation);
+  if (decision === 'same' && escalation === 'same') return undefined;
+  const costOf = (pick: Option, escalated: boolean): number =>
+    escalated ? (rules.escalationCost ?? oldRules.escalationCost!) : mistakeCost(question.after, pair.label, pick);
+  return {
+    pair,
+    was,
+    now,
+    decision,
+    escalation,
+    nowEscalated,
+    cost: costOf(now, nowEscalated) - costOf(was, wasEscalated),
+  };
+}
+
+/** Noise has no direction. Of these wobbles, gives those in a question or class that leans the wrong way. */
+function leaning(
+  wobbles: readonly Change[],
+  isLoss: (change: Change) => boolean,
+  isGain: (change: Change) => boolean,
+): Set<Change> {
+  const groups = [wobbles, ...groupBy(wobbles, ({ pair }) => pair.label).values()];
+  return new Set(groups.filter((group) => signTest(sumOf(group, isLoss), sumOf(group, isGain)) < LEAN_P).flat());
+}
+
+export function changesOf(question: PairedQuestion): Change[] {
+  const changes: Change[] = [];
+  for (const pair of question.pairs) {
+    const change = changeOf(question, pair);
+    if (change) changes.push(change);
+  }
+  const decisions = leaning(
+    changes.filter(({ decision, was, now }) => decision === 'wobble' && was !== now),
+    turnedWrong,
+    turnedRight,
+  );
+  const escalations = leaning(
+    changes.filter(({ escalation }) => escalation === 'wobble'),
+    ({ cost }) => cost > 0,
+    ({ cost }) => cost < 0,
+  );
+  return changes.map((change) => ({
+    ...change,
+    decision: decisions.has(change) ? 'firm' : change.decision,
+    escalation: escalations.has(change) ? 'firm' : change.escalation,
+  }));
+}
