@@ -1,6 +1,4 @@
-function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
+import { shellWord } from '../text/words.ts';
 
 /** A command for the user to paste, on the suite in `folder`. */
 export function nextCommand(folder: string, name: string, ...words: string[]): string {

@@ -40,6 +40,10 @@ export function quote(text: string): string {
   return JSON.stringify(clip(text, 60));
 }
 
+export function shellWord(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
 /** One line that a terminal or a CI log shows and does not obey. */
 export function plain(text: string): string {
   return text
