@@ -21,6 +21,7 @@ const node: UserConfig = {
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   copy: sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
   plugins: [notices('jevreg')],
+  checks: { pluginTimings: false },
   logLevel: 'warn',
 };
 

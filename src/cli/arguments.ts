@@ -13,3 +13,9 @@ export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+/** An unset shell variable must not pass for "no flag". */
+export function nonBlank(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
+  return text;
+}

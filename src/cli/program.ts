@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json' with { type: 'json' };
 import { addCommand } from './command.ts';
+import { addJudgingCommands } from './judging.ts';
 
 export function createProgram(): Command {
   const program = new Command('jevreg')
@@ -20,6 +21,7 @@ export function createProgram(): Command {
     .option('--questions <path[#export]>', "use production's own questions: JSON, YAML, TypeScript or JavaScript");
 
   // Judging a change
+  addJudgingCommands(program);
 
   // Building the set from logs
 

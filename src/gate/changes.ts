@@ -44,7 +44,7 @@ export function agrees<T>(draws: Draws, read: (answer: Answer) => T): boolean {
 const isNear = (value: number, bound: number | undefined): boolean =>
   bound !== undefined && Math.abs(value - bound) <= WOBBLE_MARGIN + EPSILON;
 
-function isNearTie(rules: Rules, answer: Answer): boolean {
+export function isNearTie(rules: Rules, answer: Answer): boolean {
   if (rules.threshold !== undefined) return isNear(answer.probabilities[1]!, rules.threshold);
   return answer.probabilities[decide(rules, answer)]! <= WOBBLE_PICK + EPSILON;
 }
@@ -100,6 +100,16 @@ export function earlierDecision(
   return pick === pair.beforeLabel && same[pick] !== now ? pair.label : now;
 }
 
+/** Both sides are priced at today's costs. Only an escalation that today has no price for keeps its old one. */
+export function costToday(
+  { before, after }: Pick<PairedQuestion, 'before' | 'after'>,
+  label: Option,
+  decision: Option,
+  escalated: boolean,
+): number {
+  return escalated ? (after.rules.escalationCost ?? before.rules.escalationCost!) : mistakeCost(after, label, decision);
+}
+
 export function changeOf(question: PairedQuestion, pair: Pair): Change | undefined {
   const oldRules = question.before.rules;
   const { rules } = question.after;
@@ -118,17 +128,8 @@ export function changeOf(question: PairedQuestion, pair: Pair): Change | undefin
   }
   const escalation = wasEscalated === nowEscalated ? 'same' : shiftOf(question, pair, isEscalated, isNearEscalation);
   if (decision === 'same' && escalation === 'same') return undefined;
-  const costOf = (pick: Option, escalated: boolean): number =>
-    escalated ? (rules.escalationCost ?? oldRules.escalationCost!) : mistakeCost(question.after, pair.label, pick);
-  return {
-    pair,
-    was,
-    now,
-    decision,
-    escalation,
-    nowEscalated,
-    cost: costOf(now, nowEscalated) - costOf(was, wasEscalated),
-  };
+  const cost = costToday(question, pair.label, now, nowEscalated) - costToday(question, pair.label, was, wasEscalated);
+  return { pair, was, now, decision, escalation, nowEscalated, cost };
 }
 
 /** Noise has no direction. Of these wobbles, gives those in a question or class that leans the wrong way. */

@@ -9,8 +9,17 @@ export interface OptionMatch {
   heir: Option[];
 }
 
+/** Each case's label in the baseline and today. */
+type Labels = [from: Option | undefined, to: Option | undefined][];
+
 /** For each of the baseline's options, how many of its cases carry each of today's labels. */
-export type Moves = Map<Option, number>[];
+function movesOf({ options }: Question, labels: Labels): Map<Option, number>[] {
+  const moves = options.map(() => new Map<Option, number>());
+  for (const [from, to] of labels) {
+    if (from !== undefined && to !== undefined) moves[from]!.set(to, (moves[from]!.get(to) ?? 0) + 1);
+  }
+  return moves;
+}
 
 function onlyPosition(descriptions: Question['descriptions'], description: string | undefined): Option {
   const first = description === undefined ? GONE : descriptions.indexOf(description);
@@ -21,10 +30,11 @@ function onlyPosition(descriptions: Question['descriptions'], description: strin
  * An option that keeps its description is the same one. Where the description went one way and the name another, the
  * labels decide: swapping two descriptions by mistake must show as broken cases, and not pass for a renaming.
  */
-export function matchOptions(before: Question, after: Question, moves: Moves): OptionMatch {
-  const went = (from: Option, to: Option): number => moves[from]!.get(to) ?? 0;
+export function matchOptions(before: Question, after: Question, labels: () => Labels): OptionMatch {
   const named = before.options.map((name) => after.options.indexOf(name));
   if (before.type === 'noul' || before.text === after.text) return { same: named, heir: named };
+  const moves = movesOf(before, labels());
+  const went = (from: Option, to: Option): number => moves[from]!.get(to) ?? 0;
   const same = before.descriptions.map((description, from) => {
     const to =
       onlyPosition(before.descriptions, description) === GONE ? GONE : onlyPosition(after.descriptions, description);

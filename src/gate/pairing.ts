@@ -1,8 +1,9 @@
 import type { Draws } from '../suite/answer.ts';
-import type { Option } from '../suite/question.ts';
+import type { CaseFacts } from '../suite/cases.ts';
+import type { Option, Question } from '../suite/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
 import { type AnsweredCase, isVersion, type Run } from '../suite/run.ts';
-import { type Moves, matchOptions, type OptionMatch, originOf } from './options.ts';
+import { matchOptions, type OptionMatch, originOf } from './options.ts';
 
 /** One case's answers to one question, on both sides. */
 export interface Pair {
@@ -47,16 +48,20 @@ export interface BaselineAnswers {
   repeats: Map<number, Draws>[];
 }
 
-/** For each of today's questions, the baseline's position: by id, or by wording where the id alone changed. */
-function matchQuestions(today: Run, baseline: Run): number[] {
-  const matches = today.questions.map(({ id, type }) =>
-    baseline.questions.findIndex((old) => old.id === id && old.type === type),
-  );
-  for (const [position, { text }] of today.questions.entries()) {
+/** For each question, its position among the earlier ones: by id, or by wording where the id alone changed. */
+export function matchQuestions(questions: readonly Question[], earlier: readonly Question[]): number[] {
+  const matches = questions.map(({ id, type }) => earlier.findIndex((old) => old.id === id && old.type === type));
+  for (const [position, { text }] of questions.entries()) {
     if (matches[position] === -1)
-      matches[position] = baseline.questions.findIndex((old, at) => old.text === text && !matches.includes(at));
+      matches[position] = earlier.findIndex((old, at) => old.text === text && !matches.includes(at));
   }
   return matches;
+}
+
+export function earlierCases(cases: readonly CaseFacts[], baseline: Run): (AnsweredCase | undefined)[] {
+  const byId = new Map<string, AnsweredCase>();
+  for (const item of baseline.cases) byId.set(item.id, item);
+  return cases.map(({ id }) => byId.get(id));
 }
 
 /** The other questions that an answer depends on: none, unless the server decides them jointly. */
@@ -74,12 +79,9 @@ function pairQuestion(
 ): PairedQuestion {
   const [before, after] = [baseline.questions[beforePosition]!, today.questions[position]!];
   const isEdited = before.text !== after.text;
-  const moves: Moves = before.options.map(() => new Map());
-  for (let at = 0; isEdited && at < earlier.length; at++) {
-    const [from, to] = [earlier[at]?.labels[beforePosition], today.cases[at]!.labels[position]];
-    if (from !== undefined && to !== undefined) moves[from]!.set(to, (moves[from]!.get(to) ?? 0) + 1);
-  }
-  const match = matchOptions(before, after, moves);
+  const match = matchOptions(before, after, () =>
+    earlier.map((old, at) => [old?.labels[beforePosition], today.cases[at]!.labels[position]]),
+  );
   const origins = after.options.map((_, option) => originOf(match, option));
   const isSameRequest =
     !isEdited &&
@@ -95,14 +97,14 @@ function pairQuestion(
     const draws = today.cases[at]!.answers[position];
     if (label === undefined || !draws) continue;
     const old = earlier[at];
-    const oldDraws = old?.answers[beforePosition] ?? (sharesAnswers ? draws : asked?.first[position]!.get(at));
+    const oldDraws = old?.answers[beforePosition] ?? (sharesAnswers ? draws : asked?.first[position]?.get(at));
     if (!oldDraws) {
       unpaired.push(at);
       continue;
     }
     const oldLabel = old?.labels[beforePosition];
     const relabelled = isEdited && oldLabel !== undefined && match.same[oldLabel] !== label;
-    const repeats = asked?.repeats[position]!.get(at);
+    const repeats = asked?.repeats[position]?.get(at);
     pairs.push({
       at,
       label,
@@ -117,10 +119,8 @@ function pairQuestion(
 }
 
 export function pairRuns(today: Run, baseline: Run, asked?: BaselineAnswers): Pairing {
-  const byId = new Map<string, AnsweredCase>();
-  for (const item of baseline.cases) byId.set(item.id, item);
-  const runs = { today, baseline, earlier: today.cases.map(({ id }) => byId.get(id)) };
-  const matches = matchQuestions(today, baseline);
+  const runs = { today, baseline, earlier: earlierCases(today.cases, baseline) };
+  const matches = matchQuestions(today.questions, baseline.questions);
   return {
     ...runs,
     questions: matches.flatMap((old, position) => (old === -1 ? [] : [pairQuestion(runs, position, old, asked)])),

@@ -1,12 +1,12 @@
 import { levelsOf } from '../metrics/bias.ts';
 import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
-import { GONE, mistakeCost } from '../metrics/cost.ts';
+import { GONE } from '../metrics/cost.ts';
 import { decide, EPSILON, settle } from '../metrics/decision.ts';
 import { seededRandom } from '../metrics/random.ts';
 import { type Scored, score } from '../metrics/scored.ts';
 import { groupBy, sumOf } from '../metrics/statistics.ts';
 import type { Option } from '../suite/question.ts';
-import { type Change, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
+import { type Change, costToday, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
 import { originOf } from './options.ts';
 import type { PairedQuestion } from './pairing.ts';
 
@@ -61,15 +61,13 @@ export function tallyClasses({ pairs, after }: PairedQuestion, changes: readonly
   ).sort((a, b) => (after.options[a.label]! < after.options[b.label]! ? -1 : 1));
 }
 
-export function scoreSides({ pairs, before, after, heir }: PairedQuestion): Sides {
+export function scoreSides(question: PairedQuestion): Sides {
+  const { pairs, before, after, heir } = question;
   const shared = pairs.filter(({ beforeLabel }) => beforeLabel !== GONE);
   const earlier = shared.map((pair) => {
     const scored = score(before, pair.at, pair.beforeLabel, pair.before[0]!);
     const label = heir[pair.beforeLabel] === GONE ? pair.label : heir[pair.beforeLabel]!;
-    // Both sides are priced at today's costs.
-    scored.cost = scored.escalated
-      ? (after.rules.escalationCost ?? scored.cost)
-      : mistakeCost(after, label, heir[scored.decision]!);
+    scored.cost = costToday(question, label, heir[scored.decision]!, scored.escalated);
     return scored;
   });
   return [earlier, shared.map((pair) => score(after, pair.at, pair.label, pair.after[0]!))];

@@ -1,0 +1,105 @@
+import { isUnsure } from '../gate/changes.ts';
+import { judge } from '../gate/verdict.ts';
+import { baselineFile, latestOf, listReleases } from '../suite/baselines.ts';
+import { recordReleases } from '../suite/changelog.ts';
+import { writeWhole } from '../suite/files.ts';
+import { shownPath } from '../suite/problems.ts';
+import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
+import type { Suite } from '../suite/suite.ts';
+import { type Asker, withAsker } from './ask/asker.ts';
+import { repeatToday } from './ask/repeats.ts';
+import { draftRelease } from './release.ts';
+import { buildReport } from './report/build.ts';
+import type { Report } from './report/types.ts';
+import { openSuite, runTrial, type Trial, type TrialOptions } from './trial.ts';
+
+export interface AcceptOptions extends Omit<TrialOptions, 'model' | 'against' | 'offline'> {
+  /** Why this is released; needed for anything but green. It goes into the changelog. */
+  reason?: string;
+  /** Archive a red run. */
+  force?: boolean;
+}
+
+export interface Acceptance {
+  /** `unchanged` means that the latest release already holds all of this. */
+  outcome: 'archived' | 'unchanged' | 'refused';
+  release: string | null;
+  /** The baseline's path. */
+  file: string | null;
+  /** For a refusal: the flags that were lacking. None can archive an incomplete run. */
+  needs: ('force' | 'reason')[];
+  report: Report;
+}
+
+function needsOf({ rulings }: Trial): Acceptance['needs'] {
+  const { verdict, reasons } = rulings[0]!;
+  if (verdict === 'red' || (verdict === 'no-baseline' && reasons.length > 0)) return ['force', 'reason'];
+  return verdict === 'tradeoff' || verdict === 'review' ? ['reason'] : [];
+}
+
+function hasNothingNew({ archivedAs, rulings }: Trial): boolean {
+  const { verdict, comparison } = rulings[0]!;
+  if (!archivedAs || verdict !== 'green') return false;
+  const isSame = (a: readonly number[], b: readonly number[]): boolean =>
+    a.every((probability, option) => probability === b[option]);
+  return comparison!.questions.every(({ pairs }) =>
+    pairs.every(({ before, after }) => isSame(before[0]!.probabilities, after[0]!.probabilities)),
+  );
+}
+
+/** Gives undefined if another `accept` got in first, so that this one has to be judged again. */
+async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance | undefined> {
+  const { dir } = asker.suite;
+  const trial = await runTrial(asker, options);
+  const { today } = trial;
+  // The "..." of a pasted command is no reason.
+  const reason = /[\p{L}\p{N}]/u.test(options.reason ?? '') ? options.reason!.trim() : null;
+  const needed = needsOf(trial);
+  const needs = needed.filter((flag) => (flag === 'force' ? !options.force : reason === null));
+  const report = buildReport(trial, asker.usage, options);
+  const refused = { outcome: 'refused', release: null, file: null } as const;
+  if (report.verdict === 'incomplete' || needs.length > 0) return { ...refused, needs, report };
+
+  const isUnchanged = hasNothingNew(trial);
+  // So that one lucky draw does not become the standard.
+  if (!isUnchanged)
+    await repeatToday(asker, today, ({ position }, [first]) => isUnsure(today.run.questions[position]!.rules, first!));
+  if (today.gaps.length > 0) {
+    const rulings = trial.rulings.map((ruling) => ({ ...ruling, ...judge(today.run, ruling.comparison, today) }));
+    return { ...refused, needs: [], report: buildReport({ ...trial, rulings }, asker.usage, options) };
+  }
+  const parents = latestOf(trial.releases).map(({ release }) => release);
+  const draft = isUnchanged
+    ? undefined
+    : draftRelease(trial, report, { parents, reason, forced: needed.includes('force') });
+  const release = draft?.release.release ?? parents[0]!;
+  return withSuiteLock(dir, () => {
+    const latest = latestOf(listReleases(dir));
+    if (latest.map((found) => found.release).join() !== parents.join()) return undefined;
+    mergeByUnion(dir);
+    // The baseline goes first: it holds the entry too, so the changelog can be mended from it.
+    if (draft) writeWhole(baselineFile(dir, release), draft.text);
+    recordReleases(dir, draft ? [...latest, draft.release] : latest);
+    asker.forgetHeld();
+    const file = shownPath(baselineFile(dir, release));
+    return {
+      outcome: draft ? 'archived' : 'unchanged',
+      release,
+      file,
+      needs: [],
+      report: { ...report, ...asker.usage, accepted: release },
+    };
+  });
+}
+
+/** Judges the suite as it stands, and archives it as a baseline with a changelog entry if the verdict allows. */
+export async function accept(suite: Suite | string = '.', options: AcceptOptions = {}): Promise<Acceptance> {
+  // Whatever a JavaScript caller passes, an experiment is never what gets archived.
+  const own = { ...options, model: undefined, against: undefined, offline: undefined };
+  return withAsker(await openSuite(suite), own, 'follow-up', async (asker) => {
+    for (;;) {
+      const acceptance = await attempt(asker, own);
+      if (acceptance) return acceptance;
+    }
+  });
+}

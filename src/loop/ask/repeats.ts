@@ -1,0 +1,152 @@
+import { changeOf, isUnsure, REPEATS } from '../../gate/changes.ts';
+import {
+  type BaselineAnswers,
+  canAskBaseline,
+  type Pair,
+  type PairedQuestion,
+  type Pairing,
+  pairRuns,
+} from '../../gate/pairing.ts';
+import { decide } from '../../metrics/decision.ts';
+import type { Draws } from '../../suite/answer.ts';
+import type { Run } from '../../suite/run.ts';
+import type { Asker, Sent } from './asker.ts';
+import { gapsAfter, mixedModels } from './gaps.ts';
+import { type Plan, promptsOf } from './plan.ts';
+import type { Cell, Today } from './today.ts';
+
+/**
+ * A fault here leaves the run incomplete, because a missing repeat could hide a firm change. Where there is no
+ * service to ask at all, the gate goes by what is stored, as it does for recorded answers.
+ */
+function noteGaps(today: Today, plan: Plan, sent: Sent, what: string): void {
+  if (sent.stopped?.kind !== 'unavailable')
+    today.gaps.push(...mixedModels([plan.order.served!, ...sent.models]), ...gapsAfter(plan, sent, what));
+  else
+    today.notices.push(
+      'The service could not be asked, so changed and new cases are judged on the stored answers alone.',
+    );
+}
+
+/** Asks today's side again for those of its own answers that `isWanted`. Gives whether there were any. */
+export async function repeatToday(
+  asker: Asker,
+  today: Today,
+  isWanted: (cell: Cell, draws: Draws) => boolean,
+): Promise<boolean> {
+  const { run } = today;
+  const cells = today.asked.filter((cell) => {
+    const draws = run.cases[cell.at]!.answers[cell.position]!;
+    return draws.length === 1 && isWanted(cell, draws);
+  });
+  if (cells.length === 0 || today.gaps.length > 0) return false;
+  const prompts = promptsOf(run);
+  const wants = cells.map(({ at, position }) => ({ prompt: prompts[position]!, item: asker.suite.cases[at]! }));
+  const plan = asker.plan(wants, {
+    step: 'Asking again',
+    model: run.requestedModel,
+    served: run.model!,
+    lane: 'repeat',
+    times: REPEATS,
+  });
+  noteGaps(today, plan, await asker.send(plan), 'repeat');
+  cells.forEach(({ at, position }, want) => {
+    const { answers } = run.cases[at]!;
+    answers[position] = [answers[position]![0]!, ...plan.slots[want]!.draws];
+  });
+  return true;
+}
+
+/** Puts the baseline's questions to today's cases, for as long as the service answers with the baseline's model. */
+class BaselineSide {
+  readonly answers: BaselineAnswers;
+  readonly #asker: Asker;
+  readonly #today: Today;
+  readonly #baseline: Run;
+  #canBeAsked: boolean;
+
+  constructor(asker: Asker, today: Today, pairing: Pairing) {
+    this.#asker = asker;
+    this.#today = today;
+    this.#baseline = pairing.baseline;
+    this.#canBeAsked = canAskBaseline(pairing);
+    const empty = (): Map<number, Draws>[] => today.run.questions.map(() => new Map());
+    this.answers = { first: empty(), repeats: empty() };
+  }
+
+  /** Gives whether anything was learnt. */
+  async ask(list: keyof BaselineAnswers, cells: [PairedQuestion, at: number][]): Promise<boolean> {
+    const { run, gaps, notices } = this.#today;
+    if (!this.#canBeAsked || cells.length === 0 || gaps.length > 0) return false;
+    const served = this.#baseline.model!;
+    const isOtherModel = served !== run.model;
+    const prompts = promptsOf(this.#baseline);
+    const wants = cells.map(([{ beforePosition }, at]) => ({
+      prompt: prompts[beforePosition]!,
+      item: this.#asker.suite.cases[at]!,
+    }));
+    const order = { step: "Asking the baseline's side", model: isOtherModel ? served : run.requestedModel, served };
+    const plan = this.#asker.plan(
+      wants,
+      list === 'first' ? { ...order, lane: 'first' } : { ...order, lane: 'baseline', times: REPEATS },
+    );
+    const sent = await this.#asker.send(plan, isOtherModel);
+    if (isOtherModel && (sent.stopped?.kind === 'request' || [...sent.models].some((model) => model !== served))) {
+      notices.push(
+        `The service no longer answers with ${served}, so the baseline is judged on its archived answers alone.`,
+      );
+      this.#canBeAsked = false;
+      return false;
+    }
+    noteGaps(this.#today, plan, sent, "answer under the baseline's questions");
+    cells.forEach(([{ position }, at], want) => {
+      const { draws } = plan.slots[want]!;
+      if (draws.length >= (plan.order.times ?? 1)) this.answers[list][position]!.set(at, draws);
+    });
+    return true;
+  }
+}
+
+function changedPairs({ questions }: Pairing): [PairedQuestion, Pair][] {
+  return questions.flatMap((question) => {
+    // Shared answers differ only by a threshold, which asking again cannot settle.
+    const changed = question.pairs.filter((pair) => pair.before !== pair.after && changeOf(question, pair));
+    return changed.map((pair): [PairedQuestion, Pair] => [question, pair]);
+  });
+}
+
+/** Pairs today's run with each baseline, after asking whatever settles the differences. */
+export async function pairAndSettle(asker: Asker, today: Today, baselines: readonly Run[]): Promise<Pairing[]> {
+  const { run } = today;
+  await repeatToday(asker, today, ({ at, position }, [first]) => {
+    const { rules } = run.questions[position]!;
+    const { pinned, labels } = run.cases[at]!;
+    return pinned && (decide(rules, first!) !== labels[position] || isUnsure(rules, first!));
+  });
+  const settled: { pairing: Pairing; side: BaselineSide }[] = [];
+  let hasLearnt = false;
+  for (const baseline of baselines) {
+    let pairing = pairRuns(run, baseline);
+    const side = new BaselineSide(asker, today, pairing);
+    const hasOldState = (at: number): boolean =>
+      [undefined, run.cases[at]!.digest].includes(pairing.earlier[at]?.digest);
+    const unpaired = pairing.questions.flatMap((question) =>
+      question.unpaired.filter(hasOldState).map((at): [PairedQuestion, number] => [question, at]),
+    );
+    if (await side.ask('first', unpaired)) pairing = pairRuns(run, baseline, side.answers);
+    const changed = changedPairs(pairing);
+    const keys = new Set(changed.map(([{ position }, { at }]) => at * run.questions.length + position));
+    if (await repeatToday(asker, today, ({ at, position }) => keys.has(at * run.questions.length + position)))
+      hasLearnt = true;
+    const edited = changed.filter(([{ isSameRequest }, { at }]) => !isSameRequest && hasOldState(at));
+    if (
+      await side.ask(
+        'repeats',
+        edited.map(([question, { at }]) => [question, at]),
+      )
+    )
+      hasLearnt = true;
+    settled.push({ pairing, side });
+  }
+  return settled.map(({ pairing, side }) => (hasLearnt ? pairRuns(run, pairing.baseline, side.answers) : pairing));
+}

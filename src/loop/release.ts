@@ -1,0 +1,84 @@
+import { REVIEW_KINDS } from '../gate/reasons.ts';
+import { type Baseline, baselineText, type Release, type Summary } from '../suite/baseline-format.ts';
+import { releaseNumber } from '../suite/baselines.ts';
+import { digestOf } from '../suite/digest.ts';
+import { OFFLINE_MODEL } from '../suite/run.ts';
+import { clip, count, fixed, percent, round } from '../text/words.ts';
+import { OFFLINE_NOTICE } from './report/build.ts';
+import { editSummary, setSentences, settingSentences, shiftSentence } from './report/sentences.ts';
+import type { Report } from './report/types.ts';
+import type { Trial } from './trial.ts';
+
+const MOST_NAMED = 200;
+const MOST_WORDING = 300;
+
+function recordOf(report: Report, { rulings }: Trial): Release['record'] {
+  const worded = (text: string | null): string => (text === null ? 'nothing' : `"${clip(text, MOST_WORDING)}"`);
+  const edits = report.edits.map((edit) =>
+    edit.kind === 'changed' || edit.kind === 'unknown'
+      ? editSummary(edit)
+      : `${editSummary(edit)}: ${worded(edit.before)} → ${worded(edit.after)}`,
+  );
+  // After a merge, what was lost against any parent is on record.
+  const reasons = rulings.flatMap((ruling, at) =>
+    ruling.reasons.filter(({ kind }) => at > 0 || (kind !== 'class' && kind !== 'cost')),
+  );
+  const texts = (isReview: boolean): string[] => [
+    ...new Set(reasons.filter(({ kind }) => REVIEW_KINDS.includes(kind) === isReview).map(({ text }) => text)),
+  ];
+  return {
+    changed: [...edits, ...settingSentences(report)],
+    won: report.winners.map((shift) => shiftSentence(report, shift)),
+    lost: [...report.losers.map((shift) => shiftSentence(report, shift)), ...texts(false)],
+    cases: [
+      ...setSentences(report, MOST_NAMED),
+      ...report.skipped.map(({ id, reason }) => `${id} is skipped: ${reason}`),
+    ],
+    review: texts(true),
+    figures: [
+      ...report.questionIds.map((id) => {
+        const { n, accuracy, ece } = report.questions[id]!;
+        return `${id}: accuracy ${percent(accuracy)}, ECE ${fixed(ece)}, ${count(n, 'case')}`;
+      }),
+      ...(report.model === OFFLINE_MODEL ? [OFFLINE_NOTICE] : []),
+    ],
+  };
+}
+
+export interface Decision extends Pick<Release, 'forced' | 'reason'> {
+  parents: string[];
+}
+
+/** Today's run as a release, with the text of its baseline. */
+export function draftRelease(
+  trial: Trial,
+  report: Report,
+  { parents, forced, reason }: Decision,
+): { release: Release; text: string } {
+  const { run } = trial.today;
+  const date = new Date().toISOString().replace(/\.\d+/, '');
+  const facts = {
+    parents,
+    date,
+    verdict: report.verdict,
+    forced,
+    reason,
+    model: run.model,
+    costChange: report.costChange ?? 0,
+    record: recordOf(report, trial),
+  };
+  const summaries = report.questionIds.map((id): Summary => {
+    const { n, accuracy, ece, confusion } = report.questions[id]!;
+    return { n, accuracy: accuracy && round(accuracy, 6), ece: ece && round(ece, 6), confusion };
+  });
+  // The digest keeps the names of two branches' releases apart; the number makes the order plain to read.
+  const number = String(Math.max(0, ...parents.map(releaseNumber)) + 1).padStart(4, '0');
+  const content = JSON.stringify([
+    facts,
+    run.questions,
+    run.cases.map(({ id, digest, labels }) => `${id}${digest}${labels}`),
+  ]);
+  const release: Release = { release: `${number}-${digestOf(content).slice(0, 6)}`, ...facts };
+  const baseline: Baseline = { ...release, ...run };
+  return { release, text: baselineText(baseline, summaries) };
+}

@@ -1,0 +1,32 @@
+import { casesOf, type Dated, milestonesOf, trendOf } from '../../gate/history.ts';
+import { costCurve } from '../../gate/thresholds.ts';
+import { scoreRun } from '../../metrics/scored.ts';
+import { openBaseline } from '../../suite/baselines.ts';
+import type { Run } from '../../suite/run.ts';
+import type { Trial } from '../trial.ts';
+import type { Report } from './types.ts';
+
+function* newestFirst({ suite, today, releases }: Trial): Generator<Run & Dated> {
+  yield { ...today.run, release: 'today', parents: [], date: new Date().toISOString() };
+  for (const { release } of releases.toReversed()) yield openBaseline(suite.dir, release);
+}
+
+/** Adds what only charts show, and what takes every baseline to compute. */
+export function withCharts(report: Report, trial: Trial): Report {
+  const { run } = trial.today;
+  const milestones = milestonesOf(run, newestFirst(trial));
+  const questions = run.questions.map((question, position) => {
+    const { type, rules, id } = question;
+    const scored = scoreRun(run, position);
+    const hasCosts =
+      type === 'noul'
+        ? Object.keys(rules.costs).length > 0 || rules.threshold !== 0.5
+        : rules.escalationCost !== undefined;
+    const curve = hasCosts && scored.length > 0 ? { costCurve: costCurve(question, scored) } : {};
+    return [
+      id,
+      { ...report.questions[id]!, ...curve, trend: trendOf(run, milestones, position, casesOf(run, position)) },
+    ];
+  });
+  return { ...report, questions: Object.fromEntries(questions) };
+}

@@ -1,0 +1,80 @@
+import type { Reason } from '../gate/reasons.ts';
+import type { CaseReport, Decision, QuestionReport, Report } from '../loop/report/types.ts';
+import { labelName } from '../suite/question.ts';
+import { own } from '../text/json-text.ts';
+import { count, fixed, signed, thousands } from '../text/words.ts';
+
+// Short pieces of wording that the terminal, Markdown, JUnit and HTML share. None is escaped yet.
+
+/** A decision as the gate judged it: `billing 0.93`. */
+export function decisionPhrase({ type }: QuestionReport, shown: Decision | null): string {
+  if (shown === null) return 'no answer';
+  const { decision, probability } = shown.settled ?? shown;
+  return `${labelName(type, decision)} ${fixed(probability, 2)}${shown.escalated ? ' (escalated)' : ''}`;
+}
+
+/** The name that instructions such as "critical when …; high when …" give to the level with this description. */
+function levelWord(instructions: string, description: string): string | undefined {
+  const words = (text: string): string[] => text.toLowerCase().match(/\p{Script=Han}|\p{L}{4,}/gu) ?? [];
+  const described = words(description);
+  const matches = instructions.split(/[.;?\n。；？]/).flatMap((clause) => {
+    const [, name, rest] = /^\s*([\p{L}-]{1,20})(?: (?:when|for|if|means) |[:：])(.*)/u.exec(clause) ?? [];
+    const used = new Set(words(rest ?? ''));
+    return name && described.filter((word) => used.has(word)).length > described.length * 0.6 ? [name] : [];
+  });
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** What a Score level stands for, since its number says nothing. */
+export function levelMeaning(
+  { questions }: Report,
+  { question, label }: Pick<Reason, 'question' | 'label'>,
+): string | undefined {
+  const about = question === null ? undefined : own(questions, question);
+  const description =
+    about?.type === 'score' ? about.options.find((option) => option.label === label)?.description : undefined;
+  if (!description) return undefined;
+  const word = levelWord(about!.instructions ?? '', description);
+  return `level ${label}${word ? ` is ${word}` : ''}: ${description}`;
+}
+
+export interface Exhibit {
+  item: CaseReport;
+  question: string;
+}
+
+/** The cases behind a reason, each with the question that it went wrong on. */
+export function exhibitsOf(report: Report, { kind, question, cases }: Reason): Exhibit[] {
+  if (kind === 'missing' || kind === 'cover') return [];
+  const wanted = new Set(cases);
+  return report.cases.flatMap((item) => {
+    if (!wanted.has(item.id)) return [];
+    const ids =
+      question === null
+        ? report.questionIds.filter((id) =>
+            ['broken', 'moved', 'escalated', 'automated'].includes(own(item.questions, id)?.change ?? ''),
+          )
+        : [question];
+    return ids.map((id) => ({ item, question: id }));
+  });
+}
+
+export function costPhrase({ costChange, costChangeBySource }: Report): string {
+  const bySource = costChangeBySource.map(
+    ({ source, costChange: change }) => `${source ?? 'no source'} ${signed(change)}`,
+  );
+  const hasSources = costChangeBySource.some(({ source }) => source !== null);
+  return `Net cost ${signed(costChange ?? 0)}${hasSources ? ` (${bySource.join(', ')}; only shadow cases stand for production)` : ''}`;
+}
+
+export function usagePhrase({
+  requests,
+  inputTokens,
+  dollars,
+}: Pick<Report, 'requests' | 'inputTokens' | 'dollars'>): string {
+  const spent =
+    inputTokens > 0 || dollars > 0
+      ? `, ${thousands(inputTokens)} tokens, $${dollars.toFixed(dollars < 1 ? 4 : 2)}`
+      : '';
+  return `${count(requests, 'request')}${spent}`;
+}

@@ -1,0 +1,59 @@
+import type { Edit } from '../../gate/edits.ts';
+import type { Verdict } from '../../gate/reasons.ts';
+import { editName, editSummary } from '../../loop/report/sentences.ts';
+import { clip, plain } from '../../text/words.ts';
+import { type Screen, table, wrap } from '../layout.ts';
+import type { NextStep } from '../next-steps.ts';
+import { elided, wordDiff } from '../word-diff.ts';
+
+const BADGES = {
+  green: 'bgGreen',
+  red: 'bgRed',
+  tradeoff: 'bgYellow',
+  review: 'bgYellow',
+  incomplete: 'bgMagenta',
+  'no-baseline': 'bgCyan',
+} as const satisfies Record<Verdict, string>;
+
+export function badge(verdict: Verdict, { colors }: Screen): string {
+  const word = verdict.toUpperCase();
+  return colors.isColorSupported ? colors[BADGES[verdict]](colors.black(colors.bold(` ${word} `))) : word;
+}
+
+/** A heading over its lines; nothing if there are none. */
+export function section(heading: string, lines: readonly string[], { colors }: Screen): string[] {
+  return lines.length === 0 ? [] : ['', colors.bold(plain(heading)), ...lines];
+}
+
+/** A sentence that may hold users' text, wrapped under a mark. */
+export function bullet(mark: string, text: string, screen: Screen, indent = '  '): string[] {
+  return wrap(plain(text), screen, `${indent}  `, `${indent}${mark} `);
+}
+
+export function more(hidden: number, noun: string, { colors }: Screen, indent = '  '): string[] {
+  return hidden > 0 ? [colors.dim(`${indent}… ${hidden} more ${noun} with --verbose`)] : [];
+}
+
+/** An edit with its word diff. The marks are git's, so that it reads without colour too. */
+export function editLines(edit: Edit, screen: Screen, isWhole: boolean): string[] {
+  const { colors } = screen;
+  if (edit.kind === 'changed' || edit.kind === 'unknown') return wrap(plain(editSummary(edit)), screen, '    ', '  ');
+  const segments = wordDiff(edit.before, edit.after);
+  const diff = (isWhole ? segments : elided(segments, 20)).map(({ kind, text }) => {
+    const shown = plain(isWhole ? text : clip(text, 120));
+    return kind === 'same' ? shown : kind === 'added' ? colors.green(`{+${shown}+}`) : colors.red(`[-${shown}-]`);
+  });
+  const name = plain(edit.kind === 'reworded' ? editName(edit) : editSummary(edit));
+  const lines = wrap(
+    `${colors.cyan(name)}  ${diff.join('')}`,
+    { ...screen, columns: screen.columns - 2 },
+    '    ',
+    '  ',
+  );
+  return isWhole || lines.length <= 2 ? lines : [lines[0]!, `${lines[1]} …`];
+}
+
+export function nextLines(steps: readonly NextStep[], screen: Screen): string[] {
+  const rows = steps.map(({ command, purpose }) => [plain(command), screen.colors.dim(plain(`# ${purpose}`))]);
+  return section('Next', table(rows, 'l'), screen);
+}

@@ -1,0 +1,15 @@
+import { plain } from './words.ts';
+
+/** Users' text as one line that Markdown shows as it is: no markup, table cell break, link, mention or emoji. */
+export function markdownText(text: string): string {
+  return (
+    plain(text)
+      // An underscore inside a word is no markup, and names such as is_urgent stay readable in the source.
+      .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
+      .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character]!)
+      .replace(/^(\s*)([#+=-])/, '$1\\$2')
+      .replace(/^(\s*\d+)([.)]\s)/, '$1\\$2')
+      // A word joiner, which shows as nothing, keeps the host from linking or notifying.
+      .replace(/@(?=\w)|#(?=\d)|:(?=\/\/|[\w+-]+:)|\bwww(?=\.)/g, '$&&#8288;')
+  );
+}
