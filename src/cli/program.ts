@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json' with { type: 'json' };
+import { repeated, wholeNumber } from './arguments.ts';
 import { addCommand } from './command.ts';
 import { addJudgingCommands } from './judging.ts';
 
@@ -24,6 +25,44 @@ export function createProgram(): Command {
   addJudgingCommands(program);
 
   // Building the set from logs
+  const withLogFlags = (command: Command): Command =>
+    command
+      .option('--actual <file>', 'a file of `actual` and `error`, joined on id; may be repeated', repeated)
+      .option('--map <field=path>', 'where the log keeps a field; may be repeated', repeated)
+      .option('--actual-is-label', "declare that `actual` was a person's decision, and use it as the label")
+      .option('--no-mask', 'keep e-mail addresses, phone, card and ID numbers, and API keys');
+  withLogFlags(
+    addCommand(program, {
+      name: 'sample',
+      summary: 'draw cases from shadow logs into the inbox',
+      examples: [
+        'jevreg sample logs/*.jsonl.gz --suite evals',
+        'jevreg sample calls.csv --map state=message --map actual.route=team',
+      ],
+      files: ['[log...]', 'JSONL or CSV, gzipped or not; - or none for standard input'],
+      load: () => import('./commands/sample.ts'),
+    })
+      .option('--size <n>', 'the places in the mix (default: 200)', wholeNumber(1, 100_000))
+      .option('--seed <n>', 'another number gives another draw (default: 1)', wholeNumber(0, 2 ** 32 - 1))
+      .option('--dry-run', 'show the reconciliation and the draw, and write nothing'),
+  );
+  withLogFlags(
+    addCommand(program, {
+      name: 'add',
+      summary: 'put one bad case from production into the set, pinned',
+      examples: [
+        'jevreg add --state "I was charged twice" --label route=billing',
+        'jevreg add --from shadow.jsonl --id t-17 --label route=billing',
+      ],
+      load: () => import('./commands/add.ts'),
+    })
+      .option('--state <text>', 'the state, as text or JSON; - for standard input')
+      .option('--from <log>', 'take the state from the call with --id in this log; may be repeated', repeated)
+      .option('--id <id>', "the case's id (default: made from the state)")
+      .option('--label <question=label>', 'the right answer; may be repeated', repeated)
+      .option('--note <text>', 'what went wrong')
+      .option('--tag <tag>', 'may be repeated', repeated),
+  );
 
   // Labelling
 

@@ -47,7 +47,7 @@ export function maskState(state: JsonText): { state: JsonText; masked: MaskCount
     return form.standIn(found, serials.get(same)!);
   }
 
-  function maskText(text: string, key: string): string {
+  function replaceDetails(text: string, key: string): string {
     let result = '';
     let kept = 0;
     for (const detail of detailsIn(text, key)) {
@@ -59,11 +59,15 @@ export function maskState(state: JsonText): { state: JsonText; masked: MaskCount
 
   let current = state;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const next = rewriteTexts(current, maskText);
+    const next = rewriteTexts(current, replaceDetails);
     if (next === current) break;
     current = next;
   }
   return { state: current, masked };
+}
+
+export function maskText(text: string): string {
+  return JSON.parse(maskState(JSON.stringify(text)).state);
 }
 
 /** The kinds of personal detail that a state holds unmasked. */

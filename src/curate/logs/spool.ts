@@ -1,0 +1,39 @@
+import { randomUUID } from 'node:crypto';
+import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileError, scratchDir, scratchPath } from '../../suite/files.ts';
+
+/** Room on disk for what does not fit in memory. The file has no name, so not even SIGKILL leaves it behind. */
+export class Spool {
+  size = 0;
+  readonly #suiteDir: string;
+  #fd: number | undefined;
+
+  constructor(suiteDir: string) {
+    this.#suiteDir = suiteDir;
+  }
+
+  get fd(): number {
+    if (this.#fd === undefined) {
+      const file = join(scratchDir(this.#suiteDir), `spool-${randomUUID()}`);
+      this.#fd = openSync(file, 'wx+', 0o600);
+      unlinkSync(file);
+    }
+    return this.#fd;
+  }
+
+  append(data: NodeJS.ArrayBufferView): void {
+    try {
+      for (let done = 0; done < data.byteLength; ) {
+        done += writeSync(this.fd, data, done, data.byteLength - done, this.size + done);
+      }
+    } catch (error) {
+      throw fileError(error, scratchPath(this.#suiteDir));
+    }
+    this.size += data.byteLength;
+  }
+
+  close(): void {
+    if (this.#fd !== undefined) closeSync(this.#fd);
+  }
+}

@@ -1,0 +1,118 @@
+import { join } from 'node:path';
+import { caseLine, replaceLines, withFields, withLabels } from '../suite/case-lines.ts';
+import { type Case, readCases } from '../suite/cases.ts';
+import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
+import { LINE_BREAK } from '../suite/json-lines.ts';
+import { InputError } from '../suite/problems.ts';
+import type { Option, Question } from '../suite/question.ts';
+import { appendLines, rewriteFile } from '../suite/rewrite.ts';
+import type { Definition } from '../suite/suite.ts';
+import type { JsonText } from '../text/json-text.ts';
+import { quote } from '../text/words.ts';
+import type { Labels } from './given-case.ts';
+
+export interface Pinning {
+  id: string;
+  /** As it is to be written, and then as it was given. Empty to pin a case that is known by its id. */
+  states: JsonText[];
+  labels: Labels;
+  /** For a case that is new. */
+  fields: Record<string, JsonText>;
+  note: string | undefined;
+  tags: readonly string[];
+  /** What to tell the user if the case ends up with no label. */
+  labelAdvice: string;
+}
+
+export interface Pinned {
+  /** `pinned`: the set had the case already. `moved`: the inbox had it. */
+  action: 'added' | 'pinned' | 'moved' | 'unchanged';
+  made: Case;
+}
+
+/** A case with the same state is the same case, whatever its id, so that the set never holds it twice. */
+function findCase(cases: readonly Case[], file: string, id: string, states: readonly JsonText[]): Case | undefined {
+  const same = cases.filter(({ state }) => states.includes(state));
+  const named = cases.find((each) => each.id === id);
+  if (states.length === 0 || !named || same.includes(named)) return named ?? same[0];
+  const fix = 'Give this one another --id; or, to pin that one, give its --id and no state.';
+  throw new InputError({
+    file,
+    line: named.line,
+    cause: `The id ${quote(id)} belongs to a case with another state.`,
+    fix,
+  });
+}
+
+function checkAgrees(old: Case, file: string, labels: Labels, questions: readonly Question[]): void {
+  const place = { file, line: old.line };
+  if (old.skip !== undefined) {
+    throw new InputError({
+      ...place,
+      cause: `${quote(old.id)} is skipped, so a pin would do nothing.`,
+      fix: 'Remove its "skip".',
+    });
+  }
+  for (const [position, { id, options }] of questions.entries()) {
+    const [was, now] = [old.labels[position], labels[position]];
+    if (was === undefined || now === undefined || was === now) continue;
+    const cause = `${quote(old.id)} is this same case, and its ${quote(id)} is ${quote(options[was]!)}, not ${quote(options[now]!)}.`;
+    throw new InputError({ ...place, cause, fix: 'If that label is wrong, correct it there first.' });
+  }
+}
+
+function newLine({ id, states: [state], fields }: Pinning): JsonText {
+  if (state !== undefined)
+    return caseLine({ id: JSON.stringify(id), state, labels: '{}', source: '"hard"', ...fields });
+  const cause = `No case in the set or the inbox has the id ${quote(id)}.`;
+  throw new InputError({ cause, fix: 'Add --from LOG or --state.' });
+}
+
+/** Adds to the labels, note and tags that a line has, and takes none away. */
+function pinnedLine(line: JsonText, pinning: Pinning, { questions, leftOut }: Definition): [JsonText, Case] {
+  const read = (text: JsonText): Case => readCases(text, { file: 'the new case', questions, leftOut })[0]!;
+  const old = read(line);
+  const labels = questions.flatMap((question, at): [Question, Option][] => {
+    const label = pinning.labels[at];
+    return label === undefined || label === old.labels[at] ? [] : [[question, label]];
+  });
+  const hasNewNote = pinning.note && !old.note?.includes(pinning.note);
+  const pinned = withFields(withLabels(line, labels), {
+    logged: undefined,
+    ...(hasNewNote && { note: JSON.stringify(old.note ? `${old.note}\n${pinning.note}` : pinning.note) }),
+    ...(pinning.tags.length > 0 && { tags: JSON.stringify([...new Set([...old.tags, ...pinning.tags])]) }),
+    pinned: 'true',
+  });
+  const made = read(pinned);
+  if (made.labels.some((label) => label !== undefined)) return [pinned, made];
+  throw new InputError({ cause: 'The case has no label, so it would test nothing.', fix: pinning.labelAdvice });
+}
+
+/** Makes a case a pinned member of the set, wherever it was before. Call it inside `withSuiteLock`. */
+export function pin(suite: Definition, pinning: Pinning): Pinned {
+  const { dir, questions, leftOut } = suite;
+  const [setFile, inboxFile] = [join(dir, CASES_FILE), join(dir, INBOX_FILE)];
+
+  function find(text: string, file: string, id: string): { line: number; text: JsonText; id: string } | undefined {
+    const old = findCase(readCases(text, { file, questions, leftOut }), file, id, pinning.states);
+    if (old) checkAgrees(old, file, pinning.labels, questions);
+    return old && { id: old.id, line: old.line, text: text.split(LINE_BREAK)[old.line - 1]!.trim() };
+  }
+
+  const waiting = find(readTextIfAny(inboxFile), inboxFile, pinning.id);
+  let result!: Pinned;
+  rewriteFile(setFile, (text) => {
+    const old = find(text, setFile, waiting?.id ?? pinning.id);
+    const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
+    result = { made, action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added' };
+    return old ? replaceLines(text, new Map([[old.line, line]])) : appendLines(text, [line]);
+  });
+  // Second, so that a kill in between leaves the case in both files and not in neither.
+  if (waiting?.id === result.made.id) {
+    rewriteFile(inboxFile, (text) => {
+      const left = find(text, inboxFile, waiting.id);
+      return left ? replaceLines(text, new Map([[left.line, null]])) : text;
+    });
+  }
+  return result;
+}

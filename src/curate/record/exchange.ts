@@ -1,0 +1,91 @@
+import { promisify } from 'node:util';
+import { LIMITS } from '../../suite/limits.ts';
+import { compact, isObject, type JsonText, members } from '../../text/json-text.ts';
+
+export type FetchInput = string | URL | Request;
+
+/** A request as it was when it left, since the caller may reuse its headers and buffers. */
+export interface Sent {
+  headers: Headers;
+  body: string | Response | Request;
+}
+
+/** What a log line says of how a call ended. */
+export interface Ending {
+  requestId?: string;
+  model?: JsonText;
+  answers?: JsonText;
+  /** Never the service's or the network's own words, which can quote the key. */
+  error?: string;
+  retryable?: boolean;
+}
+
+/** Undefined for a request with no body, or with a stream, which only one reader can have. */
+export function copyRequest(input: FetchInput, init: RequestInit | undefined): Sent | undefined {
+  const request = input instanceof Request ? input : undefined;
+  const body = init?.body ?? undefined;
+  const headers = new Headers(init?.headers ?? request?.headers);
+  if (body === undefined) return request?.body ? { headers, body: request.clone() } : undefined;
+  if (typeof body === 'string') return { headers, body };
+  const isBytes = ArrayBuffer.isView(body) || body instanceof ArrayBuffer || body instanceof Blob;
+  return isBytes ? { headers, body: new Response(body) } : undefined;
+}
+
+const DECOMPRESS = new Map([
+  ['gzip', 'unzip'],
+  ['deflate', 'unzip'],
+  ['br', 'brotliDecompress'],
+  ['zstd', 'zstdDecompress'],
+]);
+
+async function textOf({ headers, body }: Sent): Promise<string> {
+  if (typeof body === 'string') return body;
+  const encoding = headers.get('content-encoding')?.toLowerCase() ?? 'identity';
+  if (encoding === 'identity') return body.text();
+  const decompress = Reflect.get(await import('node:zlib'), DECOMPRESS.get(encoding) ?? '');
+  if (!decompress) throw new Error(`This version of Node cannot read a request body compressed with ${encoding}.`);
+  return String(await promisify(decompress)(await body.arrayBuffer(), { maxOutputLength: LIMITS.lineBytes }));
+}
+
+function fieldsOf(text: string): Map<string, JsonText> {
+  try {
+    return new Map(isObject(JSON.parse(text)) ? members(compact(text)) : []);
+  } catch {
+    return new Map();
+  }
+}
+
+/** Undefined for a request that is no call to Jev. */
+export async function readRequest(sent: Sent): Promise<{ state: JsonText; model?: JsonText } | undefined> {
+  const fields = fieldsOf(await textOf(sent));
+  const state = fields.get('state');
+  return state !== undefined && fields.has('questions') ? { state, model: fields.get('model') } : undefined;
+}
+
+export function failure(error: unknown): Ending {
+  const { name, cause } = (error ?? {}) as { name?: string; cause?: { code?: unknown } };
+  const code = /^[A-Z_]+$/.test(`${cause?.code}`) ? ` (${cause?.code})` : '';
+  const wasCut = name === 'AbortError' || name === 'TimeoutError';
+  return { error: wasCut ? 'The call timed out or was cancelled' : `The connection failed${code}`, retryable: true };
+}
+
+export async function readResponse(response: Response): Promise<Ending> {
+  const { status, ok, headers } = response;
+  const text = await response.text();
+  const requestId = headers.get('x-typesafe-request-id') || undefined;
+  if (!ok) {
+    const type = /"error_type"\s*:\s*"([a-z_]{1,40})"/.exec(text)?.[1];
+    const retryable = status === 408 || status === 429 || status >= 500;
+    return { requestId, error: `HTTP ${status}${type ? ` ${type}` : ''}`, retryable };
+  }
+  const fields = fieldsOf(text);
+  const answers = fields.get('answers');
+  if (answers?.[0] !== '{') return { requestId, error: `HTTP ${status} with no answers` };
+  return { requestId, model: fields.get('model'), answers };
+}
+
+export function withoutKey(line: string, { headers }: Sent): string {
+  const key = (headers.get('authorization') ?? headers.get('x-api-key') ?? '').replace(/^bearer\s+/i, '');
+  // Local servers take a word such as "ollama" for a key, and a state may well hold that word.
+  return key.length < 10 ? line : line.replaceAll(JSON.stringify(key).slice(1, -1), 'EXAMPLEKEY00');
+}
