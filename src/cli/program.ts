@@ -65,6 +65,14 @@ export function createProgram(): Command {
   );
 
   // Labelling
+  addCommand(program, {
+    name: 'label',
+    summary: 'label the inbox in a browser, write cases and review suspect labels',
+    examples: ['jevreg label', 'jevreg label evals --port 4700 --no-open'],
+    load: () => import('./commands/label.ts'),
+  })
+    .option('--port <number>', 'the port on 127.0.0.1 (default: a free one)', wholeNumber(0, 65535))
+    .option('--no-open', 'print the address without opening a browser');
 
   // Spreadsheets and the health of the set
 

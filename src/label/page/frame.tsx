@@ -1,0 +1,96 @@
+import { Fragment, type JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Snapshot } from '../protocol.ts';
+import { open } from './commands.ts';
+import { COMMANDS, TAB_KEYS } from './keys.ts';
+import { activeRow, page, queue, type Tab, update, whenIdle } from './store.ts';
+import { say } from './strings.ts';
+
+export function Header({ suite, counts, done }: Snapshot): JSX.Element {
+  const [finished, all] = [done[queue()], done[queue()] + counts[queue()]];
+  return (
+    <header>
+      <h1>
+        jevreg <bdi>{suite}</bdi>
+      </h1>
+      <nav>
+        {(Object.keys(TAB_KEYS) as Tab[]).map((tab) => (
+          <button key={tab} type="button" aria-current={tab === page.tab} onClick={() => whenIdle(() => open(tab))}>
+            <kbd>{TAB_KEYS[tab]}</kbd>
+            {say.tabs[tab]}
+            {tab !== 'write' && <span class="count">{counts[tab]}</span>}
+          </button>
+        ))}
+      </nav>
+      <p class="progress">
+        {all > 0 && <strong>{say.progress(finished, all)}</strong>}
+        {all > 0 && <progress value={finished} max={all} aria-label={say.progress(finished, all)} />}
+        <span>{say.inSet(counts.set)}</span>
+      </p>
+    </header>
+  );
+}
+
+function offered(): (keyof typeof COMMANDS)[] {
+  if (!activeRow()) return ['undo', 'help'];
+  return page.tab === 'review'
+    ? ['keep', 'skip', 'undo', 'note', 'blank', 'help']
+    : ['skip', 'undo', 'note', 'blank', 'discard', 'help'];
+}
+
+export function KeyBar(): JSX.Element {
+  return (
+    <div class="keys">
+      <span class="escape">
+        <kbd>Esc</kbd> {say.leaveSearch}
+      </span>
+      {offered().map((name) => (
+        <button key={name} type="button" onClick={() => whenIdle(COMMANDS[name].run)}>
+          <kbd>{COMMANDS[name].key}</kbd>
+          {say.commands[name]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Empty({ done, hasAnswers }: Snapshot): JSX.Element {
+  const [text, command] =
+    page.tab === 'review'
+      ? hasAnswers
+        ? [say.empty.reviewed]
+        : [say.empty.noBaseline, 'jevreg accept']
+      : done.inbox > 0
+        ? [say.empty.check, 'jevreg check']
+        : [say.empty.sample, 'jevreg sample shadow.jsonl'];
+  return (
+    <section class="empty">
+      <span class="mark done" />
+      <h2>{say.empty[queue()]}</h2>
+      <p>{text}</p>
+      {command && <code>{command}</code>}
+    </section>
+  );
+}
+
+export function Help(): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current!.showModal(), []);
+  const close = (): void => update({ showsHelp: false });
+  return (
+    <dialog ref={dialog} class="card" aria-labelledby="help" onClose={close}>
+      <h2 id="help">{say.help.title}</h2>
+      <dl>
+        {say.help.keys.map(([keys, meaning]) => (
+          <Fragment key={keys}>
+            <dt>{keys!.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dt>
+            <dd>{meaning}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <button type="button" class="primary" onClick={close}>
+        {say.help.close} <kbd>Esc</kbd>
+      </button>
+    </dialog>
+  );
+}

@@ -1,0 +1,53 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Snapshot } from '../protocol.ts';
+import { typedIn, write } from './commands.ts';
+import { nameOf } from './options.ts';
+import { page, update, whenIdle } from './store.ts';
+import { say } from './strings.ts';
+
+export function WritePanes({ form, scarce, questions }: Snapshot): JSX.Element {
+  const card = useRef<HTMLElement>(null);
+  useLayoutEffect(() => card.current!.querySelector('textarea')!.focus(), []);
+  return (
+    <div class="panes">
+      <section ref={card} class="card write">
+        <h2>{say.write.title}</h2>
+        <p class="hint">{say.write.lead}</p>
+        {form.map((field) => (
+          <label key={field.name}>
+            <bdi class="name">
+              {field.name ?? say.state}
+              {field.skeleton !== null && ' · JSON'}
+            </bdi>
+            <textarea
+              class={field.skeleton === null ? undefined : 'literal'}
+              rows={form.length === 1 ? 8 : 3}
+              dir="auto"
+              spellcheck={field.skeleton === null}
+              value={typedIn(field)}
+              onInput={({ currentTarget }) =>
+                update({ typed: new Map(page.typed).set(field.name, currentTarget.value) })
+              }
+            />
+          </label>
+        ))}
+        <button type="button" class="primary" onClick={() => whenIdle(write)}>
+          {say.write.submit} <kbd>Ctrl+Enter</kbd>
+        </button>
+      </section>
+      <aside class="card scarce">
+        <h2>{say.write.scarce}</h2>
+        <ul>
+          {scarce.map(({ question, option, cases }) => (
+            <li key={`${question} ${option}`}>
+              <bdi class="id">{questions[question]!.id}</bdi>
+              <bdi class="title">{nameOf(questions[question]!, option)}</bdi>
+              <span class={cases === 0 ? 'chip differs' : 'chip'}>{cases}</span>
+            </li>
+          ))}
+        </ul>
+      </aside>
+    </div>
+  );
+}
