@@ -27,6 +27,10 @@ export const actionSchema = z.discriminatedUnion('kind', [
 export type Action = z.infer<typeof actionSchema>;
 export type Queue = z.infer<typeof queue>;
 
+export interface ShownQuestion extends Omit<Question, 'text' | 'descriptions'> {
+  descriptions: (JsonText | null)[];
+}
+
 /** One question of one case. */
 export interface Row {
   /** A position in `questions`. */
@@ -59,7 +63,7 @@ export interface Recap {
 
 export interface Snapshot {
   suite: string;
-  questions: Omit<Question, 'text'>[];
+  questions: ShownQuestion[];
   counts: { inbox: number; review: number; set: number };
   /** Cases dealt with since the command started. */
   done: Record<Queue, number>;

@@ -108,7 +108,7 @@ export function snapshotOf(
       type,
       instructions,
       options,
-      descriptions,
+      descriptions: descriptions.map((text) => text ?? null),
     })),
     counts: { inbox: queues.inbox.length, review: queues.review.length, set: contents.set.size },
     done,

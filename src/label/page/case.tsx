@@ -1,8 +1,7 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { CaseView } from '../protocol.ts';
+import type { CaseView, ShownQuestion } from '../protocol.ts';
 import { saveNote } from './commands.ts';
-import type { ShownQuestion } from './options.ts';
 import { ActiveQuestion, OtherQuestion } from './question.tsx';
 import { page, update, whenIdle } from './store.ts';
 import { say } from './strings.ts';

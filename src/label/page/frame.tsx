@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Snapshot } from '../protocol.ts';
 import { open } from './commands.ts';
 import { COMMANDS, TAB_KEYS } from './keys.ts';
+import { needsSearch } from './options.ts';
 import { activeRow, page, queue, type Tab, update, whenIdle } from './store.ts';
 import { say } from './strings.ts';
 
@@ -31,22 +32,27 @@ export function Header({ suite, counts, done }: Snapshot): JSX.Element {
   );
 }
 
-function offered(): (keyof typeof COMMANDS)[] {
+type Command = keyof typeof COMMANDS;
+
+function offered(): Command[] {
   if (!activeRow()) return ['undo', 'help'];
   return page.tab === 'review'
     ? ['keep', 'skip', 'undo', 'note', 'blank', 'help']
     : ['skip', 'undo', 'note', 'blank', 'discard', 'help'];
 }
 
+/** Letters are text in a box, so these take their place. */
+const KEYS_IN_SEARCH: Partial<Record<Command, string>> = { keep: 'Enter', skip: '→', undo: 'Ctrl+Z', help: '?' };
+
 export function KeyBar(): JSX.Element {
+  const question = activeRow()?.question;
+  const direct = question && needsSearch(question) && page.note === undefined ? KEYS_IN_SEARCH : {};
   return (
     <div class="keys">
-      <span class="escape">
-        <kbd>Esc</kbd> {say.leaveSearch}
-      </span>
       {offered().map((name) => (
         <button key={name} type="button" onClick={() => whenIdle(COMMANDS[name].run)}>
-          <kbd>{COMMANDS[name].key}</kbd>
+          {!direct[name] && <kbd class="escape">Esc</kbd>}
+          <kbd>{direct[name] ?? COMMANDS[name].key}</kbd>
           {say.commands[name]}
         </button>
       ))}

@@ -1,10 +1,8 @@
 import type { Option } from '../../suite/question.ts';
 import { readable } from '../../text/json-text.ts';
 import { fold } from '../../text/suggest.ts';
-import type { Snapshot } from '../protocol.ts';
+import type { ShownQuestion } from '../protocol.ts';
 import { say } from './strings.ts';
-
-export type ShownQuestion = Snapshot['questions'][number];
 
 const DIGIT_KEYS = 10;
 

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Option } from '../../suite/question.ts';
-import type { Row } from '../protocol.ts';
+import type { Row, ShownQuestion } from '../protocol.ts';
 import { activate, choose } from './commands.ts';
-import { keyOf, matching, nameOf, needsSearch, type ShownQuestion } from './options.ts';
+import { keyOf, matching, nameOf, needsSearch } from './options.ts';
 import { Reveal } from './reveal.tsx';
 import { page, update, whenIdle } from './store.ts';
 import { say } from './strings.ts';
@@ -21,7 +21,7 @@ function OptionText({ row, question, option }: Props & { option: Option }): JSX.
       <kbd>{keyOf(question, option)}</kbd>
       <span class="wording">
         <bdi class="title">{nameOf(question, option)}</bdi>
-        {description !== undefined && (
+        {description && (
           <span class="description">
             <Value text={description} />
           </span>
@@ -68,6 +68,7 @@ function SearchedList(props: Props): JSX.Element {
         value={query}
         onInput={({ currentTarget: { value } }) => update({ query: value, cursor: value.trim() ? 0 : -1 })}
       />
+      {found.length === 0 && <p class="hint">{say.noMatch}</p>}
       <div id="found" ref={list} class="options long" role="listbox" aria-label={props.question.id}>
         {found.map((option, at) => (
           <button
@@ -84,7 +85,6 @@ function SearchedList(props: Props): JSX.Element {
           </button>
         ))}
       </div>
-      {found.length === 0 && <p class="hint">{say.noMatch}</p>}
     </>
   );
 }
@@ -95,10 +95,9 @@ export function ActiveQuestion({ row, question }: Props): JSX.Element {
   useLayoutEffect(() => {
     if (!hasKeys) return;
     (card.current!.querySelector('input') ?? card.current!).focus({ preventScroll: true });
-    // On a narrow screen the whole page scrolls, and the state has to be read first.
-    const list = card.current!.parentElement!;
-    list.scrollTop = card.current!.offsetTop + card.current!.offsetHeight - list.clientHeight;
-    list.scrollTop = Math.min(list.scrollTop, card.current!.offsetTop);
+    card.current!.scrollIntoView({ block: 'nearest' });
+    // Of a question that is taller than the screen, the start matters most.
+    card.current!.firstElementChild!.scrollIntoView({ block: 'nearest' });
   }, [hasKeys]);
   const List = needsSearch(question) ? SearchedList : ShortList;
   return (

@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { OFFLINE_MODEL } from '../../suite/run.ts';
 import { percent } from '../../text/words.ts';
-import type { Recap, Row } from '../protocol.ts';
-import { nameOf, type ShownQuestion } from './options.ts';
+import type { Recap, Row, ShownQuestion } from '../protocol.ts';
+import { nameOf } from './options.ts';
 import { say } from './strings.ts';
 
 /** The person's label, and beside it what was kept from them until they chose. */

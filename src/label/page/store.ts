@@ -1,5 +1,4 @@
-import type { Action, Failure, Queue, Recap, Reply, Row, Snapshot } from '../protocol.ts';
-import type { ShownQuestion } from './options.ts';
+import type { Action, Failure, Queue, Recap, Reply, Row, ShownQuestion, Snapshot } from '../protocol.ts';
 import { say } from './strings.ts';
 
 export type Tab = Queue | 'write';

@@ -1,0 +1,229 @@
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { request } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { jevreg } from './support/cli.ts';
+import { folder, read, readLines, write } from './support/folder.ts';
+import { startLabel } from './support/label.ts';
+
+const questions = {
+  urgent: { type: 'noul', instructions: 'Is it urgent?' },
+  route: { type: 'choice', criteria: { billing: 'Money', technical: 'Bugs', other: null } },
+};
+const logged = {
+  model: 'jev-1.14.0',
+  answers: { urgent: { noul: 0.8125 }, route: { choice: 'other', probabilities: { other: 0.5625, billing: 0.4375 } } },
+  actual: { route: 'technical' },
+  error: 'reopened',
+};
+const waiting = (id, more = {}) => ({ id, state: `ticket ${id}`, labels: {}, source: 'disagreement', logged, ...more });
+const suite = (inbox, cases = []) =>
+  folder({ 'questions.json': questions, 'inbox.jsonl': inbox, 'cases.jsonl': cases });
+
+const show = async (server, id = undefined) => (await server.act({ kind: 'show', id })).snapshot.item;
+const label = (server, { id, version }, question, option) =>
+  server.act({ kind: 'label', id, version, question, option });
+
+test('a finished case adds one line to the set, with its state and unknown fields intact', async () => {
+  const state = '{"2":"b","1":"a","order":12345678901234567890}';
+  const earlier = '{ "id": "old", "state": "x", "labels": {"urgent": "是"} }\r\n';
+  const dir = suite(`{"id":7,"state":${state},"labels":{},"team":"eu","logged":{}}\n`, earlier);
+  const server = await startLabel(dir);
+  const { snapshot } = await label(server, await show(server), 0, null);
+  expect(read(dir, 'cases.jsonl')).toBe(earlier);
+  await label(server, snapshot.item, 1, 0);
+  expect(read(dir, 'cases.jsonl')).toBe(
+    `${earlier}{"id":7,"state":${state},"labels":{"route":"billing"},"team":"eu"}\r\n`,
+  );
+  expect(read(dir, 'inbox.jsonl')).toBe('');
+  expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=union');
+  expect(await server.stop('SIGINT')).toMatchObject({ code: 0, stderr: expect.stringContaining('Finished 1 case') });
+});
+
+test('nothing from the log leaves the server before the person has chosen', async () => {
+  const server = await startLabel(suite([waiting('a'), waiting('b')]));
+  const first = await server.act({ kind: 'show' });
+  expect(JSON.stringify(first)).not.toMatch(/8125|5625|4375|actual|disagreement|reopened|jev-1/);
+  const second = await label(server, first.snapshot.item, 0, 0);
+  expect(second.snapshot.item.rows[0].jev).toMatchObject({ option: 1, probability: 0.8125 });
+  expect(JSON.stringify(second)).not.toMatch(/5625|4375|actual|disagreement|reopened/);
+  const { recap, snapshot } = await label(server, second.snapshot.item, 1, 0);
+  expect(recap).toMatchObject({
+    source: 'disagreement',
+    error: 'reopened',
+    rows: [{}, { jev: { option: 2 }, actual: 1 }],
+  });
+  expect(JSON.stringify(await label(server, snapshot.item, 1, null))).not.toMatch(/8125|5625|actual/);
+});
+
+test('a case keeps at least one label', async () => {
+  const server = await startLabel(suite([waiting('a')]));
+  const { snapshot } = await label(server, await show(server), 0, null);
+  expect(await label(server, snapshot.item, 1, null)).toEqual({ refusal: 'allBlank' });
+});
+
+test('undoing any run of actions gives back both files byte for byte', async () => {
+  const dir = suite(
+    ['a', 'b', 'c', 'd'].map((id) => waiting(id)),
+    [{ id: 'old', state: 'x', labels: { urgent: 1 } }],
+  );
+  const files = () => [read(dir, 'inbox.jsonl'), read(dir, 'cases.jsonl')];
+  const server = await startLabel(dir);
+  const action = fc.oneof(
+    {
+      weight: 5,
+      arbitrary: fc
+        .record({ question: fc.nat(1), option: fc.option(fc.nat(1)) })
+        .map((given) => ({ kind: 'label', ...given })),
+    },
+    { weight: 1, arbitrary: fc.constantFrom({ kind: 'discard' }, { kind: 'note', note: 'why\n"so"' }) },
+  );
+  const steps = fc.array(fc.tuple(fc.constantFrom('a', 'b', 'd'), action), { minLength: 4, maxLength: 10 });
+  const property = fc.asyncProperty(steps, async (run) => {
+    const history = [];
+    for (const [wanted, step] of run) {
+      const [item, before] = [await show(server, wanted), files()];
+      const { token } = item ? await server.act({ ...step, id: item.id, version: item.version }) : {};
+      if (token) history.unshift({ token, before });
+    }
+    expect(history).not.toEqual([]);
+    for (const { token, before } of history) {
+      await server.act({ kind: 'undo', token });
+      expect(files()).toEqual(before);
+    }
+  });
+  await fc.assert(property, { seed: 4, numRuns: 12 });
+});
+
+test('edits made meanwhile in an editor are kept, and never overwritten by a choice or an undo', async () => {
+  const dir = suite([waiting('a'), waiting('b')]);
+  const server = await startLabel(dir);
+  const [a, b] = [await show(server, 'a'), await show(server, 'b')];
+  write(dir, { 'inbox.jsonl': [waiting('new'), waiting('a'), waiting('b', { labels: { urgent: 1 } })] });
+  appendFileSync(join(dir, 'cases.jsonl'), '{"id":"typed","state":"y","labels":{"urgent":0}}');
+  expect(await label(server, b, 0, 0)).toEqual({ refusal: 'stale' });
+  const { token } = await label(server, (await label(server, a, 0, 1)).snapshot.item, 1, 1);
+  expect(readLines(dir, 'inbox.jsonl')).toEqual([waiting('new'), waiting('b', { labels: { urgent: 1 } })]);
+  write(dir, { 'cases.jsonl': read(dir, 'cases.jsonl').replace('technical', 'other') });
+  expect(await server.act({ kind: 'undo', token })).toEqual({ refusal: 'stale' });
+  expect(readLines(dir, 'cases.jsonl').map(({ labels }) => labels)).toEqual([
+    { urgent: 0 },
+    { urgent: 1, route: 'other' },
+  ]);
+});
+
+test('an edited question is picked up, and a choice made under the old one is refused', async () => {
+  const dir = suite([waiting('a')]);
+  const server = await startLabel(dir);
+  const seen = await show(server);
+  const route = { type: 'choice', criteria: { sales: null, ...questions.route.criteria } };
+  write(dir, { 'questions.json': { ...questions, route } });
+  expect(await label(server, seen, 1, 0)).toEqual({ refusal: 'stale' });
+  await label(server, await show(server), 1, 0);
+  expect(readLines(dir, 'inbox.jsonl')[0].labels).toEqual({ route: 'sales' });
+});
+
+test.each([
+  ['{"id":', /inbox.jsonl:2: This is not valid JSON/],
+  [JSON.stringify(waiting('a')), /inbox.jsonl:2: The id "a" is already used on line 1/],
+])('a file broken while the page is open is named and left alone: %#', async (line, message) => {
+  const dir = suite([waiting('a')]);
+  const server = await startLabel(dir);
+  const [seen, sound] = [await show(server), read(dir, 'inbox.jsonl')];
+  write(dir, { 'inbox.jsonl': sound + line });
+  expect((await label(server, seen, 0, 1)).detail).toMatch(message);
+  expect(read(dir, 'inbox.jsonl')).toBe(sound + line);
+  expect(await jevreg(dir, ['label'])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+  write(dir, { 'inbox.jsonl': sound });
+  expect(await label(server, seen, 0, 1)).toHaveProperty('token');
+});
+
+test('a move that was cut short is finished at the start, and a contradiction is held back', async () => {
+  const labels = { urgent: 1, route: 'billing' };
+  const kept = (id) => ({ id, state: `ticket ${id}`, labels, source: 'disagreement' });
+  const held = [waiting('differs', { labels: { urgent: 0 } }), waiting('reused', { state: 'another' })];
+  const dir = suite(
+    [waiting('notMoved', { labels }), waiting('inBoth', { labels }), waiting('merged'), ...held],
+    ['inBoth', 'merged', 'differs', 'reused'].map(kept),
+  );
+  const server = await startLabel(dir);
+  expect(readLines(dir, 'cases.jsonl')).toEqual(['inBoth', 'merged', 'differs', 'reused', 'notMoved'].map(kept));
+  expect(readLines(dir, 'inbox.jsonl')).toEqual(held);
+  expect(server).toMatchObject({
+    waiting: 0,
+    held: [expect.stringMatching(/another label/), expect.stringMatching(/another state/)],
+  });
+});
+
+test('SIGKILL at any moment loses no saved label and doubles no case', async () => {
+  const ids = Array.from({ length: 400 }, (_, at) => `t-${at}`);
+  const dir = suite(ids.map((id) => waiting(id)));
+  const saved = [];
+  for (let round = 0; round < 15; round++) {
+    // Spares the test the five seconds that the lock of a killed command takes to lapse.
+    rmSync(join(dir, '.jevreg', 'lock'), { recursive: true, force: true });
+    const server = await startLabel(dir);
+    const healed = [...readLines(dir, 'cases.jsonl'), ...readLines(dir, 'inbox.jsonl')];
+    expect(healed.map(({ id }) => id)).toEqual(ids);
+    let item = await show(server);
+    const killed = sleep(60 + round * 7).then(() => server.stop());
+    while (item) {
+      const { question } = item.rows.find(({ isOpen }) => isOpen);
+      const reply = await label(server, item, question, 1).catch(() => undefined);
+      if (reply) saved.push([item.id, [{ urgent: 1 }, { route: 'technical' }][question]]);
+      item = reply?.snapshot.item;
+    }
+    await killed;
+    const found = new Map(
+      [...readLines(dir, 'inbox.jsonl'), ...readLines(dir, 'cases.jsonl')].map((one) => [one.id, one]),
+    );
+    expect(found.size).toBe(ids.length);
+    for (const [id, labels] of saved) expect(found.get(id).labels).toMatchObject(labels);
+  }
+  expect(saved.length).toBeGreaterThan(4);
+});
+
+test('two commands on one suite lose nothing', async () => {
+  const ids = Array.from({ length: 12 }, (_, at) => `t-${at}`);
+  const dir = suite(ids.map((id) => waiting(id, { labels: { urgent: 1 } })));
+  await Promise.all(
+    [0, 1].map(async (side) => {
+      const server = await startLabel(dir);
+      for (const id of ids.filter((_, at) => at % 2 === side)) await label(server, await show(server, id), 1, side);
+    }),
+  );
+  const routes = Object.fromEntries(readLines(dir, 'cases.jsonl').map(({ id, labels }) => [id, labels.route]));
+  expect(routes).toEqual(Object.fromEntries(ids.map((id, at) => [id, at % 2 ? 'technical' : 'billing'])));
+  expect(read(dir, 'inbox.jsonl')).toBe('');
+});
+
+test('only its own page is answered', async () => {
+  const dir = suite([waiting('a')]);
+  const server = await startLabel(dir);
+  const { id, version } = await show(server);
+  const { origin, port, hostname } = new URL(server.url);
+  const status = (headers, method = 'POST') =>
+    new Promise((resolve) => {
+      const options = { method, headers: { 'content-type': 'application/json', ...headers } };
+      request(method === 'POST' ? `${origin}/act` : origin, options, (reply) => resolve(reply.resume().statusCode)).end(
+        method === 'POST' ? JSON.stringify({ kind: 'discard', queue: 'inbox', id, version }) : undefined,
+      );
+    });
+  expect(hostname).toBe('127.0.0.1');
+  for (const other of ['https://site.example', 'null', 'http://127.0.0.1:1'])
+    expect(await status({ origin: other })).toBe(403);
+  for (const host of [`site.example:${port}`, `localhost.site.example:${port}`]) {
+    expect(await status({ host, origin: `http://${host}` })).toBe(403);
+    expect(await status({ host }, 'GET')).toBe(403);
+  }
+  expect(await status({ 'content-type': 'text/plain' })).toBe(415);
+  expect(existsSync(join(dir, '.jevreg', 'discarded.jsonl'))).toBe(false);
+  expect(await status({ origin })).toBe(200);
+  expect(readLines(dir, '.jevreg/discarded.jsonl')).toEqual([waiting('a')]);
+  expect(await jevreg(dir, ['label', '--port', port])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('in use'),
+  });
+});
