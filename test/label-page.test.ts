@@ -24,7 +24,7 @@ const waiting = (...ids) => ids.map((id) => ({ id, state: { ticket: `Ticket ${id
 const labelsIn = (dir, name) => Object.fromEntries(readLines(dir, name).map(({ id, labels }) => [id, labels]));
 
 describeBrowser('the labelling page', () => {
-  let browser;
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
     browser = await launchBrowser();
   });

@@ -114,6 +114,16 @@ test('edits made meanwhile in an editor are kept, and never overwritten by a cho
   ]);
 });
 
+test('a case that an editor saves over is named, and a copy of it is kept', async () => {
+  const dir = suite([waiting('a', { labels: { urgent: 1 } })]);
+  const server = await startLabel(dir);
+  expect((await label(server, await show(server), 1, 0)).snapshot.held).toEqual([]);
+  const finished = read(dir, 'cases.jsonl');
+  write(dir, { 'cases.jsonl': '' });
+  expect((await server.act({ kind: 'show' })).snapshot.held[0]).toMatch(/labelled: a\..*finished.jsonl/);
+  expect(read(dir, '.jevreg/finished.jsonl')).toBe(finished);
+});
+
 test('an edited question is picked up, and a choice made under the old one is refused', async () => {
   const dir = suite([waiting('a')]);
   const server = await startLabel(dir);

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type Change, type Desk, readDesk, saveEdit, undoChange, upToDate } from '../loop/label.ts';
 import { type CaseAction, editOf, RefusedError, writtenCase } from './edits.ts';
-import type { Action, Queue, Reply, Snapshot } from './protocol.ts';
-import { finishedRecap, queueOf, reviewedRecap, snapshotOf } from './views.ts';
+import type { Action, Queue, Reply } from './protocol.ts';
+import { finishedRecap, type Progress, queueOf, reviewedRecap, snapshotOf } from './views.ts';
 
 interface Undoable {
   change: Change;
@@ -12,7 +12,7 @@ interface Undoable {
 
 /** One run of `label`: carries out what the page asks, and remembers how to undo it. */
 export class Session {
-  readonly done: Snapshot['done'] = { inbox: 0, review: 0 };
+  readonly progress: Progress = { done: { inbox: 0, review: 0 }, finished: new Set() };
   private readonly undoable = new Map<string, Undoable>();
 
   constructor(private desk: Desk) {}
@@ -20,7 +20,7 @@ export class Session {
   async act(action: Action): Promise<Reply> {
     const desk = await upToDate(this.desk);
     this.desk = desk;
-    if (action.kind === 'show') return { snapshot: snapshotOf(desk, await readDesk(desk), this.done, action) };
+    if (action.kind === 'show') return { snapshot: snapshotOf(desk, await readDesk(desk), this.progress, action) };
     if (action.kind === 'undo') return this.undo(desk, action);
     return action.kind === 'write' ? this.write(desk, action) : this.edit(desk, action);
   }
@@ -28,7 +28,7 @@ export class Session {
   private remember(undoable: Undoable): string {
     const token = randomUUID();
     this.undoable.set(token, undoable);
-    if (undoable.left) this.done[undoable.left]++;
+    if (undoable.left) this.progress.done[undoable.left]++;
     return token;
   }
 
@@ -40,8 +40,11 @@ export class Session {
     const next = hasLeft ? order[order.findIndex((item) => item.id === id) + 1]?.id : id;
     const { before, after } = change;
     const token = this.remember({ change, left: hasLeft ? queue : undefined });
-    const reply: Reply = { token, snapshot: snapshotOf(desk, contents, this.done, { queue, id: next }) };
-    if (before.inbox && after.set) reply.recap = finishedRecap(desk, before.inbox, after.set);
+    const reply: Reply = { token, snapshot: snapshotOf(desk, contents, this.progress, { queue, id: next }) };
+    if (before.inbox && after.set) {
+      this.progress.finished.add(id);
+      reply.recap = finishedRecap(desk, before.inbox, after.set);
+    }
     if (before.set && action.kind === 'label') {
       reply.recap = reviewedRecap(desk, before.set, action.question, action.option);
     }
@@ -53,7 +56,7 @@ export class Session {
     const { plan, masked } = writtenCase(desk, action);
     const { change, contents } = await saveEdit(desk, plan);
     const token = this.remember({ change, left: undefined });
-    return { token, masked, snapshot: snapshotOf(desk, contents, this.done, { queue: 'inbox', id: change.id }) };
+    return { token, masked, snapshot: snapshotOf(desk, contents, this.progress, { queue: 'inbox', id: change.id }) };
   }
 
   private async undo(desk: Desk, { queue, token }: Extract<Action, { kind: 'undo' }>): Promise<Reply> {
@@ -61,7 +64,8 @@ export class Session {
     if (!found) throw new RefusedError('cannotUndo');
     const contents = await undoChange(desk, found.change);
     this.undoable.delete(token);
-    if (found.left) this.done[found.left]--;
-    return { snapshot: snapshotOf(desk, contents, this.done, { queue, id: found.change.id }) };
+    if (found.left === 'inbox') this.progress.finished.delete(found.change.id);
+    if (found.left) this.progress.done[found.left]--;
+    return { snapshot: snapshotOf(desk, contents, this.progress, { queue, id: found.change.id }) };
   }
 }

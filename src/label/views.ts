@@ -3,13 +3,15 @@ import type { StoredCase } from '../curate/case-file.ts';
 import { blanksOf } from '../curate/inbox.ts';
 import { formFor } from '../curate/state-form.ts';
 import { opinionOf, suspectQuestions } from '../curate/suspects.ts';
-import type { Contents, Desk } from '../loop/label.ts';
+import { COPIES, type Contents, type Desk } from '../loop/label.ts';
 import { readAnswer } from '../suite/answer.ts';
 import { digestOf } from '../suite/digest.ts';
+import { scratchPath } from '../suite/files.ts';
 import { readLabel } from '../suite/labels.ts';
-import { describeProblem } from '../suite/problems.ts';
+import { describeProblem, type Problem, shownPath } from '../suite/problems.ts';
 import type { Option } from '../suite/question.ts';
 import { isObject, own } from '../text/json-text.ts';
+import { count, some } from '../text/words.ts';
 import type { CaseView, Queue, Recap, Row, Snapshot } from './protocol.ts';
 
 // All that the page learns of a case is built here, so this is where Jev's answer is kept from it.
@@ -89,11 +91,27 @@ function scarceLabels({ definition }: Desk, { set }: Contents): Snapshot['scarce
     .slice(0, MOST_SCARCE);
 }
 
+/** What has been done since the command started. */
+export interface Progress {
+  done: Snapshot['done'];
+  /** Ids of the cases that were moved to the set. */
+  finished: Set<string>;
+}
+
+/** An editor that saves an old copy of the set takes the newest cases away. That may be meant, so it is only told. */
+function vanished(desk: Desk, { inbox, set }: Contents, finished: ReadonlySet<string>): Problem[] {
+  const ids = [...finished].filter((id) => !set.has(id) && !inbox.has(id));
+  if (ids.length === 0) return [];
+  const cause = `Something else removed ${count(ids.length, 'case')} that you had just labelled: ${some(ids)}.`;
+  const copies = shownPath(scratchPath(desk.definition.dir, COPIES.finished));
+  return [{ file: desk.set.file, cause, fix: `If that was not meant, copy the lines back from ${copies}.` }];
+}
+
 /** The page's whole picture, at the case `id` or `step` cases from it. A case that is gone means the first. */
 export function snapshotOf(
   desk: Desk,
   contents: Contents,
-  done: Snapshot['done'],
+  { done, finished }: Progress,
   { queue, id, step = 0 }: { queue: Queue; id?: string; step?: number },
 ): Snapshot {
   const queues = { inbox: contents.waiting, review: queueOf(desk, contents, 'review') };
@@ -113,7 +131,7 @@ export function snapshotOf(
     counts: { inbox: queues.inbox.length, review: queues.review.length, set: contents.set.size },
     done,
     hasAnswers: desk.opinions.size > 0,
-    held: contents.held.slice(0, MOST_HELD).map(describeProblem),
+    held: [...vanished(desk, contents, finished), ...contents.held].slice(0, MOST_HELD).map(describeProblem),
     form: formFor(models.map(({ state }) => state)),
     scarce: scarceLabels(desk, contents),
     item: item && caseView(desk, item, queue),

@@ -45,6 +45,13 @@ export interface Edit {
   to: JsonText | undefined;
 }
 
+/** Copies in `.jevreg/` of the lines that left the inbox, for when one is wanted back after the command has stopped. */
+export const COPIES = { finished: 'finished.jsonl', discarded: 'discarded.jsonl' } as const;
+
+function keepCopies(dir: string, kind: keyof typeof COPIES, lines: readonly JsonText[]): void {
+  appendFileSync(join(scratchDir(dir), COPIES[kind]), lines.map((line) => `${line}\n`).join(''));
+}
+
 function stampOf({ dir, questionsFile, settingsFile }: Definition): string {
   const files = [questionsFile, settingsFile ?? questionsFile, join(dir, BASELINES_DIR)];
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs).join();
@@ -81,7 +88,13 @@ function moveFinished(desk: Desk, contents: Contents): Contents {
   const { dir, questions } = desk.definition;
   const { finished, moved } = contents;
   mergeByUnion(dir);
-  desk.set.swap(finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item, questions) })));
+  const added = finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item, questions) }));
+  desk.set.swap(added);
+  keepCopies(
+    dir,
+    'finished',
+    added.map(({ to }) => to),
+  );
   desk.inbox.swap([...finished, ...moved].map(({ id, text }) => ({ id, from: text, to: undefined })));
   return contentsOf(desk);
 }
@@ -104,7 +117,7 @@ export function saveEdit(
     const { file, id, to } = plan(earlier);
     const before = placeIn(earlier, id);
     const from = before[file]?.text;
-    if (to === undefined) appendFileSync(join(scratchDir(dir), 'discarded.jsonl'), `${from}\n`);
+    if (to === undefined) keepCopies(dir, 'discarded', [from!]);
     if (file === 'set') mergeByUnion(dir);
     desk[file].swap([{ id, from, to }]);
     const contents = moveFinished(desk, contentsOf(desk, file === 'inbox' ? earlier.set : undefined));

@@ -29,7 +29,7 @@ export async function run(flags: Flags): Promise<ExitCode> {
   print(flags, { url, waiting: counts.inbox, suspect: counts.review, cases: counts.set, held }, labelLines);
   if (flags.open && process.stdout.isTTY) openBrowser(url);
   await stopped;
-  const { done } = session;
+  const { done } = session.progress;
   if (done.inbox + done.review > 0) {
     const summary = `Finished ${count(done.inbox, 'case')} from the inbox, and reviewed ${done.review}.`;
     process.stderr.write(`\n${summary} Next: ${plain(nextCommand(flags.suite, 'check'))}\n`);

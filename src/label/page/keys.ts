@@ -88,7 +88,9 @@ function replay(key: string, typed: string): void {
   const [run, box] = [meaningOf(key), focusedBox()];
   if (run) run();
   else if (box && (typed.length === 1 || key === 'backspace')) {
-    box.value = key === 'backspace' ? box.value.slice(0, -1) : box.value + typed;
+    const [start, end] = [box.selectionStart!, box.selectionEnd!];
+    if (key === 'backspace') box.setRangeText('', start === end ? Math.max(0, start - 1) : start, end, 'end');
+    else box.setRangeText(typed, start, end, 'end');
     box.dispatchEvent(new Event('input'));
   }
 }

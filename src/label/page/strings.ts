@@ -47,7 +47,7 @@ const english = {
   onlyCase: 'This is the only case left.',
   written: (masked: number): string =>
     `Saved${masked > 0 ? `, with ${count(masked, 'personal detail')} masked` : ''}. Now label it.`,
-  held: 'These lines of the inbox need an editor, and are left out:',
+  held: 'You can go on labelling, but look at this in an editor:',
   refusals: {
     stale: 'Not saved: this case or its questions changed in another tab or in an editor. This is how it stands now.',
     allBlank: 'A case needs at least one label.',
@@ -133,7 +133,7 @@ const chinese: typeof english = {
   nothingToUndo: '没有可撤销的操作。',
   onlyCase: '只剩这一条了。',
   written: (masked) => `已保存${masked > 0 ? `，并脱敏 ${masked} 处个人信息` : ''}。请为它标注。`,
-  held: '以下各行需要在编辑器中处理，暂不参与标注：',
+  held: '可以继续标注，但请在编辑器中查看以下问题：',
   refusals: {
     stale: '未保存：这条用例或问题已在其他标签页或编辑器中被修改。现在显示的是最新内容。',
     allBlank: '每条用例至少需要一个标签。',
