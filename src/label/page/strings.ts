@@ -31,7 +31,7 @@ const english = {
     constructed: 'constructed',
   } satisfies Record<Source, string>,
   hidden: 'Jev’s answer appears after you choose.',
-  suspect: 'Jev is confidently against this label. Keep it, or choose another.',
+  suspect: 'The baseline is confidently against this label. Keep it, or choose another.',
   commands: {
     keep: 'Keep the label',
     skip: 'Skip',
@@ -118,7 +118,7 @@ const chinese: typeof english = {
   was: '原标签',
   sources: { shadow: '日常流量', disagreement: '分歧用例', hard: '疑难用例', constructed: '构造用例' },
   hidden: '作出选择后才会显示 Jev 的答案。',
-  suspect: 'Jev 以很高的概率给出了不同的答案。请保留或改选。',
+  suspect: '基线以很高的概率给出了不同的答案。请保留或改选。',
   commands: {
     keep: '保留标签',
     skip: '跳过',
