@@ -11,9 +11,9 @@ questions:
     # A mistake costs 1 unless it is listed. Missing an urgent ticket is as bad as five false alarms.
     costs: { 1: 5 }
   route:
-    # By true label, then by decision. A lost buyer costs more; a person reads `other` anyway.
     costs:
-      billing: { other: 0.5 }
+      # By true label, then by decision: a refund waits for days in the bug queue, while a person reads `other` anyway.
+      billing: { technical: 3, other: 0.5 }
       sales: 2
     # Red whatever the baseline says.
     limits: { minAccuracy: 0.7, maxOtherRate: 0.3 }

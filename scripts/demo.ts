@@ -1,0 +1,62 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { stdoutScreen } from '../src/cli/output.ts';
+import { wrap } from '../src/report/layout.ts';
+import { percent } from '../src/text/words.ts';
+
+const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const EDIT = { from: 'bugs, errors', to: 'problems with orders, customers, card payments or stock, bugs, errors' };
+
+interface Outcome {
+  verdict: string;
+  worse: { question: string; label: string | null; kind: string }[];
+  questions: { route: { accuracy: number } };
+}
+
+const screen = stdoutScreen();
+const dir = mkdtempSync(join(tmpdir(), 'jevreg-demo-'));
+
+function say(text: string): void {
+  console.log(`\n${wrap(text, screen, '# ').map(screen.colors.cyan).join('\n')}\n`);
+}
+
+function jevreg(...args: string[]): string {
+  const { stdout, stderr, status } = spawnSync(process.execPath, [CLI, ...args], { cwd: dir, encoding: 'utf8' });
+  if (stdout === '') throw new Error(`jevreg ${args.join(' ')} exited with ${status}:\n${stderr}`);
+  return stdout;
+}
+
+/** Shows `jevreg check` as a user sees it, and stops the demo unless it ends as expected. */
+function check(verdict: string, exitCode: number): Outcome {
+  console.log(screen.colors.bold('$ jevreg check'));
+  const { status } = spawnSync(process.execPath, [CLI, 'check'], { cwd: dir, stdio: 'inherit' });
+  const outcome: Outcome = JSON.parse(jevreg('check', '--json'));
+  if (status === exitCode && outcome.verdict === verdict) return outcome;
+  throw new Error(`The demo expected ${verdict}, and got ${outcome.verdict} with exit code ${status}.`);
+}
+
+try {
+  jevreg('init', '--example');
+  say('A copy of the example suite of support tickets, checked against its last release. No key is needed.');
+  const before = check('green', 0);
+
+  const file = join(dir, 'questions.json');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(EDIT.from, EDIT.to));
+  say(
+    `Too many faults are routed to "other", so we widen the option "technical": "${EDIT.from}" becomes "${EDIT.to}".`,
+  );
+  const after = check('red', 1);
+
+  const classes = after.worse.filter(({ kind }) => kind === 'class').map(({ label }) => `"${label}"`);
+  if (classes.length === 0) throw new Error('The demo expected the report to name a class that got worse.');
+  const [from, to] = [before, after].map(({ questions }) => percent(questions.route.accuracy));
+  say(
+    `Routing accuracy went from ${from} to ${to}, which hides the harm to ${classes.join(', ')}. ` +
+      'The check exits with 1, so CI stops the edit. For a copy of your own: node dist/cli.js init ../tickets --example',
+  );
+} finally {
+  rmSync(dir, { recursive: true, force: true });
+}

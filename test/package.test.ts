@@ -1,0 +1,50 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { publint } from 'publint';
+import { expect, test } from 'vitest';
+import { cleanEnv, ROOT } from './support/cli.ts';
+import { folder, read, write } from './support/folder.ts';
+
+const npm = (cwd, ...args) => execFileSync('npm', args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+
+/** Packs a copy without `prepare`, which npm 10 runs despite --ignore-scripts: it would rebuild dist/ under other tests. */
+function pack() {
+  const dir = folder();
+  const manifest = JSON.parse(read(ROOT, 'package.json'));
+  for (const name of readdirSync(ROOT).filter((name) => !['node_modules', '.git'].includes(name))) {
+    cpSync(join(ROOT, name), join(dir, name), { recursive: true });
+  }
+  write(dir, {
+    'package.json': { ...manifest, scripts: { ...manifest.scripts, prepare: undefined } },
+    'example/.jevreg/left-over.json': {},
+  });
+  const [{ filename, files }] = JSON.parse(npm(dir, 'pack', '--ignore-scripts', '--json'));
+  expect(files.filter(({ path }) => /\.jevreg\/|^(src|test)\//.test(path))).toEqual([]);
+  return join(dir, filename);
+}
+
+test('the packed tarball installs small, with no compiler, and runs the example', async () => {
+  const project = folder({ 'package.json': { private: true } });
+  npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', pack());
+
+  const modules = join(project, 'node_modules');
+  const files = readdirSync(modules, { recursive: true }).filter((name) => statSync(join(modules, name)).isFile());
+  expect(files.reduce((bytes, name) => bytes + statSync(join(modules, name)).size, 0)).toBeLessThan(7_000_000);
+  expect(files.filter((name) => /\.(node|gyp|so|dylib|dll|exe)$/.test(name))).toEqual([]);
+  expect(read(project, 'package-lock.json')).not.toContain('hasInstallScript');
+
+  const run = (...args) =>
+    execFileSync(join(modules, '.bin', 'jevreg'), args, { cwd: project, env: cleanEnv(), encoding: 'utf8' });
+  run('init', '--example');
+  expect(JSON.parse(run('check', '--json')).verdict).toBe('green');
+  expect(read(project, 'jevreg.yaml')).toContain('$schema=node_modules/jevreg/dist/schemas/settings.schema.json\n');
+
+  write(project, {
+    'triage.ts': "export const questions: object = { spam: { type: 'noul', instructions: 'Spam?' } };",
+  });
+  expect(run('init', 'own', '--questions', 'triage.ts')).toContain('"labels":{"spam":0}');
+
+  const { messages } = await publint({ pkgDir: join(modules, 'jevreg'), pack: false, level: 'warning' });
+  expect(messages).toEqual([]);
+});
