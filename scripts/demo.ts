@@ -55,8 +55,9 @@ try {
   const [from, to] = [before, after].map(({ questions }) => percent(questions.route.accuracy));
   say(
     `Routing accuracy went from ${from} to ${to}, which hides the harm to ${classes.join(', ')}. ` +
-      'The check exits with 1, so CI stops the edit. For a copy of your own: node dist/cli.js init ../tickets --example',
+      'The check exits with 1, so CI stops the edit. To try edits on a copy of your own:',
   );
+  console.log('  node dist/cli.js init ../tickets --example');
 } finally {
   rmSync(dir, { recursive: true, force: true });
 }
