@@ -28,6 +28,7 @@ export function addJudgingCommands(program: Command): void {
     .addOption(fresh())
     .addOption(offline())
     .option('--require-accepted', 'exit 1 unless this very version is archived')
+    .option('--html <file>', 'write the report as one page that works offline', nonBlank)
     .option('--verbose', 'show every case, edit and table');
 
   addCommand(program, {

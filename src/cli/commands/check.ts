@@ -6,8 +6,9 @@ import { plain } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import { claimReportFiles, type ReportFlags, writeReports } from '../report-files.ts';
 
-export interface CheckFlags extends CommonFlags {
+export interface CheckFlags extends CommonFlags, ReportFlags {
   answers?: string;
   model?: string;
   against?: string;
@@ -24,8 +25,10 @@ function exitCodeOf({ verdict }: Report): ExitCode {
 }
 
 export async function run(flags: CheckFlags): Promise<ExitCode> {
-  const full = flags.json && flags.verbose;
+  const files = claimReportFiles(flags);
+  const full = flags.html !== undefined || (flags.json && flags.verbose);
   const report = await withProgress((onProgress) => check(flags.suite, { ...flags, full, onProgress }));
+  await writeReports(files, report);
   print(flags, report, (result, screen) => checkLines(result, screen, flags.verbose));
   if (!flags.requireAccepted || report.accepted !== null || report.verdict === 'incomplete') return exitCodeOf(report);
   const accept = plain(nextCommand(report.run.suite, 'accept'));
