@@ -58,6 +58,11 @@ test('nothing from the log leaves the server before the person has chosen', asyn
   expect(JSON.stringify(await label(server, snapshot.item, 1, null))).not.toMatch(/8125|5625|actual/);
 });
 
+test('a log that kept only the decision still shows it', async () => {
+  const server = await startLabel(suite([waiting('a', { logged: { answers: { route: { choice: 'other' } } } })]));
+  expect((await label(server, await show(server), 1, 0)).snapshot.item.rows[1].jev).toEqual({ option: 2, model: null });
+});
+
 test('a case keeps at least one label', async () => {
   const server = await startLabel(suite([waiting('a')]));
   const { snapshot } = await label(server, await show(server), 0, null);

@@ -13,11 +13,13 @@ const CONFIDENT = 0.9;
 /** What a model decided, and how probable it found that. */
 export interface Opinion {
   option: Option;
-  probability: number;
+  /** Absent where a log keeps only the decision. */
+  probability?: number;
   model: string | null;
 }
 
-export function opinionOf(question: RuledQuestion, answer: Answer, model: string | null): Opinion {
+export function opinionOf(question: RuledQuestion, answer: Answer | Option, model: string | null): Opinion {
+  if (typeof answer === 'number') return { option: answer, model };
   const option = decide(question.rules, answer);
   return { option, probability: answer.probabilities[option]!, model };
 }
@@ -35,7 +37,7 @@ export function confidentOpinions(baselines: readonly Run[], questions: readonly
         const draws = answers[positions[at]!];
         if (!draws) return opinions.get(digest)?.[at];
         const opinion = opinionOf(question, settle(draws), model);
-        return opinion.probability >= CONFIDENT - EPSILON ? opinion : undefined;
+        return opinion.probability! >= CONFIDENT - EPSILON ? opinion : undefined;
       });
       opinions.set(digest, found);
     }

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import type { StoredCase } from '../curate/case-file.ts';
 import { blanksOf } from '../curate/inbox.ts';
+import { readLoggedAnswer } from '../curate/logs/logged-values.ts';
 import { formFor } from '../curate/state-form.ts';
 import { opinionOf, suspectQuestions } from '../curate/suspects.ts';
 import { COPIES, type Contents, type Desk } from '../loop/label.ts';
-import { readAnswer } from '../suite/answer.ts';
 import { digestOf } from '../suite/digest.ts';
 import { scratchPath } from '../suite/files.ts';
 import { readLabel } from '../suite/labels.ts';
@@ -40,7 +40,7 @@ function inboxRows({ definition: { questions } }: Desk, item: StoredCase, labels
   return questions.map((question, at) => {
     const label = labels[at];
     if (label === undefined) return { question: at, label: blanks[at] ? null : undefined, isOpen: !blanks[at] };
-    const answer = readAnswer(question, own(objectOr(answers), question.id));
+    const answer = readLoggedAnswer(question, own(objectOr(answers), question.id));
     return {
       question: at,
       label,

@@ -18,7 +18,8 @@ export function Reveal({ row, question }: { row: Row; question: ShownQuestion })
       {jev && (
         <bdi class={agrees ? 'chip agrees' : 'chip differs'} title={jev.model ?? undefined}>
           {jev.model === OFFLINE_MODEL ? say.offline : say.jev}
-          {agrees ? ` ${say.agrees}` : `: ${nameOf(question, jev.option)}`} · {percent(jev.probability, 0)}
+          {agrees ? ` ${say.agrees}` : `: ${nameOf(question, jev.option)}`}
+          {jev.probability !== undefined && ` · ${percent(jev.probability, 0)}`}
         </bdi>
       )}
       {actual !== undefined && actual !== label && (
