@@ -75,6 +75,36 @@ export function createProgram(): Command {
     .option('--no-open', 'print the address without opening a browser');
 
   // Spreadsheets and the health of the set
+  addCommand(program, {
+    name: 'import',
+    summary: 'add cases from a spreadsheet, and update the labels of known ones',
+    examples: ['jevreg import labels.xlsx', 'jevreg import tickets.csv --map state=body --map route=team'],
+    files: ['<file>', 'CSV, TSV, XLSX, JSON or JSONL'],
+    load: () => import('./commands/import.ts'),
+  })
+    .option('--map <target=column>', 'the column for id, state, state.FIELD, note, tags or a question id', repeated)
+    .option('--ignore <column>', 'leave a column out', repeated)
+    .option('--encoding <name>', 'for text that is not Unicode: gb18030 for Chinese Excel')
+    .option('--worksheet <name>', 'the worksheet to read, where several hold cases')
+    .option('--no-mask', 'keep personal details in new cases')
+    .option('--clear-empty', 'let an empty cell remove the label that the case has')
+    .option('--partial', 'move cases out of the inbox with only some of their labels')
+    .option('--dry-run', 'say what would change, and write nothing');
+  addCommand(program, {
+    name: 'export',
+    summary: 'write the cases to a spreadsheet, for labelling there',
+    examples: ['jevreg export cases.xlsx', 'jevreg export to-label.xlsx --inbox'],
+    files: ['<file>', 'ends in .xlsx, .csv, .tsv, .json or .jsonl'],
+    load: () => import('./commands/export.ts'),
+  })
+    .option('--inbox', "the cases that wait for labels, without Jev's answers")
+    .option('--force', 'replace a file that holds something the suite does not');
+  addCommand(program, {
+    name: 'lint',
+    summary: 'say whether this is a good regression set',
+    examples: ['jevreg lint', 'jevreg lint evals --allow no-other'],
+    load: () => import('./commands/lint.ts'),
+  }).option('--allow <rule>', 'leave a rule out', repeated);
 
   return program;
 }

@@ -1,0 +1,44 @@
+import type { Baseline } from '../../suite/baseline-format.ts';
+import type { Case } from '../../suite/cases.ts';
+import type { Path } from '../../suite/document.ts';
+import type { RuledQuestion } from '../../suite/rules.ts';
+
+/** The names are stable. An error means that the set misleads or leaks; a warning, that it could protect more. */
+export const RULES = {
+  'too-few-cases': 'error',
+  'unlabelled-question': 'error',
+  'conflicting-labels': 'error',
+  'case-in-wording': 'error',
+  'personal-details': 'error',
+  'small-set': 'warning',
+  'large-set': 'warning',
+  mix: 'warning',
+  'empty-class': 'warning',
+  'thin-class': 'warning',
+  'unprotected-class': 'warning',
+  'unlabelled-case': 'warning',
+  duplicate: 'warning',
+  'near-duplicate': 'warning',
+  'no-other': 'warning',
+  'unpinned-model': 'warning',
+} as const;
+
+export type Rule = keyof typeof RULES;
+
+/** What the rules look at. */
+export interface Subject {
+  questions: readonly RuledQuestion[];
+  cases: readonly Case[];
+  /** The cases that the gate judges: not skipped, and with a label. */
+  judged: readonly Case[];
+  inbox: readonly Case[];
+  baselines: readonly Baseline[];
+  model: string;
+}
+
+export interface Flaw {
+  rule: Rule;
+  place: { in: 'cases' | 'inbox'; line?: number } | { in: 'questions' | 'settings'; path: Path };
+  cause: string;
+  fix: string;
+}
