@@ -33,7 +33,10 @@ function misfit(cells: Row['cells'], width: number, separator: string): Problem 
   }
   const other = width > 1 && cells.length === 1 && SEPARATORS.find((one) => cells[0]!.split(one).length >= width);
   if (!other) return undefined;
-  return { cause: `The cells are separated by ${quote(other)}, and the header's by ${quote(separator)}.`, fix: 'Use one.' };
+  return {
+    cause: `The cells are separated by ${quote(other)}, and the header's by ${quote(separator)}.`,
+    fix: 'Use one.',
+  };
 }
 
 export function readCsv(source: string, file: string, isHeaderWord: IsHeaderWord): Sheet {

@@ -1,4 +1,4 @@
-const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 const PLAIN_NUMBER = /^(0|[1-9]\d{0,10})$/;
 const TRUTH_OR_ERROR = /^(true|false|#n\/a|#[a-z/0]+[!?])$/i;
 const NUMBER_OR_DATE =

@@ -54,7 +54,7 @@ function isProse(values: readonly string[]): boolean {
   return new Set(values).size * 2 > values.length && values.filter(isSentence).length * 2 > values.length;
 }
 
-/** The columns that could be the state: those named like a text, or else those that read like one. */
+/** The columns that could be the state: those named like a text, and any that read like a longer one. */
 export function stateCandidates(sheet: Sheet, free: readonly Column[], questions: readonly Question[]): Column[] {
   const possible = free.filter((column) => {
     const values = valuesOf(sheet, column);
@@ -62,7 +62,11 @@ export function stateCandidates(sheet: Sheet, free: readonly Column[], questions
     return values.length > 0 && !isOpinion && !questions.some((question) => holdsLabelsOf(question, values));
   });
   const named = possible.filter(isTextName);
-  return named.length > 0 ? named : possible.filter((column) => isProse(valuesOf(sheet, column)));
+  const lengthOf = (column: Column): number => valuesOf(sheet, column).join('').length;
+  const longest = Math.max(0, ...named.map(lengthOf));
+  return possible.filter(
+    (column) => named.includes(column) || (isProse(valuesOf(sheet, column)) && lengthOf(column) > longest),
+  );
 }
 
 export function isTextName({ name }: Column): boolean {

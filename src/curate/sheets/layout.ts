@@ -1,9 +1,9 @@
 import { InputError } from '../../suite/problems.ts';
 import type { Question } from '../../suite/question.ts';
 import { didYouMean } from '../../text/suggest.ts';
-import { quote } from '../../text/words.ts';
+import { quote, shellWord } from '../../text/words.ts';
 import { isTextName, stateCandidates, suitsField } from './guesses.ts';
-import { FIELD_NAMES, FIELDS, type Field, isPrefixed, LABEL_PREFIX, loosely, STATE_PREFIX } from './names.ts';
+import { FIELD_NAMES, FIELDS, type Field, isPrefixed, isReserved, LABEL_PREFIX, loosely, STATE_PREFIX } from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
 /** The whole state, or with `field` one field of it. */
@@ -59,6 +59,10 @@ function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoic
   const wholeStates = map.filter(([target]) => target === 'state').length;
   const targets = new Map<Column, string>();
   for (const [given, name] of map) {
+    const isTarget = (word: string): boolean => byId.has(word) || isReserved(word);
+    if (!isTarget(given) && isTarget(name) && columnNamed(sheet, sheet.columns, given)) {
+      refuse(sheet, `${quote(given)} is a column.`, `The target comes first: --map ${shellWord(`${name}=${given}`)}.`);
+    }
     const column = requiredColumn(sheet, name);
     const target = given === 'state' && wholeStates > 1 ? STATE_PREFIX + column.name : given;
     if ([...targets.values()].includes(target)) refuse(sheet, `--map names ${quote(target)} twice.`, 'Keep one.');
@@ -74,10 +78,7 @@ function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoic
     else if (isField) layout.fields.set(target as Field, column);
     else if (question) layout.labels.set(question, column);
     else {
-      const isBackwards = byId.has(name) || ['id', 'state', 'note'].includes(name);
-      const fix = isBackwards
-        ? `The target comes first: --map ${name}=${target}.`
-        : didYouMean(target, [...byId.keys(), 'state', 'state.FIELD', ...FIELDS]);
+      const fix = didYouMean(target, [...byId.keys(), 'state', 'state.FIELD', ...FIELDS]);
       refuse(sheet, `--map names ${quote(target)}, which is no question and no part of a case.`, fix);
     }
   }
