@@ -128,6 +128,7 @@ describe('columns', () => {
     ['text,route\nA,billing\nB;sales', {}, 'Row 3: The cells are separated by ";"'],
     ['text,route\nA,sales\n"B,billing\nC,other', {}, 'Row 3: A cell opens with a double quote'],
     ['id,text,route\n1,A,sales\n1,B,sales', {}, 'Row 3: The id "1" is already used in row 2'],
+    ['id,text,route\nann@corp.io,A,sales', {}, 'Row 2: The id holds an e-mail address'],
     ['id,text,route\n1.23457E+19,A,sales', {}, 'last digits'],
     ['text,route\nA,sales\n,billing', {}, 'Row 3: There are labels, but no state'],
     ['text,route,pinned\nA,sales,perhaps', {}, 'Row 2: "pinned" must be true or false'],

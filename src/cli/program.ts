@@ -82,7 +82,11 @@ export function createProgram(): Command {
     files: ['<file>', 'CSV, TSV, XLSX, JSON or JSONL'],
     load: () => import('./commands/import.ts'),
   })
-    .option('--map <target=column>', 'the column for id, state, state.FIELD, note, tags or a question id', repeated)
+    .option(
+      '--map <target=column>',
+      'the column for id, state, state.FIELD, note or a question; may be repeated',
+      repeated,
+    )
     .option('--ignore <column>', 'leave a column out', repeated)
     .option('--encoding <name>', 'for text that is not Unicode: gb18030 for Chinese Excel')
     .option('--worksheet <name>', 'the worksheet to read, where several hold cases')

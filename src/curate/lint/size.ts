@@ -1,5 +1,6 @@
 import { SOURCES, type Source } from '../../suite/cases.ts';
 import { count, percent, quote, thousands } from '../../text/words.ts';
+import { MIX } from '../draw/draw.ts';
 import type { Flaw, Subject } from './rules.ts';
 
 const place = { in: 'cases' } as const;
@@ -25,8 +26,6 @@ export function* size({ cases, judged, inbox }: Subject): Generator<Flaw> {
   }
 }
 
-const SHARES: Record<Source, number> = { shadow: 0.6, disagreement: 0.25, hard: 0.1, constructed: 0.05 };
-
 const TO_GET_MORE: Record<Source, string> = {
   shadow: 'Only shadow cases stand for production: draw more with `jevreg sample LOG`.',
   disagreement: 'Log `actual`, or pass --actual, so that `jevreg sample` can find disagreements.',
@@ -45,7 +44,7 @@ export function* mix({ judged }: Subject): Generator<Flaw> {
   if (sourced.length < 20) return;
   for (const source of SOURCES) {
     const share = sourced.filter((item) => item.source === source).length / sourced.length;
-    const aim = SHARES[source];
+    const aim = MIX[source];
     const isShort = share < Math.max(aim / 2, aim - 0.15);
     if (!isShort && share <= aim + 0.15) continue;
     const cause = `${percent(share, 0)} of the cases with a source are ${source}; the aim is ${percent(aim, 0)}.`;

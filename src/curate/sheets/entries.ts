@@ -66,7 +66,7 @@ export function readEntries(
     const state = stateOf(row, layout.state);
     const typed = textOf(row, idColumn).trim();
     const given = idColumn?.isJson ? readId(cellOf(row, idColumn)) : typed || undefined;
-    const id = given ?? (typeof state === 'string' ? `s-${digestOf(state).slice(0, 12)}` : undefined);
+    const id = given ?? (typeof state === 'string' ? `case-${digestOf(state).slice(0, 12)}` : undefined);
     if (id === undefined) {
       if (typeof state === 'object') complain(row, state);
       else if (labels.some((label) => label !== undefined)) {

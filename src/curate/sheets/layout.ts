@@ -3,7 +3,16 @@ import type { Question } from '../../suite/question.ts';
 import { didYouMean } from '../../text/suggest.ts';
 import { quote, shellWord } from '../../text/words.ts';
 import { isTextName, stateCandidates, suitsField } from './guesses.ts';
-import { FIELD_NAMES, FIELDS, type Field, isPrefixed, isReserved, LABEL_PREFIX, loosely, STATE_PREFIX } from './names.ts';
+import {
+  FIELD_NAMES,
+  FIELDS,
+  type Field,
+  isPrefixed,
+  isReserved,
+  LABEL_PREFIX,
+  loosely,
+  STATE_PREFIX,
+} from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
 /** The whole state, or with `field` one field of it. */

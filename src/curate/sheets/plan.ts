@@ -4,13 +4,14 @@ import { InputError, type Problem } from '../../suite/problems.ts';
 import type { Definition } from '../../suite/suite.ts';
 import type { StoredCase, Swap } from '../case-file.ts';
 import { finishedLine, sortInbox } from '../inbox.ts';
-import { addMasked, type MaskCounts, maskState } from '../mask.ts';
+import type { MaskCounts } from '../mask.ts';
+import { Masker } from '../new-case.ts';
 import { columnProblems, whichState } from './column-checks.ts';
 import { type Entry, readEntries } from './entries.ts';
 import { hasLabelsObject, type Layout } from './layout.ts';
 import { type Known, matchEntries } from './matching.ts';
 import { isPrefixed, LABEL_PREFIX } from './names.ts';
-import { type CaseMaking, newCase } from './new-case.ts';
+import { type CaseMaking, newCase } from './row-line.ts';
 import { type Column, problemAt, type Sheet } from './sheet.ts';
 import { hasOtherNote, type LabelChange, relabel, withNote } from './updates.ts';
 
@@ -94,20 +95,15 @@ export function planImport(
   // Ids and labels are enough for cases that the suite has.
   if (!hasState && !matches.some(({ item }) => item)) throw new InputError(whichState(sheet, layout, questions));
 
+  const masker = new Masker(rules.mask !== false);
   const kept = keptColumns(sheet, layout);
   const outcome: Outcome = {
     ...{ added: [], addedToInbox: [], moved: [], unfinished: [], updated: [], unchanged: 0, repeats },
-    ...{ changes: [], kept: [], otherState: [], otherNote: [], masked: {} },
+    ...{ changes: [], kept: [], otherState: [], otherNote: [], masked: masker.masked },
     unusedColumns: layout.unused.filter((column) => !kept.includes(column)).map(({ name }) => name),
   };
   const plan: Plan = { outcome, inboxFirst: [], set: [], inboxLast: [] };
-  const mask = (text: string): string => {
-    if (rules.mask === false) return text;
-    const { state, masked } = maskState(text);
-    addMasked(outcome.masked, masked);
-    return state;
-  };
-  const making: CaseMaking = { layout, questions, kept, mask };
+  const making: CaseMaking = { layout, questions, kept, masker };
   const newLines: [Entry, string][] = [];
 
   function add(entry: Entry): void {

@@ -4,7 +4,7 @@ import type { StoredCase } from '../case-file.ts';
 import { maskState } from '../mask.ts';
 import type { Entry } from './entries.ts';
 import { lasting } from './guards.ts';
-import { type CaseMaking, fieldOf } from './new-case.ts';
+import { type CaseMaking, fieldOf } from './row-line.ts';
 import { textOf } from './sheet.ts';
 
 export interface LabelChange {
@@ -45,7 +45,7 @@ export function hasOtherNote({ note = '' }: StoredCase, { row }: Entry, { layout
 }
 
 /** For a case in the inbox, whose note is part of labelling it. */
-export function withNote(item: StoredCase, { row }: Entry, { layout, mask }: CaseMaking): StoredCase {
-  const note = mask(fieldOf(row, layout, 'note')!);
+export function withNote(item: StoredCase, { row }: Entry, { layout, masker }: CaseMaking): StoredCase {
+  const note = masker.json(fieldOf(row, layout, 'note')!);
   return { ...item, note: `${JSON.parse(note)}`, text: withFields(item.text, { note }) };
 }

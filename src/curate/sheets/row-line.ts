@@ -1,18 +1,15 @@
 import { type CaseFields, caseLine } from '../../suite/case-lines.ts';
-import { labelValue } from '../../suite/labels.ts';
 import type { Problem } from '../../suite/problems.ts';
 import type { Question } from '../../suite/question.ts';
-import { type JsonText, objectText } from '../../text/json-text.ts';
+import type { JsonText } from '../../text/json-text.ts';
 import { fold } from '../../text/suggest.ts';
 import { quote } from '../../text/words.ts';
+import { labelsText, type Masker } from '../new-case.ts';
 import type { Entry } from './entries.ts';
 import { yesOrNo } from './guesses.ts';
 import type { Layout } from './layout.ts';
 import type { Field } from './names.ts';
 import { type Column, cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
-
-/** Hides personal details, or leaves them. */
-export type Mask = (text: JsonText) => JsonText;
 
 const SPELLINGS: Record<Exclude<Field, 'id'>, (text: string) => unknown> = {
   source: fold,
@@ -35,12 +32,12 @@ export interface CaseMaking {
   questions: readonly Question[];
   /** Columns that become the case's own fields. */
   kept: readonly Column[];
-  mask: Mask;
+  masker: Masker;
 }
 
 /** The line of a case that the suite does not have yet, or why there can be none. */
 export function newCase({ row, id, state, labels }: Entry, making: CaseMaking): JsonText | Problem {
-  const { layout, questions, kept, mask } = making;
+  const { layout, questions, kept, masker } = making;
   if (/^\d(\.\d+)?E\+\d+$/.test(id) && !layout.fields.get('id')?.isJson) {
     const cause = `The id ${quote(id)} is a long number whose last digits the spreadsheet has dropped.`;
     return { cause, fix: 'Format the column as text and put the ids back, or --ignore it.' };
@@ -52,22 +49,29 @@ export function newCase({ row, id, state, labels }: Entry, making: CaseMaking): 
     };
   }
   if (typeof state !== 'string') return state;
-  const given = questions.flatMap((question, at): [string, JsonText][] =>
-    labels[at] === undefined ? [] : [[question.id, JSON.stringify(labelValue(question, labels[at]))]],
-  );
+  // An id that only looks like a phone or card number is more often an order's, and must stay as it is.
+  if (id.includes('@') && masker.id(id, state) !== id) {
+    return {
+      cause: 'The id holds an e-mail address.',
+      fix: 'Leave the id column out with --ignore, or add --no-mask.',
+    };
+  }
   const note = fieldOf(row, layout, 'note');
   const fields: CaseFields = {
     id: JSON.stringify(id),
-    state: mask(state),
-    labels: objectText(given),
+    state: masker.json(state),
+    labels: labelsText(questions, labels),
     source: fieldOf(row, layout, 'source'),
     tags: fieldOf(row, layout, 'tags'),
     pinned: fieldOf(row, layout, 'pinned'),
     skip: fieldOf(row, layout, 'skip'),
-    note: note && mask(note),
+    note: note && masker.json(note),
   };
   const own = kept.filter(
     (column) => cellOf(row, column) && !(Object.hasOwn(fields, column.name) && fields[column.name]),
   );
-  return caseLine({ ...fields, ...Object.fromEntries(own.map((column) => [column.name, mask(cellOf(row, column))])) });
+  return caseLine({
+    ...fields,
+    ...Object.fromEntries(own.map((column) => [column.name, masker.json(cellOf(row, column))])),
+  });
 }
