@@ -172,18 +172,18 @@ test('a move that was cut short is finished at the start, and a contradiction is
   });
 });
 
-test('SIGKILL at any moment loses no saved label and doubles no case', async () => {
+test('SIGKILL in the middle of labelling loses no saved label and doubles no case', async () => {
   const ids = Array.from({ length: 400 }, (_, at) => `t-${at}`);
   const dir = suite(ids.map((id) => waiting(id)));
   const saved = [];
-  for (let round = 0; round < 15; round++) {
+  for (let round = 0; round < 6; round++) {
     // Spares the test the five seconds that the lock of a killed command takes to lapse.
     rmSync(join(dir, '.jevreg', 'lock'), { recursive: true, force: true });
     const server = await startLabel(dir);
     const healed = [...readLines(dir, 'cases.jsonl'), ...readLines(dir, 'inbox.jsonl')];
     expect(healed.map(({ id }) => id)).toEqual(ids);
     let item = await show(server);
-    const killed = sleep(60 + round * 7).then(() => server.stop());
+    const killed = sleep(60 + round * 17).then(() => server.stop());
     while (item) {
       const { question } = item.rows.find(({ isOpen }) => isOpen);
       const reply = await label(server, item, question, 1).catch(() => undefined);
@@ -198,6 +198,28 @@ test('SIGKILL at any moment loses no saved label and doubles no case', async () 
     for (const [id, labels] of saved) expect(found.get(id).labels).toMatchObject(labels);
   }
   expect(saved.length).toBeGreaterThan(4);
+});
+
+const KILL_AFTER_WRITE = `
+const fs = require('node:fs');
+const { renameSync } = fs;
+let left = Number(process.env.WRITES);
+fs.renameSync = (from, to) => {
+  renameSync(from, to);
+  if (to.endsWith('.jsonl') && --left === 0) process.kill(process.pid, 'SIGKILL');
+};`;
+
+// Finishing a case writes the inbox, the set and the inbox; undoing that writes the inbox and the set.
+test.each([1, 2, 3, 4, 5])('SIGKILL after write %i of a move and its undo leaves the case once', async (writes) => {
+  const dir = suite([waiting('a', { labels: { urgent: 1 } })]);
+  write(dir, { 'kill.cjs': KILL_AFTER_WRITE });
+  const server = await startLabel(dir, [], { env: { NODE_OPTIONS: '--require ./kill.cjs', WRITES: `${writes}` } });
+  const finished = label(server, await show(server), 1, 0);
+  await expect(finished.then(({ token }) => server.act({ kind: 'undo', token }))).rejects.toThrow();
+  rmSync(join(dir, '.jevreg', 'lock'), { recursive: true });
+  await startLabel(dir);
+  const labels = ['inbox.jsonl', 'cases.jsonl'].map((name) => readLines(dir, name).map((item) => item.labels));
+  expect(labels).toEqual(writes === 5 ? [[{ urgent: 1 }], []] : [[], [{ urgent: 1, route: 'billing' }]]);
 });
 
 test('two commands on one suite lose nothing', async () => {
