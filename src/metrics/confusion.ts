@@ -1,3 +1,4 @@
+import { own } from '../text/json-text.ts';
 import type { Scored } from './scored.ts';
 import { ratio } from './statistics.ts';
 
@@ -41,5 +42,18 @@ export function classesOf(options: readonly string[], scored: readonly Scored[])
       options[option],
       { n, precision: ratio(right, predicted), recall: ratio(right, n), f1: ratio(2 * right, n + predicted) },
     ]),
+  );
+}
+
+/** What each cell gained, or lost. Cells that are level are left out. */
+export function confusionChange(before: Confusion, after: Confusion): Confusion {
+  const keysOf = (a: object = {}, b: object = {}): string[] => [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  const rows = keysOf(before, after).map((label) => {
+    const [was, now] = [own(before, label), own(after, label)];
+    const cells = keysOf(was, now).map((key) => [key, (own(now, key) ?? 0) - (own(was, key) ?? 0)] as const);
+    return [label, cells.filter(([, change]) => change !== 0)] as const;
+  });
+  return Object.fromEntries(
+    rows.filter(([, cells]) => cells.length > 0).map(([label, cells]) => [label, Object.fromEntries(cells)]),
   );
 }

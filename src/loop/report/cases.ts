@@ -87,8 +87,10 @@ export function caseReports({ suite, today: { run }, rulings }: Trial, isFull: b
       const [label, draws, old] = [item.labels[position], run.cases[at]!.answers[position], earlier[position]];
       if (label === undefined) return;
       const [pair, change] = [old?.pairs.get(at), old?.changes.get(at)];
+      const beforeLabel = pair && (old!.question.options[pair.beforeLabel] ?? null);
       questions[question.id] = {
         label: question.options[label]!,
+        ...(beforeLabel === undefined || beforeLabel === question.options[label] ? {} : { beforeLabel }),
         before: pair ? decisionOf(old!.question, pair.before) : null,
         after: draws ? decisionOf(question, draws) : null,
         change: change ? kindOfChange(change) : null,

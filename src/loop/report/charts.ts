@@ -1,5 +1,6 @@
 import { casesOf, type Dated, milestonesOf, trendOf } from '../../gate/history.ts';
 import { costCurve } from '../../gate/thresholds.ts';
+import { confusionChange } from '../../metrics/confusion.ts';
 import { scoreRun } from '../../metrics/scored.ts';
 import { openBaseline } from '../../suite/baselines.ts';
 import type { Run } from '../../suite/run.ts';
@@ -23,9 +24,16 @@ export function withCharts(report: Report, trial: Trial): Report {
         ? Object.keys(rules.costs).length > 0 || rules.threshold !== 0.5
         : rules.escalationCost !== undefined;
     const curve = hasCosts && scored.length > 0 ? { costCurve: costCurve(question, scored) } : {};
+    const { paired } = report.questions[id]!;
+    const change = paired ? { confusionChange: confusionChange(paired.before.confusion, paired.after.confusion) } : {};
     return [
       id,
-      { ...report.questions[id]!, ...curve, trend: trendOf(run, milestones, position, casesOf(run, position)) },
+      {
+        ...report.questions[id]!,
+        ...change,
+        ...curve,
+        trend: trendOf(run, milestones, position, casesOf(run, position)),
+      },
     ];
   });
   return { ...report, questions: Object.fromEntries(questions) };

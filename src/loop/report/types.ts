@@ -4,6 +4,7 @@ import type { TrendPoint } from '../../gate/history.ts';
 import type { Reason, Verdict } from '../../gate/reasons.ts';
 import type { SettingChange } from '../../gate/strictness.ts';
 import type { CurvePoint } from '../../gate/thresholds.ts';
+import type { Confusion } from '../../metrics/confusion.ts';
 import type { Finding } from '../../metrics/findings.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import type { Release } from '../../suite/baseline-format.ts';
@@ -53,6 +54,8 @@ export interface QuestionReport extends Reading {
   automated: string[];
   bySource: { source: Source | null; reading: Reading }[];
   byTag: { tag: string; reading: Reading }[];
+  /** In a full report: the confusion matrix of `paired.after` less that of `paired.before`. */
+  confusionChange?: Confusion;
   /** In a full report, where costs are set: the cost per case at each `threshold` or `minConfidence`. */
   costCurve?: CurvePoint[];
   /** In a full report: the releases and then today, rescored on today's labels over the cases that they share. */
@@ -87,7 +90,14 @@ export interface CaseReport {
   /** By question id, for the labelled ones. */
   questions: Record<
     string,
-    { label: string; before: Decision | null; after: Decision | null; change: CaseChange | null }
+    {
+      label: string;
+      /** Where `paired.before` counts the case under another label, that one; null where `paired` leaves it out. */
+      beforeLabel?: string | null;
+      before: Decision | null;
+      after: Decision | null;
+      change: CaseChange | null;
+    }
   >;
 }
 
