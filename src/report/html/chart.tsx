@@ -1,0 +1,102 @@
+import { type ScaleLinear, scaleLinear } from 'd3-scale';
+import type { ComponentChildren, JSX } from 'preact';
+import { round } from '../../text/words.ts';
+
+export type Scale = ScaleLinear<number, number>;
+export type Side = 'today' | 'baseline';
+
+/** Charts are drawn this wide, and scale with the page. */
+export const WIDTH = 420;
+
+export function scale(domain: [number, number], range: [number, number]): Scale {
+  return scaleLinear(domain, range).interpolate((from: number, to: number) => (t) => round(from + (to - from) * t, 1));
+}
+
+interface ChartProps {
+  /** What a screen reader says in its place. */
+  name: string;
+  width?: number;
+  height: number;
+  children: ComponentChildren;
+}
+
+export function Chart({ name, width = WIDTH, height, children }: ChartProps): JSX.Element {
+  return (
+    <svg class="chart" viewBox={`0 0 ${width} ${height}`} role="img" aria-label={name}>
+      {children}
+    </svg>
+  );
+}
+
+interface AxisProps {
+  x: Scale;
+  y: Scale;
+  ticks: number[];
+  format: (value: number) => string;
+}
+
+export function LeftAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
+  const [left, right] = x.range();
+  return (
+    <g text-anchor="end">
+      {ticks.map((tick) => (
+        <>
+          <line class="grid" x1={left} x2={right} y1={y(tick)} y2={y(tick)} />
+          <text x={left! - 8} y={y(tick) + 4}>
+            {format(tick)}
+          </text>
+        </>
+      ))}
+    </g>
+  );
+}
+
+export function BottomAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
+  const bottom = Math.max(...y.range());
+  return (
+    <g text-anchor="middle">
+      {ticks.map((tick) => (
+        <>
+          <line class="tick" x1={x(tick)} x2={x(tick)} y1={bottom} y2={bottom + 4} />
+          <text x={x(tick)} y={bottom + 17}>
+            {format(tick)}
+          </text>
+        </>
+      ))}
+    </g>
+  );
+}
+
+export function Line({ side, points }: { side: Side; points: number[][] }): JSX.Element {
+  return <polyline class={`line ${side}`} points={points.join(' ')} />;
+}
+
+/** Today is a full circle and the baseline a hollow diamond, so that colour is not needed. */
+export function Mark({ side, x, y, title }: { side: Side; x: number; y: number; title?: string }): JSX.Element {
+  const tip = title && <title>{title}</title>;
+  return side === 'today' ? (
+    <circle class="mark today" cx={x} cy={y} r={3.5}>
+      {tip}
+    </circle>
+  ) : (
+    <path class="mark baseline" d={`M${x} ${y}m0-5l5 5-5 5-5-5z`}>
+      {tip}
+    </path>
+  );
+}
+
+export function Legend({ sides }: { sides: readonly Side[] }): JSX.Element | null {
+  if (sides.length < 2) return null;
+  return (
+    <p class="legend note">
+      {sides.map((side) => (
+        <span>
+          <svg viewBox="0 0 12 12" aria-hidden="true">
+            <Mark side={side} x={6} y={6} />
+          </svg>
+          {side}
+        </span>
+      ))}
+    </p>
+  );
+}
