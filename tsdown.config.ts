@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import license from 'rollup-plugin-license';
 import { defineConfig, type TsdownPlugin, type UserConfig } from 'tsdown';
@@ -19,10 +19,25 @@ const node: UserConfig = {
   deps: { onlyBundle: false },
   // Its CommonJS build hides its own imports from bundlers.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  copy: sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
+  copy: [
+    ...sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
+    { from: 'schemas/*.json', to: 'dist/schemas' },
+  ],
+  hooks: { 'build:done': () => copyFileSync('dist/index.d.ts', 'dist/index.d.cts') },
   plugins: [notices('jevreg')],
-  checks: { pluginTimings: false },
+  checks: { pluginTimings: false, legacyCjs: false },
   logLevel: 'warn',
+};
+
+// Jest loads modules its own way, and cannot load an ES module without a flag.
+const commonJs: UserConfig = {
+  ...node,
+  entry: 'src/index.ts',
+  format: 'cjs',
+  dts: false,
+  copy: [],
+  hooks: {},
+  plugins: [],
 };
 
 // NAME.page.tsx runs in a browser, and becomes dist/pages/NAME.js.
@@ -44,4 +59,4 @@ const pages: UserConfig[] = sources
     };
   });
 
-export default defineConfig([node, ...pages]);
+export default defineConfig([node, commonJs, ...pages]);

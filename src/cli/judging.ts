@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { nonBlank, wholeNumber } from './arguments.ts';
+import { amount, nonBlank, wholeNumber } from './arguments.ts';
 import { addCommand } from './command.ts';
 
 const answers = (): Option =>
@@ -42,4 +42,65 @@ export function addJudgingCommands(program: Command): void {
     .addOption(answers())
     .addOption(concurrency())
     .addOption(fresh());
+
+  addCommand(program, {
+    name: 'why',
+    summary: 'find which of several edits broke which cases',
+    examples: ['jevreg why', 'jevreg why --dry-run'],
+    load: () => import('./commands/why.ts'),
+  })
+    .option('--dry-run', 'count the requests that it would take, and stop')
+    .addOption(answers())
+    .addOption(model())
+    .addOption(against())
+    .addOption(concurrency())
+    .option('--verbose', 'show every case');
+
+  addCommand(program, {
+    name: 'history',
+    summary: 'show the figures per release, and since which release something has been worse',
+    examples: ['jevreg history', 'jevreg history --question route --class billing', 'jevreg history --show 1'],
+    load: () => import('./commands/history.ts'),
+  })
+    .option('--question <id>', 'follow one question')
+    .option('--class <label>', 'follow one class')
+    .option('--case <id>', 'follow one case')
+    .addOption(
+      new Option('--show <release>', "print that release's questions, for a rollback").conflicts([
+        'question',
+        'class',
+        'case',
+      ]),
+    )
+    .option('--verbose', 'show every release');
+
+  addCommand(program, {
+    name: 'noise',
+    summary: "measure this suite's own run-to-run noise",
+    examples: ['jevreg noise', 'jevreg noise --runs 3 --shuffle'],
+    load: () => import('./commands/noise.ts'),
+  })
+    .option('--runs <n>', 'how often to ask the suite (default: 5)', wholeNumber(2, 20))
+    .option('--shuffle', 'also measure how much each Choice depends on the order of its options')
+    .option('--seed <n>', 'for the orders that --shuffle tries (default: 1)', wholeNumber(0, 2 ** 31 - 1))
+    .addOption(model())
+    .addOption(concurrency())
+    .option('--verbose', 'show every unstable case');
+
+  addCommand(program, {
+    name: 'tune',
+    summary: 'find the thresholds with the lowest cost',
+    examples: ['jevreg tune', 'jevreg tune --escalation-cost 0.3 --write'],
+    load: () => import('./commands/tune.ts'),
+  })
+    .option('--question <id>', 'tune only this question')
+    .option(
+      '--escalation-cost <cost>',
+      'what it costs when a person takes a case, where the settings do not say',
+      amount,
+    )
+    .option('--write', 'put the recommended values into the settings')
+    .addOption(answers())
+    .addOption(concurrency())
+    .addOption(offline());
 }

@@ -10,11 +10,13 @@ export function stdoutScreen(): Screen {
 
 /** Prints a command's result: as JSON, or as the lines that `render` makes of it. */
 export function print<T>(flags: CommonFlags, result: T, render: (result: T, screen: Screen) => string[]): void {
-  process.stdout.write(`${flags.json ? inertJson(result) : render(result, stdoutScreen()).join('\n')}\n`);
+  process.stdout.write(
+    `${flags.json ? inert(JSON.stringify(result, null, 2)) : render(result, stdoutScreen()).join('\n')}\n`,
+  );
 }
 
 /** JSON leaves some control codes and CI's `##[command]` as they are; escaped, they parse to the same text. */
-function inertJson(value: unknown): string {
+export function inert(json: string): string {
   const unicode = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(vso)?\[)/g, unicode);
+  return json.replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]|#(?=#(vso)?\[)/g, unicode);
 }

@@ -89,3 +89,8 @@ export function findRelease(releases: readonly Release[], typed: string): Releas
   const fix = `Name one of: ${some(found.map(({ release }) => release))}.`;
   throw new InputError({ cause: `More than one release is called ${quote(typed)}.`, fix });
 }
+
+/** Opens one at a time, so that a long history is never in memory at once. */
+export function* newestFirst(dir: string, releases: readonly Release[]): Generator<Baseline> {
+  for (const { release } of releases.toReversed()) yield openBaseline(dir, release);
+}

@@ -1,6 +1,5 @@
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import { type Document, lineAt, type Path } from './document.ts';
 import { ifWritable, readText, scratchDir } from './files.ts';
 import { InputError } from './problems.ts';
@@ -18,8 +17,6 @@ export async function runModule(file: string, suiteDir: string): Promise<Exports
     interopDefault: false,
     tsconfigPaths: true,
     jsx: true,
-    // Settings can import jevreg even where it runs from a global install.
-    alias: { jevreg: fileURLToPath(new URL('index.js', import.meta.url)) },
   });
   // Production code may log as it loads, and stdout belongs to the report.
   const realConsole = globalThis.console;

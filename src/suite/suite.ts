@@ -11,6 +11,7 @@ import { collecting, InputError, type Problem } from './problems.ts';
 import { type Complaint, located, type QuestionSet, readQuestions } from './questions.ts';
 import { type RuledQuestion, readRules } from './rules.ts';
 import type { Settings } from './settings.ts';
+import type { Questions, SuiteParts } from './typed.ts';
 
 /** A suite without its cases. */
 export interface Definition {
@@ -130,35 +131,50 @@ async function withRules(
   return ruled;
 }
 
-async function load(folder: string, withCases: boolean): Promise<Suite> {
+/** Its problems are reported under the name of the argument, as there is no file to name. */
+function givenDocument(name: string, value: unknown): Document {
+  return { file: `(${name})`, text: JSON.stringify(value), lineOf: async () => undefined };
+}
+
+async function load(folder: string, given: SuiteParts): Promise<Suite> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError({ file: dir, cause: 'This is not a folder.', fix: 'Name the folder that holds cases.jsonl.' });
   }
   loadDotEnv(dir);
   const problems: Problem[] = [];
-  const source = await collecting(problems, () => openSettings(dir));
+  const source = given.settings
+    ? { document: givenDocument('settings', given.settings) }
+    : await collecting(problems, () => openSettings(dir));
   // Unreadable settings may name another questions file, so the default one is not held against the user.
-  const document = problems.length > 0 ? undefined : await collecting(problems, () => openQuestions(dir, source));
+  const document = given.questions
+    ? givenDocument('questions', given.questions)
+    : problems.length > 0
+      ? undefined
+      : await collecting(problems, () => openQuestions(dir, source));
   const settings = source
     ? await collecting(problems, async () => (await import('./settings-schema.ts')).readSettings(source.document))
     : {};
   const set = document && (await collecting(problems, () => readQuestions(document)));
   const questions = set && settings && (await collecting(problems, () => withRules(set, settings, source?.document)));
-  const file = join(dir, CASES_FILE);
+  const file = given.cases ? '(cases)' : join(dir, CASES_FILE);
+  const casesText = (): string => given.cases?.map((item) => JSON.stringify(item)).join('\n') ?? readTextIfAny(file);
   const reading = { file, questions: questions ?? set?.questions, leftOut: set?.leftOut };
-  const cases = withCases ? await collecting(problems, () => readCases(readTextIfAny(file), reading)) : [];
+  const cases = await collecting(problems, () => readCases(casesText(), reading));
   if (!document || !set || !settings || !questions || !cases) throw new InputError(problems);
   const settingsFile = source?.document.file;
   return { dir, settings, settingsFile, questions, questionsFile: document.file, leftOut: set.leftOut, cases };
 }
 
 /** Reads and checks a whole suite, and throws an `InputError` with every problem found. */
-export function loadSuite(dir = '.'): Promise<Suite> {
-  return load(dir, true);
+export function loadSuite<const Asked extends Questions = Questions>(
+  dir = '.',
+  given: SuiteParts<Asked> = {},
+): Promise<Suite> {
+  return load(dir, given as SuiteParts);
 }
 
 /** For commands that read the cases later, under the suite's lock. */
 export function loadDefinition(dir = '.'): Promise<Definition> {
-  return load(dir, false);
+  return load(dir, { cases: [] });
 }

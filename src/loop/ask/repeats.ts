@@ -11,7 +11,7 @@ import { decide } from '../../metrics/decision.ts';
 import type { Draws } from '../../suite/answer.ts';
 import type { Run } from '../../suite/run.ts';
 import type { Asker, Sent } from './asker.ts';
-import { gapsAfter, mixedModels } from './gaps.ts';
+import { gapsAfter, isWithdrawn, mixedModels } from './gaps.ts';
 import { type Plan, promptsOf } from './plan.ts';
 import type { Cell, Today } from './today.ts';
 
@@ -91,7 +91,7 @@ class BaselineSide {
       list === 'first' ? { ...order, lane: 'first' } : { ...order, lane: 'baseline', times: REPEATS },
     );
     const sent = await this.#asker.send(plan, isOtherModel);
-    if (isOtherModel && (sent.stopped?.kind === 'request' || [...sent.models].some((model) => model !== served))) {
+    if (isOtherModel && isWithdrawn(sent, served)) {
       notices.push(
         `The service no longer answers with ${served}, so the baseline is judged on its archived answers alone.`,
       );

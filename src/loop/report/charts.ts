@@ -2,20 +2,20 @@ import { casesOf, type Dated, milestonesOf, trendOf } from '../../gate/history.t
 import { costCurve } from '../../gate/thresholds.ts';
 import { confusionChange } from '../../metrics/confusion.ts';
 import { scoreRun } from '../../metrics/scored.ts';
-import { openBaseline } from '../../suite/baselines.ts';
+import { newestFirst } from '../../suite/baselines.ts';
 import type { Run } from '../../suite/run.ts';
 import type { Trial } from '../trial.ts';
 import type { Report } from './types.ts';
 
-function* newestFirst({ suite, today, releases }: Trial): Generator<Run & Dated> {
+function* runsOf({ suite, today, releases }: Trial): Generator<Run & Dated> {
   yield { ...today.run, release: 'today', parents: [], date: new Date().toISOString() };
-  for (const { release } of releases.toReversed()) yield openBaseline(suite.dir, release);
+  yield* newestFirst(suite.dir, releases);
 }
 
 /** Adds what only charts show, and what takes every baseline to compute. */
 export function withCharts(report: Report, trial: Trial): Report {
   const { run } = trial.today;
-  const milestones = milestonesOf(run, newestFirst(trial));
+  const milestones = milestonesOf(run, runsOf(trial));
   const questions = run.questions.map((question, position) => {
     const { type, rules, id } = question;
     const scored = scoreRun(run, position);

@@ -2,7 +2,7 @@ import type { Edit } from '../../gate/edits.ts';
 import type { Verdict } from '../../gate/reasons.ts';
 import { editName, editSummary } from '../../loop/report/sentences.ts';
 import { clip, plain } from '../../text/words.ts';
-import { type Screen, table, wrap } from '../layout.ts';
+import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import type { NextStep } from '../next-steps.ts';
 import { elided, wordDiff } from '../word-diff.ts';
 
@@ -56,4 +56,16 @@ export function editLines(edit: Edit, screen: Screen, isWhole: boolean): string[
 export function nextLines(steps: readonly NextStep[], screen: Screen): string[] {
   const rows = steps.map(({ command, purpose }) => [plain(command), screen.colors.dim(plain(`# ${purpose}`))]);
   return section('Next', table(rows, 'l'), screen);
+}
+
+/** A table of cases, with each one's own text beside its row, or under it where there is no room. */
+export function withTexts(rows: readonly string[][], texts: readonly string[], { columns, colors }: Screen): string[] {
+  const lines = table(rows, 'l', '    ');
+  const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0);
+  const room = columns - width - 2;
+  return lines.flatMap((line, row) =>
+    room >= 36
+      ? [`${pad(line, width)}  ${colors.dim(fit(texts[row]!, room))}`]
+      : [line, `      ${colors.dim(fit(texts[row]!, columns - 6))}`],
+  );
 }

@@ -5,9 +5,14 @@ import { own } from '../../text/json-text.ts';
 import { count, plain, signed } from '../../text/words.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import { costPhrase, decisionPhrase, type Exhibit, exhibitsOf } from '../phrases.ts';
-import { more } from './parts.ts';
+import { more, withTexts } from './parts.ts';
 
-function exhibitLines(report: Report, exhibits: readonly Exhibit[], screen: Screen, hasLabel: boolean): string[] {
+export function exhibitLines(
+  report: Report,
+  exhibits: readonly Exhibit[],
+  screen: Screen,
+  hasLabel: boolean,
+): string[] {
   const rows = exhibits.map(({ item, question: id }) => {
     const question = report.questions[id]!;
     const { label, before, after } = item.questions[id]!;
@@ -18,14 +23,11 @@ function exhibitLines(report: Report, exhibits: readonly Exhibit[], screen: Scre
       fit(move, 56),
     ];
   });
-  return table(rows, 'l', '    ').flatMap((line, row, lines) => {
-    const width = Math.max(...lines.slice(0, 200).map(widthOf));
-    const room = screen.columns - width - 2;
-    const { text } = exhibits[row]!.item;
-    return room >= 36
-      ? [`${pad(line, width)}  ${screen.colors.dim(fit(text, room))}`]
-      : [line, `      ${screen.colors.dim(fit(text, screen.columns - 6))}`];
-  });
+  return withTexts(
+    rows,
+    exhibits.map(({ item }) => item.text),
+    screen,
+  );
 }
 
 const HEADINGS: Record<string, string> = { pinned: ', pinned', other: ' wins wrongly', wobbles: ', near-ties' };

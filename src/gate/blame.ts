@@ -1,0 +1,108 @@
+import { decide, isEscalated, settle } from '../metrics/decision.ts';
+import type { Answer } from '../suite/answer.ts';
+import type { Option } from '../suite/question.ts';
+import { type Change, isBroken, isFirm } from './changes.ts';
+import { type ComparedQuestion, type Comparison, firmCost } from './compare.ts';
+import type { Edit } from './edits.ts';
+import type { Variant } from './undo.ts';
+import { weigh } from './verdict.ts';
+import { declinesOf, tallyClasses } from './worse.ts';
+
+/** Why one case changed. */
+export interface Blame {
+  question: ComparedQuestion;
+  change: Change;
+  edits: Edit[];
+  /**
+   * `each`: every one of these edits changes the case by itself. `together`: it takes them all, so undoing any one
+   * brings the case back. `unclear`: no single edit accounts for it, or they could not be tried apart.
+   */
+  how: 'each' | 'together' | 'unclear';
+}
+
+function probabilityOf(option: Option, { probabilities }: Answer, meaning?: readonly Option[]): number {
+  return meaning
+    ? probabilities.reduce((sum, probability, own) => sum + (meaning[own] === option ? probability : 0), 0)
+    : (probabilities[option] ?? 0);
+}
+
+/** Whether a variant's answer is back on the baseline's side of a change. */
+export function isRestored(
+  question: ComparedQuestion,
+  change: Change,
+  { question: { rules }, meaning }: Variant,
+  answer: Answer,
+): boolean {
+  const { pair, was, now, decision, nowEscalated } = change;
+  if (decision !== 'firm') return isEscalated(rules, answer) !== nowEscalated;
+  const pick = meaning[decide(rules, answer)];
+  if (pick === now || (was === pair.label && pick !== was)) return false;
+  if (rules.threshold !== question.after.rules.threshold) return true;
+  // A near-tie can flip back by chance, so the probability has to come a good part of the way back too.
+  const today = probabilityOf(now, settle(pair.after));
+  const moved = today - probabilityOf(now, settle(pair.before), question.heir);
+  return today - probabilityOf(now, answer, meaning) >= moved / 3;
+}
+
+export const isHarm = (change: Change): boolean => isBroken(change) || change.cost > 0;
+
+export interface Forecast {
+  undo: Edit[];
+  verdict: 'red' | 'tradeoff' | 'green';
+  costChange: number;
+  /** The firm changes that stay. */
+  remaining: Blame[];
+}
+
+/** Trying every subset is quick up to here; beyond it, edits are added one by one. */
+const MOST_EXHAUSTIVE = 10;
+
+function forecast({ questions, pairing }: Comparison, blames: readonly Blame[], undo: Edit[]): Forecast {
+  const { tolerance, cases } = pairing.today;
+  const isUndone = (edit: Edit): boolean => undo.includes(edit);
+  const remaining = blames.filter(
+    ({ edits, how }) => edits.length === 0 || !(how === 'together' ? edits.some(isUndone) : edits.every(isUndone)),
+  );
+  const isWorse = questions.some((question) => {
+    const changes = [
+      ...remaining.filter((blame) => blame.question === question).map(({ change }) => change),
+      ...question.changes.filter((change) => !isFirm(change)),
+    ];
+    const changed = { ...question, pairs: changes.map(({ pair }) => pair) };
+    return declinesOf(changed, changes, tallyClasses(changed, changes), [[], []], tolerance).length > 0;
+  });
+  const costChange = firmCost(remaining.map(({ change }) => change));
+  const breaksPin = remaining.some(({ change }) => isBroken(change) && cases[change.pair.at]!.pinned);
+  return { undo, verdict: breaksPin ? 'red' : weigh(costChange, isWorse, tolerance), costChange, remaining };
+}
+
+const RANK = { green: 0, tradeoff: 1, red: 2 };
+
+function byMerit(a: Forecast, b: Forecast): number {
+  return RANK[a.verdict] - RANK[b.verdict] || a.undo.length - b.undo.length || a.costChange - b.costChange;
+}
+
+/**
+ * The fewest edits whose undoing is expected to give the best verdict. `required` are undone in any case. Only the
+ * changed cases were tried, so the others are assumed to stay as they are.
+ */
+export function smallestUndo(comparison: Comparison, blames: readonly Blame[], required: Edit[]): Forecast {
+  const suspects = [...new Set(blames.filter(({ change }) => isHarm(change)).flatMap(({ edits }) => edits))].filter(
+    (edit) => !required.includes(edit),
+  );
+  const withUndone = (edits: Edit[]): Forecast => forecast(comparison, blames, [...required, ...edits]);
+  if (suspects.length <= MOST_EXHAUSTIVE) {
+    return Array.from({ length: 2 ** suspects.length }, (_, mask) =>
+      withUndone(suspects.filter((_edit, bit) => mask & (1 << bit))),
+    ).sort(byMerit)[0]!;
+  }
+  // Start from undoing them all, and keep each edit that can stay.
+  let undone = [...new Set([...suspects, ...blames.flatMap(({ edits }) => edits)])].filter(
+    (edit) => !required.includes(edit),
+  );
+  for (const edit of undone) {
+    const fewer = undone.filter((other) => other !== edit);
+    if (RANK[withUndone(fewer).verdict] <= RANK[withUndone(undone).verdict]) undone = fewer;
+  }
+  return withUndone(undone);
+}

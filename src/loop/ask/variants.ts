@@ -1,0 +1,140 @@
+import type { Change } from '../../gate/changes.ts';
+import type { ComparedQuestion, Comparison } from '../../gate/compare.ts';
+import type { Edit, QuestionEdit } from '../../gate/edits.ts';
+import { canAskBaseline } from '../../gate/pairing.ts';
+import type { Reason } from '../../gate/reasons.ts';
+import { isAskable, type Variant, variantOf } from '../../gate/undo.ts';
+import { settle } from '../../metrics/decision.ts';
+import { groupBy } from '../../metrics/statistics.ts';
+import type { Answer } from '../../suite/answer.ts';
+import type { Asker } from './asker.ts';
+import { gapsAfter, isWithdrawn, mixedModels } from './gaps.ts';
+import { type Order, type Plan, type Prompt, promptsOf } from './plan.ts';
+
+/** One changed case, with some of the edits that bear on it undone. */
+export interface Experiment {
+  question: ComparedQuestion;
+  change: Change;
+  /** Every edit that bears on the case, and those that this experiment takes back. */
+  edits: readonly Edit[];
+  undone: readonly Edit[];
+}
+
+export interface Result {
+  variant: Variant;
+  /** Undefined if it could not be asked. */
+  answer: Answer | undefined;
+}
+
+interface Batch {
+  plan: Plan;
+  results: Result[];
+}
+
+const isModel = ({ question, part, kind }: Edit): boolean =>
+  question === null && part === 'model' && kind === 'changed';
+
+/** Asks changed cases with edits undone. What either side has already answered is not asked. */
+export class Laboratory {
+  readonly gaps: Reason[] = [];
+  /** Set once the service turns out not to answer with the baseline's model. */
+  isOldModelGone = false;
+  readonly #asker: Asker;
+  readonly #comparison: Comparison;
+  readonly #canAsk: boolean;
+  readonly #mayServeOldModel: boolean;
+  readonly #variants = new Map<string, { variant: Variant; prompt: Prompt }>();
+
+  constructor(asker: Asker, comparison: Comparison, canAsk: boolean) {
+    this.#asker = asker;
+    this.#comparison = comparison;
+    this.#canAsk = canAsk;
+    this.#mayServeOldModel = canAskBaseline(comparison.pairing);
+  }
+
+  /** The endpoint, the states and a withdrawn model cannot be taken back for an experiment. */
+  canUndo(edit: Edit): boolean {
+    return edit.question !== null || (isModel(edit) && this.#mayServeOldModel && !this.isOldModelGone);
+  }
+
+  /** The results that are known at once, and a `run` that fills in the rest with this many `requests`. */
+  prepare(experiments: readonly Experiment[]): { results: Result[]; requests: number; run(): Promise<void> } {
+    const { today, baseline } = this.#comparison.pairing;
+    const open: { result: Result; prompt: Prompt; at: number; isOldModel: boolean }[] = [];
+    const results = experiments.map((experiment) => {
+      const { variant, prompt } = this.#variantOf(experiment);
+      const result = { variant, answer: knownAnswer(experiment, variant) };
+      const isOldModel = experiment.undone.some(isModel);
+      if (!result.answer && this.#canAsk && isAskable(variant.question)) {
+        open.push({ result, prompt, at: experiment.change.pair.at, isOldModel });
+      }
+      return result;
+    });
+    const batches = Array.from(
+      groupBy(open, ({ isOldModel }) => isOldModel),
+      ([isOldModel, group]): Batch => {
+        const wants = group.map(({ prompt, at }) => ({ prompt, item: this.#asker.suite.cases[at]! }));
+        const served = (isOldModel ? baseline : today).model!;
+        const order: Order = {
+          step: 'Asking with edits undone',
+          model: isOldModel ? served : today.requestedModel,
+          served,
+          lane: 'first',
+        };
+        const plan = this.#asker.plan(wants, order);
+        // One version of a question a request is closest to production, so versions share one only to stay within a full run.
+        const isLarge = plan.requests.length > today.cases.length / 2;
+        return {
+          plan: isLarge ? this.#asker.plan(wants, { ...order, packed: true }) : plan,
+          results: group.map(({ result }) => result),
+        };
+      },
+    );
+    return {
+      results,
+      requests: batches.reduce((sum, { plan }) => sum + plan.requests.length, 0),
+      run: async () => {
+        for (const batch of batches) await this.#send(batch);
+      },
+    };
+  }
+
+  async #send({ plan, results }: Batch): Promise<void> {
+    const { served } = plan.order;
+    const isOldModel = served !== this.#comparison.pairing.today.model;
+    const sent = await this.#asker.send(plan, isOldModel);
+    if (isOldModel && isWithdrawn(sent, served!)) {
+      this.isOldModelGone = true;
+      return;
+    }
+    this.gaps.push(...mixedModels([served!, ...sent.models]), ...gapsAfter(plan, sent));
+    for (const [want, result] of results.entries()) result.answer = plan.slots[want]!.draws[0];
+  }
+
+  #variantOf({ question, edits, undone }: Experiment): { variant: Variant; prompt: Prompt } {
+    const own = edits.filter((edit): edit is QuestionEdit => edit.question !== null);
+    const key = `${question.position} ${own.map((edit) => Number(undone.includes(edit))).join('')}`;
+    if (!this.#variants.has(key)) {
+      const { today } = this.#comparison.pairing;
+      const variant = variantOf(
+        question,
+        own,
+        own.filter((edit) => undone.includes(edit)),
+      );
+      const questions = today.questions.with(question.position, variant.question);
+      this.#variants.set(key, { variant, prompt: promptsOf({ ...today, questions })[question.position]! });
+    }
+    return this.#variants.get(key)!;
+  }
+}
+
+function knownAnswer(
+  { question, change, edits, undone }: Experiment,
+  { question: { text } }: Variant,
+): Answer | undefined {
+  const outside = edits.filter((edit) => edit.question === null);
+  if (text === question.after.text && !outside.some((edit) => undone.includes(edit))) return settle(change.pair.after);
+  if (text === question.before.text && outside.every((edit) => undone.includes(edit)))
+    return settle(change.pair.before);
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import type { Source } from './cases.ts';
+import type { QuestionSettings, Settings } from './settings.ts';
+
+/** Questions by id, as the official SDK's `noul()`, `choice()` and `score()` make them. */
+export type Questions = Record<string, { type: string; instructions?: unknown; criteria?: unknown }>;
+
+type Level<Levels extends readonly unknown[]> = number extends Levels['length']
+  ? number
+  : { [Key in keyof Levels]: Key extends `${infer N extends number}` ? N : never }[number];
+
+/** The labels that a question can have. */
+export type LabelOf<Question> = Question extends { type: 'noul' }
+  ? 0 | 1 | boolean
+  : Question extends { type: 'choice'; criteria: infer Options }
+    ? keyof Options & (string | number)
+    : Question extends { type: 'score'; criteria: infer Levels extends readonly unknown[] }
+      ? Level<Levels>
+      : string | number | boolean;
+
+/** Settings in which a mistyped question id or label is a compile error. */
+export interface SettingsFor<Asked extends Questions> extends Omit<Settings, 'questions'> {
+  questions?: { [Id in keyof Asked]?: QuestionSettings<Exclude<LabelOf<Asked[Id]>, boolean>> };
+}
+
+/** One line of cases.jsonl. */
+export interface CaseLine {
+  /** Unique in the suite, and never changed: cases are compared with the baseline by id. */
+  id: string | number;
+  /** What production sends as `state`. */
+  state: string | object | unknown[];
+  /** By question id. Noul: 1 or 0. Choice: the option. Score: the level, from 0. A question may be left out. */
+  labels: Record<string, string | number | boolean | null>;
+  source?: Source;
+  tags?: string[];
+  /** A wrong decision on this case is red, whatever else improved. */
+  pinned?: boolean;
+  /** Why this case is not asked. Every report lists it. */
+  skip?: string;
+  note?: string;
+}
+
+/** A case in which a mistyped question id or label is a compile error. */
+export interface CaseFor<Asked extends Questions> extends Omit<CaseLine, 'labels'> {
+  labels: { [Id in keyof Asked]?: LabelOf<Asked[Id]> };
+}
+
+/** Parts of a suite given in code, each in place of its file. */
+export interface SuiteParts<Asked extends Questions = Questions> {
+  questions?: Asked;
+  settings?: SettingsFor<NoInfer<Asked>>;
+  cases?: readonly CaseFor<NoInfer<Asked>>[];
+}

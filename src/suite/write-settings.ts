@@ -1,0 +1,74 @@
+import { extname, join } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import { isMap, isScalar, parseDocument, stringify } from 'yaml';
+import { isModule } from './document.ts';
+import { InputError } from './problems.ts';
+import { appendLines, lineEnd, rewriteFile, withSuiteLock } from './rewrite.ts';
+import type { Definition } from './suite.ts';
+
+export interface NewSetting {
+  question: string;
+  name: string;
+  value: number;
+}
+
+function setInJson(text: string, { question, name, value }: NewSetting): string {
+  const formattingOptions = {
+    insertSpaces: !/^\t/m.test(text),
+    tabSize: /^ +/m.exec(text)?.[0].length ?? 2,
+    eol: lineEnd(text),
+  };
+  return applyEdits(text, modify(text, ['questions', question, name], value, { formattingOptions }));
+}
+
+function setInYaml(text: string, { question, name, value }: NewSetting, file: string): string {
+  const yaml = parseDocument(text, { stringKeys: true });
+  const path = ['questions', question, name];
+  const nodes = [1, 2, 3].map((length) => yaml.getIn(path.slice(0, length), true));
+  const isEmpty = (node: unknown): boolean => node === undefined || (isScalar(node) && node.value === null);
+  if (nodes.some((node) => !isEmpty(node) && (!(isMap(node) || isScalar(node)) || node.anchor))) {
+    throw new InputError({
+      file,
+      cause: `The settings of ${question} are shared through a YAML anchor.`,
+      fix: `Set ${name}: ${value} by hand.`,
+    });
+  }
+  const old = nodes[2];
+  // Replacing just the number leaves every other byte, which printing the document again would not.
+  if (isScalar(old) && !isEmpty(old)) return text.slice(0, old.range![0]) + value + text.slice(old.range![1]);
+  for (const [depth, node] of nodes.slice(0, 2).entries()) {
+    if (!isScalar(node)) continue;
+    const { comment, commentBefore } = node;
+    yaml.setIn(path.slice(0, depth + 1), Object.assign(yaml.createNode({}), { comment, commentBefore }));
+  }
+  if (isEmpty(yaml.contents ?? undefined))
+    return appendLines(
+      text,
+      stringify({ questions: { [question]: { [name]: value } } })
+        .trimEnd()
+        .split('\n'),
+    );
+  yaml.setIn(path, value);
+  return yaml.toString({ lineWidth: 0 }).replaceAll('\n', lineEnd(text));
+}
+
+/** Changes numbers in the settings file, keeping its comments. Gives the file. */
+export async function writeSettings(
+  { dir, settingsFile }: Definition,
+  settings: readonly NewSetting[],
+): Promise<string> {
+  const file = settingsFile ?? join(dir, 'jevreg.yaml');
+  if (isModule(file)) {
+    const wanted = settings.map(({ question, name, value }) => `${question}'s ${name} to ${value}`).join(', ');
+    throw new InputError({
+      file,
+      cause: 'Settings in code may come from production, so they are not rewritten.',
+      fix: `Set ${wanted} there.`,
+    });
+  }
+  const set = extname(file) === '.json' ? setInJson : setInYaml;
+  await withSuiteLock(dir, () =>
+    rewriteFile(file, (text) => settings.reduce((changed, setting) => set(changed, setting, file), text)),
+  );
+  return file;
+}
