@@ -16,6 +16,8 @@ export { InputError, type Problem } from './suite/problems.ts';
 export type { Limits, QuestionSettings, Settings } from './suite/settings.ts';
 export { loadSuite, type Suite } from './suite/suite.ts';
 export type { CaseFor, LabelOf, Questions, SettingsFor, SuiteParts } from './suite/typed.ts';
+
+// Loaded late: production imports this file for the recorder, and must not get their lock library or its signal handlers.
 export const importCases: typeof import('./loop/import.ts').importCases = async (...given) =>
   (await import('./loop/import.ts')).importCases(...given);
 export const exportCases: typeof import('./loop/export.ts').exportCases = async (...given) =>
