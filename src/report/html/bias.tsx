@@ -13,7 +13,7 @@ export function Bias({ placed: { id, question } }: { placed: Placed }): JSX.Elem
   const all = sides.flatMap(([, { levels = [] }]) => levels);
   // The interval of two or three cases is wider than the whole scale, and would flatten the rest.
   const reach = Math.max(0.5, ...all.map(({ bias }) => Math.abs(bias ?? 0) + 0.3));
-  const x = scale([-reach, reach], [70, WIDTH - 96]).clamp(true);
+  const x = scale([-reach, reach], [64, WIDTH - 88]).clamp(true);
   const bottom = question.levels.length * ROW + 4;
   const rows = question.levels.map(({ label }) => {
     const readings = sides.flatMap(([side, { levels = [] }]) => {
@@ -32,8 +32,8 @@ export function Bias({ placed: { id, question } }: { placed: Placed }): JSX.Elem
       <Chart name={name} height={bottom + 40}>
         <BottomAxis x={x} y={scale([0, 1], [0, bottom])} ticks={x.ticks(5)} format={signed} />
         <g text-anchor="middle" transform={`translate(0 ${bottom + 34})`}>
-          <text x={x(-reach / 2)}>← scored too low</text>
-          <text x={x(reach / 2)}>scored too high →</text>
+          <text x={x(-reach / 2)}>← too low</text>
+          <text x={x(reach / 2)}>too high →</text>
         </g>
         <line class="ideal" x1={x(0)} x2={x(0)} y2={bottom} />
         {rows.map(({ label, readings, text }, row) => (

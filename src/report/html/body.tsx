@@ -7,7 +7,7 @@ import { CaseTable } from './case-table.tsx';
 import { AcceptedSince, Changes } from './changes.tsx';
 import { Overview } from './figures.tsx';
 import { matchesOf } from './filter.ts';
-import type { Placed } from './labels.ts';
+import { type Placed, positionsOf } from './labels.ts';
 import { Section } from './parts.tsx';
 import { QuestionCard } from './question.tsx';
 import { Trade } from './trade.tsx';
@@ -69,7 +69,7 @@ export function Body({ report, data }: { report: Report; data: CaseData }): JSX.
   const { caseCount, model, baseline, questionIds } = report;
   const questions = questionIds.map((id, position): Placed => ({ id, position, question: report.questions[id]! }));
   const open = openOnes(report, questions);
-  const tags = new Map(data.tags.map((tag, at) => [tag, at]));
+  const tags = positionsOf(data.tags);
   return (
     <>
       <header class="top">

@@ -2,7 +2,7 @@ import type { CaseChange, CaseReport, Decision, Report } from '../../loop/report
 import { labelName } from '../../suite/question.ts';
 import { own } from '../../text/json-text.ts';
 import { round } from '../../text/words.ts';
-import { labelsOf } from './labels.ts';
+import { labelsOf, positionsOf } from './labels.ts';
 
 // The cases as the page carries them. Tuples and positions, since there may be 150,000 answers.
 
@@ -41,8 +41,6 @@ export interface CaseData {
   decisions: PackedDecision[];
   cases: PackedCase[];
 }
-
-const positionsOf = (names: readonly string[]): Map<string, number> => new Map(names.map((name, at) => [name, at]));
 
 function packDecision(shown: Decision, positions: Map<string, number>): PackedDecision {
   const likely = (label: string, probability: number): Likely => [positions.get(label)!, round(probability)];

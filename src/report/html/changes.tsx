@@ -7,7 +7,7 @@ import { signed } from '../../text/words.ts';
 import { wordDiff } from '../word-diff.ts';
 import { Badge, Capped, Fold, Section } from './parts.tsx';
 
-const MOST_EDITS = 4;
+const MOST_EDITS = 6;
 const MOST_NAMED = 20;
 
 function EditItem({ edit }: { edit: Edit }): JSX.Element {
@@ -38,9 +38,13 @@ export function Changes({ report }: { report: Report }): JSX.Element | null {
   const { baseline, reasons } = report;
   const sentences = [...settingSentences(report), ...setSentences(report, MOST_NAMED)];
   if (!baseline || report.edits.length + sentences.length === 0) return null;
-  const isSuspect = ({ question }: Edit): number =>
-    Number(question === null || reasons.some((reason) => reason.question === question));
-  const edits = report.edits.toSorted((a, b) => isSuspect(b) - isSuspect(a));
+  // Edits to a class that got worse, or to all of its question, come first.
+  const suspicion = ({ question, part }: Edit): number => {
+    const named = reasons.filter((reason) => question === null || reason.question === question);
+    const isAimed = named.some(({ label }) => !part.startsWith('criteria.') || part === `criteria.${label}`);
+    return Number(named.length > 0) + Number(isAimed);
+  };
+  const edits = report.edits.toSorted((a, b) => suspicion(b) - suspicion(a));
   const draw = (some: readonly Edit[]): JSX.Element => (
     <ul class="edits">
       {some.map((edit) => (

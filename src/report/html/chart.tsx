@@ -6,7 +6,7 @@ export type Scale = ScaleLinear<number, number>;
 export type Side = 'today' | 'baseline';
 
 /** Charts are drawn this wide, and scale with the page. */
-export const WIDTH = 420;
+export const WIDTH = 360;
 
 export function scale(domain: [number, number], range: [number, number]): Scale {
   return scaleLinear(domain, range).interpolate((from: number, to: number) => (t) => round(from + (to - from) * t, 1));
@@ -15,14 +15,14 @@ export function scale(domain: [number, number], range: [number, number]): Scale 
 interface ChartProps {
   /** What a screen reader says in its place. */
   name: string;
-  width?: number;
+
   height: number;
   children: ComponentChildren;
 }
 
-export function Chart({ name, width = WIDTH, height, children }: ChartProps): JSX.Element {
+export function Chart({ name, height, children }: ChartProps): JSX.Element {
   return (
-    <svg class="chart" viewBox={`0 0 ${width} ${height}`} role="img" aria-label={name}>
+    <svg class="chart" viewBox={`0 0 ${WIDTH} ${height}`} role="img" aria-label={name}>
       {children}
     </svg>
   );

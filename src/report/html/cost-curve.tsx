@@ -4,7 +4,7 @@ import { BottomAxis, Chart, LeftAxis, Line, scale, WIDTH } from './chart.tsx';
 import type { Placed } from './labels.ts';
 import { Fold, Panel, type Row, Table } from './parts.tsx';
 
-const x = scale([0, 1], [62, WIDTH - 10]);
+const x = scale([0, 1], [40, WIDTH - 10]);
 
 export function CostCurve({ placed: { id, question } }: { placed: Placed }): JSX.Element | null {
   const { costCurve: curve, rules, type } = question;

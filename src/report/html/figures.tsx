@@ -20,7 +20,7 @@ export const costText = (cost: number | null): string => (cost === null ? '–' 
 type Figure = [name: string, text: (reading: Reading) => string];
 
 /** The figures that a question of this type, with these rules, has. */
-export function figuresOf({ type, automatic }: QuestionReport): Figure[] {
+export function figuresOf({ type, rules, automatic }: QuestionReport): Figure[] {
   const ofType: Record<QuestionReport['type'], Figure> = {
     noul: ['AUROC', ({ auroc = null }) => fixed(auroc)],
     choice: ['Other rate', ({ otherRate = null }) => percent(otherRate)],
@@ -34,7 +34,7 @@ export function figuresOf({ type, automatic }: QuestionReport): Figure[] {
     ['Accuracy', ({ accuracy }) => percent(accuracy)],
     ['ECE', ({ ece }) => fixed(ece)],
     ['Brier', ({ brier }) => fixed(brier)],
-    ofType[type],
+    ...(type === 'choice' && rules.other.length === 0 ? [] : [ofType[type]]),
     ['Cost', ({ cost }) => costText(cost)],
     ...(automatic ? escalation : []),
   ];
@@ -130,7 +130,7 @@ export function Slices({ placed, tags }: { placed: Placed; tags: Map<string, num
   if (rows.length === 0) return null;
   const head = ['Source or #tag', 'Cases', 'Accuracy', '95% interval', ...others.map(([name]) => name)];
   return (
-    <Panel title="By source and tag" note={sources.length > 0 && 'Only shadow cases stand for production.'} isWide>
+    <Panel title="By source and tag" note={sources.length > 0 && 'Only shadow cases stand for production.'}>
       <LongTable name={`${id}: by source and tag`} head={head} rows={rows} />
     </Panel>
   );

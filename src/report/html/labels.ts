@@ -11,3 +11,7 @@ export interface Placed {
   position: number;
   question: QuestionReport;
 }
+
+export function positionsOf(names: readonly string[]): Map<string, number> {
+  return new Map(names.map((name, at) => [name, at]));
+}

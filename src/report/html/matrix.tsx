@@ -3,16 +3,18 @@ import type { Confusion } from '../../metrics/confusion.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import { labelName } from '../../suite/question.ts';
 import { own } from '../../text/json-text.ts';
-import { signed } from '../../text/words.ts';
+import { count, signed } from '../../text/words.ts';
+import { widthOf } from '../layout.ts';
 import type { Filter } from './filter.ts';
-import { labelsOf, type Placed } from './labels.ts';
+import { labelsOf, type Placed, positionsOf } from './labels.ts';
 import { Panel, Scroller } from './parts.tsx';
 import { sharedNote } from './sides.ts';
 
 /** With more labels than this, a matrix takes the page's width and small cells. */
 const MOST_ROOMY = 8;
-/** Names up to this long stand level above their columns. */
-const SHORT_NAME = 9;
+
+/** Column names stand upright once they need more than this many characters across. */
+const LEVEL_NAMES = 72;
 
 export const isLarge = ({ question }: Placed): boolean => labelsOf(question).length > MOST_ROOMY;
 
@@ -31,23 +33,19 @@ function shadeOf(cases: number, of: number, isMain: boolean): number {
   return 1 + bounds.filter((bound) => Math.abs(cases) >= bound * of).length;
 }
 
-interface RowProps {
-  view: View;
-  label: string;
+interface Axes {
+  /** Every label's position in the question, and the places of those that have a column. */
   positions: Map<string, number>;
+  columns: Map<string, number>;
   isDense: boolean;
-  isFirst: boolean;
 }
 
-function cellsOfRow({ view, label, positions, isDense, isFirst }: RowProps): JSX.Element[] {
-  const row = positions.get(label)!;
+function cellsOfRow(view: View, { positions, columns, isDense }: Axes, label: string, isFirst: boolean): JSX.Element[] {
   const isChange = view.side === 'change';
   const size = own(view.reading.classes, label)?.n ?? 0;
-  const filled = Object.entries(own(view.cells, label) ?? {})
-    .map(([decision, cases]) => [positions.get(decision)!, cases] as const)
-    .sort(([a], [b]) => a - b);
-  const tabStop = isFirst ? filled[0]?.[0] : undefined;
-  const stops = new Map([[row, 0], ...filled]);
+  const row = new Map([[label, 0], ...Object.entries(own(view.cells, label) ?? {})]);
+  const stops = [...row].filter(([name]) => columns.has(name)).sort(([a], [b]) => columns.get(a)! - columns.get(b)!);
+  const tabStop = isFirst ? stops.find(([, cases]) => cases !== 0)![0] : undefined;
   const cells: JSX.Element[] = [];
   let next = 0;
   // Nearly all of a large matrix is empty, so a run of empty cells is one.
@@ -56,18 +54,19 @@ function cellsOfRow({ view, label, positions, isDense, isFirst }: RowProps): JSX
     else if (column > next) cells.push(<td colSpan={column - next} />);
     next = column + 1;
   };
-  for (const [column, cases] of [...stops].sort(([a], [b]) => a - b)) {
-    skipTo(column);
-    const isRight = column === row;
-    const tone = isRight === cases > 0 ? (isChange ? 'better' : 'right') : 'worse';
+  for (const [decision, cases] of stops) {
+    skipTo(columns.get(decision)!);
+    const isRight = decision === label;
+    const isGood = isRight ? cases > 0 : cases < 0;
+    const tone = isGood ? (isChange ? 'better' : 'right') : 'worse';
     cells.push(
       <td class={isRight ? 'diagonal' : undefined}>
         {cases !== 0 && (
           <button
             type="button"
             class={`${tone} shade-${shadeOf(cases, size, isRight && !isChange)}`}
-            value={`${row},${column}`}
-            tabIndex={column === tabStop ? 0 : -1}
+            value={`${positions.get(label)},${positions.get(decision)}`}
+            tabIndex={decision === tabStop ? 0 : -1}
           >
             {isChange ? signed(cases) : cases}
           </button>
@@ -75,21 +74,35 @@ function cellsOfRow({ view, label, positions, isDense, isFirst }: RowProps): JSX
       </td>,
     );
   }
-  skipTo(positions.size);
+  skipTo(columns.size);
   return cells;
+}
+
+/** A large difference keeps only the rows and columns that changed. */
+function rowsAndColumns(placed: Placed, { side, cells }: View): [string[], string[]] {
+  const all = labelsOf(placed.question);
+  const labels = side === undefined ? all.slice(0, placed.question.options.length) : all;
+  if (side !== 'change' || !isLarge(placed)) return [labels, labels];
+  const decisions = new Set(Object.values(cells).flatMap((row) => Object.keys(row)));
+  return [labels.filter((label) => own(cells, label)), labels.filter((label) => decisions.has(label))];
 }
 
 function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
   const { id, position, question } = placed;
-  const all = labelsOf(question);
-  const labels = view.side === undefined ? all.slice(0, question.options.length) : all;
-  const positions = new Map(labels.map((label, at) => [label, at]));
-  const names = labels.map((label) => labelName(question.type, label));
-  const descriptions = question.options.map(({ description }) => description ?? undefined);
-  const isDense = isLarge(placed);
-  const isUpright = isDense || names.some((name) => name.length > SHORT_NAME);
-  const first = labels.find((label) => own(view.cells, label));
+  const [rows, columns] = rowsAndColumns(placed, view);
+  const first = rows.find((label) => own(view.cells, label));
   if (first === undefined) return <p class="empty">No cell changed.</p>;
+  const isDense = isLarge(placed);
+  const axes: Axes = { positions: positionsOf(labelsOf(question)), columns: positionsOf(columns), isDense };
+  const isUpright = isDense || columns.some((label) => widthOf(label) * columns.length > LEVEL_NAMES);
+  const heading = (scope: 'row' | 'col', label: string): JSX.Element => {
+    const description = question.type === 'choice' ? null : question.options[Number(label)]?.description;
+    return (
+      <th scope={scope} title={description ?? label}>
+        <span>{labelName(question.type, label)}</span>
+      </th>
+    );
+  };
   return (
     <Scroller name={`${id}: confusion matrix, ${view.name}`}>
       <table
@@ -99,20 +112,14 @@ function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
         <thead>
           <tr>
             <td class="corner">{'decision →\nlabel ↓'}</td>
-            {names.map((name) => (
-              <th scope="col">
-                <span>{name}</span>
-              </th>
-            ))}
+            {columns.map((label) => heading('col', label))}
           </tr>
         </thead>
         <tbody>
-          {labels.map((label, row) => (
+          {rows.map((label) => (
             <tr>
-              <th scope="row" title={isDense ? names[row] : descriptions[row]}>
-                <span>{names[row]}</span>
-              </th>
-              {cellsOfRow({ view, label, positions, isDense, isFirst: label === first })}
+              {heading('row', label)}
+              {cellsOfRow(view, axes, label, label === first)}
             </tr>
           ))}
         </tbody>
@@ -121,7 +128,8 @@ function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
   );
 }
 
-function viewsOf({ question }: Placed): View[] {
+function viewsOf(placed: Placed): View[] {
+  const { question } = placed;
   const { paired, confusionChange } = question;
   const key = 'The framed diagonal is right. Stronger shades hold more of their row.';
   const today: View = { name: 'Today', side: undefined, cells: question.confusion, reading: question, key };
@@ -135,7 +143,7 @@ function viewsOf({ question }: Placed): View[] {
       side: 'change',
       cells: confusionChange,
       reading: paired.after,
-      key: `Today less the baseline: + is better on the framed diagonal, and worse off it.${shared}`,
+      key: `Today less the baseline: + is better on the framed diagonal, and worse off it.${isLarge(placed) ? ' Only rows and columns that changed are shown.' : ''}${shared}`,
     },
   ];
 }
@@ -144,7 +152,11 @@ function viewsOf({ question }: Placed): View[] {
 export function Matrix({ placed }: { placed: Placed }): JSX.Element {
   const views = viewsOf(placed);
   return (
-    <Panel title="Confusion" isWide={isLarge(placed)}>
+    <Panel
+      title="Confusion"
+      note={isLarge(placed) && `${count(placed.question.options.length, 'option')}; the matrix scrolls.`}
+      isWide={isLarge(placed)}
+    >
       <div class="views">
         {views.length > 1 && (
           <div class="switch" role="radiogroup" aria-label={`${placed.id}: which matrix`}>

@@ -118,7 +118,11 @@ export function Table({ name, head, rows }: { name: string; head: string[]; rows
 export function Move({ from, to }: { from?: string; to: string }): JSX.Element {
   return (
     <span class="move">
-      {from !== undefined && from !== to && <span class="was">{from} → </span>}
+      {from !== undefined && from !== to && (
+        <>
+          <span class="was">{from} →</span>{' '}
+        </>
+      )}
       {to}
     </span>
   );

@@ -28,7 +28,7 @@ function Stats({ placed: { question } }: { placed: Placed }): JSX.Element {
         <div>
           <dt>{name}</dt>
           <dd class="stat">{text(question)}</dd>
-          {earlier && <dd class="note">was {text(earlier)}</dd>}
+          {earlier && <dd class="note">{text(earlier) === text(question) ? 'as before' : `was ${text(earlier)}`}</dd>}
           {asides[name] && <dd class="note">{asides[name]}</dd>}
         </div>
       ))}
@@ -95,17 +95,19 @@ export function QuestionCard({ report, placed, tags, isOpen }: QuestionProps): J
         <>
           <Stats placed={placed} />
           {findings.length > 0 && <Capped items={findings} most={MOST_FINDINGS} draw={drawFindings} />}
-          <div class="panels">
+          <div class="panels halves">
             <Matrix placed={placed} />
             {isLarge(placed) && type === 'choice' && <CommonMistakes placed={placed} />}
             <Classes placed={placed} />
+          </div>
+          <div class="panels">
             <Reliability placed={placed} />
             <OtherFlows placed={placed} />
             <Bias placed={placed} />
             <CostCurve placed={placed} />
             <Trend placed={placed} />
-            <Slices placed={placed} tags={tags} />
           </div>
+          <Slices placed={placed} tags={tags} />
         </>
       )}
     </details>

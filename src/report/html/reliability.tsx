@@ -7,29 +7,31 @@ import type { Placed } from './labels.ts';
 import { Fold, Panel, type Row, Table } from './parts.tsx';
 import { sharedNote, sidesOf } from './sides.ts';
 
-const x = scale([0, 1], [62, WIDTH - 10]);
+const x = scale([0, 1], [50, WIDTH - 10]);
 const y = scale([0, 1], [190, 10]);
 const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 const COUNTS_TOP = 246;
+/** A bucket with fewer cases is drawn faint and left off the line, which it would throw about. */
+const FEW_IN_BUCKET = 5;
 
 const span = ({ from }: Bucket): string => `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`;
 
 function Series({ side, buckets, outcome }: { side: Side; buckets: Bucket[]; outcome: string }): JSX.Element {
   const filled = buckets.filter(({ n }) => n > 0);
+  const joined = filled.filter(({ n }) => n >= FEW_IN_BUCKET);
   return (
     <g>
-      {filled.map(({ meanProbability, interval }) => (
-        <path class={`whisker ${side}`} d={`M${x(meanProbability!)} ${y(interval![0])}V${y(interval![1])}`} />
-      ))}
-      <Line side={side} points={filled.map(({ meanProbability, observed }) => [x(meanProbability!), y(observed!)])} />
-      {filled.map((bucket) => (
-        <Mark
-          side={side}
-          x={x(bucket.meanProbability!)}
-          y={y(bucket.observed!)}
-          title={`${side}, ${span(bucket)}: ${percent(bucket.observed, 0)} of ${count(bucket.n, 'case')} ${outcome}`}
-        />
-      ))}
+      <Line side={side} points={joined.map(({ meanProbability, observed }) => [x(meanProbability!), y(observed!)])} />
+      {filled.map((bucket) => {
+        const { n, meanProbability, observed, interval } = bucket;
+        const title = `${side}, ${span(bucket)}: ${percent(observed, 0)} of ${count(n, 'case')} ${outcome}`;
+        return (
+          <g class={n < FEW_IN_BUCKET ? 'faint' : undefined}>
+            <path class={`whisker ${side}`} d={`M${x(meanProbability!)} ${y(interval![0])}V${y(interval![1])}`} />
+            <Mark side={side} x={x(meanProbability!)} y={y(observed!)} title={title} />
+          </g>
+        );
+      })}
     </g>
   );
 }
@@ -57,7 +59,7 @@ export function Reliability({ placed: { id, question } }: { placed: Placed }): J
   return (
     <Panel
       title="Reliability"
-      note={`The share ${outcome} at each probability, with 95% intervals. The diagonal is perfect.${sharedNote(question)}`}
+      note={`The share ${outcome} at each probability, with 95% intervals. The diagonal is perfect; faint marks have under ${FEW_IN_BUCKET} cases.${sharedNote(question)}`}
     >
       <Legend sides={todayFirst.map(([side]) => side)} />
       <Chart name={`Reliability diagram of ${id}. Its figures follow.`} height={COUNTS_TOP + sides.length * 16 - 10}>

@@ -9,14 +9,17 @@ import { Bar, Capped, Move, Section } from './parts.tsx';
 const MOST_CLASSES = 6;
 
 function ShiftRow({ report, shift }: { report: Report; shift: ClassShift }): JSX.Element {
-  const { question: id, label, n, rightBefore, rightAfter, costChange, systematic } = shift;
+  const { question: id, label, n, rightBefore, rightAfter, broken, fixed, costChange, systematic } = shift;
+  const meaning = levelMeaning(report, shift);
+  const facts = [broken > 0 && `${broken} broken`, fixed > 0 && `${fixed} fixed`, meaning].filter(Boolean);
   const question = report.questionIds.indexOf(id);
   const option = report.questions[id]!.options.findIndex((other) => other.label === label);
   return (
     <li>
-      <span title={levelMeaning(report, shift)}>
+      <span>
         <ListButton filter={{ question, label: option, show: 'firm' }}>{className(report, id, label)}</ListButton>{' '}
         {systematic && <span class="chip">systematic</span>}
+        <small title={meaning}>{facts.join(' · ')}</small>
       </span>
       <Bar share={rightAfter / n} was={rightBefore / n} />
       <span class="number">
@@ -67,7 +70,8 @@ export function Trade({ report }: { report: Report }): JSX.Element | null {
         {hasShifts ? `${costPhrase(report)}.` : 'No class won or lost.'}{' '}
         {hasWobbles && (
           <span class="note">
-            The <ListButton filter={{ show: 'wobble' }}>wobbles at near-ties</ListButton> are set aside as noise.
+            The <ListButton filter={{ show: 'wobble' }}>wobbles</ListButton> are noise: they count among the cases
+            right, but not in the cost.
           </span>
         )}
       </p>

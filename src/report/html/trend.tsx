@@ -6,7 +6,7 @@ import { costText } from './figures.tsx';
 import type { Placed } from './labels.ts';
 import { Fold, Panel, type Row, Table } from './parts.tsx';
 
-const ROW = 58;
+const ROW = 54;
 const MOST_MARKS = 30;
 const MOST_NAMES = 5;
 
@@ -25,7 +25,7 @@ const MEASURES: Measure[] = [
   { name: 'Cost', key: 'cost', format: costText, leastSpan: 10 },
 ];
 
-const acrossOf = (points: TrendPoint[]): ((at: number) => number) => scale([0, points.length - 1], [124, WIDTH - 56]);
+const acrossOf = (points: TrendPoint[]): ((at: number) => number) => scale([0, points.length - 1], [116, WIDTH - 48]);
 
 function Track({ measure, points }: { measure: Measure; points: TrendPoint[] }): JSX.Element {
   const { name, key, format, leastSpan } = measure;

@@ -12,6 +12,7 @@ const MOST_REASONS = 6;
 
 function ReasonItem({ report, reason }: { report: Report; reason: Reason }): JSX.Element {
   const meaning = levelMeaning(report, reason);
+  const colon = meaning?.indexOf(':');
   const named = new Set(reason.cases);
   // A case that was removed from the set cannot be listed.
   const listed = report.cases.filter(({ id }) => named.has(id)).length;
@@ -21,7 +22,12 @@ function ReasonItem({ report, reason }: { report: Report; reason: Reason }): JSX
       {listed > 0 && (
         <ListButton filter={{ reason: report.reasons.indexOf(reason) }}>{count(listed, 'case')}</ListButton>
       )}
-      {meaning && <span class="meaning">{meaning}</span>}
+      {meaning && (
+        <span class="meaning">
+          <strong>{meaning.slice(0, colon)}</strong>
+          {meaning.slice(colon)}
+        </span>
+      )}
     </li>
   );
 }
@@ -62,7 +68,10 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const accuracy = accuracySentence(report);
   // The summary already gives the cost, so its cases are worth a line only where nothing else names any.
   const named = report.reasons.filter(({ kind }) => kind !== 'cost');
-  const reasons = named.length > 0 ? named : report.reasons;
+  // The classes keep their places among the reasons, the one that lost most first.
+  const classes = named.filter(({ kind }) => kind === 'class').sort((a, b) => b.cases.length - a.cases.length);
+  const ordered = named.map((reason) => (reason.kind === 'class' ? classes.shift()! : reason));
+  const reasons = named.length > 0 ? ordered : report.reasons;
   const draw = (some: readonly Reason[]): JSX.Element => (
     <ul class="reasons">
       {some.map((reason) => (
