@@ -28,17 +28,32 @@ const isProbability = (value: unknown): value is number =>
 function readProbabilities(question: Question, given: unknown): number[] | string {
   if (!isObject(given)) return 'it has no probabilities';
   const probabilities = new Array<number>(question.options.length).fill(0);
-  let sum = 0;
   for (const name in given) {
     const option = optionNamed(question, name);
     const value = given[name];
     if (option === undefined) return `it gives a probability to ${quote(name)}, which is not an option`;
     if (!isProbability(value)) return `the probability of ${quote(name)} is not a number from 0 to 1`;
     probabilities[option] = value;
-    sum += value;
+  }
+  return probabilities;
+}
+
+/** How the numbers of a Choice's or a Score's answer contradict each other, if they do. */
+export function contradiction({ probabilities, choice, score }: Answer): string | undefined {
+  let sum = 0;
+  let top = 0;
+  let expected = 0;
+  for (let option = 0; option < probabilities.length; option++) {
+    sum += probabilities[option]!;
+    top = Math.max(top, probabilities[option]!);
+    expected += probabilities[option]! * option;
   }
   const slack = Math.min(0.1, Math.max(0.02, 0.005 * probabilities.length));
-  return Math.abs(sum - 1) <= slack + FLOAT_TAIL ? probabilities : `its probabilities add up to ${sum.toFixed(2)}`;
+  if (Math.abs(sum - 1) > slack + FLOAT_TAIL) return `its probabilities add up to ${sum.toFixed(2)}`;
+  if (choice !== undefined && top - probabilities[choice]! > CHOICE_SLACK)
+    return '`choice` contradicts the probabilities';
+  if (score !== undefined && Math.abs(score - expected) > SCORE_SLACK) return '`score` contradicts the probabilities';
+  return undefined;
 }
 
 /** Reads an answer in the wire format. Text in place of an answer says what is wrong with it. */
@@ -59,15 +74,13 @@ export function readAnswer(question: Question, given: unknown): Answer | string 
   if (type === 'choice') {
     const choice = typeof given.choice === 'string' ? optionNamed(question, given.choice) : undefined;
     if (choice === undefined) return '`choice` is not one of the options';
-    if (Math.max(...probabilities) - probabilities[choice]! > CHOICE_SLACK)
-      return '`choice` contradicts the probabilities';
-    return { probabilities, choice, score: undefined, confidence };
+    const answer = { probabilities, choice, score: undefined, confidence };
+    return contradiction(answer) ?? answer;
   }
   const { score } = given;
   if (typeof score !== 'number') return '`score` is not a number';
-  const expected = probabilities.reduce((sum, probability, level) => sum + probability * level, 0);
-  if (Math.abs(score - expected) > SCORE_SLACK) return '`score` contradicts the probabilities';
-  return { probabilities, choice: undefined, score, confidence };
+  const answer = { probabilities, choice: undefined, score, confidence };
+  return contradiction(answer) ?? answer;
 }
 
 /** The wire format without what can be derived: the type, the legend and the zeros. */
