@@ -1,6 +1,7 @@
 import type { Case } from '../../suite/cases.ts';
 import type { Question } from '../../suite/question.ts';
-import { idHigh, idLow, roughLikeness } from '../logs/hashes.ts';
+import { roughLikeness } from '../logs/cursor.ts';
+import { idHigh, idLow } from '../logs/hashes.ts';
 import type { Logs } from '../logs/logs.ts';
 import * as R from '../logs/row.ts';
 import { Pool } from './pool.ts';
@@ -33,7 +34,7 @@ const LAST = 2 ** 32;
 
 function knownTest(cases: readonly Case[]): (row: R.Row) => boolean {
   const ids = new Map(cases.map(({ id }) => [idHigh(id), idLow(id)]));
-  const likenesses = new Set(cases.map(({ state }) => roughLikeness(JSON.parse(state))));
+  const likenesses = new Set(cases.map(({ state }) => roughLikeness(state)));
   return (row) => likenesses.has(row[R.LIKENESS]) || ids.get(row[R.ID_HIGH]!) === row[R.ID_LOW];
 }
 

@@ -21,7 +21,8 @@ export interface QuestionFindings {
   unknownOptions: Tally;
   /** By what is wrong with them. */
   badAnswers: Tally;
-  actuals: Tally;
+  /** The values of `actual` that are labels. */
+  actuals: Set<string>;
   badActuals: Tally;
 }
 
@@ -47,7 +48,7 @@ export function noFindings(questions: number): Findings {
       listed: new Set(),
       unknownOptions: new Map(),
       badAnswers: new Map(),
-      actuals: new Map(),
+      actuals: new Set(),
       badActuals: new Map(),
     })),
   };
@@ -64,7 +65,7 @@ export function addFindings(total: Findings, more: Findings): void {
   for (const [position, found] of more.questions.entries()) {
     const sum = total.questions[position]!;
     for (const option of found.listed) sum.listed.add(option);
-    for (const name of ['unknownOptions', 'badAnswers', 'actuals', 'badActuals'] as const)
-      addTally(sum[name], found[name]);
+    for (const value of found.actuals) sum.actuals.add(value);
+    for (const name of ['unknownOptions', 'badAnswers', 'badActuals'] as const) addTally(sum[name], found[name]);
   }
 }

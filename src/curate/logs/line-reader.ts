@@ -5,8 +5,9 @@ import type { Option } from '../../suite/question.ts';
 import type { RuledQuestion } from '../../suite/rules.ts';
 import { isObject, type JsonText } from '../../text/json-text.ts';
 import { fold } from '../../text/suggest.ts';
+import { roughLikeness } from './cursor.ts';
 import { type Findings, noFindings, tally } from './findings.ts';
-import { hashText, idHigh, idLow, roughLikeness } from './hashes.ts';
+import { hashText, idHigh, idLow, rankOf } from './hashes.ts';
 import { Layout, type Line, type Mapping, unwrapped } from './layout.ts';
 import { decisionOf, errorText, isNearTie, readLoggedAnswer } from './logged-values.ts';
 import * as R from './row.ts';
@@ -19,6 +20,15 @@ export interface Reading {
 }
 
 export const NO_STATE = 'This line has no state.';
+
+function likenessOf(state: unknown): number | undefined {
+  try {
+    return roughLikeness(JSON.stringify(state));
+  } catch {
+    // Too deep even to write.
+    return undefined;
+  }
+}
 
 /** Turns the parsed lines of one block into rows and findings. */
 export class LineReader {
@@ -50,7 +60,7 @@ export class LineReader {
       if (id === undefined) return 'This line has no id to join it to a call.';
     } else {
       if (typeof state !== 'string' && typeof state !== 'object') return 'The state is not text, an object or a list.';
-      const likeness = roughLikeness(state);
+      const likeness = likenessOf(state);
       if (likeness === undefined) return `The state is nested deeper than the limit of ${LIMITS.depth} levels.`;
       row[R.LIKENESS] = likeness;
       flags |= R.HAS_STATE | (this.#readAnswers(unwrapped(answers), row) ? R.HAS_ANSWERS : 0);
@@ -62,9 +72,7 @@ export class LineReader {
     else if (actual !== undefined && actual !== null) this.#readActual(unwrapped(actual), row, true);
     row[R.ID_HIGH] = idHigh(id ?? text);
     row[R.ID_LOW] = idLow(id ?? text);
-    // By content and not by position, so that the same traffic gives the same sample however it is split or packed.
-    const drawn = hashText(typeof time === 'string' ? time : '', row[R.ID_HIGH]! ^ row[R.LIKENESS]!);
-    row[R.RANK] = hashText(`${this.#reading.seed}`, drawn);
+    row[R.RANK] = rankOf(row, hashText(typeof time === 'string' ? time : ''), this.#reading.seed);
     row[R.FLAGS] = flags;
     return undefined;
   }
@@ -72,7 +80,10 @@ export class LineReader {
   finish(): Findings {
     for (const [position, values] of this.#actuals.entries()) {
       const { actuals, badActuals } = this.#findings.questions[position]!;
-      for (const [value, { option, n }] of values) tally(option === undefined ? badActuals : actuals, `${value}`, n);
+      for (const [value, { option, n }] of values) {
+        if (option === undefined) tally(badActuals, `${value}`, n);
+        else actuals.add(`${value}`);
+      }
     }
     return { ...this.#findings, usedMappings: this.#layout.used };
   }
@@ -109,10 +120,7 @@ export class LineReader {
         } else if (typeof answer === 'string' && typeof choice === 'string') tally(found.unknownOptions, choice);
       }
       if (typeof answer === 'string') tally(found.badAnswers, answer);
-      else {
-        const tie = isWhole && isNearTie(question, answer) ? R.NEAR_TIE : 0;
-        row[R.QUESTIONS + position!] = R.decisionBits(decisionOf(question, answer)) | tie;
-      }
+      else R.setDecision(row, position!, decisionOf(question, answer), isWhole && isNearTie(question, answer));
     }
     return hasAny;
   }
@@ -140,6 +148,6 @@ export class LineReader {
       values.set(value, known);
     }
     known.n++;
-    if (known.option !== undefined) row[R.QUESTIONS + position]! |= R.actualBits(known.option);
+    if (known.option !== undefined) R.setActual(row, position, known.option);
   }
 }

@@ -118,7 +118,7 @@ export class Logs {
   countedFromOne(): number[] {
     return this.#reading.questions.flatMap((question, position) => {
       const { actuals, badActuals } = this.findings.questions[position]!;
-      return looksCountedFromOne(question, [...actuals.keys(), ...badActuals.keys()]) ? [position] : [];
+      return looksCountedFromOne(question, [...actuals, ...badActuals.keys()]) ? [position] : [];
     });
   }
 

@@ -24,10 +24,15 @@ export const HAS_ERROR = 4;
 export const RETRYABLE = 8;
 
 export const ACTUAL_BITS = 0xff00;
-export const NEAR_TIE = 0x10000;
+const NEAR_TIE = 0x10000;
 
-export const decisionBits = (option: Option): number => option + 1;
-export const actualBits = (option: Option): number => (option + 1) << 8;
+export function setDecision(row: Row, question: number, option: Option, isNearTie: boolean): void {
+  row[QUESTIONS + question] = (row[QUESTIONS + question]! & ACTUAL_BITS) | (option + 1) | (isNearTie ? NEAR_TIE : 0);
+}
+
+export function setActual(row: Row, question: number, option: Option): void {
+  row[QUESTIONS + question] = (row[QUESTIONS + question]! & ~ACTUAL_BITS) | ((option + 1) << 8);
+}
 
 /** -1 where there is none. */
 export const decisionIn = (row: Row, question: number): Option => (row[QUESTIONS + question]! & 0xff) - 1;

@@ -1,4 +1,4 @@
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
 import { readSync } from 'node:fs';
 import { parseJsonLine } from '../../suite/json-lines.ts';
 import { LIMITS, mebibytes } from '../../suite/limits.ts';
@@ -7,6 +7,7 @@ import { isObject } from '../../text/json-text.ts';
 import type { Findings } from './findings.ts';
 import type { Line } from './layout.ts';
 import { LineReader, type Reading } from './line-reader.ts';
+import { QuickReader } from './quick-reader.ts';
 import { ERROR_PLACE, PLACE, QUESTIONS } from './row.ts';
 
 /** Some whole lines of UTF-8 in an open file. */
@@ -55,32 +56,34 @@ function parsed(text: string): Line | undefined {
   }
 }
 
+/** In another layout every line is unusual, and the quick reader only costs time. */
+const MOST_MISSES = 50;
+
 let buffer = Buffer.alloc(0);
 
+/** The block's bytes, ending in a line break. They are good until the next call. */
+function load({ fd, start, length }: Block): Buffer {
+  if (buffer.length <= length) buffer = Buffer.allocUnsafeSlow(Math.ceil(length * 1.1) + 1);
+  const read = readSync(fd, buffer, 0, length, start);
+  buffer[read] = NEWLINE;
+  return buffer.subarray(0, buffer[read - 1] === NEWLINE ? read : read + 1);
+}
+
 export function scanBlock(reading: Reading, job: ScanJob): Scanned {
-  if (buffer.length < job.length) buffer = Buffer.allocUnsafeSlow(Math.ceil(job.length * 1.1));
-  const bytes = buffer.subarray(0, readSync(job.fd, buffer, 0, job.length, job.start));
-  const encoding = isAscii(bytes) ? 'latin1' : 'utf8';
-  const isText = encoding === 'latin1' || isUtf8(bytes);
+  const bytes = load(job);
+  const isText = isUtf8(bytes);
   const reader = new LineReader(reading);
+  const quickReader = new QuickReader(reading, bytes);
   const row = new Int32Array(QUESTIONS + reading.questions.length);
   const examples: Unreadable[] = [];
   let rows = new Int32Array(row.length * 1024);
-  let filled = 0;
-  let lines = 0;
-  let unreadable = 0;
+  let [filled, lines, unreadable, misses] = [0, 0, 0, 0];
 
-  /** For a line of no use, gives a way to say why, since only the first few reasons are wanted. */
-  function take(start: number, end: number): (() => Omit<Unreadable, 'line'>) | undefined {
-    if (end - start > LIMITS.lineBytes) return () => ({ cause: OVER_LIMIT });
-    if (!isText && !isUtf8(bytes.subarray(start, end))) return () => ({ cause: 'This is not UTF-8 text.' });
-    const text = bytes.toString(encoding, start, end).trim();
-    if (text === '') return undefined;
-    const line = parsed(text);
-    if (!line) return () => parseJsonLine(text) as Omit<Unreadable, 'line'>;
+  function clear(): void {
     for (let at = 0; at < row.length; at++) row[at] = 0;
-    const cause = reader.read(line, text, row, job.hasOnlyOutcomes);
-    if (cause !== undefined) return () => ({ cause });
+  }
+
+  function keep(start: number, end: number): undefined {
     row[PLACE] = row[ERROR_PLACE] = job.number;
     row[PLACE + 1] = row[ERROR_PLACE + 1] = start;
     row[PLACE + 2] = row[ERROR_PLACE + 2] = end - start;
@@ -90,16 +93,35 @@ export function scanBlock(reading: Reading, job: ScanJob): Scanned {
       rows = larger;
     }
     for (let at = 0; at < row.length; at++) rows[filled++] = row[at]!;
-    return undefined;
+  }
+
+  /** For a line of no use, gives a way to say why, since only the first few reasons are wanted. */
+  function take(start: number, end: number): (() => Omit<Unreadable, 'line'>) | undefined {
+    if (end - start > LIMITS.lineBytes) return () => ({ cause: OVER_LIMIT });
+    if (!isText && !isUtf8(bytes.subarray(start, end))) return () => ({ cause: 'This is not UTF-8 text.' });
+    // The first line always goes the long way, which notes its keys.
+    if (reading.mappings.length === 0 && lines > 1 && misses < MOST_MISSES + lines / 8) {
+      clear();
+      if (quickReader.read(start, end, row, job.hasOnlyOutcomes)) return keep(start, end);
+      misses++;
+    }
+    const text = bytes.toString('utf8', start, end).trim();
+    if (text === '') return undefined;
+    const line = parsed(text);
+    if (!line) return () => parseJsonLine(text) as Omit<Unreadable, 'line'>;
+    clear();
+    const cause = reader.read(line, text, row, job.hasOnlyOutcomes);
+    return cause === undefined ? keep(start, end) : () => ({ cause });
   }
 
   for (let start = 0; start < bytes.length; ) {
-    const found = bytes.indexOf(NEWLINE, start);
-    const end = found < 0 ? bytes.length : found;
+    const end = bytes.indexOf(NEWLINE, start);
     lines++;
     const why = take(start, end);
     if (why && unreadable++ < MOST_EXAMPLES) examples.push({ line: lines, ...why() });
     start = end + 1;
   }
-  return { rows: rows.subarray(0, filled), lines, unreadable, examples, findings: reader.finish() };
+  const findings = reader.finish();
+  quickReader.addTo(findings);
+  return { rows: rows.subarray(0, filled), lines, unreadable, examples, findings };
 }
