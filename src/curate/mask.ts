@@ -39,11 +39,16 @@ const MOST_ROUNDS = 8;
 export function maskState(state: JsonText): { state: JsonText; masked: MaskCounts } {
   const masked: MaskCounts = {};
   const serials = new Map<string, string>();
+  let issued = 0;
 
   function standIn({ form, found }: Detail): string {
     masked[form.kind] = (masked[form.kind] ?? 0) + 1;
     const same = found.toLowerCase().replace(/[ ()-]/g, '');
-    if (!serials.has(same)) serials.set(same, String((serials.size + 1) % 100).padStart(2, '0'));
+    while (!serials.has(same)) {
+      const serial = String(++issued % 100).padStart(2, '0');
+      // The state may have been masked in part before.
+      if (issued > 99 || !state.includes(form.standIn(found, serial))) serials.set(same, serial);
+    }
     return form.standIn(found, serials.get(same)!);
   }
 

@@ -9,6 +9,7 @@ import { appendLines, rewriteFile } from '../suite/rewrite.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
 import { quote } from '../text/words.ts';
+import type { StoredCase } from './case-file.ts';
 import type { Labels } from './given-case.ts';
 
 export interface Pinning {
@@ -89,20 +90,23 @@ function pinnedLine(line: JsonText, pinning: Pinning, { questions, leftOut }: De
 }
 
 /** Makes a case a pinned member of the set, wherever it was before. Call it inside `withSuiteLock`. */
-export function pin(suite: Definition, pinning: Pinning): Pinned {
+export function pin(suite: Definition, given: Pinning): Pinned {
   const { dir, questions, leftOut } = suite;
   const [setFile, inboxFile] = [join(dir, CASES_FILE), join(dir, INBOX_FILE)];
 
-  function find(text: string, file: string, id: string): { line: number; text: JsonText; id: string } | undefined {
-    const old = findCase(readCases(text, { file, questions, leftOut }), file, id, pinning.states);
-    if (old) checkAgrees(old, file, pinning.labels, questions);
-    return old && { id: old.id, line: old.line, text: text.split(LINE_BREAK)[old.line - 1]!.trim() };
+  function find(text: string, file: string, { id, states, labels }: Pinning): StoredCase | undefined {
+    const old = findCase(readCases(text, { file, questions, leftOut }), file, id, states);
+    if (old) checkAgrees(old, file, labels, questions);
+    return old && { ...old, text: text.split(LINE_BREAK)[old.line - 1]!.trim() };
   }
 
-  const waiting = find(readTextIfAny(inboxFile), inboxFile, pinning.id);
+  const waiting = find(readTextIfAny(inboxFile), inboxFile, given);
+  const pinning = waiting
+    ? { ...given, id: waiting.id, labels: given.labels.map((label, at) => label ?? waiting.labels[at]) }
+    : given;
   let result!: Pinned;
   rewriteFile(setFile, (text) => {
-    const old = find(text, setFile, waiting?.id ?? pinning.id);
+    const old = find(text, setFile, pinning);
     const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
     result = { made, action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added' };
     return old ? replaceLines(text, new Map([[old.line, line]])) : appendLines(text, [line]);
@@ -110,7 +114,7 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   // Second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === result.made.id) {
     rewriteFile(inboxFile, (text) => {
-      const left = find(text, inboxFile, waiting.id);
+      const left = find(text, inboxFile, pinning);
       return left ? replaceLines(text, new Map([[left.line, null]])) : text;
     });
   }

@@ -56,7 +56,7 @@ export class LineReader {
     const id = this.#idOf(given, line, text);
     let flags = errorText(error) === undefined ? 0 : R.HAS_ERROR;
     if (hasOnlyOutcomes || state === undefined || state === null) {
-      if (!hasOnlyOutcomes && (answers || (actual === undefined && error === undefined))) return NO_STATE;
+      if (!hasOnlyOutcomes && (answers || (actual ?? error ?? null) === null)) return NO_STATE;
       if (id === undefined) return 'This line has no id to join it to a call.';
     } else {
       if (typeof state !== 'string' && typeof state !== 'object') return 'The state is not text, an object or a list.';

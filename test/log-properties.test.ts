@@ -1,0 +1,99 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readMappings } from '../src/curate/logs/layout.ts';
+import { Logs } from '../src/curate/logs/logs.ts';
+import { sample } from '../src/loop/sample.ts';
+import { readCases } from '../src/suite/cases.ts';
+import { readTextIfAny } from '../src/suite/files.ts';
+import { InputError } from '../src/suite/problems.ts';
+import { loadDefinition } from '../src/suite/suite.ts';
+import { write } from './support/folder.ts';
+import { answers, call, jsonl, logSuite, traffic } from './support/shadow-log.ts';
+
+// Parsing reorders keys that are numbers, and the quick reader does not.
+const anything = fc
+  .jsonValue({ maxDepth: 2, stringUnit: 'binary' })
+  .filter((value) => !/"\d+":/.test(JSON.stringify(value)));
+const usually = (usual) => fc.oneof({ arbitrary: usual, weight: 12 }, anything);
+const probability = fc.oneof(
+  fc.integer({ min: 0, max: 100 }).map((n) => n / 100),
+  fc.double({ min: 0, max: 1, noNaN: true }),
+);
+const route = fc.constantFrom('billing', 'technical', 'sales', 'other', 'Sales', 'legal', '__proto__');
+const line = fc.record(
+  {
+    id: usually(fc.oneof(fc.nat(50), fc.nat(50).map(String), fc.string({ unit: 'binary' }), fc.constant('\u3000a\n'))),
+    time: usually(fc.string()),
+    state: fc.oneof(fc.string({ unit: 'grapheme' }), fc.emailAddress(), anything),
+    model: usually(fc.constantFrom('jev-1.14.0', 'jev-1.13.0')),
+    answers: usually(
+      fc
+        .record({ urgent: probability, route: route.filter((name) => name < 'l' || name > 'm'), anger: fc.nat(2) })
+        .map(answers),
+    ),
+    actual: usually(
+      fc.record({ route: usually(route), is_urgent: usually(fc.boolean()), anger: fc.nat(3) }, { requiredKeys: [] }),
+    ),
+    error: fc.oneof({ arbitrary: fc.constant(null), weight: 8 }, anything),
+    constructor: anything,
+  },
+  { requiredKeys: [] },
+);
+const slip = fc.tuple(fc.nat(), fc.nat(2), fc.constantFrom('', ...'"\\{}[],:0-.e \tn\u0001中', '\\u', '9'));
+const damaged = fc.tuple(line, fc.option(slip, { freq: 2 })).map(([value, change]) => {
+  const text = JSON.stringify(value);
+  if (!change) return text;
+  const at = change[0] % text.length;
+  return (text.slice(0, at) + change[2] + text.slice(at + change[1])).toWellFormed();
+});
+
+test('the quick reader and JSON.parse agree on every line, whole or damaged', async () => {
+  const dir = logSuite();
+  const { questions } = await loadDefinition(dir);
+  async function readWith(map) {
+    const logs = new Logs(dir, { questions, mappings: readMappings(map, []), seed: 1 });
+    await logs.read({ files: [join(dir, 'log')], outcomeFiles: [] });
+    const rows = [];
+    const unmatched = logs.eachCall((row) => rows.push(row.join()));
+    logs.close();
+    return { rows, unmatched, counts: logs.counts, models: logs.findings.models };
+  }
+  const sound = jsonl(traffic(41));
+  const property = fc.asyncProperty(fc.array(damaged, { minLength: 20, maxLength: 40 }), async (lines) => {
+    write(dir, { log: sound + lines.join('\n') });
+    // Any mapping sends every line the long way.
+    expect(await readWith([])).toEqual(await readWith(['id=id']));
+  });
+  await fc.assert(property, { seed: 6, numRuns: 150 });
+});
+
+test('any log gives an inbox that can be read, or a message', async () => {
+  const dir = logSuite();
+  const { questions } = await loadDefinition(dir);
+  const cell = fc.oneof(
+    fc.string(),
+    anything.map((value) => `"${JSON.stringify(value).replaceAll('"', '""')}"`),
+  );
+  const table = fc
+    .array(fc.array(cell, { minLength: 3, maxLength: 5 }))
+    .map((rows) => `id,state,answers,actual.route,error\n${rows.join('\n')}`);
+  const lines = fc
+    .array(damaged, { maxLength: 10 })
+    .map((each) => jsonl([call(1), call(2), call(3)]) + each.join('\n'));
+  const property = fc.asyncProperty(
+    fc.oneof(lines, table, fc.uint8Array()),
+    fc.boolean(),
+    async (log, actualIsLabel) => {
+      for (const name of ['cases.jsonl', 'inbox.jsonl']) rmSync(join(dir, name), { force: true });
+      write(dir, { log });
+      const result = await sample(dir, { logs: [join(dir, 'log')], actualIsLabel }).catch((error) => {
+        if (!(error instanceof InputError)) throw error;
+      });
+      const text = readTextIfAny(join(dir, 'cases.jsonl')) + readTextIfAny(join(dir, 'inbox.jsonl'));
+      expect(readCases(text, { file: 'both', questions })).toHaveLength(result ? result.toInbox + result.toCases : 0);
+    },
+  );
+  await fc.assert(property, { seed: 6, numRuns: 200 });
+});

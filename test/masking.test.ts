@@ -1,0 +1,92 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { likeness } from '../src/curate/likeness.ts';
+import { findDetails, maskState } from '../src/curate/mask.ts';
+
+const masked = (text) => JSON.parse(maskState(JSON.stringify(text)).state);
+
+const DETAILS = [
+  ['email', 'li.wei+shop@mail.qq.com', 'person01@example.com'],
+  ['email', 'ａｂ＠ｑｑ．ｃｏｍ', 'person01@example.com'],
+  ['phone', '13812345678', '13805550001'],
+  ['phone', '１３８１２３４５６７８', '13805550001'],
+  ['phone', '+86 138-1234-5678', '+86 138-0555-0001'],
+  ['phone', '010-62345678', '010-05550001'],
+  ['phone', '(415) 867-5309', '(415) 555-0001'],
+  ['phone', '+44 20 7946 0958', '+44 20 0555 0001'],
+  ['card', '4111 1111 1111 1111', '4100 0000 0000 0019'],
+  ['card', '378282246310005', '370000000000010'],
+  ['nationalId', '11010519491231002X', '110000200001010019'],
+  ['nationalId', '078-05-1120', '900-00-0001'],
+  ['apiKey', `sk-proj-${'aB3'.repeat(9)}`, 'sk-proj-EXAMPLEKEY01'],
+  ['apiKey', `ghp_${'x9Y'.repeat(12)}`, 'ghp_EXAMPLEKEY01'],
+];
+
+test.for(DETAILS)('a %s such as %s is masked among words and among Chinese', ([kind, detail, standIn]) => {
+  for (const around of ['Mine is #, thanks.', '我的是#请处理', '#']) {
+    const state = JSON.stringify({ ticket: around.replace('#', detail) });
+    expect(findDetails(state)).toEqual([kind]);
+    expect(maskState(state)).toEqual({
+      state: JSON.stringify({ ticket: around.replace('#', standIn) }),
+      masked: { [kind]: 1 },
+    });
+  }
+});
+
+test.for([
+  'order 13812345678',
+  '订单号：4111111111111111',
+  '12345678901234567890',
+  '4111111111111112',
+  '110105194912310021',
+  'at 1762075800000, 1762075800 or 20261102093000',
+  '2026-11-02 09:30:00 +08:00, 2026-11-02T09:30:00.123456789Z, 02-11-2026 0930',
+  '192.168.100.200, v10.12.3456, 0.13812345678, $1,234,567.89',
+  '550e8400-e29b-41d4-a716-446655440000',
+  'logo@2x.png and the task-management-for-everyone plan',
+])('%s is no personal detail', (text) => {
+  expect(masked(text)).toBe(text);
+});
+
+test('the words or the key before a number say what it is', () => {
+  expect(masked({ phone: '4158675309', count: '4158675309' })).toEqual({ phone: '4155550001', count: '4158675309' });
+  expect(masked('身份证号是110105194912310021')).toBe('身份证号是110000200001010019');
+  expect(masked('Authorization: Bearer 0a1b2c3d4e5f6a7b8c9d')).toBe('Authorization: Bearer EXAMPLEKEY01');
+});
+
+test('numbers, keys and escaped text are masked, and all else keeps its exact text', () => {
+  const state = (phone, email) =>
+    `{"2":${phone},"1":12345678901234567890,"x":1.50,"${email}":"{\\"a\\":\\"b\\\\n${phone}\\"}","u":"\\u4e2d"}`;
+  expect(maskState(state('13812345678', 'a@b.cn')).state).toBe(state('13805550001', 'person02@example.com'));
+  expect(maskState('"\\u0061\\u0040b.cn"').state).toBe('"person01@example.com"');
+});
+
+test('the same detail gets the same stand-in, and another gets another', () => {
+  expect(masked('from a@b.cn to c@d.cn, not A@b.cn')).toBe(
+    'from person01@example.com to person02@example.com, not person01@example.com',
+  );
+  expect(masked('from person01@example.com to c@d.cn')).toBe('from person01@example.com to person02@example.com');
+});
+
+test('what is masked is valid JSON with nothing left to mask, and is like the original', () => {
+  const piece = fc.oneof(
+    fc.constantFrom(...DETAILS.map(([, detail]) => detail), ' ', '-', '.', '@', '电话', 'card ', 'order ', '\\n', '\n'),
+    fc.stringMatching(/^\d{1,19}$/),
+    fc.string({ maxLength: 4 }),
+  );
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
+  const value = fc.oneof(text, fc.dictionary(text, fc.oneof(text, fc.maxSafeNat()), { maxKeys: 3 }));
+  const property = fc.property(value, (given) => {
+    const { state } = maskState(JSON.stringify(given));
+    expect(typeof JSON.parse(state)).toBe(typeof given);
+    expect(maskState(state)).toEqual({ state, masked: {} });
+    expect(likeness(state)).toBe(likeness(JSON.stringify(given)));
+  });
+  fc.assert(property, { seed: 4, numRuns: 2000 });
+});
+
+test('states are alike when they differ only in spacing, case or digits', () => {
+  expect(likeness('{"t": "Order 12 is\\nlate"}')).toBe(likeness('{"t":"order ９８７  IS late "}'));
+  expect(likeness('"退款 12 元"')).toBe(likeness('"退款300元"'));
+  expect(likeness('"order is late"')).not.toBe(likeness('"order is lost"'));
+});
