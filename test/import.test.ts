@@ -28,6 +28,7 @@ describe('files as people save them', () => {
     ['big-endian UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16()],
     ['semicolons', `sep=;\n${CLEAN.replace(/,(?! )/g, ';')}`],
     ['a space after each comma', CLEAN.replace(/,(?! )/g, ', ')],
+    ['a space after each comma but those before a quote', CLEAN.replace(/,(?![ "])/g, ', ')],
     ['a title and empty rows', `Labels, by the team,,\n,,,\n\n${CLEAN.replace('\nb', '\n,,,\nb')}\n\n`],
     ['other spellings', CLEAN.replace(/^.*/, '编号,文本,Route,Is Urgent?').replace('billing,1', 'Billing ,是')],
     ['a repeated header', CLEAN.replace('\nb', '\nid,text,route,is_urgent\nb')],

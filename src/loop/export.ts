@@ -7,6 +7,7 @@ import { BASELINES_DIR } from '../suite/baselines.ts';
 import { withFields } from '../suite/case-lines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { CASES_FILE, INBOX_FILE, writeWhole } from '../suite/files.ts';
+import { LIMITS, mebibytes } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { type Definition, loadDefinition } from '../suite/suite.ts';
 
@@ -72,6 +73,14 @@ async function contentOf(
   if (format === 'jsonl') return { content: `${lines.join('\n')}\n`, cut: [] };
   if (format === 'json') return { content: `[\n${lines.join(',\n')}\n]\n`, cut: [] };
   const table = tableOf(cases, questions);
+  const bytes = table.rows.reduce(
+    (sum, row) => sum + Buffer.byteLength(row.map((cell) => cutToCell(`${cell}`)).join()),
+    0,
+  );
+  if (bytes > LIMITS.sheetBytes) {
+    const cause = `The spreadsheet would be over the limit of ${mebibytes(LIMITS.sheetBytes)}, and could not be imported.`;
+    throw new InputError({ cause, fix: 'Export to .jsonl.' });
+  }
   const isCut = (cell: string | number): boolean => typeof cell === 'string' && cutToCell(cell) !== cell;
   const cut = cases.filter((_, at) => table.rows[at]!.some(isCut)).map(({ id }) => id);
   if (format === 'xlsx')

@@ -56,7 +56,7 @@ export function* pastedCases({ questions, judged }: Subject): Generator<Flaw> {
   const found = new Map<string, { text: string; wording: Wording; cases: Map<string, Case> }>();
   for (const item of judged) {
     for (const [text, shortest] of passagesOf(item.state)) {
-      const candidates = holders.get(letters(text.slice(0, 100)).slice(0, OPENING));
+      const candidates = holders.get(letters(text.trimStart().slice(0, 32)).slice(0, OPENING));
       const passage = candidates ? letters(text) : '';
       if (Buffer.byteLength(passage) < shortest) continue;
       const wording = [...candidates!].find((candidate) => candidate.letters.includes(passage));

@@ -7,23 +7,27 @@ import { cutToCell, guard } from './guards.ts';
 import { isBlank, problemAt, type Row, type Sheet } from './sheet.ts';
 import type { Table } from './table.ts';
 
-// A file typed by hand has a space after each; where both readings fit, that space is not part of the text.
-const SEPARATORS = [', ', '; ', ',', '\t', ';', '|'];
+const SEPARATORS = [',', '\t', ';', '|'];
 
 function parse(text: string, delimiter: string, preview: number): Papa.ParseResult<string[]> {
   return Papa.parse<string[]>(text, { delimiter, newline: '\n', preview, fastMode: false });
 }
 
 /** The library guesses by counting, which a title or tickets full of commas mislead. The header settles it. */
-function separatorOf(text: string, isHeaderWord: IsHeaderWord): string {
+function dialectOf(text: string, isHeaderWord: IsHeaderWord): { separator: string; isSpaced: boolean } {
   const top = text.slice(0, 1_000_000);
   const tried = SEPARATORS.map((separator) => {
     const { data } = parse(top, separator, HEADER_WITHIN);
     const { at = 0, known = 0, width = 0 } = findHeader(data, isHeaderWord) ?? {};
     const even = width > 1 ? data.filter((cells) => cells.length === data[at]!.length).length : 0;
-    return { separator, known, even };
+    return { separator, known, even, isSpaced: width > 1 && data[at]!.slice(1).every((name) => name[0] === ' ') };
   });
-  return tried.sort((a, b) => b.known - a.known || b.even - a.even)[0]!.separator;
+  return tried.sort((a, b) => b.known - a.known || b.even - a.even)[0]!;
+}
+
+/** A file typed by hand has a space after each separator, which is not part of the cell. */
+function unspaced(text: string, separator: string): string {
+  return text.replace(new RegExp(`("[^"]*")|([${separator}]) `, 'g'), '$1$2');
 }
 
 function misfit(cells: Row['cells'], width: number, separator: string): Problem | undefined {
@@ -42,7 +46,8 @@ function misfit(cells: Row['cells'], width: number, separator: string): Problem 
 export function readCsv(source: string, file: string, isHeaderWord: IsHeaderWord): Sheet {
   // Inside cells too, so that a file gives the same states and ids whichever system saved it.
   const text = source.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
-  const { data, errors, meta } = parse(text, separatorOf(text, isHeaderWord), 2 * LIMITS.cases);
+  const { separator, isSpaced } = dialectOf(text, isHeaderWord);
+  const { data, errors, meta } = parse(isSpaced ? unspaced(text, separator) : text, separator, 2 * LIMITS.cases);
   if (meta.truncated) throw tooManyRows(file);
   const sheet = sheetOf(file, data, findHeader(data, isHeaderWord));
   if (errors[0]) {
@@ -51,7 +56,7 @@ export function readCsv(source: string, file: string, isHeaderWord: IsHeaderWord
     throw new InputError(problemAt(sheet, (errors[0].row ?? 0) + 1, { cause, fix }));
   }
   const problems = sheet.rows.flatMap(({ number, cells }) => {
-    const problem = misfit(cells, sheet.columns.length, meta.delimiter);
+    const problem = misfit(cells, sheet.columns.length, separator);
     return problem ? problemAt(sheet, number, problem) : [];
   });
   if (problems.length > 0) throw new InputError(problems);

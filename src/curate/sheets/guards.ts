@@ -2,7 +2,7 @@ const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 const PLAIN_NUMBER = /^(0|[1-9]\d{0,10})$/;
 const TRUTH_OR_ERROR = /^(true|false|#n\/a|#[a-z/0]+[!?])$/i;
 const NUMBER_OR_DATE =
-  /^(?=.*\p{Nd})([\p{Nd}\p{Sc}\s.,:/()%+\-e年月日时時分秒]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$/iu;
+  /^(?=.*\p{Nd})([\p{Nd}\p{Sc}\s.,:/()%+\-e年月日时時分秒]|(?<=\d)[tz]|[ap]m|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)+$/iu;
 
 /** Whether Excel would read this text from a CSV file as a number, a date or the like, and save it differently. */
 export function isRespelled(text: string): boolean {

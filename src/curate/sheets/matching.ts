@@ -31,7 +31,7 @@ function lazyIndex(items: readonly StoredCase[], keyOf: (item: StoredCase) => st
   };
 }
 
-const canBeRespelled = (id: string): boolean => isAtRisk(id) || /\p{C}/u.test(id);
+const canBeRespelled = (id: string): boolean => isAtRisk(id) || /[\p{C}\ufffd]/u.test(id);
 
 function couldBecome(id: string, respelled: string): boolean {
   const [before, after] = [Number(id), Number(respelled)];

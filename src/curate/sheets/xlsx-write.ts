@@ -7,14 +7,14 @@ import { cutToCell, guard } from './guards.ts';
 import { GUIDE_WORKSHEET, type Table } from './table.ts';
 
 const escaped = (character: string): string =>
-  `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`;
+  character.replace(/./gs, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
 
 /** A workbook's text is never run or respelled, so only text that import would take for guarded needs a guard. */
 function storedText(given: string): string {
   const text = cutToCell(given[0] === "'" ? guard(given) : given);
   // The library keeps its strings as keys of a plain object, and so loses `constructor` and the like. It drops the NUL.
   if (text.length < 30 && text in {}) return `${text}\0`;
-  return text.replace(/_(?=x[\dA-Fa-f]{4})|[^\P{Cc}\t\n]|\p{Noncharacter_Code_Point}(?<=[\0-\uffff])/gu, escaped);
+  return text.replace(/_(?=x[\dA-Fa-f]{4})|[^\P{Cc}\t\n]|[\p{Cs}\p{Noncharacter_Code_Point}]/gu, escaped);
 }
 
 function cell(value: string | number): Cell {
