@@ -42,7 +42,7 @@ export function mixedModels(models: Iterable<string>): Reason[] {
   return names.length > 1 ? [reason('missing', text)] : [];
 }
 
-/** Whether asking for an old model showed that the service refuses it, or answers with another. */
+/** Whether asking for an old model showed that the service refuses it, or answers with another, from the start. */
 export function isWithdrawn({ stopped, models }: Sent, model: string): boolean {
-  return stopped?.kind === 'request' || [...models].some((served) => served !== model);
+  return !models.has(model) && (stopped?.kind === 'request' || models.size > 0);
 }

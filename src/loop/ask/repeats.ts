@@ -34,12 +34,13 @@ export async function repeatToday(
   today: Today,
   isWanted: (cell: Cell, draws: Draws) => boolean,
 ): Promise<boolean> {
+  if (today.gaps.length > 0) return false;
   const { run } = today;
   const cells = today.asked.filter((cell) => {
     const draws = run.cases[cell.at]!.answers[cell.position]!;
     return draws.length === 1 && isWanted(cell, draws);
   });
-  if (cells.length === 0 || today.gaps.length > 0) return false;
+  if (cells.length === 0) return false;
   const prompts = promptsOf(run);
   const wants = cells.map(({ at, position }) => ({ prompt: prompts[position]!, item: asker.suite.cases[at]! }));
   const plan = asker.plan(wants, {
@@ -64,6 +65,7 @@ class BaselineSide {
   readonly #today: Today;
   readonly #baseline: Run;
   #canBeAsked: boolean;
+  #hasAnswered = false;
 
   constructor(asker: Asker, today: Today, pairing: Pairing) {
     this.#asker = asker;
@@ -91,13 +93,15 @@ class BaselineSide {
       list === 'first' ? { ...order, lane: 'first' } : { ...order, lane: 'baseline', times: REPEATS },
     );
     const sent = await this.#asker.send(plan, isOtherModel);
-    if (isOtherModel && isWithdrawn(sent, served)) {
+    // A model that goes in mid-run is a fault like any other, and the next run settles it.
+    if (isOtherModel && !this.#hasAnswered && isWithdrawn(sent, served)) {
       notices.push(
         `The service no longer answers with ${served}, so the baseline is judged on its archived answers alone.`,
       );
       this.#canBeAsked = false;
       return false;
     }
+    this.#hasAnswered ||= sent.models.has(served);
     noteGaps(this.#today, plan, sent, "answer under the baseline's questions");
     cells.forEach(([{ position }, at], want) => {
       const { draws } = plan.slots[want]!;
