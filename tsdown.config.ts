@@ -11,7 +11,12 @@ function notices(file: string): TsdownPlugin {
 
 // Libraries are bundled into lazily loaded chunks, which keeps the install small and the start close to bare Node.
 const node: UserConfig = {
-  entry: { cli: 'src/cli/main.ts', index: 'src/index.ts', 'scan-worker': 'src/curate/logs/scan-worker.ts' },
+  entry: {
+    cli: 'src/cli/main.ts',
+    index: 'src/index.ts',
+    'watch-run': 'src/cli/watch-run.ts',
+    'scan-worker': 'src/curate/logs/scan-worker.ts',
+  },
   platform: 'node',
   target: 'node20.19',
   fixedExtension: false,

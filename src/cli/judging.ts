@@ -18,7 +18,12 @@ export function addJudgingCommands(program: Command): void {
   addCommand(program, {
     name: 'check',
     summary: 'evaluate the suite, compare it with the latest baseline and give a verdict',
-    examples: ['jevreg check', 'jevreg check evals --model jev-preview --html report.html'],
+    examples: [
+      'jevreg check',
+      'jevreg check --watch',
+      'jevreg check evals --model jev-preview --html report.html',
+      'jevreg check --against origin/main --allow-accepted --markdown comment.md',
+    ],
     load: () => import('./commands/check.ts'),
   })
     .addOption(answers())
@@ -28,6 +33,10 @@ export function addJudgingCommands(program: Command): void {
     .addOption(fresh())
     .addOption(offline())
     .option('--require-accepted', 'exit 1 unless this very version is archived')
+    .option('--allow-accepted', 'with --against: exit 0 if the difference was accepted since, with a reason')
+    .option('--watch', 'check again whenever a file of the suite is saved')
+    .option('--markdown <file>', 'write the report as a pull request comment', nonBlank)
+    .option('--junit <file>', 'write the report as JUnit XML', nonBlank)
     .option('--html <file>', 'write the report as one page that works offline', nonBlank)
     .option('--verbose', 'show every case, edit and table');
 

@@ -1,19 +1,14 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { fileError } from '../suite/files.ts';
-import { InputError } from '../suite/problems.ts';
 import { EXIT } from './command.ts';
+import { asInputError, bugMessage } from './failure.ts';
 import { createProgram } from './program.ts';
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
-  const known = (error as NodeJS.ErrnoException | undefined)?.syscall ? fileError(error) : error;
-  if (known instanceof InputError) {
-    process.stderr.write(`${known.message}\n`);
-    return EXIT.badInput;
-  }
-  process.stderr.write(`jevreg failed. This is a bug; please report it.\n${(error as Error)?.stack ?? error}\n`);
-  return EXIT.couldNotJudge;
+  const known = asInputError(error);
+  process.stderr.write(`${known?.message ?? bugMessage(error)}\n`);
+  return known ? EXIT.badInput : EXIT.couldNotJudge;
 }
 
 // Until a command says otherwise, so that nothing which ends the process early can pass for green.
@@ -25,6 +20,9 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   process.exitCode = report(error);
+  const [name, ...args] = process.argv.slice(2);
+  if (name === 'check' && process.exitCode !== EXIT.done)
+    await (await import('./check-failure.ts')).reportFailedCheck(args, error);
 }
 
 // A production module that the settings import may hold a timer or a connection open.

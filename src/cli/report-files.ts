@@ -3,16 +3,23 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import type { Report } from '../loop/report/types.ts';
 import { BASELINES_DIR } from '../suite/baselines.ts';
 import { ENDINGS } from '../suite/document.ts';
-import { readBytes, writeWhole } from '../suite/files.ts';
+import { ifWritable, readBytes, writeWhole } from '../suite/files.ts';
 import { InputError, type Problem } from '../suite/problems.ts';
 
-const RENDERERS = {
-  html: async () => (await import('../report/html/render.tsx')).renderHtml,
-};
-
-type Format = keyof typeof RENDERERS;
+type Format = 'html' | 'markdown' | 'junit';
 export type ReportFlags = Partial<Record<Format, string>>;
 export type ReportFiles = [format: Format, file: string][];
+
+const RENDERERS: Record<Format, (report: Report) => Promise<string>> = {
+  html: async (report) => (await import('../report/html/render.tsx')).renderHtml(report),
+  markdown: async (report) => (await import('../report/markdown.ts')).renderMarkdown(report),
+  junit: async (report) => (await import('../report/junit.ts')).renderJunit(report),
+};
+
+const FAILURE_RENDERERS: Partial<Record<Format, (problems: string[]) => Promise<string>>> = {
+  markdown: async (problems) => (await import('../report/markdown.ts')).renderMarkdownFailure(problems),
+  junit: async (problems) => (await import('../report/junit.ts')).renderJunitFailure(problems),
+};
 
 /** Ends every report file, in all the formats. A file without it is somebody's own, and is never replaced. */
 const SIGNATURE = '<!-- Written by jevreg check. -->';
@@ -53,9 +60,20 @@ export function claimReportFiles(flags: ReportFlags): ReportFiles {
   return files;
 }
 
+function writeSigned(file: string, text: string): void {
+  writeWhole(file, `${text.trimEnd()}\n\n${SIGNATURE}\n`);
+}
+
 export async function writeReports(files: ReportFiles, report: Report): Promise<void> {
-  for (const [format, file] of files) {
-    const render = await RENDERERS[format]();
-    writeWhole(file, `${render(report).trimEnd()}\n\n${SIGNATURE}\n`);
+  for (const [format, file] of files) writeSigned(file, await RENDERERS[format](report));
+}
+
+/** Puts the error in place of each report that CI reads, and removes the page. */
+export async function writeFailure(flags: ReportFlags, message: string): Promise<void> {
+  for (const format of Object.keys(RENDERERS) as Format[]) {
+    for (const [, file] of ifWritable(() => claimReportFiles({ [format]: flags[format] })) ?? []) {
+      const text = await FAILURE_RENDERERS[format]?.(message.split('\n'));
+      if (text !== undefined) ifWritable(() => writeSigned(file, text));
+    }
   }
 }

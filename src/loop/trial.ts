@@ -9,6 +9,7 @@ import { latestOf, listReleases, openBaseline } from '../suite/baselines.ts';
 import { CASES_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
+import type { Target } from './against.ts';
 import type { Asker, AskOptions } from './ask/asker.ts';
 import { gapsOf, type Unanswered } from './ask/gaps.ts';
 import { pairAndSettle } from './ask/repeats.ts';
@@ -35,8 +36,8 @@ export interface Trial {
   rulings: Ruling[];
   /** The latest release, if today's suite is that very version. */
   archivedAs: Baseline | undefined;
-  /** With `against`: the releases accepted since. */
-  since: Release[];
+  /** What `against` names. */
+  target: Target | undefined;
 }
 
 export async function openSuite(suite: Suite | string): Promise<Suite> {
@@ -83,10 +84,11 @@ export async function runTrial(asker: Asker, options: TrialOptions): Promise<Tri
   }
   const releases = listReleases(suite.dir);
   const latest = latestOf(releases).map(({ release }) => openBaseline(suite.dir, release));
-  const { baselines, since } =
+  const target =
     options.against === undefined
-      ? { baselines: latest, since: [] }
+      ? undefined
       : (await import('./against.ts')).findTarget(suite.dir, options.against, releases);
+  const baselines = target?.baselines ?? latest;
   const today = await answerToday(asker, options, baselines === latest ? latest : [...baselines, ...latest]);
   const { run } = today;
   const pairings = today.recorded
@@ -104,5 +106,5 @@ export async function runTrial(asker: Asker, options: TrialOptions): Promise<Tri
     latest.length === 1 &&
     today.gaps.length === 0 &&
     isSameVersion(baselines === latest ? comparisons[0]! : differencesOf(pairRuns(run, latest[0]!)));
-  return { suite, today, releases, rulings, archivedAs: isArchived ? latest[0] : undefined, since };
+  return { suite, today, releases, rulings, archivedAs: isArchived ? latest[0] : undefined, target };
 }

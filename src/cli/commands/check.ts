@@ -2,11 +2,12 @@ import { check } from '../../loop/check.ts';
 import type { Report } from '../../loop/report/types.ts';
 import { nextCommand } from '../../report/next-command.ts';
 import { checkLines } from '../../report/terminal/check.ts';
+import { InputError } from '../../suite/problems.ts';
 import { plain } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
-import { claimReportFiles, type ReportFlags, writeReports } from '../report-files.ts';
+import type { ReportFiles, ReportFlags } from '../report-files.ts';
 
 export interface CheckFlags extends CommonFlags, ReportFlags {
   answers?: string;
@@ -16,24 +17,43 @@ export interface CheckFlags extends CommonFlags, ReportFlags {
   fresh?: boolean;
   offline?: boolean;
   requireAccepted?: boolean;
+  allowAccepted?: boolean;
+  watch?: boolean;
   verbose?: boolean;
 }
 
-function exitCodeOf({ verdict }: Report): ExitCode {
-  if (verdict === 'green') return EXIT.done;
-  return verdict === 'incomplete' || verdict === 'no-baseline' ? EXIT.couldNotJudge : EXIT.stopped;
+const reportFiles = (): Promise<typeof import('../report-files.ts')> => import('../report-files.ts');
+
+function exitCodeOf({ verdict, standing }: Report, { allowAccepted }: CheckFlags): ExitCode {
+  if (allowAccepted ? standing!.allowed : verdict === 'green') return EXIT.done;
+  const verdicts = [verdict, allowAccepted && standing!.latestVerdict];
+  return verdicts.includes('incomplete') || verdicts.includes('no-baseline') ? EXIT.couldNotJudge : EXIT.stopped;
+}
+
+async function publish(flags: CheckFlags, files: ReportFiles, report: Report): Promise<ExitCode> {
+  if (files.length > 0) await (await reportFiles()).writeReports(files, report);
+  print(flags, report, (result, screen) => checkLines(result, screen, flags.verbose));
+  const isUnarchived = flags.requireAccepted && report.accepted === null && report.verdict !== 'incomplete';
+  const code = isUnarchived ? EXIT.stopped : exitCodeOf(report, flags);
+  if (isUnarchived) {
+    const accept = plain(nextCommand(report.run.suite, 'accept'));
+    process.stderr.write(
+      `This version is not archived, and --require-accepted is set. Run \`${accept}\` and commit the result.\n`,
+    );
+  }
+  if (process.env.GITHUB_ACTIONS === 'true' && !flags.watch)
+    (await import('../github.ts')).tellGithub(report, code === EXIT.done, flags.json ?? false);
+  return code;
 }
 
 export async function run(flags: CheckFlags): Promise<ExitCode> {
-  const files = claimReportFiles(flags);
-  const full = flags.html !== undefined || (flags.json && flags.verbose);
-  const report = await withProgress((onProgress) => check(flags.suite, { ...flags, full, onProgress }));
-  await writeReports(files, report);
-  print(flags, report, (result, screen) => checkLines(result, screen, flags.verbose));
-  if (!flags.requireAccepted || report.accepted !== null || report.verdict === 'incomplete') return exitCodeOf(report);
-  const accept = plain(nextCommand(report.run.suite, 'accept'));
-  process.stderr.write(
-    `This version is not archived, and --require-accepted is set. Run \`${accept}\` and commit the result.\n`,
-  );
-  return EXIT.stopped;
+  if (flags.allowAccepted && flags.against === undefined) {
+    const cause = '--allow-accepted needs --against.';
+    throw new InputError({ cause, fix: 'Name the target branch, as in --against origin/main.' });
+  }
+  const hasFiles = flags.html ?? flags.markdown ?? flags.junit;
+  const files = hasFiles ? (await reportFiles()).claimReportFiles(flags) : [];
+  const options = { ...flags, full: flags.html !== undefined || (flags.json && flags.verbose) };
+  if (flags.watch) return (await import('../watch.ts')).watch(options, (report) => publish(flags, files, report));
+  return publish(flags, files, await withProgress((onProgress) => check(flags.suite, { ...options, onProgress })));
 }

@@ -101,6 +101,19 @@ export interface CaseReport {
   >;
 }
 
+/** Whether a change may be merged into the target that it was judged against. */
+export interface Standing {
+  /** The suite is green on its own latest release, and against the target it is green or accepted with a reason. */
+  allowed: boolean;
+  /** Why, where the verdict does not say it. */
+  text: string | null;
+  /** The verdict of a plain `check`. */
+  latestVerdict: Verdict;
+  /** The target's releases that the suite does not have, and those that it has with other content. */
+  missing: string[];
+  rewritten: string[];
+}
+
 /** Everything that `check` knows. The terminal, Markdown, JUnit and HTML are all drawn from it. */
 export interface Report {
   verdict: Verdict;
@@ -123,6 +136,8 @@ export interface Report {
   accepted: string | null;
   /** With `--against`: the releases accepted since that one, each with what it traded and why. */
   acceptedSince: Release[];
+  /** With `check --against`; otherwise null. */
+  standing: Standing | null;
   edits: Edit[];
   settingChanges: SettingChange[];
   setChanges: SetChanges | null;

@@ -46,6 +46,9 @@ export function verdictLines(report: Report, screen: Screen, mostReasons = ALL):
     }),
     ...more(reasons.length - mostReasons, 'reasons', screen),
     ...(accuracy ? wrap(plain(accuracy), screen, '    ', '  ') : []),
+    ...(report.standing?.text
+      ? bullet(report.standing.allowed ? colors.green('✓') : colors.red('✗'), report.standing.text, screen)
+      : []),
     ...notices.flatMap((notice) => bullet(colors.yellow('!'), notice, screen)),
   ];
 }

@@ -1,8 +1,8 @@
 import { className } from '../../loop/report/sentences.ts';
 import type { CaseChange, ClassShift, Report } from '../../loop/report/types.ts';
 import { labelName } from '../../suite/question.ts';
-import { own } from '../../text/json-text.ts';
 import { count, plain, signed } from '../../text/words.ts';
+import { exhibitsWith } from '../case-rows.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import { costPhrase, decisionPhrase, type Exhibit, exhibitsOf } from '../phrases.ts';
 import { more, withTexts } from './parts.ts';
@@ -59,10 +59,7 @@ export function worseLines(report: Report, screen: Screen, mostReasons: number, 
 
 /** The other cases that changed, for --verbose. */
 export function changeLines(report: Report, change: CaseChange, screen: Screen): string[] {
-  const exhibits = report.questionIds.flatMap((question) =>
-    report.cases.filter((item) => own(item.questions, question)?.change === change).map((item) => ({ item, question })),
-  );
-  return exhibitLines(report, exhibits, screen, true);
+  return exhibitLines(report, exhibitsWith(report, change), screen, true);
 }
 
 function shiftLines(
