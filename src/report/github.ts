@@ -56,15 +56,13 @@ export function annotations(report: Report, passes: boolean, locate: Locate): st
 }
 
 export function problemAnnotations(problems: readonly Problem[], locate: Locate): string[] {
-  return problems
-    .slice(0, MOST_ANNOTATIONS)
-    .map(({ file, line, cause, fix = '' }) =>
-      command('error', `${cause} ${fix}`.trimEnd(), {
-        file: file && locate(file),
-        line,
-        title: 'jevreg could not run',
-      }),
-    );
+  return problems.slice(0, MOST_ANNOTATIONS).map(({ file, line, cause, fix = '' }) =>
+    command('error', `${cause} ${fix}`.trimEnd(), {
+      file: file && locate(file),
+      line,
+      title: 'jevreg could not run',
+    }),
+  );
 }
 
 /** The step's outputs, as lines of the file that GITHUB_OUTPUT names. */

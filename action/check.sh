@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# The action's first step. It hands on jevreg's exit code as the output `status`, so that a red run is commented on too.
+set -euo pipefail
+
+markdown=$(mktemp -d "$RUNNER_TEMP/jevreg.XXXXXX")/report.md
+echo "markdown=$markdown" >>"$GITHUB_OUTPUT"
+
+refuse() {
+  echo "::error title=jevreg could not run::$1"
+  printf '## 🔴 jevreg could not run\n\n%s\n' "$1" | tee -a "$GITHUB_STEP_SUMMARY" >"$markdown"
+  echo status=2 >>"$GITHUB_OUTPUT"
+  exit
+}
+
+[[ $JEVREG_OFFLINE =~ ^(auto|true|false)$ ]] || refuse 'The input offline must be auto, true or false.'
+[[ $JEVREG_REQUIRE_ACCEPTED =~ ^(true|false)$ ]] || refuse 'The input require-accepted must be true or false.'
+
+# Not npx, which turns to the registry for a package that is not installed.
+manifest=$(node -p "require.resolve('jevreg/package.json', { paths: [process.env.JEVREG_SUITE, '.'] })" 2>/dev/null) ||
+  refuse 'jevreg is not installed in this project. Add it to devDependencies, and install them before this step.'
+check=(node "$(dirname "$manifest")/dist/cli.js" check "--suite=$JEVREG_SUITE")
+
+[[ -z $JEVREG_MODEL ]] || check+=("--model=$JEVREG_MODEL")
+[[ -z $JEVREG_ANSWERS ]] || check+=("--answers=$JEVREG_ANSWERS")
+[[ $JEVREG_REQUIRE_ACCEPTED == false ]] || check+=(--require-accepted)
+if [[ $JEVREG_OFFLINE == auto && -n $JEVREG_HEAD_SHA && -z ${TYPESAFE_API_KEY:-} ]]; then
+  [[ $JEVREG_HEAD_REPOSITORY == "$GITHUB_REPOSITORY" && $GITHUB_ACTOR != 'dependabot[bot]' ]] || JEVREG_OFFLINE=true
+fi
+[[ $JEVREG_OFFLINE != true ]] || check+=(--offline)
+
+has_commit() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" >/dev/null; }
+
+fetch() {
+  local depth=
+  [[ $(git rev-parse --is-shallow-repository) == false ]] || depth=--depth=1
+  git fetch --quiet --no-tags ${depth:+"$depth"} origin "$1"
+}
+
+against=${JEVREG_AGAINST:-auto}
+if [[ $against == auto && -n ${GITHUB_BASE_REF:-} ]]; then
+  # The usual checkout is the pull request merged into its target. That very target counts, not where the branch is now.
+  parents=$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs) || refuse 'This is not a git checkout.'
+  if [[ $parents == *" $JEVREG_HEAD_SHA" ]]; then
+    wanted=${parents%% *}
+    against=${wanted:0:12}
+  else
+    wanted=+refs/heads/$GITHUB_BASE_REF:refs/remotes/origin/$GITHUB_BASE_REF
+    against=origin/$GITHUB_BASE_REF
+  fi
+  has_commit "$against" || fetch "$wanted" ||
+    refuse 'The target branch could not be fetched. Set fetch-depth: 2 on the checkout, or 0 if it names a ref.'
+fi
+
+status=0
+reports=("--markdown=$markdown")
+[[ -z $JEVREG_HTML ]] || reports+=("--html=$JEVREG_HTML")
+if [[ $against == auto || $against == none ]]; then
+  [[ -z $JEVREG_JUNIT ]] || reports+=("--junit=$JEVREG_JUNIT")
+else
+  # JUnit comes from a plain check, where an accepted trade-off is no failure.
+  [[ -z $JEVREG_JUNIT ]] || GITHUB_ACTIONS='' "${check[@]}" "--junit=$JEVREG_JUNIT" || status=$?
+  reports+=("--against=$against" --allow-accepted)
+fi
+"${check[@]}" "${reports[@]}" || status=$?
+[[ -s $markdown ]] || refuse 'jevreg ended without a report. See the log of the job.'
+echo "status=$status" >>"$GITHUB_OUTPUT"

@@ -1,0 +1,236 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { CLI, cleanEnv, jevreg, ROOT } from './support/cli.ts';
+import { folder, read, write } from './support/folder.ts';
+import { CASES, commit, git, missing, wordedService } from './support/repository.ts';
+import { send } from './support/server.ts';
+
+const ACTION = parse(read(ROOT, 'action.yml'));
+const recipe = (name) => parse(read(ROOT, `docs/recipes/${name}.yml`));
+
+function bash(script, cwd, env) {
+  return new Promise((resolve) =>
+    execFile('bash', ['-eo', 'pipefail', '-c', script], { cwd, env: cleanEnv(env) }, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, log: stdout + stderr }),
+    ),
+  );
+}
+
+function filled(values, context) {
+  const fill = (text) =>
+    text.replace(/\$\{\{ ([\w.-]+) }}/g, (_, path) => path.split('.').reduce((at, key) => at?.[key], context) ?? '');
+  return Object.fromEntries(Object.entries(values).map(([name, text]) => [name, fill(text)]));
+}
+
+/** Runs the action's steps as the runner does. */
+async function runAction(workspace, given, { github = {}, env = {} }) {
+  const temp = folder({ summary: '' });
+  const defaults = Object.fromEntries(Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default]));
+  const context = { github, inputs: { ...filled(defaults, { github }), ...given }, steps: {} };
+  const result = { code: 0, log: '' };
+  for (const step of ACTION.runs.steps) {
+    if (result.code !== 0) break;
+    write(temp, { output: '' });
+    const { cwd } = filled({ cwd: step['working-directory'] ?? '.' }, context);
+    const { code, log } = await bash(step.run, join(workspace, cwd), {
+      GITHUB_ACTIONS: 'true',
+      GITHUB_ACTION_PATH: ROOT,
+      GITHUB_WORKSPACE: workspace,
+      GITHUB_REPOSITORY: 'team/app',
+      GITHUB_ACTOR: 'someone',
+      GITHUB_OUTPUT: join(temp, 'output'),
+      GITHUB_STEP_SUMMARY: join(temp, 'summary'),
+      RUNNER_TEMP: temp,
+      ...env,
+      ...filled(step.env, context),
+    });
+    const lines = read(temp, 'output').matchAll(/^(.+?)=(.*)$/gm);
+    context.steps[step.id] = { outputs: Object.fromEntries(Array.from(lines, (match) => match.slice(1))) };
+    Object.assign(result, { code, log: result.log + log });
+  }
+  const outputs = Object.fromEntries(Object.entries(ACTION.outputs).map(([name, { value }]) => [name, value]));
+  return { ...result, summary: read(temp, 'summary'), outputs: filled(outputs, context) };
+}
+
+/** The comments of one pull or merge request. The token `read` cannot write, and `job` has no user. */
+async function commentHost(list, one, update) {
+  const comments = [];
+  const server = createServer(async (request, response) => {
+    const { pathname, searchParams } = new URL(request.url, 'http://127.0.0.1');
+    const token = request.headers.authorization.slice('Bearer '.length);
+    let text = '';
+    for await (const chunk of request.setEncoding('utf8')) text += chunk;
+    const target = comments.find(({ id }) => pathname === `${one}/${id}`);
+    const [page, size] = ['page', 'per_page'].map((name) => Number(searchParams.get(name)));
+    const author = token === 'job' ? { user: { id: 1, type: 'Bot' } } : { author: { id: 2 } };
+    if (pathname === '/user') send(response, token === 'personal' ? 200 : 403, { id: 2 });
+    else if (request.method === 'GET' && pathname === list)
+      send(response, 200, comments.slice((page - 1) * size, page * size));
+    else if (token === 'read') send(response, 403, {});
+    else if (request.method === 'POST' && pathname === list)
+      send(response, 201, comments.push({ id: comments.length, ...author, ...JSON.parse(text) }));
+    else if (request.method === update && target) send(response, 200, Object.assign(target, JSON.parse(text)));
+    else send(response, 404, {});
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close().closeAllConnections());
+  return { comments, url: `http://127.0.0.1:${server.address().port}` };
+}
+
+function install(dir) {
+  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+  symlinkSync(ROOT, join(dir, 'node_modules/jevreg'));
+  symlinkSync(CLI, join(dir, 'node_modules/.bin/jevreg'));
+  return dir;
+}
+
+async function project(suite = 'evals') {
+  const service = await wordedService();
+  const host = await commentHost('/repos/team/app/issues/7/comments', '/repos/team/app/issues/comments', 'PATCH');
+  const origin = folder({ '.gitignore': 'node_modules', [`${suite}/cases.jsonl`]: CASES });
+  const reword = (...ids) => write(origin, { [`${suite}/questions.json`]: missing(...ids) });
+  const accept = (...flags) => jevreg(origin, ['accept', '--suite', suite, ...flags], service);
+  git(origin, 'init', '-b', 'main');
+  reword('t6', 't7', 't8');
+  await accept();
+  const base = commit(origin);
+  git(origin, 'checkout', '-b', 'change');
+
+  /** A shallow checkout of the branch merged into main, or of the branch itself. */
+  async function pullRequest(inputs = {}, { from = 'team/app', token = 'job', ref = 'merge', env = {} } = {}) {
+    const sha = commit(origin);
+    git(
+      origin,
+      'branch',
+      '-f',
+      'merge',
+      git(origin, 'commit-tree', '-p', base, '-p', sha, '-m', 'merge', 'HEAD^{tree}'),
+    );
+    const workspace = folder();
+    git(workspace, 'clone', '--depth=1', '--branch', ref, `file://${origin}`, '.');
+    const github = { token, event: { pull_request: { number: 7, head: { sha, repo: { full_name: from } } } } };
+    const all = { ...service.env, GITHUB_BASE_REF: 'main', GITHUB_API_URL: host.url, ...env };
+    return { workspace, ...(await runAction(install(workspace), inputs, { github, env: all })) };
+  }
+  return { origin, base, service, comments: host.comments, reword, accept, pullRequest };
+}
+
+test('no expression is part of a shell script', () => {
+  const jobs = ['github-pull-request', 'github-scheduled'].map((name) => recipe(name).jobs.check);
+  const scripts = [ACTION.runs, ...jobs].flatMap(({ steps }) => steps.flatMap(({ run }) => run ?? []));
+  expect(scripts.length).toBeGreaterThan(3);
+  expect(scripts.join()).not.toContain('${{');
+});
+
+test('a pull request fails, is accepted, then breaks its input, and one comment follows it', async () => {
+  const { origin, comments, reword, accept, pullRequest } = await project();
+  const inputs = { ...recipe('github-pull-request').jobs.check.steps[3].with, junit: 'junit.xml' };
+  comments.push(...Array.from({ length: 120 }, (_, id) => ({ id, body: 'Hello', user: { id: 9, type: 'User' } })));
+  reword('t0');
+  const stopped = await pullRequest(inputs);
+  expect(stopped).toMatchObject({ code: 1, outputs: { verdict: 'tradeoff' } });
+  expect(stopped.log.match(/^::error file=evals\/cases.jsonl,line=1,/gm)).toHaveLength(1);
+  expect(stopped.summary.match(/^## .*/gm)).toEqual(['## 🟡 jevreg: TRADEOFF']);
+  expect(existsSync(join(stopped.workspace, inputs.html))).toBe(true);
+  const [pasted, comment] = [comments[0], comments[120]];
+  pasted.body = comment.body;
+
+  await accept('--reason', 'Sales matter more');
+  const accepted = await pullRequest(inputs);
+  expect(accepted.code).toBe(0);
+  expect(accepted.log).not.toMatch(/^::error/m);
+  expect(read(accepted.workspace, 'junit.xml')).not.toContain('<failure');
+  expect(comment.body).toContain('Reason: Sales matter more');
+  expect(pasted.body).not.toContain('Sales matter more');
+
+  write(origin, { 'evals/questions.json': '{\n"route": }' });
+  const broken = await pullRequest(inputs);
+  expect(broken.code).toBe(2);
+  expect(broken.log).toContain('::error file=evals/questions.json,line=2,');
+  expect(comment.body).toContain('jevreg could not run');
+  expect(comments).toHaveLength(121);
+});
+
+test.each(['merge', 'change'])('replacing the baselines fails, on a checkout of the %s', async (ref) => {
+  const suite = "-a $(touch owned) 'b',c";
+  const { origin, comments, reword, accept, pullRequest } = await project(`app/${suite}`);
+  reword('t0', 't6', 't7', 't8');
+  rmSync(join(origin, 'app', suite, 'baselines'), { recursive: true });
+  await accept();
+  const { code, log, workspace } = await pullRequest({ suite, 'working-directory': 'app' }, { ref });
+  expect(code).toBe(1);
+  expect(comments[0].body).toMatch(/RED.*this checkout lacks/s);
+  expect(log).toContain("::error file=app/-a $(touch owned) 'b'%2Cc/cases.jsonl,line=1,");
+  expect(existsSync(join(workspace, 'app/owned'))).toBe(false);
+});
+
+test('a fork is judged on the committed answers, with no key and no right to comment', async () => {
+  const { service, comments, reword, accept, pullRequest } = await project();
+  const fork = () => pullRequest({ suite: 'evals' }, { from: 'fork/app', token: 'read' });
+  reword('t0');
+  expect(await fork()).toMatchObject({ code: 3, outputs: { verdict: 'incomplete' } });
+
+  await accept('--reason', 'Sales matter more');
+  service.requests.length = 0;
+  const { code, log, summary } = await fork();
+  expect([code, service.requests, comments]).toEqual([0, [], []]);
+  expect(log).toContain('::warning title=jevreg::No comment was posted');
+  expect(summary).toContain('Sales matter more');
+});
+
+test('a project without jevreg, or a mistyped input, is told so', async () => {
+  const bare = await runAction(folder(), {}, {});
+  expect([bare.code, bare.summary]).toEqual([2, expect.stringContaining('jevreg is not installed')]);
+  const mistyped = await runAction(install(folder()), { 'require-accepted': 'yes' }, {});
+  expect([mistyped.code, mistyped.log]).toEqual([2, expect.stringContaining('must be true or false')]);
+});
+
+test('the scheduled recipes cost one request, and fail once jev-latest moves even if it is green', async () => {
+  const { origin, service } = await project();
+  const [action, notice] = recipe('github-scheduled').jobs.check.steps.slice(3);
+  const gitlab = recipe('gitlab-ci');
+  install(origin);
+  async function run() {
+    rmSync(join(origin, 'evals/.jevreg'), { recursive: true, force: true });
+    const { code, outputs } = await runAction(origin, action.with, service);
+    expect(code).toBe(0);
+    return bash(notice.run, origin, filled(notice.env, { steps: { jevreg: { outputs } } }));
+  }
+  const runGitlab = () =>
+    bash(gitlab['jev-latest'].script[0], origin, { ...gitlab['.jevreg'].variables, ...service.env });
+  service.requests.length = 0;
+  expect([(await run()).code, service.requests.length, (await runGitlab()).code]).toEqual([0, 1, 0]);
+
+  service.model = 'jev-1.15.0';
+  const moved = { code: 1, log: expect.stringContaining('now jev-1.15.0, and the baseline has jev-1.14.0') };
+  expect([await run(), await runGitlab()]).toEqual([moved, moved]);
+});
+
+test('the GitLab recipe gates a merge request and keeps one note', async () => {
+  const { origin, base, service, reword, accept } = await project();
+  const notes = '/projects/3/merge_requests/7/notes';
+  const { url, comments } = await commentHost(notes, notes, 'PUT');
+  const gitlab = recipe('gitlab-ci');
+  install(origin);
+  const run = (token) =>
+    bash(gitlab.jevreg.script[0], origin, {
+      ...gitlab['.jevreg'].variables,
+      ...service.env,
+      GITLAB_CI: 'true',
+      CI_API_V4_URL: url,
+      CI_MERGE_REQUEST_PROJECT_ID: '3',
+      CI_MERGE_REQUEST_IID: '7',
+      CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+      JEVREG_TOKEN: token,
+    });
+  reword('t0');
+  expect((await run('personal')).code).toBe(1);
+  await accept('--reason', 'Sales matter more');
+  expect(await run('')).toEqual({ code: 0, log: expect.stringContaining('no usable token') });
+  expect((await run('personal')).code).toBe(0);
+  expect(comments.map(({ body }) => body)).toEqual([expect.stringContaining('Reason: Sales matter more')]);
+});
