@@ -36,6 +36,7 @@ export async function repeatToday(
 ): Promise<boolean> {
   if (today.gaps.length > 0) return false;
   const { run } = today;
+  if (today.gaps.length > 0) return false;
   const cells = today.asked.filter((cell) => {
     const draws = run.cases[cell.at]!.answers[cell.position]!;
     return draws.length === 1 && isWanted(cell, draws);
