@@ -118,7 +118,12 @@ test.each([
   const all = (make) => Object.fromEntries(names.map((name) => [name, make(name)]));
   const questions = (word) => all(() => ({ type: 'choice', instructions: word + filler, criteria: all(() => null) }));
   const cases = names.map((name) => ({ id: name, state: name + filler, note: filler, labels: all(() => name) }));
-  const skipped = Array.from({ length: skips }, (_, at) => ({ id: `skip-${at}`, state: `s${at}`, skip: filler }));
+  const skipped = Array.from({ length: skips }, (_, at) => ({
+    id: `skip-${at}`,
+    state: `s${at}`,
+    labels: {},
+    skip: filler,
+  }));
   const answers = (shift) =>
     names.map((id, at) => {
       const choice = names[(at + shift) % size];
@@ -161,7 +166,7 @@ test("users' text stays text in every output", async () => {
   const dir = folder({
     'cases.jsonl': [
       { id, ...item },
-      { id: 'skipped', state: 'Too long', skip: hostile('SKIP') },
+      { id: 'skipped', state: 'Too long', labels: {}, skip: hostile('SKIP') },
     ],
     'questions.json': questions('Which? ##old'),
     'a.jsonl': answers(label),
