@@ -60,6 +60,7 @@ const pages: UserConfig[] = sources
       deps: { onlyBundle: false },
       outputOptions: { entryFileNames: `pages/${name}.js` },
       plugins: [notices(name)],
+      checks: node.checks,
       logLevel: 'warn',
     };
   });

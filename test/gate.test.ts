@@ -29,10 +29,7 @@ describe('weighing', () => {
       verdict: 'red',
       code: 1,
       costChange: 6,
-      worse: [
-        { question: 'route', label: 'billing', kind: 'class' },
-        { question: 'route', label: null, kind: 'ece' },
-      ],
+      worse: [{ question: 'route', label: 'billing', kind: 'class' }],
       edits: [{ question: 'route', part: 'criteria.sales', before: 'pricing', after: 'pricing, refund' }],
       losers: [{ label: 'billing', n: 12, rightBefore: 12, rightAfter: 6, systematic: true }],
       questions: { route: { broken: idsOf('refund') } },
@@ -239,6 +236,16 @@ describe('noise', () => {
     const draws = [0.65];
     const desk = await releasedDesk({ answer: ties(1, () => draws.shift() ?? 0.3) });
     expect(await desk.check('--fresh')).toMatchObject({ verdict: 'green', questions: { urgent: { broken: [] } } });
+  });
+
+  test("a service that changed behind its version's name cannot outvote the baseline's archived answers", async () => {
+    const desk = await releasedDesk();
+    desk.answer = ties(1, () => 0.1);
+    edit(desk, 'urgent');
+    expect(await desk.check()).toMatchObject({
+      verdict: 'red',
+      notices: [expect.stringContaining('no longer answers')],
+    });
   });
 
   test('wobbles that all lean towards wrong are firm', async () => {

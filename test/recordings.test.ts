@@ -19,8 +19,8 @@ function expectFigures(report, expected) {
   for (const [id, { confusion }] of Object.entries(expected)) expect(report.questions[id].confusion).toEqual(confusion);
 }
 
-/** Answers as the current run did; with `isFaithful`, as whichever run had the question and the model asked for. */
-async function replay(set, runs, isFaithful) {
+/** Answers as the current run did; failing that, as whichever run had the question and the model asked for. */
+async function replay(set, runs) {
   const ids = new Map(readLines(set, 'cases.jsonl').map(({ id, state }) => [JSON.stringify(state), id]));
   const recorded = Object.fromEntries(
     runs.map((run) => {
@@ -32,7 +32,7 @@ async function replay(set, runs, isFaithful) {
   const tape = { run: runs[0] };
   const server = await serve(({ body }, response) => {
     const asked = Object.entries(body.questions);
-    const source = [recorded[tape.run], ...(isFaithful ? Object.values(recorded) : [])].find(
+    const source = [recorded[tape.run], ...Object.values(recorded)].find(
       ({ questions, model }) =>
         ['jev-latest', model].includes(body.model) &&
         asked.every(([id, question]) => JSON.stringify(questions[id]) === JSON.stringify(question)),
@@ -59,7 +59,7 @@ describeShared('real Jev answers', () => {
       const report = await jevregJson(folder(filesOf(run)), ['check', ...answersOf(run)]);
       expect(report).toMatchObject({ verdict: 'no-baseline', code: 3, requests: 0 });
       expectFigures(report, runs[run]);
-      const { env } = await replay(set, [run], true);
+      const { env } = await replay(set, [run]);
       expectFigures(await jevregJson(folder(filesOf(run)), ['check'], { env }), runs[run]);
     });
 
@@ -75,7 +75,7 @@ describeShared('real Jev answers', () => {
     test.each(gates)(
       '$baseline to $candidate is $verdict over HTTP',
       async ({ baseline, candidate, settings, ...expected }) => {
-        const tape = await replay(set, [baseline, candidate], true);
+        const tape = await replay(set, [baseline, candidate]);
         const dir = folder(filesOf(baseline));
         expect((await jevreg(dir, ['accept'], tape)).code).toBe(0);
         tape.run = candidate;

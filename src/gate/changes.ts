@@ -10,6 +10,8 @@ import type { Pair, PairedQuestion } from './pairing.ts';
 const WOBBLE_PICK = 0.6;
 const WOBBLE_MARGIN = 0.1;
 const WOBBLE_MOVE = 0.2;
+/** Identical requests have been seen to differ by 0.3 at most. */
+const BEYOND_NOISE = 0.5;
 const LEAN_P = 0.01;
 /** A pick under this is close enough to a tie that `accept` repeats it. */
 const UNSURE_PICK = 0.7;
@@ -60,6 +62,28 @@ export function isUnsure(rules: Rules, answer: Answer): boolean {
     isNearTie(rules, answer) ||
     isNearEscalation(rules, answer)
   );
+}
+
+export interface Retest {
+  rules: Rules;
+  archived: Draws | undefined;
+  repeats: Draws;
+}
+
+/**
+ * Whether today's repeats of the baseline's side can stand for it. If the service has changed behind its version's
+ * name, they are as wrong as today's answers, and their mean would hide the loss.
+ */
+export function isReproduced(retests: readonly Retest[]): boolean {
+  const moves = retests.flatMap(({ rules, archived, repeats }) => {
+    if (!archived || repeats.length < REPEATS) return [];
+    const was = settle(archived);
+    const pick = decide(rules, was);
+    return repeats.some((answer) => decide(rules, answer) === pick)
+      ? []
+      : [was.probabilities[pick]! - settle(repeats).probabilities[pick]!];
+  });
+  return moves.every((move) => move < BEYOND_NOISE) && sumOf(moves, (move) => move > WOBBLE_MOVE + EPSILON) < REPEATS;
 }
 
 function largestMove({ heir }: PairedQuestion, before: Answer, after: Answer): number {

@@ -78,3 +78,9 @@ export function usagePhrase({
       : '';
   return `${count(requests, 'request')}${spent}`;
 }
+
+/** A case's text for one short line: the longest of its fields first, and without their names. */
+export function excerpt(text: string): string {
+  const fields = text.split(/(?:^|\n)[\p{L}\p{N}_-]{1,24}: /u).filter(Boolean);
+  return fields.length < 2 ? text : fields.sort((a, b) => b.length - a.length).join(' · ');
+}

@@ -72,18 +72,20 @@ function readState(text: JsonText | undefined, complain: Complain): JsonText | u
   return complain(cause, 'Give the text, object or list that production sends.');
 }
 
+const typed = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
 function readExtras(
   value: Record<string, unknown>,
   complain: Complain,
 ): Omit<Case, 'id' | 'digest' | 'labels' | 'state' | 'line'> {
   const { source = null, tags = null, pinned = null, skip = null, note = null } = value;
   const knownSource =
-    source === null ? undefined : SOURCES.find((name) => name === source || name === fold(`${source}`));
+    source === null ? undefined : SOURCES.find((name) => name === source || name === fold(typed(source)));
   if (source !== null && !knownSource)
-    complain(`${quote(`${source}`)} is not a source.`, didYouMean(`${source}`, SOURCES));
+    complain(`${quote(typed(source))} is not a source.`, didYouMean(typed(source), SOURCES));
   const tagList: unknown[] = tags === null ? [] : [tags].flat();
   if (tagList.some((tag) => typeof tag === 'object')) complain('"tags" must be a list of words.', 'Write ["a", "b"].');
-  const pin = pinned === null ? 'false' : fold(`${pinned}`);
+  const pin = pinned === null ? 'false' : fold(typed(pinned));
   if (!['true', 'false', '1', '0'].includes(pin)) complain('"pinned" must be true or false.');
   const hasReason = typeof skip === 'string' && skip.trim() !== '';
   if (skip !== null && skip !== false && !hasReason) {
@@ -91,10 +93,10 @@ function readExtras(
   }
   return {
     source: knownSource,
-    tags: tagList.map(String),
+    tags: tagList.length > 1 ? [...new Set(tagList.map(typed))] : tagList.map(typed),
     pinned: pin === 'true' || pin === '1',
     skip: hasReason ? skip : undefined,
-    note: note === null ? undefined : typeof note === 'string' ? note : JSON.stringify(note),
+    note: note === null ? undefined : typed(note),
   };
 }
 

@@ -2,7 +2,7 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { type Document, lineAt, type Path } from './document.ts';
 import { ifWritable, readText, scratchDir } from './files.ts';
-import { InputError } from './problems.ts';
+import { describeProblem, InputError } from './problems.ts';
 
 export type Exports = Record<string, unknown>;
 
@@ -21,6 +21,14 @@ export async function runModule(file: string, suiteDir: string): Promise<Exports
   // Production code may log as it loads, and stdout belongs to the report.
   const realConsole = globalThis.console;
   globalThis.console = new Console(process.stderr);
+  // A script's own `process.exit(0)` must not pass for a green check.
+  const refuseExit = (): void => {
+    process.stderr.write(
+      `${describeProblem({ file, cause: 'The module ended the process as it loaded.', fix: 'Keep the questions in a module that only exports them.' })}\n`,
+    );
+    process.exitCode = 2;
+  };
+  process.once('exit', refuseExit);
   try {
     return await jiti.import<Exports>(file);
   } catch (error) {
@@ -34,6 +42,7 @@ export async function runModule(file: string, suiteDir: string): Promise<Exports
     });
   } finally {
     globalThis.console = realConsole;
+    process.off('exit', refuseExit);
   }
 }
 

@@ -22,8 +22,9 @@ function setInJson(text: string, { question, name, value }: NewSetting): string 
 }
 
 function setInYaml(text: string, { question, name, value }: NewSetting, file: string): string {
-  const yaml = parseDocument(text, { stringKeys: true });
-  const path = ['questions', question, name];
+  const yaml = parseDocument(text);
+  // YAML reads an id such as 7 as a number.
+  const path = ['questions', yaml.hasIn(['questions', Number(question)]) ? Number(question) : question, name];
   const nodes = [1, 2, 3].map((length) => yaml.getIn(path.slice(0, length), true));
   const isEmpty = (node: unknown): boolean => node === undefined || (isScalar(node) && node.value === null);
   if (nodes.some((node) => !isEmpty(node) && (!(isMap(node) || isScalar(node)) || node.anchor))) {

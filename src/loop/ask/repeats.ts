@@ -1,4 +1,4 @@
-import { changeOf, isUnsure, REPEATS } from '../../gate/changes.ts';
+import { changeOf, isReproduced, isUnsure, REPEATS } from '../../gate/changes.ts';
 import {
   type BaselineAnswers,
   canAskBaseline,
@@ -65,6 +65,7 @@ class BaselineSide {
   readonly #asker: Asker;
   readonly #today: Today;
   readonly #baseline: Run;
+  readonly #earlier: Pairing['earlier'];
   #canBeAsked: boolean;
   #hasAnswered = false;
 
@@ -72,6 +73,7 @@ class BaselineSide {
     this.#asker = asker;
     this.#today = today;
     this.#baseline = pairing.baseline;
+    this.#earlier = pairing.earlier;
     this.#canBeAsked = canAskBaseline(pairing);
     const empty = (): Map<number, Draws>[] => today.run.questions.map(() => new Map());
     this.answers = { first: empty(), repeats: empty() };
@@ -104,6 +106,17 @@ class BaselineSide {
     }
     this.#hasAnswered ||= sent.models.has(served);
     noteGaps(this.#today, plan, sent, "answer under the baseline's questions");
+    const retests = cells.map(([{ before, beforePosition }, at], want) => ({
+      rules: before.rules,
+      archived: this.#earlier[at]?.answers[beforePosition],
+      repeats: plan.slots[want]!.draws,
+    }));
+    if (!isReproduced(retests)) {
+      notices.push(
+        `${served} no longer answers the baseline's questions as it did, so the baseline is judged on its archived answers alone.`,
+      );
+      return false;
+    }
     cells.forEach(([{ position }, at], want) => {
       const { draws } = plan.slots[want]!;
       if (draws.length >= (plan.order.times ?? 1)) this.answers[list][position]!.set(at, draws);

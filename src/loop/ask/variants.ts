@@ -94,7 +94,7 @@ export class Laboratory {
       results,
       requests: batches.reduce((sum, { plan }) => sum + plan.requests.length, 0),
       run: async () => {
-        for (const batch of batches) await this.#send(batch);
+        for (const batch of batches) if (this.gaps.length === 0) await this.#send(batch);
       },
     };
   }

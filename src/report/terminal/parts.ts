@@ -4,6 +4,7 @@ import { editName, editSummary } from '../../loop/report/sentences.ts';
 import { clip, plain } from '../../text/words.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import type { NextStep } from '../next-steps.ts';
+import { excerpt } from '../phrases.ts';
 import { elided, wordDiff } from '../word-diff.ts';
 
 const BADGES = {
@@ -65,7 +66,7 @@ export function withTexts(rows: readonly string[][], texts: readonly string[], {
   const room = columns - width - 2;
   return lines.flatMap((line, row) =>
     room >= 36
-      ? [`${pad(line, width)}  ${colors.dim(fit(texts[row]!, room))}`]
-      : [line, `      ${colors.dim(fit(texts[row]!, columns - 6))}`],
+      ? [`${pad(line, width)}  ${colors.dim(fit(excerpt(texts[row]!), room))}`]
+      : [line, `      ${colors.dim(fit(excerpt(texts[row]!), columns - 6))}`],
   );
 }

@@ -1,0 +1,119 @@
+import { expect, test } from 'vitest';
+import { accept } from '../dist/index.js';
+import { breakRefunds, deskCases, deskQuestions, idsOf, openDesk, releasedDesk } from './support/desk.ts';
+
+async function release(desk, reason) {
+  return (await accept(desk.save(), { force: true, reason })).release;
+}
+
+test('over ten releases with a class broken at the fourth, it names the fourth, with no network', async () => {
+  const desk = await openDesk();
+  const releases = [];
+  for (let number = 1; number <= 10; number++) {
+    desk.questions.route.instructions = `Which team takes this? (${number})`;
+    if (number === 4) breakRefunds(desk);
+    // Cases that every release gets wrong: the set grows harder while the software stays the same.
+    desk.cases.push({
+      id: `hard-${number}`,
+      state: { topic: 'spam', n: 100 + number },
+      labels: { route: 'technical' },
+    });
+    releases.push(await release(desk, `release ${number}`));
+  }
+  const since = {
+    release: releases[3],
+    reason: 'release 4',
+    model: 'jev-1.13.0',
+    best: releases[2],
+    edits: [{ part: 'instructions' }, { part: 'criteria.sales' }],
+  };
+  expect((await desk.json('history', '--class', 'billing')).since).toMatchObject({
+    ...since,
+    loss: 6,
+    cases: idsOf('refund'),
+  });
+  expect((await desk.json('history', '--question', 'route')).since).toMatchObject(since);
+  expect((await desk.json('history', '--case', 'refund-2')).since).toMatchObject(since);
+  for (const flags of [
+    ['--class', 'technical'],
+    ['--question', 'urgent'],
+    ['--case', 'invoice-0'],
+    ['--case', 'hard-1'],
+  ]) {
+    expect((await desk.json('history', ...flags)).since).toBeNull();
+  }
+  const { questions } = await desk.json('history');
+  expect(questions[0].trend.map(({ n, cost }) => [n, cost])).toEqual([
+    ...Array(3).fill([37, 1]),
+    ...Array(7).fill([37, 7]),
+  ]);
+  expect(questions[0].trend[9]).toMatchObject({ accuracy: 30 / 37, otherRate: 7 / 37 });
+  expect((await desk.text('history', '--class', 'billing')).stdout).toMatch(
+    new RegExp(`^route: billing has been worse since ${releases[3]}[\\s\\S]*pricing\\{\\+, refund\\+\\}`),
+  );
+  expect(desk.server.requests).toEqual([]);
+});
+
+test('it shows a slow drift that a tolerance let through, and forgets a loss that was mended', async () => {
+  const desk = await releasedDesk({ settings: { tolerance: 1 } });
+  desk.answer = ({ type, instructions }, { topic, n }) =>
+    type === 'choice' && topic === 'login' && n < instructions.split('!').length - 1
+      ? { sales: 0.9, technical: 0.1 }
+      : undefined;
+  const releases = [];
+  for (let step = 0; step < 3; step++) {
+    desk.questions.route.instructions += '!';
+    releases.push((await accept(desk.save())).release);
+  }
+  expect((await desk.json('history')).drift).toContainEqual(
+    expect.objectContaining({
+      label: 'technical',
+      release: releases[0],
+      loss: 3,
+      steps: releases.map((name) => ({ release: name, loss: 1 })),
+    }),
+  );
+  desk.questions = deskQuestions();
+  await release(desk, 'rolled back');
+  expect((await desk.json('history')).drift).toEqual([]);
+});
+
+test("it rescores on today's labels, through a renamed question and option", async () => {
+  const desk = await releasedDesk();
+  breakRefunds(desk);
+  const broken = await release(desk, 'broke it');
+  const { route, ...others } = desk.questions;
+  desk.questions = { team: route, ...others };
+  desk.cases = deskCases().map(({ labels: { route: team, ...labels }, ...item }) => ({
+    ...item,
+    labels: { team, ...labels },
+  }));
+  await release(desk, 'new id');
+  const { billing, ...options } = route.criteria;
+  route.criteria = { payments: billing, ...options };
+  for (const { labels } of desk.cases) if (labels.team === 'billing') labels.team = 'payments';
+  await release(desk, 'new name');
+  expect((await desk.json('history', '--class', 'payments')).since.release).toBe(broken);
+  for (const id of idsOf('refund')) desk.find(id).labels.team = 'sales';
+  expect((await desk.json('history', '--question', 'team')).since).toBeNull();
+});
+
+test("--show prints an old release's questions, ready for a rollback", async () => {
+  const desk = await releasedDesk();
+  breakRefunds(desk);
+  await release(desk, 'broke it');
+  const { stdout, stderr } = await desk.text('history', '--show', '1');
+  expect(stdout).toBe(`${JSON.stringify(deskQuestions(), null, 2)}\n`);
+  expect(stderr).toContain('jev-1.13.0, urgent threshold 0.5');
+});
+
+test.each([
+  [['--class', 'biling'], 'Did you mean "billing"?'],
+  [['--class', '1'], 'Add --question urgent'],
+  [['--question', 'rout'], 'Did you mean "route"?'],
+  [['--case', 'refund-9'], 'names no case'],
+  [['--show', '3'], 'names no release'],
+])('%j is bad usage', async (flags, message) => {
+  const desk = await releasedDesk();
+  expect(await desk.text('history', ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
