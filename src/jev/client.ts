@@ -1,12 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { round } from '../text/words.ts';
 import { Pacer } from './pacer.ts';
 import type { Service } from './service.ts';
 import { type Failure, isFailure, type Outcome, type Request, type Transport } from './wire.ts';
 
 /** With no valid reply for this long, the service is down. A rate limit gets longer, as some are per minute. */
 const SILENCE_MS = 45_000;
-const THROTTLED_SILENCE_MS = 130_000;
+const THROTTLED_SILENCE_MS = 90_000;
 /** This many requests out of retries, with no valid reply between them, also means that it is down. */
 const MOST_EXHAUSTED = 8;
 
@@ -30,10 +31,19 @@ export interface Client {
   send(batch: Batch): Promise<Failure | undefined>;
 }
 
-function backoffMs(failure: Failure, tries: number): number {
-  // A garbled reply is no sign of load, so it is asked again almost at once.
-  const ceiling = Math.min(8000, (failure.kind === 'garbled' ? 25 : 250) * 2 ** (tries - 1));
-  return failure.waitMs === undefined ? ceiling * (0.5 + Math.random() / 2) : failure.waitMs + Math.random() * 10;
+/** The first and the longest wait. A garbled reply is no sign of load, and after a 429 the pacer does the slowing. */
+const BACKOFF_MS: Partial<Record<Failure['kind'], [first: number, longest: number]>> = {
+  passing: [250, 8000],
+  garbled: [25, 8000],
+  throttled: [250, 2000],
+};
+
+/** Undefined for a fault that another try cannot mend. */
+function backoffMs({ kind, waitMs }: Failure, tries: number): number | undefined {
+  if (!BACKOFF_MS[kind]) return undefined;
+  const [first, longest] = BACKOFF_MS[kind];
+  const own = Math.min(longest, first * 2 ** (tries - 1)) * (0.5 + Math.random() / 2);
+  return waitMs === undefined ? own : waitMs + Math.random() * 10;
 }
 
 function faultOf(outcome: Outcome): Failure | undefined {
@@ -42,10 +52,11 @@ function faultOf(outcome: Outcome): Failure | undefined {
   return invalid === undefined ? undefined : { kind: 'garbled', cause: `An answer is not valid: ${invalid}.` };
 }
 
-function down({ cause, fix }: Failure): Failure {
+function down({ cause, fix, waitMs }: Failure): Failure {
+  const asked = waitMs === undefined ? '' : ` It asks for a wait of ${round(waitMs / 1000)} s.`;
   return {
     kind: 'down',
-    cause: `The service is not answering. ${cause}`,
+    cause: `The service is not answering. ${cause}${asked}`,
     fix: fix ?? 'Check baseUrl and the network, then run again.',
   };
 }
@@ -53,6 +64,7 @@ function down({ cause, fix }: Failure): Failure {
 export function createClient(service: Service, transport: Transport): Client {
   const pacer = new Pacer(service.concurrency, service.rate);
   const usage: Usage = { requests: 0, inputTokens: 0, dollars: 0 };
+  const silenceMs = Math.max(SILENCE_MS, 2.2 * service.timeoutMs, 3000 / service.rate);
 
   function bill(outcome: Outcome): void {
     if (isFailure(outcome) && outcome.kind === 'unavailable') return;
@@ -71,6 +83,7 @@ export function createClient(service: Service, transport: Transport): Client {
     const cancel = (): void => stopper.abort();
     userSignal?.addEventListener('abort', cancel);
     let answeredAt = performance.now();
+    let throttledUntil = 0;
     let exhausted = 0;
     let watchdog: NodeJS.Timeout | undefined;
 
@@ -83,10 +96,16 @@ export function createClient(service: Service, transport: Transport): Client {
 
     /** Gives up now if waiting would run past the deadline, and otherwise when the deadline comes. */
     function watch(fault: Failure, waitMs: number): void {
-      const silence = fault.kind === 'throttled' ? THROTTLED_SILENCE_MS : Math.max(SILENCE_MS, 2.2 * service.timeoutMs);
-      const left = answeredAt + silence - performance.now();
+      const now = performance.now();
+      if (fault.kind === 'throttled') throttledUntil = Math.max(throttledUntil, now + waitMs);
+      // Time spent waiting out a rate limit is not held against the service.
+      const deadline = Math.min(
+        Math.max(answeredAt, throttledUntil) + silenceMs,
+        answeredAt + Math.max(silenceMs, THROTTLED_SILENCE_MS),
+      );
       clearTimeout(watchdog);
-      watchdog = setTimeout(() => stopper.abort(down(fault)), waitMs > left ? 0 : left);
+      if (now + waitMs > deadline) stopper.abort(down(fault));
+      else watchdog = setTimeout(() => stopper.abort(down(fault)), deadline - now);
     }
 
     async function ask(request: Request): Promise<Outcome | undefined> {
@@ -95,8 +114,8 @@ export function createClient(service: Service, transport: Transport): Client {
         const turn = await pacer.turn();
         const outcome = signal.aborted ? undefined : await transport(request, signal);
         const fault = outcome && faultOf(outcome);
-        const waitMs = fault ? backoffMs(fault, tries) : 0;
-        if (fault?.kind === 'throttled') pacer.refused(turn, waitMs);
+        const waitMs = fault && backoffMs(fault, tries);
+        if (fault?.kind === 'throttled') pacer.refused(turn, waitMs!);
         else pacer.done();
         if (outcome) bill(outcome);
         if (!fault || fault.kind === 'case') {
@@ -104,7 +123,7 @@ export function createClient(service: Service, transport: Transport): Client {
           return outcome;
         }
         if (signal.aborted) break;
-        if (!['passing', 'garbled', 'throttled'].includes(fault.kind)) stopper.abort(fault);
+        if (waitMs === undefined) stopper.abort(fault);
         // Being throttled is the run's doing and not this case's, so it uses up no retry.
         else if (fault.kind !== 'throttled' && ++failed > service.retries) {
           if (++exhausted >= MOST_EXHAUSTED) stopper.abort(down(fault));
@@ -112,7 +131,7 @@ export function createClient(service: Service, transport: Transport): Client {
         } else {
           onRetry(fault);
           watch(fault, waitMs);
-          await sleep(Math.min(waitMs, THROTTLED_SILENCE_MS), undefined, { signal }).catch(() => {});
+          await sleep(waitMs, undefined, { signal }).catch(() => {});
         }
       }
       return undefined;

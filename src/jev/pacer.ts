@@ -1,32 +1,19 @@
-/** A request that was let through. */
-export interface Turn {
-  sentAt: number;
-}
+import { Allowance, SECOND_MS, type Turn } from './allowance.ts';
 
-/** A little over a second, so that jitter on the way cannot squeeze one request more into the server's second. */
-const WINDOW_MS = 1010;
-/** This many refusals in a row is a rate limit. Fewer may be chance, and only shrink the concurrency. */
-const WALL = 4;
-const TRIM = 0.96;
-/** How long a learnt rate takes to double while nothing is refused: soon at first, later once it is confirmed. */
-const FIRST_DOUBLING_MS = 3000;
-const LATER_DOUBLING_MS = 12_000;
+const MEMORY_MS = 5000;
 
 /** Decides when the next request may leave: within the concurrency, the rate cap, and the limit that 429s reveal. */
 export class Pacer {
   readonly #concurrency: number;
   readonly #cap: number;
+  readonly #allowance = new Allowance();
+  readonly #waiting: ((turn: Turn) => void)[] = [];
+  readonly #sent: Turn[] = [];
   #allowed: number;
+  #shrunkAt = -SECOND_MS;
   #running = 0;
-  #waiting: ((turn: Turn) => void)[] = [];
-  #timer: NodeJS.Timeout | undefined;
-  /** The last second's requests, less those that were refused. */
-  #recent: Turn[] = [];
   #nextAt = 0;
-  #refusedInARow = 0;
-  #slowedAt = -1;
-  #learntRate = Number.POSITIVE_INFINITY;
-  #doublingMs = FIRST_DOUBLING_MS;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(concurrency: number, cap: number) {
     this.#concurrency = concurrency;
@@ -43,7 +30,6 @@ export class Pacer {
 
   done(): void {
     this.#running--;
-    this.#refusedInARow = 0;
     this.#allowed = Math.min(this.#concurrency, this.#allowed + 1 / this.#allowed);
     this.#release();
   }
@@ -51,19 +37,13 @@ export class Pacer {
   refused(turn: Turn, waitMs: number): void {
     const now = performance.now();
     this.#running--;
-    this.#recent = this.#recent.filter((other) => other !== turn && other.sentAt > turn.sentAt - WINDOW_MS);
-    const isPaced = Number.isFinite(this.#learntRate);
-    // Requests that left before the last slowing say nothing about whether it was enough.
-    if (turn.sentAt > this.#slowedAt) {
-      this.#learntRate = Math.max(1, this.#rate(now, Number.POSITIVE_INFINITY) * TRIM);
-      this.#allowed = Math.max(1, this.#allowed * (isPaced ? 0.9 : 0.75));
-      this.#slowedAt = now;
-      if (isPaced) this.#doublingMs = LATER_DOUBLING_MS;
+    turn.isRefused = true;
+    if (now - this.#shrunkAt >= SECOND_MS) {
+      this.#allowed = Math.max(1, this.#allowed * 0.75);
+      this.#shrunkAt = now;
     }
-    const isWall = ++this.#refusedInARow >= WALL;
-    if (isWall) this.#nextAt = Math.max(this.#nextAt, now + waitMs);
-    if ((isWall || isPaced) && this.#recent.length > 0)
-      this.#learntRate = Math.min(this.#learntRate, this.#recent.length);
+    const at = this.#sent.lastIndexOf(turn);
+    if (at >= 0) this.#nextAt = Math.max(this.#nextAt, this.#allowance.learn(this.#sent, at, now, waitMs));
     this.#release();
   }
 
@@ -72,20 +52,16 @@ export class Pacer {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#running += this.#waiting.length;
-    for (const resolve of this.#waiting.splice(0)) resolve({ sentAt: performance.now() });
-  }
-
-  #rate(now: number, cap = this.#cap): number {
-    return Math.min(cap, this.#learntRate * (1 + ((now - this.#slowedAt) / this.#doublingMs) ** 3));
+    for (const resolve of this.#waiting.splice(0)) resolve({ sentAt: 0, rate: 0, isRefused: false });
   }
 
   #release(): void {
+    const sent = this.#sent;
     while (this.#timer === undefined && this.#waiting.length > 0 && this.#running < Math.floor(this.#allowed)) {
       const now = performance.now();
-      const rate = this.#rate(now);
-      while (this.#recent.length > 0 && this.#recent[0]!.sentAt <= now - WINDOW_MS) this.#recent.shift();
-      const oldest = this.#recent[this.#recent.length - Math.ceil(rate)];
-      const readyAt = Math.max(this.#nextAt, oldest ? oldest.sentAt + WINDOW_MS : 0);
+      while (sent.length > 0 && sent[0]!.sentAt < now - MEMORY_MS) sent.shift();
+      const capped = sent[sent.length - Math.ceil(this.#cap)];
+      const readyAt = Math.max(this.#nextAt, capped ? capped.sentAt + SECOND_MS : 0);
       if (readyAt > now) {
         this.#timer = setTimeout(() => {
           this.#timer = undefined;
@@ -93,10 +69,11 @@ export class Pacer {
         }, readyAt - now);
         return;
       }
+      const rate = Math.min(this.#cap, this.#allowance.rate(now));
       // Counting from the planned time makes up for late timers.
       this.#nextAt = Math.max(this.#nextAt, now - 10) + 1000 / rate;
-      const turn = { sentAt: now };
-      this.#recent.push(turn);
+      const turn = { sentAt: now, rate, isRefused: false };
+      sent.push(turn);
       this.#running++;
       this.#waiting.shift()!(turn);
     }
