@@ -21,8 +21,12 @@ export function parseOrNothing(text: string): unknown {
 
 /** The service's own words, from any of the shapes that it and the gateways use. `input` echoes user data: never that. */
 function messageOf(body: unknown, depth = 0): string {
-  if (typeof body === 'string') return body;
-  if (depth > 4) return '';
+  if (depth > 6) return '';
+  if (typeof body === 'string') {
+    // A gateway may pass on the service's whole reply as its own message.
+    const inner = parseOrNothing(body);
+    return isObject(inner) ? messageOf(inner, depth + 1) : body;
+  }
   if (Array.isArray(body))
     return body
       .slice(0, 3)
@@ -47,18 +51,18 @@ function isAboutState(body: unknown): boolean {
   );
 }
 
+/** A wait of nothing counts as none given, so that it cannot use up the retries in an instant. */
 function waitOf(headers: IncomingHttpHeaders): number | undefined {
   const [milliseconds, after] = ['retry-after-ms', 'retry-after'].map((name) => String(headers[name] ?? '').trim());
-  if (milliseconds && Number(milliseconds) >= 0) return Number(milliseconds);
-  if (!after) return undefined;
-  const wait = Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000;
-  return wait >= 0 ? wait : undefined;
+  const waits = [Number(milliseconds || Number.NaN), Number(after) * 1000, Date.parse(after!) - Date.now()];
+  const wait = waits.find((given) => !Number.isNaN(given))!;
+  return wait > 0 ? wait : undefined;
 }
 
-/** What a response other than a success means for the run. The key must already be out of its text. */
-export function readRefusal({ status, headers, text }: HttpResponse): Failure {
+/** What a response other than a success means for the run. */
+export function readRefusal({ status, headers, text }: HttpResponse, withoutKey: (text: string) => string): Failure {
   const body = parseOrNothing(text);
-  const message = clip(messageOf(body), 200).replace(/\.$/, '');
+  const message = clip(withoutKey(messageOf(body)), 200).replace(/\.$/, '');
   const said = `(HTTP ${status}${message ? `, ${message}` : ''}).`;
   if (status === 429) {
     return {
@@ -78,6 +82,8 @@ export function readRefusal({ status, headers, text }: HttpResponse): Failure {
   }
   if (status === 422 && isAboutState(body))
     return { kind: 'case', cause: `The state was refused ${said}`, fix: SKIP_IT };
+  if (status === 403 && !/auth|key/i.test(text))
+    return { kind: 'access', cause: `Access was refused ${said}`, fix: 'Check what the key is allowed to use.' };
   if (status === 401 || status === 403) {
     return {
       kind: 'access',
@@ -93,7 +99,7 @@ export function readRefusal({ status, headers, text }: HttpResponse): Failure {
     return { kind: 'access', cause: `The service refuses this region ${said}`, fix };
   }
   if (status < 400) {
-    const target = URL.parse(headers.location ?? '')?.origin ?? 'another address';
+    const target = URL.parse(withoutKey(headers.location ?? ''))?.origin ?? 'another address';
     const fix = 'The key goes only to the endpoint that you set; if the move is real, change baseUrl.';
     return { kind: 'access', cause: `The service redirected to ${target} (HTTP ${status}).`, fix };
   }

@@ -49,6 +49,8 @@ export function requestText({ model, state, questions }: Request): JsonText {
   return `{"model":${JSON.stringify(model)},"state":${state},"questions":${asked}}`;
 }
 
+const isAmount = (value: unknown): value is number => Number.isFinite(value) && (value as number) >= 0;
+
 export function readReply(questions: readonly Question[], body: unknown): Outcome {
   if (!isObject(body) || !isObject(body.answers)) return { kind: 'garbled', cause: 'The reply holds no answers.' };
   const { model, answers } = body;
@@ -57,7 +59,7 @@ export function readReply(questions: readonly Question[], body: unknown): Outcom
   return {
     model,
     answers: questions.map((question) => readAnswer(question, own(answers, question.id))),
-    inputTokens: typeof tokens === 'number' ? tokens : 0,
-    dollars: typeof cost === 'number' ? cost : undefined,
+    inputTokens: isAmount(tokens) ? tokens : 0,
+    dollars: isAmount(cost) ? cost : undefined,
   };
 }

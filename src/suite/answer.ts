@@ -70,7 +70,8 @@ export function readAnswer(question: Question, given: unknown): Answer | string 
   const probabilities = readProbabilities(question, given.probabilities);
   if (typeof probabilities === 'string') return probabilities;
   const confidence = given.confidence ?? undefined;
-  if (confidence !== undefined && typeof confidence !== 'number') return '`confidence` is not a number';
+  if (confidence !== undefined && (typeof confidence !== 'number' || !Number.isFinite(confidence)))
+    return '`confidence` is not a number';
   if (type === 'choice') {
     const choice = typeof given.choice === 'string' ? optionNamed(question, given.choice) : undefined;
     if (choice === undefined) return '`choice` is not one of the options';
