@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, statSync, utimesSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { type Answer, answerText, readAnswer } from '../suite/answer.ts';
 import { ifWritable, writeWhole } from '../suite/files.ts';
 import type { Question } from '../suite/question.ts';
@@ -34,6 +34,7 @@ export class Shelf {
 export class ShelfFile {
   readonly file: string;
   readonly shelf = new Shelf();
+  hasUnsaved = false;
   readonly #question: Question;
   #lines = 0;
   #descriptor: number | undefined;
@@ -48,11 +49,13 @@ export class ShelfFile {
   append(digest: string, lane: Lane, answer: Answer, makeFolder: () => void): void {
     this.shelf.add(digest, lane, answer);
     this.#lines++;
-    ifWritable(() => {
+    const isSaved = ifWritable(() => {
       if (this.#descriptor === undefined) makeFolder();
       this.#descriptor ??= openSync(this.file, 'a');
-      writeSync(this.#descriptor, this.#line(digest, lane, answer));
+      writeFileSync(this.#descriptor, this.#line(digest, lane, answer));
+      return true;
     });
+    if (!isSaved) this.hasUnsaved = true;
   }
 
   /** Gives whether anything was written. A file that is mostly replaced answers and forgotten states is rewritten. */

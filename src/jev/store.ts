@@ -32,6 +32,10 @@ export class Store {
     this.#access = access;
   }
 
+  get hasUnsaved(): boolean {
+    return this.#files.some((file) => file.hasUnsaved);
+  }
+
   /** `key` is everything but the state that the answers depend on. */
   open(key: string, question: Question): StoredAnswers {
     let answers = this.#opened.get(key);

@@ -94,6 +94,10 @@ export async function runTrial(asker: Asker, options: TrialOptions): Promise<Tri
   const pairings = today.recorded
     ? baselines.map((baseline) => pairRuns(run, baseline))
     : await pairAndSettle(asker, today, baselines);
+  if (asker.hasUnsaved)
+    today.notices.push(
+      'Answers could not be saved in .jevreg (a full or read-only disk?), so the next run asks again.',
+    );
   const comparisons = pairings.length > 0 ? pairings.map(comparePairing) : [undefined];
   const rulings = comparisons
     .map((comparison, at): Ruling => ({ baseline: baselines[at], comparison, ...judge(run, comparison, today) }))

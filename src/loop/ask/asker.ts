@@ -4,13 +4,13 @@ import { type Service, serviceOf } from '../../jev/service.ts';
 import { type Access, Store, type StoredAnswers } from '../../jev/store.ts';
 import { type Failure, isFailure, type Outcome } from '../../jev/wire.ts';
 import { InputError } from '../../suite/problems.ts';
-import { isVersion } from '../../suite/run.ts';
+import { isVersion, OFFLINE_ENDPOINT } from '../../suite/run.ts';
 import type { Suite } from '../../suite/suite.ts';
 import { type Order, type Plan, type PlannedRequest, type Prompt, planRequests, type Want } from './plan.ts';
 
 export interface Progress {
   step: string;
-  /** Requests that have ended, of this step's total. */
+  /** Requests that have ended, of this step's total, which is 0 for a step that only waits. */
   done: number;
   total: number;
   /** The fault that a request is about to be tried again for. */
@@ -48,6 +48,9 @@ export interface Sent {
 /** How many refused states are tried in the search for one reply. */
 const MOST_PROBES = 8;
 
+/** Thrown before the first request, after a wait for another command whose answers this one may be able to use. */
+const START_AGAIN = Symbol('start again');
+
 /** Gets answers for one command: from the store where the rules allow, and otherwise from the service. */
 export class Asker {
   readonly service: Service;
@@ -57,6 +60,7 @@ export class Asker {
   readonly #held: Store;
   readonly #opened = new Map<Prompt, { model: string; answers: StoredAnswers }>();
   #client: Client | undefined;
+  #endClaim: (() => void) | undefined;
 
   constructor(suite: Suite, options: AskOptions, purpose: Purpose) {
     if (options.fresh && options.offline) {
@@ -79,6 +83,11 @@ export class Asker {
 
   get usage(): Usage {
     return this.#client?.usage ?? { requests: 0, inputTokens: 0, dollars: 0 };
+  }
+
+  /** Whether the disk refused an answer, so that the next run has to ask for it again. */
+  get hasUnsaved(): boolean {
+    return this.#kept.hasUnsaved;
   }
 
   /** Whether this model's answers are good for later runs. A function can change with no new version to show it. */
@@ -133,6 +142,7 @@ export class Asker {
   close(): void {
     const digests = this.#client ? this.suite.cases.map(({ digest }) => digest) : [];
     for (const store of [this.#kept, this.#held]) store.close(digests);
+    this.#endClaim?.();
   }
 
   async #connect(): Promise<Client> {
@@ -141,9 +151,21 @@ export class Asker {
         import('../../jev/client.ts'),
         import('../../jev/transport.ts'),
       ]);
+      await this.#claim();
       this.#client = createClient(this.service, await openTransport(this.service, this.options));
     }
     return this.#client;
+  }
+
+  async #claim(): Promise<void> {
+    const { offline, ask, onProgress, signal } = this.options;
+    if (offline || ask || this.service.endpoint === OFFLINE_ENDPOINT) return;
+    const { claimAsking, untilUnclaimed } = await import('../../jev/claim.ts');
+    this.#endClaim = claimAsking(this.suite.dir);
+    if (this.#endClaim) return;
+    onProgress?.({ step: 'Waiting for another jevreg command to finish asking', done: 0, total: 0 });
+    await untilUnclaimed(this.suite.dir, signal);
+    throw START_AGAIN;
   }
 
   #stored(model: string, prompt: Prompt): StoredAnswers {
@@ -182,10 +204,14 @@ export async function withAsker<T>(
   purpose: Purpose,
   work: (asker: Asker) => Promise<T>,
 ): Promise<T> {
-  const asker = new Asker(suite, options, purpose);
-  try {
-    return await work(asker);
-  } finally {
-    asker.close();
+  for (;;) {
+    const asker = new Asker(suite, options, purpose);
+    try {
+      return await work(asker);
+    } catch (error) {
+      if (error !== START_AGAIN) throw error;
+    } finally {
+      asker.close();
+    }
   }
 }
