@@ -77,9 +77,12 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
     const latest = latestOf(listReleases(dir));
     if (latest.map((found) => found.release).join() !== parents.join()) return undefined;
     mergeByUnion(dir);
-    // The baseline goes first: it holds the entry too, so the changelog can be mended from it.
-    if (draft) writeWhole(baselineFile(dir, release), draft.text);
-    recordReleases(dir, draft ? [...latest, draft.release] : latest);
+    // A baseline goes before its entry, which it holds too, so the next `accept` can mend the changelog from it.
+    recordReleases(dir, latest);
+    if (draft) {
+      writeWhole(baselineFile(dir, release), draft.text);
+      recordReleases(dir, [draft.release]);
+    }
     asker.forgetHeld();
     const file = shownPath(baselineFile(dir, release));
     return {

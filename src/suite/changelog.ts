@@ -35,6 +35,7 @@ function entryLines({ release, parents, date, verdict, forced, reason, model, co
 
 /** Adds, newest first, the entry of each release that lacks one, as after an `accept` that was killed half-way. */
 export function recordReleases(dir: string, releases: readonly Release[]): void {
+  if (releases.length === 0) return;
   rewriteFile(join(dir, CHANGELOG_FILE), (before) => {
     let text = before === '' ? '# Changelog\n' : before;
     const end = lineEnd(text);
