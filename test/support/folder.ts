@@ -1,18 +1,10 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { write } from './write.ts';
 
-/** Text and bytes are written as they are, a list for a .jsonl file one item a line, anything else as JSON. */
-export function write(dir, files) {
-  for (const [name, content] of Object.entries(files)) {
-    const file = join(dir, name);
-    mkdirSync(dirname(file), { recursive: true });
-    if (typeof content === 'string' || content instanceof Uint8Array) writeFileSync(file, content);
-    else if (name.endsWith('.jsonl')) writeFileSync(file, content.map((item) => `${JSON.stringify(item)}\n`).join(''));
-    else writeFileSync(file, JSON.stringify(content, null, 2));
-  }
-}
+export { write };
 
 /** A temporary folder with these files, removed when the test ends. */
 export function folder(files = {}) {

@@ -1,0 +1,32 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { write } from '../test/support/write.ts';
+
+// A real key has no business with the servers that the benchmarks start.
+process.env.TYPESAFE_API_KEY = 'benchmark-key';
+
+/** The built library, typed from the source so that the types check before a build. */
+export const library: typeof import('../src/index.ts') = await import(
+  new URL('../dist/index.js', import.meta.url).href
+);
+
+export async function withSuite<T>(files: Record<string, unknown>, work: (dir: string) => Promise<T>): Promise<T> {
+  const dir = mkdtempSync(join(tmpdir(), 'jevreg-bench-'));
+  try {
+    write(dir, files);
+    return await work(dir);
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+export async function inPool<T, R>(items: readonly T[], atOnce: number, work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const worker = async (): Promise<void> => {
+    for (const [at, item] of queue) results[at] = await work(item);
+  };
+  await Promise.all(Array.from({ length: atOnce }, worker));
+  return results;
+}
