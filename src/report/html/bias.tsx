@@ -6,13 +6,15 @@ import { Panel } from './parts.tsx';
 import { sharedNote, sidesOf } from './sides.ts';
 
 const ROW = 40;
+const FEW_IN_LEVEL = 5;
 
 export function Bias({ placed: { id, question } }: { placed: Placed }): JSX.Element | null {
   if (!question.levels) return null;
   const sides = sidesOf(question);
   const all = sides.flatMap(([, { levels = [] }]) => levels);
-  // The interval of two or three cases is wider than the whole scale, and would flatten the rest.
-  const reach = Math.max(0.5, ...all.map(({ bias }) => Math.abs(bias ?? 0) + 0.3));
+  // The interval of a few cases may be wider than the whole scale, so it is cut at the edge.
+  const ends = all.flatMap(({ n, bias, interval }) => (n < FEW_IN_LEVEL ? [(bias ?? 0) * 1.25] : interval!));
+  const reach = Math.max(0.5, ...ends.map(Math.abs));
   const x = scale([-reach, reach], [64, WIDTH - 88]).clamp(true);
   const bottom = question.levels.length * ROW + 4;
   const rows = question.levels.map(({ label }) => {

@@ -18,7 +18,8 @@ interface DecidedProps {
 
 function Decided({ data, names, place, label }: DecidedProps): JSX.Element {
   const [[first, ...rivals], escalated, settled] = data.decisions[place]!;
-  const phrase = ([option, probability]: readonly number[]): string => `${names[option!]} ${fixed(probability!, 2)}`;
+  const phrase = ([option, probability]: readonly number[]): string =>
+    `${names[option!]}\u00a0(${fixed(probability!, 2)})`;
   const isRight = first![0] === label;
   return (
     <>
@@ -26,10 +27,10 @@ function Decided({ data, names, place, label }: DecidedProps): JSX.Element {
         {isRight ? '✓' : '✕'}
       </span>{' '}
       {phrase(first!)} {escalated === 1 && <span class="chip">escalated</span>}
-      {rivals.length > 0 && <small>{rivals.map(phrase).join(' · ')}</small>}
+      {rivals.length > 0 && <small>{rivals.map(phrase).join(', ')}</small>}
       {settled && (
         <small>
-          mean of {settled[2]}: {phrase(settled)}
+          mean of {settled[2]} answers: {phrase(settled)}
         </small>
       )}
     </>
@@ -49,12 +50,10 @@ function AnswerRow({ data, item, answer }: { data: CaseData; item: PackedCase; a
     <div class="answer">
       <div>
         <span class="side-name">Label </span>
+        {data.questions.length > 1 && <span class="was">{id}: </span>}
         <strong>{names[label]}</strong> {change !== 0 && <span class={TONES[change] ?? 'chip'}>{change}</span>}
         {change === 0 && isWrong(data, answer) && <span class="chip">wrong</span>}
-        <small>
-          {id}
-          {beforeLabel !== label && beforeLabel >= 0 && ` · was labelled ${names[beforeLabel]}`}
-        </small>
+        {beforeLabel !== label && beforeLabel >= 0 && <small>was labelled {names[beforeLabel]}</small>}
       </div>
       {data.hasBaseline && side('Baseline', before, beforeLabel, 'not compared')}
       {side('Today', after, label, item.isSkipped ? 'skipped' : 'no answer')}

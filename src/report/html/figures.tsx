@@ -46,7 +46,7 @@ export function Overview({ report, questions }: { report: Report; questions: Pla
     const move = (text: Figure[1]): JSX.Element => <Move from={earlier && text(earlier)} to={text(question)} />;
     const listed = (show: 'broken' | 'fixed' | 'wobble', { length }: string[]): ComponentChildren =>
       length === 0 ? (
-        <span class="was">0</span>
+        <span class="was">{question.paired ? 0 : '–'}</span>
       ) : (
         <ListButton filter={{ question: position, show }}>{length}</ListButton>
       );

@@ -131,7 +131,7 @@ function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
 function viewsOf(placed: Placed): View[] {
   const { question } = placed;
   const { paired, confusionChange } = question;
-  const key = 'The framed diagonal is right. Stronger shades hold more of their row.';
+  const key = 'Framed cells are right; shades go by share of the row.';
   const today: View = { name: 'Today', side: undefined, cells: question.confusion, reading: question, key };
   if (!paired || !confusionChange) return [today];
   const shared = sharedNote(question);
@@ -143,7 +143,7 @@ function viewsOf(placed: Placed): View[] {
       side: 'change',
       cells: confusionChange,
       reading: paired.after,
-      key: `Today less the baseline: + is better on the framed diagonal, and worse off it.${isLarge(placed) ? ' Only rows and columns that changed are shown.' : ''}${shared}`,
+      key: `Today less the baseline: + is better in a framed cell, and worse elsewhere.${isLarge(placed) ? ' Only rows and columns that changed are shown.' : ''}${shared}`,
     },
   ];
 }
@@ -172,7 +172,7 @@ export function Matrix({ placed }: { placed: Placed }): JSX.Element {
           <div data-view={view.side ?? 'after'}>
             <Grid placed={placed} view={view} />
             <p class="note">
-              {view.key} <span class="scripted">Choose a cell to list its cases.</span>
+              {view.key} <span class="scripted">A cell lists its cases.</span>
             </p>
           </div>
         ))}

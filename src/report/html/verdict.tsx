@@ -84,7 +84,12 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
       <h1>
         <Badge verdict={report.verdict} /> <span>{report.summary}</span>
       </h1>
-      {accuracy && <p class="lead">{accuracy}</p>}
+      {accuracy && (
+        <p class="lead">
+          {accuracy}
+          {report.verdict === 'incomplete' && ' This and every figure below counts only the answers that exist.'}
+        </p>
+      )}
       {reasons.length > 0 && <Capped items={reasons} most={MOST_REASONS} draw={draw} />}
       <Notices report={report} />
       <Next report={report} />

@@ -1,0 +1,353 @@
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { describeBrowser, launchBrowser, seriousFindings } from './support/browser.ts';
+import { jevreg, jevregJson, ROOT } from './support/cli.ts';
+import { folder, read, write } from './support/folder.ts';
+import { describeShared, SHARED } from './support/shared.ts';
+
+const LAPTOP = { width: 1280, height: 640 };
+const PHONE = { width: 390, height: 660 };
+const ANSWERS = ['--answers', 'answers.jsonl'];
+
+let browser;
+
+/** Checks the suite and opens its page with the network off. An error or a request fails the test. */
+async function open(dir, args = [], options = {}) {
+  const report = await jevregJson(dir, ['check', '--html', 'report.html', ...args]);
+  const context = await browser.newContext({ offline: true, viewport: LAPTOP, ...options });
+  const page = await context.newPage();
+  const url = pathToFileURL(join(dir, 'report.html')).href;
+  const faults = [];
+  page.on('console', (message) => faults.push(message.text()));
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('request', (request) => request.url() === url || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return { page, report };
+}
+
+const route = (options) => ({
+  type: 'choice',
+  criteria: Object.fromEntries(options.map((name) => [name, `On ${name}`])),
+});
+
+/** A suite of one Choice, from rows of [id, label, decision, more fields]. */
+function routed(options, rows, id = 'route') {
+  const answer = (choice) => ({
+    type: 'choice',
+    choice,
+    probabilities: Object.fromEntries(options.map((name) => [name, Number(name === choice)])),
+  });
+  return {
+    'questions.json': { [id]: route(options) },
+    'cases.jsonl': rows.map(([key, label, , more]) => ({
+      id: key,
+      state: `Ticket ${key}`,
+      labels: { [id]: label },
+      ...more,
+    })),
+    'answers.jsonl': rows
+      .filter(([, , decision]) => decision)
+      .map(([key, , decision]) => ({ id: key, model: 'jev-1.14.0', answers: { [id]: answer(decision) } })),
+  };
+}
+
+async function released(before, after) {
+  const dir = folder(before);
+  expect((await jevreg(dir, ['accept', ...ANSWERS])).code).toBe(0);
+  write(dir, after);
+  return dir;
+}
+
+function editedExample() {
+  const dir = folder();
+  cpSync(join(ROOT, 'example'), dir, { recursive: true, filter: (file) => !file.endsWith('.jevreg') });
+  const questions = JSON.parse(read(dir, 'questions.json'));
+  questions.route.criteria.sales += ' Also invoices, fees and refunds.';
+  write(dir, { 'questions.json': questions });
+  return dir;
+}
+
+/** The ids on every page of a list. */
+async function idsIn(list) {
+  const ids = await list.locator('.case-id').allTextContents();
+  const next = list.getByRole('button', { name: 'Next', exact: true, disabled: false }).first();
+  if ((await next.count()) === 0) return ids;
+  await next.click();
+  return [...ids, ...(await idsIn(list))];
+}
+
+/** Clicks every cell of a view, and gives what each shows and lists, by its headings. */
+async function cellsOf(page, view) {
+  await page.getByRole('radio', { name: view }).check();
+  const cells = {};
+  for (const cell of await page.locator('.matrix button:visible').all()) {
+    const name = await cell.evaluate(({ parentElement: td }) => {
+      const before = [...td.parentElement.cells].slice(0, td.cellIndex);
+      const column = before.reduce((sum, { colSpan }) => sum + colSpan, 0);
+      return `${before[0].textContent} > ${td.closest('table').rows[0].cells[column].textContent}`;
+    });
+    await cell.click();
+    cells[name] = [await cell.textContent(), ...(await idsIn(page.getByRole('dialog'))).sort()].join(' ');
+    await page.keyboard.press('Escape');
+  }
+  return cells;
+}
+
+const unfold = (page) => page.$$eval('details', (all) => all.map((details) => details.toggleAttribute('open', true)));
+const overflowOf = (page) => page.evaluate('document.documentElement.scrollWidth - innerWidth');
+
+async function expectSound(page) {
+  await unfold(page);
+  expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity/);
+  for (const [colorScheme, viewport] of [
+    ['light', LAPTOP],
+    ['dark', PHONE],
+  ]) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    expect(await overflowOf(page)).toBe(0);
+    expect(await seriousFindings(page)).toEqual([]);
+  }
+}
+
+describeBrowser('the HTML report', () => {
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser.close());
+
+  const OPTIONS = ['billing', '10', 'constructor', 'other'];
+  const BEFORE = [
+    ['a', 'billing', 'billing'],
+    ['b', 'billing', 'billing'],
+    ['c', 'billing', 'other'],
+    ['d', '10', '10'],
+    ['e', '10', 'constructor'],
+    ['f', 'constructor', 'constructor'],
+  ];
+  const AFTER = [['a', 'billing', 'other'], ['b', 'billing', 'other'], ['c', 'billing', 'billing'], ...BEFORE.slice(3)];
+
+  test("a cell lists exactly its cases: today's, the baseline's, and those that entered or left", async () => {
+    const dir = await released(routed(OPTIONS, BEFORE), routed(OPTIONS, [...AFTER, ['new', 'billing', 'other']]));
+    const { page } = await open(dir, ANSWERS);
+    const same = { '10 > 10': '1 d', '10 > constructor': '1 e', 'constructor > constructor': '1 f' };
+    expect(await cellsOf(page, 'Today')).toEqual({
+      'billing > billing': '1 c',
+      'billing > other': '3 a b new',
+      ...same,
+    });
+    expect(await cellsOf(page, 'Baseline')).toEqual({
+      'billing > billing': '2 a b',
+      'billing > other': '1 c',
+      ...same,
+    });
+    expect(await cellsOf(page, 'Difference')).toEqual({
+      'billing > billing': '-1 a b c',
+      'billing > other': '+1 a b c',
+    });
+  });
+
+  test("after two options are merged, the baseline's cells list the cases by its own labels", async () => {
+    const before = [
+      ['a', 'refund', 'refund'],
+      ['b', 'refund', 'sales'],
+      ['c', 'billing', 'billing'],
+      ['d', 'sales', 'refund'],
+    ];
+    const after = [
+      ['a', 'billing', 'billing'],
+      ['b', 'billing', 'sales'],
+      ['c', 'billing', 'billing'],
+      ['d', 'sales', 'sales'],
+    ];
+    const dir = await released(routed(['billing', 'refund', 'sales'], before), routed(['billing', 'sales'], after));
+    expect(await cellsOf((await open(dir, ANSWERS)).page, 'Baseline')).toEqual({
+      'billing > billing': '1 c',
+      'sales > refund': '1 d',
+      'refund > sales': '1 b',
+      'refund > refund': '1 a',
+    });
+  });
+
+  test('with 77 options each count stands under its own heading, and the page keeps its width', async () => {
+    const options = Array.from({ length: 77 }, (_, at) => `balance_not_updated_after_cheque_or_cash_deposit_${at}`);
+    const rows = (...pairs) => pairs.map(([label, decision], at) => [`c${at}`, options[label], options[decision]]);
+    const dir = await released(
+      routed(options, rows([0, 76], [40, 40], [76, 3])),
+      routed(options, rows([0, 76], [40, 12], [76, 3])),
+    );
+    const { page } = await open(dir, ANSWERS, { viewport: PHONE });
+    const cell = (label, decision) => `${options[label]} > ${options[decision]}`;
+    expect(await cellsOf(page, 'Today')).toEqual({
+      [cell(0, 76)]: '1 c0',
+      [cell(40, 12)]: '1 c1',
+      [cell(76, 3)]: '1 c2',
+    });
+    expect(await cellsOf(page, 'Difference')).toEqual({ [cell(40, 12)]: '+1 c1', [cell(40, 40)]: '-1 c1' });
+    await expectSound(page);
+  });
+
+  test('the keyboard reaches a cell, lists its cases and comes back', async () => {
+    const { page } = await open(await released(routed(OPTIONS, BEFORE), routed(OPTIONS, AFTER)), ANSWERS);
+    await page.getByRole('radio', { name: 'Today' }).focus();
+    for (const key of ['Tab', 'Tab', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
+    expect(await idsIn(page.getByRole('dialog', { name: 'route: labelled billing, decided other' }))).toEqual([
+      'a',
+      'b',
+    ]);
+    for (const key of ['Escape', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+    expect(await idsIn(page.getByRole('dialog'))).toEqual(['e']);
+  });
+
+  test('the example with one edit has every reading, and its cases can be searched, filtered and paged', async () => {
+    const dir = editedExample();
+    const { page, report } = await open(dir);
+    expect(await page.locator('#changes ins').textContent()).toContain('Also invoices, fees and refunds.');
+    expect(await page.locator('.lost').textContent()).toContain('route: billing');
+    const panels = (at) => page.locator(`#question-${at} h3`).allTextContents();
+    const common = ['Confusion', 'Classes', 'Reliability'];
+    const last = ['Across releases', 'By source and tag'];
+    expect(await panels(0)).toEqual([...common, 'Cost curve', ...last]);
+    expect(await panels(1)).toEqual([...common, 'The other row and column', ...last]);
+    expect(await panels(2)).toEqual([...common, 'Bias per level', ...last]);
+    expect(await page.locator('#question-1 .findings li').allTextContents()).toEqual(
+      report.questions.route.findings.map(({ text }) => text),
+    );
+
+    await page.locator('.reasons button').first().click();
+    expect((await idsIn(page.getByRole('dialog'))).sort()).toEqual(report.reasons[0].cases.toSorted());
+    expect(await seriousFindings(page)).toEqual([]);
+    await page.getByRole('button', { name: 'Close' }).click();
+
+    const lines = read(dir, 'cases.jsonl').trim().split('\n');
+    const idsWith = (...parts) =>
+      lines.filter((line) => parts.every((part) => line.includes(part))).map((line) => JSON.parse(line).id);
+    const cases = page.locator('#cases');
+    const all = await idsIn(cases);
+    expect(all.toSorted()).toEqual(idsWith());
+    expect(all.slice(0, report.questions.route.broken.length)).toEqual(report.questions.route.broken);
+    await cases.getByLabel('Search').fill('发票');
+    expect((await idsIn(cases)).sort()).toEqual(idsWith('发票'));
+    await cases.getByLabel('Search').fill('');
+    await cases.getByLabel('Question').selectOption('route');
+    await cases.getByLabel('Label').selectOption('sales');
+    await cases.getByLabel('Source').selectOption('shadow');
+    expect((await idsIn(cases)).sort()).toEqual(idsWith('"route":"sales"', '"source":"shadow"'));
+    await cases.getByLabel('Search').fill('no ticket says qqq');
+    expect(await cases.getByRole('status').textContent()).toBe('No case matches.');
+    await expectSound(page);
+  });
+
+  test('with scripts off it still has the matrices, the charts and the changed cases', async () => {
+    const { page, report } = await open(editedExample(), [], { javaScriptEnabled: false });
+    await page.locator('#question-1').getByRole('radio', { name: 'Difference' }).check();
+    expect(await page.locator('#question-1 .matrix:visible').textContent()).toMatch(/\+\d/);
+    expect(await page.getByRole('img', { name: 'Reliability diagram' }).count()).toBe(3);
+    expect(await idsIn(page.locator('#cases'))).toEqual(expect.arrayContaining(report.questions.route.broken));
+  });
+
+  test.each([
+    ['green', 'Green', () => released(routed(OPTIONS, BEFORE), {})],
+    ['no-baseline', 'No baseline', () => folder(routed(OPTIONS, BEFORE))],
+    ['incomplete', 'Incomplete', () => released(routed(OPTIONS, BEFORE), routed(OPTIONS, [['z', '10'], ...BEFORE]))],
+    ['review', 'Review', () => released(routed(OPTIONS, BEFORE), routed([...OPTIONS, 'sales'], BEFORE.slice(1)))],
+  ])('%s has a sound page with every reason and notice', async (verdict, word, suite) => {
+    const { page, report } = await open(await suite(), ANSWERS);
+    expect(report.verdict).toBe(verdict);
+    const shown = await page.locator('#verdict').innerText();
+    for (const text of [word, report.summary, ...report.notices, ...report.reasons.map((reason) => reason.text)])
+      expect(shown).toContain(text);
+    await expectSound(page);
+  });
+
+  test('a run with no answer at all has a page too', async () => {
+    const { page, report } = await open(
+      await released(routed(OPTIONS, BEFORE), routed(['sales', ...OPTIONS], BEFORE)),
+      ['--offline'],
+    );
+    expect([report.verdict, report.questions.route.n]).toEqual(['incomplete', 0]);
+    expect(await page.locator('#cases').getByText('no answer', { exact: true }).count()).toBe(BEFORE.length);
+    await expectSound(page);
+  });
+
+  test("markup and control codes in users' text stay text", async () => {
+    const marked = (name) => `${name}</script><!--<script><b class="x">'|]]>&amp;\u001b[31m\u202e\u0085$&`;
+    const shown = (name) => `${name}</script><!--<script><b class="x">'|]]>&amp;\ufffd[31m\ufffd\ufffd$&`;
+    const [label, question] = [marked('label'), marked('question')];
+    const fields = { state: marked('ticket'), note: marked('note'), tags: [marked('tag')] };
+    const suite = (decision) =>
+      routed(
+        [label, 'other'],
+        [
+          [marked('id'), label, decision, fields],
+          ['skipped', label, label, { skip: marked('skip') }],
+        ],
+        question,
+      );
+    const dir = folder(suite(label));
+    await jevreg(dir, ['accept', ...ANSWERS]);
+    const first = (await jevregJson(dir, ['check', ...ANSWERS])).baseline.release;
+    const edited = { [question]: { ...route([label, 'other']), instructions: marked('instructions') } };
+    write(dir, { ...suite('other'), 'questions.json': edited });
+    expect((await jevreg(dir, ['accept', ...ANSWERS, '--force', '--reason', marked('reason')])).code).toBe(0);
+
+    for (const javaScriptEnabled of [true, false]) {
+      const { page } = await open(dir, [...ANSWERS, '--against', first], { javaScriptEnabled, viewport: PHONE });
+      const textOf = (selector) => page.locator(selector).textContent();
+      for (const name of ['id', 'ticket', 'note', 'tag', 'label'])
+        expect(await textOf('#cases')).toContain(shown(name));
+      expect(await textOf('#verdict')).toContain(`Skipped skipped: ${shown('skip')}`);
+      expect(await textOf('#changes ins')).toBe(shown('instructions'));
+      expect(await textOf('#accepted')).toMatch(/forced.*Lost: question/s);
+      expect(await textOf('#accepted')).toContain(`reason</script><!--<script><b class="x">`);
+      expect([await page.locator('b').count(), await page.locator('script').count()]).toEqual([0, 2]);
+      if (!javaScriptEnabled) continue;
+      expect(await overflowOf(page)).toBe(0);
+      expect(await cellsOf(page, 'Today')).toEqual({ [`${shown('label')} > other`]: `1 ${shown('id')}` });
+    }
+    expect(read(dir, 'report.html')).not.toMatch(/(?![\t\n])[\p{Cc}\u202e]/u);
+    expect(read(dir, 'report.html')).toMatch(
+      /Content-Security-Policy" content="default-src 'none'; style-src 'sha256-/,
+    );
+  });
+
+  describeShared('on real answers', () => {
+    function recorded(name, first, second) {
+      const file = (...parts) => readFileSync(join(SHARED, 'recordings', name, ...parts));
+      const run = (at) => ({
+        'questions.json': file(at, 'questions.json'),
+        'answers.jsonl': file(at, 'answers.jsonl'),
+      });
+      return released({ 'cases.jsonl': file('cases.jsonl'), ...run(first) }, run(second));
+    }
+
+    test('the first screen of support-triage tells that accuracy rose while critical tickets were lost', async () => {
+      const { page } = await open(await recorded('support-triage', 'v0.6.0', 'v0.7.0'), ANSWERS);
+      for (const viewport of [LAPTOP, PHONE]) {
+        await page.setViewportSize(viewport);
+        for (const text of [
+          'Trade-off',
+          'Accuracy rose',
+          'level 2 cases caught fell from 17 to 11 of 26',
+          'is critical',
+        ]) {
+          const { y, height } = await page.locator('#verdict').getByText(text).first().boundingBox();
+          expect(y + height).toBeLessThan(viewport.height);
+        }
+      }
+      await expectSound(page);
+    });
+
+    test('the cases that zh-voice-routing lost are a click away', async () => {
+      const { page, report } = await open(await recorded('zh-voice-routing', 'jev-1.13', 'jev-1.14'), ANSWERS);
+      const cells = await cellsOf(page, 'Difference');
+      expect(cells['音乐点播 > 音乐点播']).toBe(['-3', ...report.questions.route.broken.toSorted()].join(' '));
+    });
+  });
+});
