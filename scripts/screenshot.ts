@@ -15,7 +15,10 @@ try {
   const questions = join(dir, 'questions.json');
   writeFileSync(
     questions,
-    readFileSync(questions, 'utf8').replace('contracts and resellers', 'contracts, invoices and refunds'),
+    readFileSync(questions, 'utf8').replace(
+      'bugs, errors',
+      'problems with orders, customers, card payments or stock, bugs, errors',
+    ),
   );
   const command = [join(root, 'dist/cli.js'), 'check', '--html', 'report.html'];
   const { status, stderr } = spawnSync(process.execPath, command, { cwd: dir, encoding: 'utf8' });

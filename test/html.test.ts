@@ -11,7 +11,7 @@ const LAPTOP = { width: 1280, height: 640 };
 const PHONE = { width: 390, height: 660 };
 const ANSWERS = ['--answers', 'answers.jsonl'];
 
-let browser;
+let browser: Awaited<ReturnType<typeof launchBrowser>>;
 
 /** Checks the suite and opens its page with the network off. An error or a request fails the test. */
 async function open(dir, args = [], options = {}) {
@@ -122,7 +122,7 @@ describeBrowser('the HTML report', () => {
   });
   afterAll(() => browser.close());
 
-  const OPTIONS = ['billing', '10', 'constructor', 'other'];
+  const OPTIONS = ['10', 'billing', 'constructor', 'other'];
   const BEFORE = [
     ['a', 'billing', 'billing'],
     ['b', 'billing', 'billing'],
@@ -135,6 +135,8 @@ describeBrowser('the HTML report', () => {
 
   test("a cell lists exactly its cases: today's, the baseline's, and those that entered or left", async () => {
     const dir = await released(routed(OPTIONS, BEFORE), routed(OPTIONS, [...AFTER, ['new', 'billing', 'other']]));
+    // After an edit, the baseline has no answer for the new case.
+    write(dir, { 'questions.json': { route: { ...route(OPTIONS), instructions: 'Which team?' } } });
     const { page } = await open(dir, ANSWERS);
     const same = { '10 > 10': '1 d', '10 > constructor': '1 e', 'constructor > constructor': '1 f' };
     expect(await cellsOf(page, 'Today')).toEqual({
@@ -197,12 +199,9 @@ describeBrowser('the HTML report', () => {
     const { page } = await open(await released(routed(OPTIONS, BEFORE), routed(OPTIONS, AFTER)), ANSWERS);
     await page.getByRole('radio', { name: 'Today' }).focus();
     for (const key of ['Tab', 'Tab', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    expect(await idsIn(page.getByRole('dialog', { name: 'route: labelled billing, decided other' }))).toEqual([
-      'a',
-      'b',
-    ]);
-    for (const key of ['Escape', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
-    expect(await idsIn(page.getByRole('dialog'))).toEqual(['e']);
+    expect(await idsIn(page.getByRole('dialog', { name: 'route: labelled 10, decided constructor' }))).toEqual(['e']);
+    for (const key of ['Escape', 'ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
+    expect(await idsIn(page.getByRole('dialog'))).toEqual(['a', 'b']);
   });
 
   test('the example with one edit has every reading, and its cases can be searched, filtered and paged', async () => {
