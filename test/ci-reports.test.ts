@@ -107,6 +107,9 @@ test('in GitHub Actions, cases are annotated from the workspace, and --json stay
     ['evals/cases.jsonl', '7'],
   ]);
   expect(read(dir, 'summary')).toMatch(/^Earlier\n## .* RED/);
+  write(dir, { summary: '' });
+  await check(['--markdown', 'summary'], env);
+  expect(read(dir, 'summary').match(/^## /gm)).toHaveLength(1);
   expect((await check([])).stdout).not.toContain('::error');
 });
 

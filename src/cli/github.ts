@@ -4,7 +4,7 @@ import type { Report } from '../loop/report/types.ts';
 import { annotations, problemAnnotations, stepOutputs } from '../report/github.ts';
 import { renderMarkdown, renderMarkdownFailure } from '../report/markdown.ts';
 import { variable } from '../suite/environment.ts';
-import { ifWritable } from '../suite/files.ts';
+import { ifWritable, readText } from '../suite/files.ts';
 import type { InputError } from '../suite/problems.ts';
 
 function fromWorkspace(path: string): string {
@@ -17,14 +17,20 @@ function append(name: string, text: string): void {
   if (file !== undefined) ifWritable(() => appendFileSync(file, text));
 }
 
+function addToSummary(markdown: string): void {
+  // --markdown may have named the summary's own file.
+  const isThere = ifWritable(() => readText(variable('GITHUB_STEP_SUMMARY') ?? '').includes(markdown));
+  if (!isThere) append('GITHUB_STEP_SUMMARY', `\n${markdown}`);
+}
+
 /** The runner reads commands from both streams, so stdout can stay pure JSON. */
 export function tellGithub(report: Report, passes: boolean, isJson: boolean): void {
   (isJson ? process.stderr : process.stdout).write(`${annotations(report, passes, fromWorkspace).join('\n')}\n`);
-  append('GITHUB_STEP_SUMMARY', `\n${renderMarkdown(report)}`);
+  addToSummary(renderMarkdown(report));
   append('GITHUB_OUTPUT', stepOutputs(report));
 }
 
 export function tellGithubOfFailure({ problems, message }: InputError): void {
   process.stderr.write(`${problemAnnotations(problems, fromWorkspace).join('\n')}\n`);
-  append('GITHUB_STEP_SUMMARY', `\n${renderMarkdownFailure(message.split('\n'))}`);
+  addToSummary(renderMarkdownFailure(message.split('\n')));
 }

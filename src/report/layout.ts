@@ -1,7 +1,7 @@
 import stringWidth from 'fast-string-width';
 import { wrapAnsi } from 'fast-wrap-ansi';
 import { createColors } from 'picocolors';
-import { plain } from '../text/words.ts';
+import { plain, withoutCommands } from '../text/words.ts';
 
 /** What a terminal report is drawn for. */
 export interface Screen {
@@ -47,17 +47,12 @@ export function table(rows: readonly (readonly string[])[], align = 'lr', indent
   }
   const place = (cell: string, column: number): string =>
     pad(cell, widths[column]!, (align[column] ?? align.at(-1)) === 'r' ? 'left' : 'right');
-  return rows.map((row) => guarded(indent + row.map(place).join('  ').trimEnd()));
+  return rows.map((row) => withoutCommands(indent + row.map(place).join('  ').trimEnd()));
 }
 
 /** Wraps text that has been made `plain`, and may be coloured. */
 export function wrap(text: string, { columns }: Screen, indent = '', firstIndent = indent): string[] {
   const room = Math.max(20, columns - indent.length);
   const lines = widthOf(text) <= room ? [text] : wrapAnsi(text, room, { hard: true }).split('\n');
-  return lines.map((line, at) => guarded((at === 0 ? firstIndent : indent) + line));
-}
-
-/** Wrapping can bring a `::` from the middle of a ticket to the start of a line, where CI would obey it. */
-function guarded(line: string): string {
-  return line.replace(/^(\s*):(?=:)/, '$1: ');
+  return lines.map((line, at) => withoutCommands((at === 0 ? firstIndent : indent) + line));
 }

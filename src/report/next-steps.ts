@@ -8,7 +8,8 @@ export interface NextStep {
 }
 
 /** What to type after this report. */
-export function nextSteps({ verdict, reasons, edits, accepted, run }: Report): NextStep[] {
+export function nextSteps({ verdict, reasons, edits, accepted, standing, run }: Report): NextStep[] {
+  if (standing?.allowed && accepted !== null) return [];
   const flag = (name: string, value: string | null): string[] => (value === null ? [] : [name, value]);
   const answers = flag('--answers', run.answers);
   const experiment = [...flag('--model', run.model), ...flag('--against', run.against)];

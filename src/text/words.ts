@@ -44,11 +44,14 @@ export function shellWord(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
+/** Breaks up what CI would take for a command. Wrapping or joining pieces of plain text can make one anew. */
+export function withoutCommands(line: string): string {
+  return line.replace(/^(\s*):(?=:)/, '$1: ').replace(/##(?=(vso)?\[)/g, '## ');
+}
+
 /** One line that a terminal or a CI log shows and does not obey. */
 export function plain(text: string): string {
-  return text
-    .replace(/[\t\n\r\u2028\u2029]+/g, ' ')
-    .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
-    .replace(/^(\s*):(?=:)/, '$1: ')
-    .replace(/##(?=(vso)?\[)/g, '## ');
+  return withoutCommands(
+    text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd'),
+  );
 }
