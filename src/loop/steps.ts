@@ -67,7 +67,7 @@ export function compare(before: Evaluation, after: Evaluation): Difference {
     releases: [],
     rulings: [{ ...judgement, comparison, baseline: undefined }],
     archivedAs: undefined,
-    since: [],
+    target: undefined,
   };
   const { requests, inputTokens, dollars } = after;
   const report = buildReport(trial, { requests, inputTokens, dollars }, options);

@@ -43,12 +43,16 @@ export interface Exhibit {
   question: string;
 }
 
+// A report can have a reason for each of hundreds of classes, so its cases are not searched for each.
+const casesById = new WeakMap<CaseReport[], Map<string, CaseReport>>();
+
 /** The cases behind a reason, each with the question that it went wrong on. */
 export function exhibitsOf(report: Report, { kind, question, cases }: Reason): Exhibit[] {
   if (kind === 'missing' || kind === 'cover') return [];
-  const wanted = new Set(cases);
-  return report.cases.flatMap((item) => {
-    if (!wanted.has(item.id)) return [];
+  if (!casesById.has(report.cases)) casesById.set(report.cases, new Map(report.cases.map((item) => [item.id, item])));
+  const byId = casesById.get(report.cases)!;
+  const items = [...new Set(cases)].flatMap((id) => byId.get(id) ?? []).sort((a, b) => a.line - b.line);
+  return items.flatMap((item) => {
     const ids =
       question === null
         ? report.questionIds.filter((id) =>
