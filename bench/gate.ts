@@ -21,6 +21,8 @@ const KINDS = {
 type Id = keyof typeof KINDS;
 const IDS = Object.keys(KINDS) as Id[];
 const MOVED = 0.3;
+const SUITES = 200;
+const RERUNS = 10;
 
 interface Cell {
   truth: number[];
@@ -156,27 +158,25 @@ function noiseFit(): object {
   };
 }
 
-export async function benchGate(worlds = 200, reruns = 5): Promise<void> {
-  console.table([noiseFit()]);
-  for (const size of [100, 500]) {
-    const results = new Map(Object.keys(EDITS).map((name) => [name, [] as { verdict: string; drop: number }[]]));
-    for (let seed = 0; seed < worlds; seed++) {
-      await inScratch((dir) =>
-        playWorld(dir, size, size * 1000 + seed, reruns, (name, report) =>
-          results.get(name)!.push({ verdict: report.verdict, drop: dropOf(report) }),
-        ),
-      );
-    }
-    console.table(
-      Array.from(results, ([change, runs]) => ({
-        cases: size,
-        change,
-        runs: runs.length,
-        stopped: percent(meanOf(runs, ({ verdict }) => verdict !== 'green')),
-        'of which red': percent(meanOf(runs, ({ verdict }) => verdict === 'red')),
-        'accuracy may not drop': percent(meanOf(runs, ({ drop }) => drop > 1e-9)),
-        'two points': percent(meanOf(runs, ({ drop }) => drop > 0.02 + 1e-9)),
-      })),
+console.table([noiseFit()]);
+for (const size of [100, 500]) {
+  const results = new Map(Object.keys(EDITS).map((name) => [name, [] as { verdict: string; drop: number }[]]));
+  for (let seed = 0; seed < SUITES; seed++) {
+    await inScratch((dir) =>
+      playWorld(dir, size, size * 1000 + seed, RERUNS, (name, report) =>
+        results.get(name)!.push({ verdict: report.verdict, drop: dropOf(report) }),
+      ),
     );
   }
+  console.table(
+    Array.from(results, ([change, runs]) => ({
+      cases: size,
+      change,
+      runs: runs.length,
+      stopped: percent(meanOf(runs, ({ verdict }) => verdict !== 'green')),
+      red: percent(meanOf(runs, ({ verdict }) => verdict === 'red')),
+      'accuracy may not drop': percent(meanOf(runs, ({ drop }) => drop > 1e-9)),
+      'two points': percent(meanOf(runs, ({ drop }) => drop > 0.02 + 1e-9)),
+    })),
+  );
 }
