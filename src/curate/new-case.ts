@@ -1,6 +1,6 @@
 import { answerText } from '../suite/answer.ts';
 import { caseLine, withFields } from '../suite/case-lines.ts';
-import { digestOf } from '../suite/digest.ts';
+import { idFromState } from '../suite/digest.ts';
 import { labelValue } from '../suite/labels.ts';
 import type { Option, Question } from '../suite/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
@@ -34,7 +34,7 @@ export class Masker {
   /** The id that was given, unless that is itself a personal detail; otherwise one that follows from the state. */
   id(given: string | undefined, maskedState: JsonText): string {
     const isUsable = given !== undefined && !(this.#isOn && findDetails(JSON.stringify(given)).length > 0);
-    return isUsable ? given : `case-${digestOf(maskedState).slice(0, 10)}`;
+    return isUsable ? given : idFromState(maskedState);
   }
 }
 

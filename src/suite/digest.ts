@@ -4,3 +4,8 @@ import { hash } from 'node:crypto';
 export function digestOf(text: string): string {
   return hash('sha256', text).slice(0, 20);
 }
+
+/** For a case that comes with no id: the same state gets the same one, whichever command brings it in. */
+export function idFromState(state: string): string {
+  return `case-${digestOf(state).slice(0, 12)}`;
+}

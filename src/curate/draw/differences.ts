@@ -22,7 +22,7 @@ const sum = (counts: Tally): number => [...counts.values()].reduce((total, n) =>
 
 /** A gateway adds its own prefix and a date to the name that was asked for. */
 function isSameModel(logged: string, model: string): boolean {
-  const bare = (name: string): string => name.replace(/^.*\//, '');
+  const bare = (name: string): string => name.trim().replace(/^.*\//, '');
   return bare(logged) === bare(model) || (isVersion(model) && /^[-.]\d+$/.test(bare(logged).replace(bare(model), '')));
 }
 

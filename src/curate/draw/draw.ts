@@ -7,7 +7,7 @@ import type { Candidates } from './candidates.ts';
 export const MIX: Record<Source, number> = { shadow: 0.6, disagreement: 0.25, hard: 0.1, constructed: 0.05 };
 
 /** A class with fewer cases than this needs more. */
-export const FEWEST = 3;
+export const FEWEST = 5;
 
 /** The places of each source. They add up to `size`. */
 export function placesFor(size: number): Record<Source, number> {

@@ -4,9 +4,8 @@ import type { Case } from '../../suite/cases.ts';
 import { optionNamed } from '../../suite/labels.ts';
 import { labelName, type Option, type Question } from '../../suite/question.ts';
 import { count, quote, some } from '../../text/words.ts';
+import { FEWEST } from '../draw/draw.ts';
 import type { Flaw, Subject } from './rules.ts';
-
-const FEW = 5;
 
 const nameOf = (question: Question, option: Option): string => labelName(question.type, question.options[option]!);
 
@@ -23,8 +22,8 @@ export function* coverage({ questions, judged }: Subject): Generator<Flaw> {
       continue;
     }
     const empty = sizes.flatMap((n, option) => (n === 0 ? nameOf(question, option) : []));
-    const thin = sizes.flatMap((n, option) => (n > 0 && n < FEW ? `${nameOf(question, option)} (${n})` : []));
-    const fix = `Give each class ${FEW} cases or more. Where traffic has none, write them in \`jevreg label\`.`;
+    const thin = sizes.flatMap((n, option) => (n > 0 && n < FEWEST ? `${nameOf(question, option)} (${n})` : []));
+    const fix = `Give each class ${FEWEST} cases or more. Where traffic has none, write them in \`jevreg label\`.`;
     if (empty.length > 0)
       yield { rule: 'empty-class', place, cause: `${id} has no case of: ${some(empty, 255)}.`, fix };
     if (thin.length > 0) yield { rule: 'thin-class', place, cause: `${id} has few cases of: ${some(thin, 255)}.`, fix };

@@ -94,6 +94,10 @@ export class LineReader {
     return Number.isSafeInteger(id) ? `${id}` : readId(this.#layout.text('id', line, text));
   }
 
+  #positionOf(id: string): number | undefined {
+    return this.#positions.get(id) ?? this.#positions.get(fold(id));
+  }
+
   #readAnswers(answers: unknown, row: R.Row): boolean {
     if (!isObject(answers)) return false;
     let hasAny = false;
@@ -101,13 +105,13 @@ export class LineReader {
       const given = answers[id];
       if (given === null) continue;
       hasAny = true;
-      const position = this.#positions.get(id);
-      const question = position === undefined ? undefined : this.#reading.questions[position]!;
-      if (question?.id !== id) {
+      const position = this.#positionOf(id);
+      if (position === undefined) {
         tally(this.#findings.unknownAnswers, id);
         continue;
       }
-      const found = this.#findings.questions[position!]!;
+      const question = this.#reading.questions[position]!;
+      const found = this.#findings.questions[position]!;
       const answer = readLoggedAnswer(question, given);
       const isWhole = typeof answer === 'object';
       if (question.type !== 'noul' && (!isWhole || found.listed.size < question.options.length)) {
@@ -120,7 +124,7 @@ export class LineReader {
         } else if (typeof answer === 'string' && typeof choice === 'string') tally(found.unknownOptions, choice);
       }
       if (typeof answer === 'string') tally(found.badAnswers, answer);
-      else R.setDecision(row, position!, decisionOf(question, answer), isWhole && isNearTie(question, answer));
+      else R.setDecision(row, position, decisionOf(question, answer), isWhole && isNearTie(question, answer));
     }
     return hasAny;
   }
@@ -132,7 +136,7 @@ export class LineReader {
       return;
     }
     for (const id in actual) {
-      const position = this.#positions.get(id) ?? this.#positions.get(fold(id));
+      const position = this.#positionOf(id);
       if (position !== undefined) this.#readValue(position, actual[id], row);
       else if (isAllQuestions) tally(this.#findings.unknownActuals, id);
     }

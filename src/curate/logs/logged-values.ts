@@ -5,6 +5,7 @@ import { readLabel } from '../../suite/labels.ts';
 import type { Option } from '../../suite/question.ts';
 import type { RuledQuestion } from '../../suite/rules.ts';
 import { isObject } from '../../text/json-text.ts';
+import { fold } from '../../text/suggest.ts';
 import { unwrapped } from './layout.ts';
 
 /**
@@ -14,8 +15,9 @@ import { unwrapped } from './layout.ts';
 export function readLoggedAnswer(question: RuledQuestion, logged: unknown): Answer | Option | string {
   const given = unwrapped(logged);
   const isBare = typeof given !== 'object';
-  const isProbability = isBare && question.type === 'noul' && /^\s*[\d.]/.test(`${given}`);
-  const answer = readAnswer(question, isProbability ? { noul: Number(given) } : given);
+  // A sheet that was saved in much of Europe has decimal commas.
+  const typed = isBare && question.type === 'noul' ? fold(`${given}`).replace(',', '.') : '';
+  const answer = readAnswer(question, /^[\d.]/.test(typed) ? { noul: Number(typed) } : given);
   if (typeof answer !== 'string') return answer;
   if (isBare) return readLabel(question, given) ?? 'it is not an option';
   if (!isObject(given) || question.type === 'noul') return answer;

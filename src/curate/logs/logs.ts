@@ -2,7 +2,8 @@ import { closeSync, readSync } from 'node:fs';
 import { readId } from '../../suite/json-lines.ts';
 import { looksCountedFromOne } from '../../suite/labels.ts';
 import { InputError, type Problem } from '../../suite/problems.ts';
-import { type JsonText, own } from '../../text/json-text.ts';
+import { isObject, type JsonText } from '../../text/json-text.ts';
+import { fold } from '../../text/suggest.ts';
 import { count, quote, some, thousands } from '../../text/words.ts';
 import { blocksOf } from './blocks.ts';
 import { addFindings, type Findings, noFindings } from './findings.ts';
@@ -139,13 +140,17 @@ export class Logs {
     const { time, model, answers } = layout.values(line);
     const state = layout.text('state', line, text);
     if (state === undefined) throw changedMeanwhile();
+    const given = unwrapped(answers);
     const hasError = row[R.FLAGS]! & R.HAS_ERROR;
     return {
       id: readId(layout.text('id', line, text)),
       state,
       time,
       model,
-      answerTo: (questionId) => own((unwrapped(answers) ?? undefined) as Line | undefined, questionId) ?? undefined,
+      answerTo: (questionId) => {
+        const all = isObject(given) ? Object.entries(given) : [];
+        return (all.find(([id]) => id === questionId) ?? all.find(([id]) => fold(id) === fold(questionId)))?.[1];
+      },
       error: hasError ? errorText(layout.values(this.#lineAt(row, R.ERROR_PLACE).line).error) : undefined,
     };
   }

@@ -1,4 +1,4 @@
-import { digestOf } from '../../suite/digest.ts';
+import { idFromState } from '../../suite/digest.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { readLabel, whyNoLabel } from '../../suite/labels.ts';
 import type { Problem } from '../../suite/problems.ts';
@@ -66,7 +66,7 @@ export function readEntries(
     const state = stateOf(row, layout.state);
     const typed = textOf(row, idColumn).trim();
     const given = idColumn?.isJson ? readId(cellOf(row, idColumn)) : typed || undefined;
-    const id = given ?? (typeof state === 'string' ? `case-${digestOf(state).slice(0, 12)}` : undefined);
+    const id = given ?? (typeof state === 'string' ? idFromState(state) : undefined);
     if (id === undefined) {
       if (typeof state === 'object') complain(row, state);
       else if (labels.some((label) => label !== undefined)) {
