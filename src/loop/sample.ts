@@ -138,8 +138,9 @@ export async function sample(folder: string, options: SampleOptions): Promise<Sa
       known,
       models: Object.fromEntries(logs.findings.models),
       questions: Object.fromEntries(questions.map(({ id }, position) => [id, agreements[position]!])),
-      disagreements: reconciliation
-        .disagreements()
+      disagreements: questions
+        .flatMap((_, position) => reconciliation.disagreements(position, MOST_DISAGREEMENTS))
+        .sort((a, b) => b.n - a.n)
         .slice(0, MOST_DISAGREEMENTS)
         .map(({ position, actual, decision, n }) => {
           const { id, options: labels } = questions[position]!;

@@ -40,12 +40,13 @@ function knownTest(cases: readonly Case[]): (row: R.Row) => boolean {
 
 const kindKey = (actual: number, decision: number): number => actual * 256 + decision;
 
-/** A pool for each kind that can get a place, which is not every kind when a question has many options. */
-function kindPools(kinds: readonly Kind[], position: number, size: number): Map<number, Pool> {
-  const own = kinds.filter((kind) => kind.position === position).slice(0, size);
+/** Per question, a pool for each kind that can get a place, which is not every kind where there are many options. */
+function kindPools(kinds: readonly Kind[][], size: number): Map<number, Pool>[] {
+  const share = Math.ceil(size / Math.max(1, kinds.filter(({ length }) => length >= size).length));
   // The commonest kinds take the places that the rare ones cannot fill.
-  return new Map(
-    own.map((kind, at) => [kindKey(kind.actual, kind.decision), new Pool(Math.ceil((2 * size) / (at + 1)) + 8)]),
+  const pool = (at: number): Pool => new Pool(Math.ceil((2 * share) / (at + 1)) + 8);
+  return kinds.map(
+    (own) => new Map(own.slice(0, share).map((kind, at) => [kindKey(kind.actual, kind.decision), pool(at)])),
   );
 }
 
@@ -59,11 +60,14 @@ export function survey(logs: Logs, questions: readonly Question[], cases: readon
     if (row[R.FLAGS]! & R.RETRYABLE) failures.offer(row, row[R.RANK]!);
   });
 
-  const kinds = reconciliation.disagreements();
+  const kinds = kindPools(
+    questions.map((_, position) => reconciliation.disagreements(position, size)),
+    size,
+  );
   const traffic = new Pool(4 * size + SPARE);
   const errors = new Pool(2 * size + SPARE);
   const pools = questions.map(({ options }, position) => ({
-    kinds: kindPools(kinds, position, size),
+    kinds: kinds[position]!,
     nearTies: new Pool(size + SPARE),
     classes: options.map(() => new Pool(8)),
   }));

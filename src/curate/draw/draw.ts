@@ -87,11 +87,12 @@ export function draw({ candidates, size, cover, claim }: Drawing): Drawn[] {
     let added = 0;
     for (let least = 1; least <= FEWEST; least++) {
       // A class's first case may cost half of the uniform places, since the gate cannot see a class without one.
-      const most = Math.ceil(places.shadow / (least === 1 ? 2 : 6));
+      let most = Math.ceil(places.shadow / (least === 1 ? 2 : 6));
       for (const [position, options] of rare.entries()) {
         for (const [option, calls] of options.entries()) {
           if (added >= most || cover[position]![option]! >= least) continue;
           const leaving = drawn.length < wanted ? undefined : spare(least);
+          if (leaving === -1) most = added;
           if (leaving === -1 || take(1, calls) === 0) continue;
           added++;
           if (leaving === undefined) continue;

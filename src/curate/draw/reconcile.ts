@@ -72,10 +72,10 @@ export class Reconciliation {
   }
 
   /** The commonest first. */
-  disagreements(): Kind[] {
-    return this.#questions
-      .flatMap((_, position) => [...this.#pairs(position)])
+  disagreements(position: number, most: number): Kind[] {
+    return [...this.#pairs(position)]
       .filter(({ actual, decision }) => actual >= 0 && actual !== decision)
-      .sort((a, b) => b.n - a.n);
+      .sort((a, b) => b.n - a.n)
+      .slice(0, most);
   }
 }

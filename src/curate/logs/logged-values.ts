@@ -37,7 +37,8 @@ export function isNearTie({ rules }: RuledQuestion, { probabilities }: Answer): 
   let top = 0;
   let second = 0;
   for (const probability of probabilities) {
-    second = Math.max(second, Math.min(top, probability));
+    if (probability <= second) continue;
+    second = Math.min(top, probability);
     top = Math.max(top, probability);
   }
   return top - second <= 2 * NEAR + EPSILON;
