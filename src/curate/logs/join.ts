@@ -16,30 +16,32 @@ function overlay(onto: Int32Array, to: number, rows: Int32Array, from: number, w
   }
 }
 
-/** The rows of one shelf by id. */
+/** The rows of one shelf by id: a hash table of their starts, since a Map takes several times as long. */
 class Index {
-  readonly #starts = new Map<number, number>();
+  /** Of the first row of each id. */
+  readonly starts: number[] = [];
+  readonly #slots: Int32Array;
   readonly #rows: Int32Array;
 
-  constructor(rows: Int32Array) {
+  constructor(rows: Int32Array, width: number) {
     this.#rows = rows;
+    this.#slots = new Int32Array(2 ** Math.ceil(Math.log2((2 * rows.length) / width + 1))).fill(-1);
   }
 
   /** The start of the row with the id of `other[from]`. With `isNew`, that row is entered if there is none. */
   find(other: Int32Array, from: number, isNew = false): number | undefined {
-    for (let key = other[from + R.ID_HIGH]!; ; key = (key + 1) | 0) {
-      const start = this.#starts.get(key);
-      if (start === undefined) {
-        if (isNew) this.#starts.set(key, from);
+    const last = this.#slots.length - 1;
+    for (let slot = other[from + R.ID_HIGH]! & last; ; slot = (slot + 1) & last) {
+      const start = this.#slots[slot]!;
+      if (start < 0) {
+        if (!isNew) return undefined;
+        this.#slots[slot] = from;
+        this.starts.push(from);
         return undefined;
       }
       const isSame = this.#rows[start + R.ID_LOW] === other[from + R.ID_LOW];
       if (isSame && this.#rows[start + R.ID_HIGH] === other[from + R.ID_HIGH]) return start;
     }
-  }
-
-  starts(): Iterable<number> {
-    return this.#starts.values();
   }
 }
 
@@ -83,10 +85,10 @@ export class Join {
       for (const page of this.#calls.pages(shelf)) {
         for (let start = 0; start < page.length; start += width) emit(page, start);
       }
-      for (const start of index.starts()) {
+      for (const start of index.starts) {
         if ((outcomes[start + R.FLAGS]! & (R.HAS_STATE | MATCHED)) === R.HAS_STATE) emit(outcomes, start);
       }
-      for (const start of index.starts()) if (!(outcomes[start + R.FLAGS]! & MATCHED)) unmatched++;
+      for (const start of index.starts) if (!(outcomes[start + R.FLAGS]! & MATCHED)) unmatched++;
     }
     return unmatched;
   }
@@ -94,7 +96,7 @@ export class Join {
   /** A shelf in which the first row of each id has taken in the later ones. */
   #mergedOutcomes(shelf: number): [Int32Array, Index] {
     const rows = this.#outcomes.all(shelf);
-    const index = new Index(rows);
+    const index = new Index(rows, this.#width);
     for (let start = 0; start < rows.length; start += this.#width) {
       const first = index.find(rows, start, true);
       if (first === undefined) continue;
