@@ -110,6 +110,9 @@ async function expectSound(page) {
     ['dark', PHONE],
   ]) {
     await page.emulateMedia({ colorScheme });
+    // One pass sees today's matrices, and the other the differences.
+    if (colorScheme === 'dark')
+      for (const view of await page.getByLabel('Difference', { exact: true }).all()) await view.check();
     await page.setViewportSize(viewport);
     expect(await overflowOf(page)).toBe(0);
     expect(await seriousFindings(page)).toEqual([]);

@@ -8,7 +8,7 @@ import { labelsOf, positionsOf } from './labels.ts';
 
 type Likely = [label: number, probability: number];
 
-export type PackedDecision = [
+type PackedDecision = [
   /** The decision first. */
   likeliest: Likely[],
   escalated: 0 | 1,

@@ -2,7 +2,7 @@ import { type ScaleLinear, scaleLinear } from 'd3-scale';
 import type { ComponentChildren, JSX } from 'preact';
 import { round } from '../../text/words.ts';
 
-export type Scale = ScaleLinear<number, number>;
+type Scale = ScaleLinear<number, number>;
 export type Side = 'today' | 'baseline';
 
 /** Charts are drawn this wide, and scale with the page. */
