@@ -78,6 +78,21 @@ test('it shows a slow drift that a tolerance let through, and forgets a loss tha
   expect((await desk.json('history')).drift).toEqual([]);
 });
 
+test('it agrees with the gate on near-ties: noise is no decline, and a steady flip after an edit is', async () => {
+  const tie =
+    (yes) =>
+    ({ type }, { topic, n }) =>
+      type === 'noul' && topic === 'crash' && n === 0 ? yes : undefined;
+  const [noisy, edited] = [await releasedDesk({ answer: tie(0.55) }), await releasedDesk({ answer: tie(0.55) })];
+  noisy.answer = tie(0.45);
+  expect((await noisy.accept('--fresh')).outcome).toBe('archived');
+  expect((await noisy.json('history', '--question', 'urgent')).since).toBeNull();
+  edited.questions.urgent.instructions += '!';
+  edited.answer = (question, state) => tie(question.instructions.endsWith('!') ? 0.45 : 0.55)(question, state);
+  const name = await release(edited, 'louder');
+  expect((await edited.json('history', '--question', 'urgent')).since.release).toBe(name);
+});
+
 test("it rescores on today's labels, through a renamed question and option", async () => {
   const desk = await releasedDesk();
   breakRefunds(desk);

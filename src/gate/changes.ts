@@ -9,7 +9,7 @@ import type { Pair, PairedQuestion } from './pairing.ts';
 /** A wobble is a change that identical requests also make: between near-ties, with no probability moving far. */
 const WOBBLE_PICK = 0.6;
 const WOBBLE_MARGIN = 0.1;
-const WOBBLE_MOVE = 0.2;
+export const WOBBLE_MOVE = 0.2;
 /** Identical requests have been seen to differ by 0.3 at most. */
 const BEYOND_NOISE = 0.5;
 const LEAN_P = 0.01;
@@ -51,7 +51,7 @@ export function isNearTie(rules: Rules, answer: Answer): boolean {
   return answer.probabilities[decide(rules, answer)]! <= WOBBLE_PICK + EPSILON;
 }
 
-function isNearEscalation(rules: Rules, answer: Answer): boolean {
+export function isNearEscalation(rules: Rules, answer: Answer): boolean {
   return isNear(confidenceOf(answer) ?? 1, rules.minConfidence);
 }
 

@@ -6,7 +6,7 @@ import type { CaseFacts } from '../suite/cases.ts';
 import type { Option, Question } from '../suite/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
 import type { Run } from '../suite/run.ts';
-import { costToday, isNearTie } from './changes.ts';
+import { agrees, costToday, isNearEscalation, isNearTie } from './changes.ts';
 import { matchOptions } from './options.ts';
 import { earlierCases, matchQuestions } from './pairing.ts';
 
@@ -18,11 +18,18 @@ export interface Yardstick {
 
 /** One release's answers to one question, by today's case position. Typed arrays, as there may be hundreds of these. */
 export interface Rescored {
+  /** Equal for releases that sent the same request, and for those with the same thresholds. */
+  request: string;
+  thresholds: string;
   isAnswered: Uint8Array;
   /** Among today's options: of the first answer, and on the mean of all. */
   decision: Int16Array;
   settled: Int16Array;
   isNearTie: Uint8Array;
+  /** It was repeated, and decided alike every time. */
+  isSteady: Uint8Array;
+  /** The mean probability of today's label. */
+  belief: Float64Array;
   /** The probability that ECE judges. */
   forecast: Float64Array;
   cost: Float64Array;
@@ -62,10 +69,14 @@ function rescore(
   );
   const n = cases.length;
   const rescored: Rescored = {
+    request: `${run.endpoint} ${run.model} ${sides.before.text}`,
+    thresholds: `${rules.threshold} ${rules.minConfidence}`,
     isAnswered: new Uint8Array(n),
     decision: new Int16Array(n),
     settled: new Int16Array(n),
     isNearTie: new Uint8Array(n),
+    isSteady: new Uint8Array(n),
+    belief: new Float64Array(n),
     forecast: new Float64Array(n),
     cost: new Float64Array(n),
     settledCost: new Float64Array(n),
@@ -80,7 +91,9 @@ function rescore(
     rescored.isAnswered[at] = 1;
     rescored.decision[at] = heir[pick]!;
     rescored.settled[at] = heir[decide(rules, mean)]!;
-    rescored.isNearTie[at] = Number(isNearTie(rules, mean));
+    rescored.isNearTie[at] = Number(isNearTie(rules, mean) || isNearEscalation(rules, mean));
+    rescored.isSteady[at] = Number(agrees(draws, (answer) => decide(rules, answer)));
+    rescored.belief[at] = mean.probabilities[heir.indexOf(label)] ?? 0;
     rescored.forecast[at] = first.probabilities[type === 'noul' ? 1 : pick]!;
     rescored.cost[at] = costToday(sides, label, rescored.decision[at]!, isEscalated(rules, first));
     rescored.settledCost[at] = costToday(sides, label, rescored.settled[at]!, isEscalated(rules, mean));

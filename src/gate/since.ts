@@ -1,5 +1,7 @@
+import { EPSILON } from '../metrics/decision.ts';
 import { signTest, sumOf } from '../metrics/statistics.ts';
 import { round } from '../text/words.ts';
+import { WOBBLE_MOVE } from './changes.ts';
 import type { Milestone, Rescored, Yardstick } from './history.ts';
 
 /** What is followed through the releases: a question by its cost, a class or a case by its right answers. */
@@ -29,6 +31,16 @@ interface Loss {
   cases: number[];
 }
 
+/** The gate's rule for a wobble, on what two archives hold. */
+function isNoise(was: Rescored, now: Rescored, at: number): boolean {
+  const isConfirmed = was.request !== now.request && was.isSteady[at] && now.isSteady[at];
+  const isClose =
+    was.isNearTie[at] === 1 &&
+    now.isNearTie[at] === 1 &&
+    Math.abs(was.belief[at]! - now.belief[at]!) <= WOBBLE_MOVE + EPSILON;
+  return isClose && !isConfirmed && was.thresholds === now.thresholds;
+}
+
 /** On the cases that these two releases share. Near-ties that changed sides count only when they lean one way. */
 function lossBetween(
   yardstick: Yardstick,
@@ -42,7 +54,7 @@ function lossBetween(
     measure === 'cost' ? side.settledCost[at]! : Number(side.settled[at] !== yardstick.cases[at]!.labels[position]);
   const change = (at: number): number => badness(now, at) - badness(was, at);
   const changed = cases.filter((at) => was.isAnswered[at] && now.isAnswered[at] && change(at) !== 0);
-  const isWobble = (at: number): boolean => cases.length > 1 && was.isNearTie[at] === 1 && now.isNearTie[at] === 1;
+  const isWobble = (at: number): boolean => cases.length > 1 && isNoise(was, now, at);
   const wobbles = changed.filter(isWobble);
   const leans =
     signTest(

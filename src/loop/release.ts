@@ -1,8 +1,10 @@
+import type { Edit } from '../gate/edits.ts';
 import { REVIEW_KINDS } from '../gate/reasons.ts';
 import { type Baseline, baselineText, type Release, type Summary } from '../suite/baseline-format.ts';
 import { releaseNumber } from '../suite/baselines.ts';
 import { digestOf } from '../suite/digest.ts';
 import { OFFLINE_MODEL } from '../suite/run.ts';
+import { elided, type Segment, wordDiff } from '../text/word-diff.ts';
 import { clip, count, fixed, percent, round } from '../text/words.ts';
 import { OFFLINE_NOTICE } from './report/build.ts';
 import { editSummary, setSentences, settingSentences, shiftSentence } from './report/sentences.ts';
@@ -11,14 +13,18 @@ import type { Trial } from './trial.ts';
 
 const MOST_NAMED = 200;
 const MOST_WORDING = 300;
+const CONTEXT = 30;
+
+/** An edit with the words that changed, and a little of what stands around them. */
+function editSentence(edit: Edit): string {
+  if (edit.kind === 'changed' || edit.kind === 'unknown') return editSummary(edit);
+  const segments = elided(wordDiff(edit.before, edit.after), CONTEXT);
+  const without = (kind: Segment['kind']): string =>
+    segments.map((segment) => (segment.kind === kind ? '' : clip(segment.text, MOST_WORDING))).join('');
+  return `${editSummary(edit)}: "${without('added')}" → "${without('removed')}"`;
+}
 
 function recordOf(report: Report, { rulings }: Trial): Release['record'] {
-  const worded = (text: string | null): string => (text === null ? 'nothing' : `"${clip(text, MOST_WORDING)}"`);
-  const edits = report.edits.map((edit) =>
-    edit.kind === 'changed' || edit.kind === 'unknown'
-      ? editSummary(edit)
-      : `${editSummary(edit)}: ${worded(edit.before)} → ${worded(edit.after)}`,
-  );
   // After a merge, what was lost against any parent is on record.
   const reasons = rulings.flatMap((ruling, at) =>
     ruling.reasons.filter(({ kind }) => at > 0 || (kind !== 'class' && kind !== 'cost')),
@@ -27,7 +33,7 @@ function recordOf(report: Report, { rulings }: Trial): Release['record'] {
     ...new Set(reasons.filter(({ kind }) => REVIEW_KINDS.includes(kind) === isReview).map(({ text }) => text)),
   ];
   return {
-    changed: [...edits, ...settingSentences(report)],
+    changed: [...report.edits.map(editSentence), ...settingSentences(report)],
     won: report.winners.map((shift) => shiftSentence(report, shift)),
     lost: [...report.losers.map((shift) => shiftSentence(report, shift)), ...texts(false)],
     cases: [

@@ -1,8 +1,8 @@
 import type { Edit } from '../gate/edits.ts';
 import { editName, editSummary } from '../loop/report/sentences.ts';
 import { markdownText } from '../text/markdown.ts';
+import { elided, wordDiff } from '../text/word-diff.ts';
 import { clip, thousands } from '../text/words.ts';
-import { elided, wordDiff } from './word-diff.ts';
 
 /** How much of everything a comment has room for. */
 export interface Room {

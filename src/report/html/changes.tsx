@@ -3,8 +3,8 @@ import type { Edit } from '../../gate/edits.ts';
 import { editName, editSummary, setSentences, settingSentences } from '../../loop/report/sentences.ts';
 import type { Report } from '../../loop/report/types.ts';
 import type { Release } from '../../suite/baseline-format.ts';
+import { wordDiff } from '../../text/word-diff.ts';
 import { signed } from '../../text/words.ts';
-import { wordDiff } from '../word-diff.ts';
 import { Badge, Capped, Fold, Section } from './parts.tsx';
 
 const MOST_EDITS = 6;

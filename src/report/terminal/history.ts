@@ -135,7 +135,7 @@ export function historyLines(
   return [
     ...headline,
     ...(releases.some(({ model }) => model === OFFLINE_MODEL)
-      ? bullet('!', 'Releases on the built-in offline model say nothing about Jev: it is not Jev.', screen)
+      ? bullet('!', 'Some releases ran on the built-in offline model, which is not Jev.', screen)
       : []),
     ...(view.isNamed
       ? []

@@ -1,11 +1,11 @@
 import type { Edit } from '../../gate/edits.ts';
 import type { Verdict } from '../../gate/reasons.ts';
 import { editName, editSummary } from '../../loop/report/sentences.ts';
+import { elided, wordDiff } from '../../text/word-diff.ts';
 import { clip, plain } from '../../text/words.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import type { NextStep } from '../next-steps.ts';
 import { excerpt } from '../phrases.ts';
-import { elided, wordDiff } from '../word-diff.ts';
 
 const BADGES = {
   green: 'bgGreen',

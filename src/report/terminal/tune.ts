@@ -38,7 +38,7 @@ function advice({ setting, current, best, saving, savingInterval, recommended }:
       : `No change: keep ${setting} at ${current.value}`;
   return best.value === current.value
     ? `${keep}. Nothing costs less.`
-    : `${keep}. On cases that it was not fitted on, a fitted value saves ${saved}, which is within noise.`;
+    : `${keep}. On cases that it was not fitted on, a fitted value ${saving > 0 ? `saves ${saved}, which is within noise` : 'saves nothing'}.`;
 }
 
 export function tuneLines(
