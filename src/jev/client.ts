@@ -112,7 +112,7 @@ export function createClient(service: Service, transport: Transport): Client {
       let failed = 0;
       for (let tries = 1; !signal.aborted; tries++) {
         const turn = await pacer.turn();
-        const outcome = signal.aborted ? undefined : await transport(request, signal);
+        const outcome = signal.aborted ? undefined : await transport(request, signal, () => pacer.sent(turn));
         const fault = outcome && faultOf(outcome);
         const waitMs = fault && backoffMs(fault, tries);
         if (fault?.kind === 'throttled') pacer.refused(turn, waitMs!);

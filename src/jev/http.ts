@@ -92,7 +92,7 @@ export async function httpTransport({ endpoint, timeoutMs }: Service): Promise<T
   const withoutKey = (text: string): string =>
     key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text;
 
-  function post(url: URL, body: string, signal: AbortSignal): Promise<HttpResponse | Failure> {
+  function post(url: URL, body: string, signal: AbortSignal, onSent: () => void): Promise<HttpResponse | Failure> {
     return new Promise((resolve) => {
       const request = http.request(url, { method: 'POST', agent, headers });
       const finish = (result: HttpResponse | Failure): void => {
@@ -127,15 +127,15 @@ export async function httpTransport({ endpoint, timeoutMs }: Service): Promise<T
           finish({ status: response.statusCode!, headers: response.headers, text: Buffer.concat(chunks).toString() }),
         );
       });
-      request.end(body);
+      request.end(body, onSent);
     });
   }
 
-  return async (request, signal) => {
+  return async (request, signal, onSent) => {
     const body = requestText(request);
     let url = home;
     for (let redirects = 0; ; redirects++) {
-      const response = await post(url, body, signal);
+      const response = await post(url, body, signal, onSent);
       if ('kind' in response) return response;
       const isMoved = response.status === 307 || response.status === 308;
       const next = isMoved ? URL.parse(response.headers.location ?? '', url.href) : null;

@@ -28,6 +28,11 @@ export class Pacer {
     });
   }
 
+  /** Requests that were held up on the way out would otherwise reach the server in a bunch with later ones. */
+  sent(turn: Turn): void {
+    turn.sentAt = performance.now();
+  }
+
   done(): void {
     this.#running--;
     this.#allowed = Math.min(this.#concurrency, this.#allowed + 1 / this.#allowed);

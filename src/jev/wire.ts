@@ -34,8 +34,8 @@ export interface Failure {
 
 export type Outcome = Reply | Failure;
 
-/** One attempt at a request. */
-export type Transport = (request: Request, signal: AbortSignal) => Promise<Outcome>;
+/** One attempt at a request. `onSent` is for when it leaves late, as after opening a connection. */
+export type Transport = (request: Request, signal: AbortSignal, onSent: () => void) => Promise<Outcome>;
 
 export function isFailure(outcome: Outcome): outcome is Failure {
   return 'kind' in outcome;
