@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { benchFaults } from '../bench/faults.ts';
+import { accept, check } from '../dist/index.js';
+import { service } from './support/asking.ts';
+import { folder, write } from './support/folder.ts';
+import { SCENARIOS } from './support/known-verdicts.ts';
+import { send } from './support/server.ts';
+
+test('under seeded faults, no run is falsely green, none poisons the cache, and passing faults are survived', async () => {
+  const counts = await benchFaults(72);
+  expect(counts).toMatchObject({ falseGreens: [], poisonedCaches: [], notSurvived: [], strayRequests: [] });
+  expect(Math.min(counts.passingRuns, counts.lastingRuns, counts.kindsInjected)).toBeGreaterThan(15);
+});
+
+test("a baseline's model that goes in mid-run leaves the run incomplete, not green", async () => {
+  const { service: model, files } = SCENARIOS.find(({ name }) => name === 'near-tie by model');
+  let oldLeft = Number.POSITIVE_INFINITY;
+  const { url: baseUrl } = await service((request, response) =>
+    request.body.model === 'jev-1.14.0' && oldLeft-- <= 0
+      ? send(response, 400, { detail: 'Unknown model' })
+      : model.good(request),
+  );
+  const dir = folder(files('before', { baseUrl }));
+  await accept(dir);
+  write(dir, files('after', { baseUrl }));
+  oldLeft = 1;
+  expect((await check(dir)).verdict).toBe('incomplete');
+});
