@@ -63,10 +63,12 @@ test('HTTPS_PROXY carries the requests through one tunnel, and never sees the ke
   expect(JSON.stringify(tunnels)).not.toContain('the-real-key');
 });
 
-test('a proxy may be a bare host and port, in lower case, in .env', async () => {
+test('a proxy may be a bare host and port, in lower case, in .env, where the environment still wins', async () => {
   const { address, env } = await proxy();
   const dir = ticketSuite({ baseUrl, retries: 0 }, 1, { '.env': `https_proxy=${address}\n` });
   expect((await jevregJson(dir, ['check'], { env: { ...env, HTTPS_PROXY: '' } })).verdict).toBe('no-baseline');
+  const other = await proxy(407);
+  expect(reasonsOf(await jevregJson(dir, ['check', '--fresh'], { env: other.env }))).toContain('HTTP 407');
 });
 
 test('NO_PROXY and loopback go direct', async () => {

@@ -11,7 +11,9 @@ export function loadDotEnv(suiteDir: string): void {
     // `.env` is also a common name for a Python virtual environment.
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
     for (const [name, value] of Object.entries(parseEnv(readText(file)))) {
-      if (OURS.test(name) && variable(name) === undefined) process.env[name] = value;
+      // Proxy variables are read in either case.
+      const isSet = [name.toUpperCase(), name.toLowerCase()].some(variable);
+      if (OURS.test(name) && !isSet) process.env[name] = value;
     }
   }
 }
