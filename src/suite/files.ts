@@ -23,7 +23,7 @@ const CAUSES: Record<string, [cause: string, fix: string]> = {
   EACCES: ['Permission was denied.', 'Check who owns it.'],
   EROFS: ['The disk is read-only.', 'Work on a copy that you can write to.'],
   EDQUOT: ['The disk quota is used up; the file is as it was.', 'Free some space and run the command again.'],
-  EFBIG: ['The file would be too large for the limit on file sizes; it is as it was.', 'Raise `ulimit -f`.'],
+  EFBIG: ['It would be too large for the limit on file sizes; the file is as it was.', 'Raise `ulimit -f`.'],
   ENOSPC: ['The disk is full; the file is as it was.', 'Free some space and run the command again.'],
 };
 
