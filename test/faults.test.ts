@@ -26,3 +26,23 @@ test("a baseline's model that goes in mid-run leaves the run incomplete, not gre
   oldLeft = 1;
   expect((await check(dir)).verdict).toBe('incomplete');
 });
+
+test.for([
+  ['near-tie by wording', 9],
+  ['new case by wording', 10],
+])('a check that was cut off after its first answers is not green offline (%s)', async ([name, firstAnswers]) => {
+  const { service: model, files } = SCENARIOS.find((scenario) => scenario.name === name);
+  let left = Number.POSITIVE_INFINITY;
+  const { url: baseUrl } = await service((request, response) =>
+    left-- > 0 ? model.good(request) : send(response, 402, {}),
+  );
+  const dir = folder(files('before', { baseUrl }));
+  await accept(dir);
+  write(dir, files('after', { baseUrl }));
+  left = firstAnswers;
+  expect((await check(dir)).verdict).toBe('incomplete');
+  expect((await check(dir, { offline: true })).verdict).toBe('incomplete');
+  left = Number.POSITIVE_INFINITY;
+  await check(dir);
+  expect((await check(dir, { offline: true })).verdict).toBe('red');
+});

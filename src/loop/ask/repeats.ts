@@ -16,11 +16,12 @@ import { type Plan, promptsOf } from './plan.ts';
 import type { Cell, Today } from './today.ts';
 
 /**
- * A fault here leaves the run incomplete, because a missing repeat could hide a firm change. Where there is no
- * service to ask at all, the gate goes by what is stored, as it does for recorded answers.
+ * A fault here leaves the run incomplete, because a missing repeat could hide a firm change. So does having no
+ * service to ask, or an interrupted check would turn green offline. Only where all of today's answers are archived
+ * does the gate go by what is stored, as it does for recorded answers.
  */
 function noteGaps(today: Today, plan: Plan, sent: Sent, what: string): void {
-  if (sent.stopped?.kind !== 'unavailable')
+  if (sent.stopped?.kind !== 'unavailable' || today.asked.length > 0)
     today.gaps.push(...mixedModels([plan.order.served!, ...sent.models]), ...gapsAfter(plan, sent, what));
   else
     today.notices.push(
