@@ -11,38 +11,48 @@ function notices(file: string): TsdownPlugin {
 
 // Libraries are bundled into lazily loaded chunks, which keeps the install small and the start close to bare Node.
 const node: UserConfig = {
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  deps: { onlyBundle: false },
+  // Its CommonJS build hides its own imports from bundlers.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  checks: { pluginTimings: false, legacyCjs: false },
+  logLevel: 'warn',
+};
+
+const library: UserConfig = {
+  ...node,
+  entry: 'src/index.ts',
+  dts: true,
+  copy: [
+    ...sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
+    { from: 'schemas/*.json', to: 'dist/schemas' },
+  ],
+  hooks: { 'build:done': () => copyFileSync('dist/index.d.ts', 'dist/index.d.cts') },
+};
+
+// Node starts CommonJS sooner than ES modules, and Jest cannot load an ES module without a flag.
+const commonJs: UserConfig = {
+  ...node,
   entry: {
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
     'watch-run': 'src/cli/watch-run.ts',
     'scan-worker': 'src/curate/logs/scan-worker.ts',
   },
-  platform: 'node',
-  target: 'node20.19',
-  fixedExtension: false,
-  dts: { entry: 'src/index.ts' },
-  deps: { onlyBundle: false },
-  // Its CommonJS build hides its own imports from bundlers.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  copy: [
-    ...sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
-    { from: 'schemas/*.json', to: 'dist/schemas' },
-  ],
-  hooks: { 'build:done': () => copyFileSync('dist/index.d.ts', 'dist/index.d.cts') },
-  plugins: [notices('jevreg')],
-  checks: { pluginTimings: false, legacyCjs: false },
-  logLevel: 'warn',
-};
-
-// Jest loads modules its own way, and cannot load an ES module without a flag.
-const commonJs: UserConfig = {
-  ...node,
-  entry: 'src/index.ts',
   format: 'cjs',
   dts: false,
-  copy: [],
-  hooks: {},
-  plugins: [],
+  // Opening fifty small files took as long as judging a suite, so each of these is one file with all that it needs.
+  outputOptions: {
+    codeSplitting: {
+      groups: [
+        { name: 'base', test: /src[\\/]cli[\\/]failure\.ts/, priority: 3 },
+        { name: 'core', test: /src[\\/]loop[\\/]check\.ts|src[\\/]report[\\/]terminal[\\/]check\.ts/, priority: 2 },
+      ],
+    },
+  },
+  plugins: [notices('jevreg')],
 };
 
 // NAME.page.tsx runs in a browser, and becomes dist/pages/NAME.js.
@@ -65,4 +75,4 @@ const pages: UserConfig[] = sources
     };
   });
 
-export default defineConfig([node, commonJs, ...pages]);
+export default defineConfig([library, commonJs, ...pages]);

@@ -18,7 +18,7 @@ refuse() {
 # Not npx, which turns to the registry for a package that is not installed.
 manifest=$(node -p "require.resolve('jevreg/package.json', { paths: [process.env.JEVREG_SUITE, '.'] })" 2>/dev/null) ||
   refuse 'jevreg is not installed in this project. Add it to devDependencies, and install them before this step.'
-check=(node "$(dirname "$manifest")/dist/cli.js" check "--suite=$JEVREG_SUITE")
+check=(node "$(dirname "$manifest")/dist/cli.cjs" check "--suite=$JEVREG_SUITE")
 
 [[ -z $JEVREG_MODEL ]] || check+=("--model=$JEVREG_MODEL")
 [[ -z $JEVREG_ANSWERS ]] || check+=("--answers=$JEVREG_ANSWERS")

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Action, Reply } from '../src/label/protocol.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const CHOICES = 40;
 const TEXT = 'I was charged twice and nobody has answered. 我被重复扣款了，一直没有人回复。'.repeat(4);
 

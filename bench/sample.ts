@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type Random, seededRandom } from '../src/metrics/random.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 
 const ROUTES = ['billing', 'technical', 'sales', 'account', 'other'];
 const LEVELS = ['calm', 'annoyed', 'furious'];

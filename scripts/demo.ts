@@ -7,7 +7,7 @@ import { stdoutScreen } from '../src/cli/output.ts';
 import { wrap } from '../src/report/layout.ts';
 import { percent } from '../src/text/words.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const EDIT = { from: 'bugs, errors', to: 'problems with orders, customers, card payments or stock, bugs, errors' };
 
 interface Outcome {
@@ -57,7 +57,7 @@ try {
     `Routing accuracy went from ${from} to ${to}, which hides the harm to ${classes.join(', ')}. ` +
       'The check exits with 1, so CI stops the edit. To try edits on a copy of your own:',
   );
-  console.log('  node dist/cli.js init ../tickets --example');
+  console.log('  node dist/cli.cjs init ../tickets --example');
 } finally {
   rmSync(dir, { recursive: true, force: true });
 }

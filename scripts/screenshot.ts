@@ -20,7 +20,7 @@ try {
       'problems with orders, customers, card payments or stock, bugs, errors',
     ),
   );
-  const command = [join(root, 'dist/cli.js'), 'check', '--html', 'report.html'];
+  const command = [join(root, 'dist/cli.cjs'), 'check', '--html', 'report.html'];
   const { status, stderr } = spawnSync(process.execPath, command, { cwd: dir, encoding: 'utf8' });
   if (status !== 1) throw new Error(`The edit no longer stops the gate: check exited ${status}.\n${stderr}`);
   const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, deviceScaleFactor: 1.25 });

@@ -16,14 +16,17 @@ process.exitCode = EXIT.couldNotJudge;
 // A reader that leaves early, such as `head`, must not change the exit code.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-  const [name, ...args] = process.argv.slice(2);
-  if (name === 'check' && process.exitCode !== EXIT.done)
-    await (await import('./check-failure.ts')).reportFailedCheck(args, error);
+async function main(): Promise<void> {
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    process.exitCode = report(error);
+    const [name, ...args] = process.argv.slice(2);
+    if (name === 'check' && process.exitCode !== EXIT.done)
+      await (await import('./check-failure.ts')).reportFailedCheck(args, error);
+  }
+  // A production module that the settings import may hold a timer or a connection open.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
 }
 
-// A production module that the settings import may hold a timer or a connection open.
-process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+main();

@@ -52,8 +52,9 @@ syncBuiltinESMExports();
 process.on('disconnect', () => process.exit());
 
 const order: Order = JSON.parse(process.argv.pop()!);
-const outcome = await check(order.suite, { ...order, onProgress: (progress) => send({ progress }) }).then(
-  (report): Outcome => ({ report }),
-  (error): Outcome => ({ failure: asInputError(error)?.message ?? bugMessage(error) }),
-);
-send({ outcome }, () => process.exit());
+check(order.suite, { ...order, onProgress: (progress) => send({ progress }) })
+  .then(
+    (report): Outcome => ({ report }),
+    (error): Outcome => ({ failure: asInputError(error)?.message ?? bugMessage(error) }),
+  )
+  .then((outcome) => send({ outcome }, () => process.exit()));

@@ -22,7 +22,7 @@ async function runOnce(
   inputs: Inputs,
   onProgress: (progress: Progress) => void,
 ): Promise<(Outcome & { log: Buffer }) | undefined> {
-  const child = fork(fileURLToPath(new URL('watch-run.js', import.meta.url)), [JSON.stringify(order)], {
+  const child = fork(fileURLToPath(new URL('watch-run.cjs', import.meta.url)), [JSON.stringify(order)], {
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     // As under `node --watch`, Node then names every module that it loads.
     env: { ...process.env, WATCH_REPORT_DEPENDENCIES: '1' },

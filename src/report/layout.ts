@@ -1,5 +1,4 @@
-import stringWidth from 'fast-string-width';
-import { wrapAnsi } from 'fast-wrap-ansi';
+import { eastAsianWidth } from 'get-east-asian-width';
 import { createColors } from 'picocolors';
 import { plain, withoutCommands } from '../text/words.ts';
 
@@ -13,11 +12,19 @@ export function createScreen(columns = 100, hasColor = false): Screen {
   return { columns, colors: createColors(hasColor) };
 }
 
-// The library's first call compiles large Unicode tables, which narrow text does not need.
+// Measured and wrapped here, because the usual libraries spend a fifth of a cached check compiling emoji tables.
 const NARROW = /^[ -~·±–…→↔█░]*$/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with one
+const NO_WIDTH = /\x1b\[\d+m|[\u0300-\u036f]|[\u200b-\u200f\u2060]|[\ufe00-\ufe0f]/g;
+/** What a line may break after: a space, a Chinese or Japanese character with its punctuation, or a stretch of a word. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: likewise
+const PIECE = / |[\u2e80-\u9fff][、。，；：？！）”]*|(?:\x1b\[\d+m|[^ \u2e80-\u9fff]){1,40}/gu;
 
 export function widthOf(text: string): number {
-  return NARROW.test(text) ? text.length : stringWidth(text);
+  if (NARROW.test(text)) return text.length;
+  let width = 0;
+  for (const character of text.replace(NO_WIDTH, '')) width += eastAsianWidth(character.codePointAt(0)!);
+  return width;
 }
 
 /** Users' text on one line of at most `columns` columns. */
@@ -53,6 +60,16 @@ export function table(rows: readonly (readonly string[])[], align = 'lr', indent
 /** Wraps text that has been made `plain`, and may be coloured. */
 export function wrap(text: string, { columns }: Screen, indent = '', firstIndent = indent): string[] {
   const room = Math.max(20, columns - indent.length);
-  const lines = widthOf(text) <= room ? [text] : wrapAnsi(text, room, { hard: true }).split('\n');
-  return lines.map((line, at) => withoutCommands((at === 0 ? firstIndent : indent) + line));
+  const lines = [''];
+  let used = 0;
+  for (const piece of text.match(PIECE) ?? []) {
+    const width = widthOf(piece);
+    if (used > 0 && used + width > room && piece !== ' ') {
+      lines.push('');
+      used = 0;
+    }
+    lines[lines.length - 1] += piece;
+    used += width;
+  }
+  return lines.map((line, at) => withoutCommands((at === 0 ? firstIndent : indent) + line.trimEnd()));
 }

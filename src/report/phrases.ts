@@ -15,10 +15,10 @@ export function decisionPhrase({ type }: QuestionReport, shown: Decision | null)
 
 /** The name that instructions such as "critical when …; high when …" give to the level with this description. */
 function levelWord(instructions: string, description: string): string | undefined {
-  const words = (text: string): string[] => text.toLowerCase().match(/\p{Script=Han}|\p{L}{4,}/gu) ?? [];
+  const words = (text: string): string[] => text.toLowerCase().match(/[\u4e00-\u9fff]|[a-z]{4,}/g) ?? [];
   const described = words(description);
   const matches = instructions.split(/[.;?\n。；？]/).flatMap((clause) => {
-    const [, name, rest] = /^\s*([\p{L}-]{1,20})(?: (?:when|for|if|means) |[:：])(.*)/u.exec(clause) ?? [];
+    const [, name, rest] = /^\s*([^\s:：]{1,20})(?: (?:when|for|if|means) |[:：])(.*)/.exec(clause) ?? [];
     const used = new Set(words(rest ?? ''));
     return name && described.filter((word) => used.has(word)).length > described.length * 0.6 ? [name] : [];
   });
@@ -85,6 +85,6 @@ export function usagePhrase({
 
 /** A case's text for one short line: the longest of its fields first, and without their names. */
 export function excerpt(text: string): string {
-  const fields = text.split(/(?:^|\n)[\p{L}\p{N}_-]{1,24}: /u).filter(Boolean);
+  const fields = text.split(/(?:^|\n)[^\s:]{1,24}: /).filter(Boolean);
   return fields.length < 2 ? text : fields.sort((a, b) => b.length - a.length).join(' · ');
 }

@@ -41,7 +41,7 @@ export function quote(text: string): string {
 }
 
 export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^[\w@%+=:,./\u3041-\u9fff-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Breaks up what CI would take for a command. Wrapping or joining pieces of plain text can make one anew. */

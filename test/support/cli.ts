@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = `${ROOT}dist/cli.js`;
+export const CLI = `${ROOT}dist/cli.cjs`;
 
 /** No key, proxy or CI variable of the machine gets in, and a suite that names no server gets a closed local port. */
 export function cleanEnv(env = {}) {

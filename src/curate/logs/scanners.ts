@@ -14,7 +14,7 @@ interface Thread {
 }
 
 function startThread(reading: Reading): Thread {
-  const worker = new Worker(new URL('scan-worker.js', import.meta.url), {
+  const worker = new Worker(new URL('scan-worker.cjs', import.meta.url), {
     workerData: reading,
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
     execArgv: [],

@@ -51,7 +51,7 @@ export function editLines(edit: Edit, screen: Screen, isWhole: boolean): string[
     '    ',
     '  ',
   );
-  return isWhole || lines.length <= 2 ? lines : [lines[0]!, `${lines[1]} …`];
+  return isWhole || lines.length <= 2 ? lines : [lines[0]!, `${lines[1]}${colors.reset(' …')}`];
 }
 
 export function nextLines(steps: readonly NextStep[], screen: Screen): string[] {

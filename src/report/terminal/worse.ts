@@ -88,7 +88,7 @@ function shiftLines(
 export function tradeLines(report: Report, screen: Screen, most: number): string[] {
   const { losers, winners, questions } = report;
   const wobbles = Object.values(questions).reduce((sum, { wobbles: ids }) => sum + ids.length, 0);
-  const noise = wobbles > 0 ? ` Set aside as noise: ${count(wobbles, 'wobble')}.` : '';
+  const noise = wobbles > 0 ? ` ${count(wobbles, 'wobble')} set aside as noise: in the counts, not in the cost.` : '';
   if (losers.length + winners.length === 0) return noise ? [`  No class won or lost.${noise}`] : [];
   const [left, right] = [
     losers.length > 0 ? shiftLines(report, 'lost', losers, most, screen) : [],
