@@ -43,11 +43,13 @@ const commonJs: UserConfig = {
   },
   format: 'cjs',
   dts: false,
+  // Less to scan at every start. Names stay, for stack traces.
+  minify: { mangle: false, compress: false },
   // Opening fifty small files took as long as judging a suite, so each of these is one file with all that it needs.
   outputOptions: {
     codeSplitting: {
       groups: [
-        { name: 'base', test: /src[\\/]cli[\\/]failure\.ts/, priority: 3 },
+        { name: 'base', test: /src[\\/]cli[\\/]failure\.ts|package\.json/, priority: 3 },
         { name: 'core', test: /src[\\/]loop[\\/]check\.ts|src[\\/]report[\\/]terminal[\\/]check\.ts/, priority: 2 },
       ],
     },

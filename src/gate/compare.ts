@@ -11,7 +11,8 @@ export interface ComparedQuestion extends PairedQuestion {
   changes: Change[];
   classes: ClassTally[];
   declines: Decline[];
-  sides: Sides;
+  /** Undefined for an untouched question. */
+  sides: Sides | undefined;
   costChange: number;
 }
 
@@ -38,6 +39,7 @@ export function firmCost(changes: readonly Change[]): number {
 }
 
 export function compareQuestion(paired: PairedQuestion, tolerance: number): ComparedQuestion {
+  if (paired.isUntouched) return { ...paired, changes: [], classes: [], sides: undefined, declines: [], costChange: 0 };
   const changes = changesOf(paired);
   const classes = tallyClasses(paired, changes);
   const sides = scoreSides(paired);

@@ -27,6 +27,8 @@ export interface PairedQuestion extends OptionMatch {
   position: number;
   /** Both sides put the same question to a model of the same name. */
   isSameRequest: boolean;
+  /** Both sides are the very same answers, decided and labelled alike, so there is nothing to compare. */
+  isUntouched: boolean;
   pairs: Pair[];
   /** Positions of answered cases that the baseline has no answer for. */
   unpaired: number[];
@@ -115,7 +117,12 @@ function pairQuestion(
       beforeRepeated: repeats !== undefined,
     });
   }
-  return { before, after, beforePosition, position, isSameRequest, ...match, pairs, unpaired };
+  const isUntouched =
+    !isEdited &&
+    before.rules.threshold === after.rules.threshold &&
+    before.rules.minConfidence === after.rules.minConfidence &&
+    pairs.every((pair) => pair.before === pair.after);
+  return { before, after, beforePosition, position, isSameRequest, isUntouched, ...match, pairs, unpaired };
 }
 
 export function pairRuns(today: Run, baseline: Run, asked?: BaselineAnswers): Pairing {

@@ -82,6 +82,7 @@ function* wobbleReasons({ after, changes }: ComparedQuestion, { pairing }: Compa
 
 /** A low enough `escalationCost` makes handing everything to people look like a saving. */
 function* escalationReasons({ after, sides }: ComparedQuestion): Generator<Reason> {
+  if (!sides) return;
   const [was, now] = sides.map((side) => meanOf(side, ({ escalated }) => !escalated) ?? 0) as [number, number];
   if (now >= was / 2) return;
   const text = `${after.id}: the share decided without a person fell from ${percent(was, 0)} to ${percent(now, 0)}.`;

@@ -45,7 +45,7 @@ function locator(suite: Suite): (place: Flaw['place']) => Promise<Pick<Problem, 
     const file = place.in === 'questions' ? suite.questionsFile : suite.settingsFile;
     const isUnset = place.in === 'settings' && suite.settings.model === undefined;
     if (file === undefined || isModule(file) || isUnset) return { file };
-    if (!documents.has(file)) documents.set(file, await readDocument(file));
+    if (!documents.has(file)) documents.set(file, await readDocument(file, suite.dir));
     return { file, line: await documents.get(file)!.lineOf(place.path) };
   };
 }

@@ -4,7 +4,7 @@ const Z = 1.959964;
 
 export function sumOf<T>(items: readonly T[], read: (item: T) => number | boolean): number {
   let sum = 0;
-  for (let at = 0; at < items.length; at++) sum += Number(read(items[at]!));
+  for (let at = 0; at < items.length; at++) sum += +read(items[at]!);
   return sum;
 }
 

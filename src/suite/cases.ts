@@ -51,10 +51,10 @@ type Complain = (cause: string, fix?: string) => undefined;
 
 function fieldsOf(text: JsonText, complain: Complain): Map<string, JsonText> {
   const fields = new Map<string, JsonText>();
-  for (const [key, value] of members(text)) {
-    if (fields.has(key)) complain(`The key ${quote(key)} appears twice.`, 'Keep one.');
-    fields.set(key, value);
-  }
+  members(text).forEach((member) => {
+    if (fields.has(member[0])) complain(`The key ${quote(member[0])} appears twice.`, 'Keep one.');
+    fields.set(member[0], member[1]);
+  });
   return fields;
 }
 
@@ -80,7 +80,9 @@ function readExtras(
 ): Omit<Case, 'id' | 'digest' | 'labels' | 'state' | 'line'> {
   const { source = null, tags = null, pinned = null, skip = null, note = null } = value;
   const knownSource =
-    source === null ? undefined : SOURCES.find((name) => name === source || name === fold(typed(source)));
+    source === null
+      ? undefined
+      : (SOURCES.find((name) => name === source) ?? SOURCES.find((name) => name === fold(typed(source))));
   if (source !== null && !knownSource)
     complain(`${quote(typed(source))} is not a source.`, didYouMean(typed(source), SOURCES));
   const tagList: unknown[] = tags === null ? [] : [tags].flat();
@@ -115,7 +117,10 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
     if (!isObject(given)) {
       complain('The case has no "labels" object.', 'Write "labels": {"QUESTION ID": LABEL}.');
     } else if (questions) {
-      for (const id of fieldsOf(givenText!, complain).keys()) {
+      const ids = Object.keys(given);
+      // Only with more colons than keys can a key have been given twice.
+      if (givenText!.split(':').length > ids.length + 1) fieldsOf(givenText!, complain);
+      for (const id of ids) {
         const position = positions.get(id);
         const value = given[id];
         if (position === undefined) {

@@ -1,8 +1,9 @@
-import { extname } from 'node:path';
+import { basename, extname } from 'node:path';
 import { compact, depthOf, type JsonText } from '../text/json-text.ts';
 import { readText } from './files.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
+import { remembered } from './remembered.ts';
 
 export type Path = readonly (string | number)[];
 
@@ -22,9 +23,15 @@ export function isModule(file: string): boolean {
 }
 
 /** Reads JSON or YAML. The parsers that know line numbers are loaded only when there is something to report. */
-export async function readDocument(file: string): Promise<Document> {
+export async function readDocument(file: string, suiteDir: string): Promise<Document> {
   const source = readText(file);
-  if (extname(file) !== '.json') return (await import('./yaml-document.ts')).readYaml(file, source);
+  if (extname(file) !== '.json') {
+    let parsed: Promise<Document> | undefined;
+    const yaml = (): Promise<Document> =>
+      (parsed ??= import('./yaml-document.ts').then(({ readYaml }) => readYaml(file, source)));
+    const text = await remembered(suiteDir, basename(file), source, async () => (await yaml()).text);
+    return { file, text, lineOf: async (path) => (await yaml()).lineOf(path) };
+  }
   if (depthOf(source) > LIMITS.depth) throw tooDeep(file);
   const positions = (): Promise<typeof import('./json-positions.ts')> => import('./json-positions.ts');
   let text = source;

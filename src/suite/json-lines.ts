@@ -1,4 +1,4 @@
-import { depthOf, isObject, type JsonText } from '../text/json-text.ts';
+import { depthOf, isObject, type JsonText, stringOf } from '../text/json-text.ts';
 import { LIMITS, mebibytes } from './limits.ts';
 import { InputError, type Problem } from './problems.ts';
 
@@ -7,6 +7,9 @@ export const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})(\s|$)/m;
 
 /** Past this many, the file is plainly something else, and reading on only delays the message. */
 const MOST_PROBLEMS = 1000;
+
+/** A line with fewer cannot be too deep, and a regular expression counts them far faster than a loop. */
+const MANY_BRACKETS = new RegExp(`^(?:[^[{]*[[{]){${LIMITS.depth + 1}}`);
 
 export interface JsonLine {
   text: JsonText;
@@ -30,7 +33,7 @@ function pastLimit(text: string): string | undefined {
   if (text.length * 3 > LIMITS.lineBytes && Buffer.byteLength(text) > LIMITS.lineBytes) {
     return `This line is over the limit of ${mebibytes(LIMITS.lineBytes)}.`;
   }
-  if (text.length > 2 * LIMITS.depth && depthOf(text) > LIMITS.depth) {
+  if (MANY_BRACKETS.test(text) && depthOf(text) > LIMITS.depth) {
     return `This line is nested deeper than the limit of ${LIMITS.depth} levels.`;
   }
   return undefined;
@@ -67,6 +70,6 @@ export function eachJsonLine(text: string, file: string, problems: Problem[], vi
 /** An id as text, with the digits of a numeric one intact. */
 export function readId(text: JsonText | undefined): string | undefined {
   if (text === undefined) return undefined;
-  if (text[0] === '"') return (JSON.parse(text) as string).trim() || undefined;
+  if (text[0] === '"') return stringOf(text).trim() || undefined;
   return /^-?\d/.test(text) ? text.replace(/\.0+$/, '') : undefined;
 }

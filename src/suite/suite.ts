@@ -9,6 +9,7 @@ import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
 import { collecting, InputError, type Problem } from './problems.ts';
 import { type Complaint, located, type QuestionSet, readQuestions } from './questions.ts';
+import { remembered } from './remembered.ts';
 import { type RuledQuestion, readRules } from './rules.ts';
 import type { Settings } from './settings.ts';
 import type { Questions, SuiteParts } from './typed.ts';
@@ -47,7 +48,7 @@ interface SettingsSource {
 async function openSettings(dir: string): Promise<SettingsSource | undefined> {
   const file = findFile(dir, 'jevreg');
   if (file === undefined) return undefined;
-  if (!isModule(file)) return { document: await readDocument(file) };
+  if (!isModule(file)) return { document: await readDocument(file, dir) };
   const { runModule, exportedDocument } = await modules();
   const exports = await runModule(file, dir);
   // CommonJS has no named exports: `module.exports` is the settings.
@@ -89,7 +90,7 @@ export async function openQuestionsFile(dir: string, named: unknown): Promise<Do
     throw new InputError({ file: dir, cause, fix: 'Name the suite folder, set questionsFile, or run `jevreg init`.' });
   }
   if (!isModule(file)) {
-    if (name === undefined) return readDocument(file);
+    if (name === undefined) return readDocument(file, dir);
     throw new InputError({
       file,
       cause: `Only a module has exports such as #${name}.`,
@@ -136,6 +137,12 @@ function givenDocument(name: string, value: unknown): Document {
   return { file: `(${name})`, text: JSON.stringify(value), lineOf: async () => undefined };
 }
 
+async function checkedSettings(dir: string, document: Document): Promise<Settings> {
+  const read = async (): Promise<string> =>
+    JSON.stringify(await (await import('./settings-schema.ts')).readSettings(document));
+  return JSON.parse(await remembered(dir, 'settings', document.text, read));
+}
+
 async function load(folder: string, given: SuiteParts): Promise<Suite> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
@@ -152,9 +159,7 @@ async function load(folder: string, given: SuiteParts): Promise<Suite> {
     : problems.length > 0
       ? undefined
       : await collecting(problems, () => openQuestions(dir, source));
-  const settings = source
-    ? await collecting(problems, async () => (await import('./settings-schema.ts')).readSettings(source.document))
-    : {};
+  const settings = source ? await collecting(problems, () => checkedSettings(dir, source.document)) : {};
   const set = document && (await collecting(problems, () => readQuestions(document)));
   const questions = set && settings && (await collecting(problems, () => withRules(set, settings, source?.document)));
   const file = given.cases ? '(cases)' : join(dir, CASES_FILE);

@@ -48,13 +48,16 @@ export function elements(array: JsonText): JsonText[] {
   return split(array);
 }
 
+export function stringOf(quoted: JsonText): string {
+  return quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
+}
+
 /** The keys and values of a valid object, in the order written, duplicates included. */
 export function members(object: JsonText): [key: string, value: JsonText][] {
   const parts = split(object);
   const pairs: [string, JsonText][] = [];
   for (let at = 0; at < parts.length; at += 2) {
-    const key = parts[at]!;
-    pairs.push([key.includes('\\') ? JSON.parse(key) : key.slice(1, -1), parts[at + 1]!]);
+    pairs.push([stringOf(parts[at]!), parts[at + 1]!]);
   }
   return pairs;
 }
@@ -99,7 +102,7 @@ export function depthOf(text: JsonText): number {
 
 /** A value as a person reads it: a string without its quotes, an object as `key: value` lines. */
 export function readable(text: JsonText): string {
-  if (text[0] === '"') return JSON.parse(text);
+  if (text[0] === '"') return stringOf(text);
   if (text[0] === '[') return elements(text).map(readable).join('\n');
   if (text[0] !== '{') return text;
   const pairs = members(text);

@@ -128,6 +128,7 @@ class BaselineSide {
 
 function changedPairs({ questions }: Pairing): [PairedQuestion, Pair][] {
   return questions.flatMap((question) => {
+    if (question.isUntouched) return [];
     // Shared answers differ only by a threshold, which asking again cannot settle.
     const changed = question.pairs.filter((pair) => pair.before !== pair.after && changeOf(question, pair));
     return changed.map((pair): [PairedQuestion, Pair] => [question, pair]);

@@ -71,6 +71,7 @@ export function caseReports({ suite, today: { run }, rulings }: Trial, isFull: b
   const compared = comparison?.questions ?? [];
   const named = new Set(reasons.flatMap(({ cases }) => cases));
   const changed = new Set(compared.flatMap(({ changes }) => changes.map(({ pair }) => pair.at)));
+  if (!isFull && changed.size + named.size === 0) return [];
   const isWanted = (at: number): boolean => isFull || changed.has(at) || named.has(suite.cases[at]!.id);
   const earlier: Earlier[] = [];
   for (const question of compared) {

@@ -4,17 +4,44 @@ import { findingsOf } from '../../metrics/findings.ts';
 import { type Reading, readingOf } from '../../metrics/reading.ts';
 import { type Scored, scoreRun } from '../../metrics/scored.ts';
 import { groupBy } from '../../metrics/statistics.ts';
-import { SOURCES } from '../../suite/cases.ts';
+import { type Case, SOURCES } from '../../suite/cases.ts';
+import type { RuledQuestion } from '../../suite/rules.ts';
 import type { Trial } from '../trial.ts';
 import { kindOfChange, underTodaysNames } from './cases.ts';
 import type { CaseChange, QuestionReport } from './types.ts';
 
-function pairedReadings(compared: ComparedQuestion | undefined, whole: Reading): QuestionReport['paired'] {
-  if (!compared || compared.sides[1].length === 0) return null;
-  const [before, after] = compared.sides;
+function pairedReadings(
+  compared: ComparedQuestion | undefined,
+  scored: readonly Scored[],
+  whole: Reading,
+): QuestionReport['paired'] {
+  if (!compared) return null;
+  const unpaired = new Set(compared.unpaired);
+  const shared = compared.sides?.[1] ?? scored.filter(({ at }) => !unpaired.has(at));
+  if (shared.length === 0) return null;
+  const after = shared.length === whole.n ? whole : readingOf(compared.after, shared);
+  return { before: compared.sides ? readingOf(underTodaysNames(compared), compared.sides[0]) : after, after };
+}
+
+type Slices = Pick<QuestionReport, 'bySource' | 'byTag'>;
+
+function slicesOf(cases: readonly Case[], question: RuledQuestion, scored: readonly Scored[]): Slices {
+  const bySource = groupBy(scored, ({ at }) => cases[at]!.source ?? null);
+  const byTag = groupBy(
+    scored.flatMap((item) => cases[item.at]!.tags.map((tag) => ({ tag, item }))),
+    ({ tag }) => tag,
+  );
   return {
-    before: readingOf(underTodaysNames(compared), before),
-    after: after.length === whole.n ? whole : readingOf(compared.after, after),
+    bySource: [...SOURCES, null]
+      .filter((source) => bySource.has(source))
+      .map((source) => ({ source, reading: readingOf(question, bySource.get(source)!) })),
+    byTag: [...byTag.keys()].sort().map((tag) => ({
+      tag,
+      reading: readingOf(
+        question,
+        byTag.get(tag)!.map(({ item }) => item),
+      ),
+    })),
   };
 }
 
@@ -25,13 +52,8 @@ export function questionReport({ suite, today: { run }, rulings }: Trial, positi
   const reading = readingOf(question, scored);
   const changes = groupBy(compared?.changes ?? [], kindOfChange);
   const ids = (kind: CaseChange): string[] => (changes.get(kind) ?? []).map(({ pair }) => run.cases[pair.at]!.id);
-  const bySource = groupBy(scored, ({ at }) => suite.cases[at]!.source ?? null);
-  const byTag = new Map<string, Scored[]>();
-  for (const item of scored) {
-    for (const tag of suite.cases[item.at]!.tags) byTag.get(tag)?.push(item) ?? byTag.set(tag, [item]);
-  }
-  const readingOfSome = (some: Scored[]): Reading =>
-    some.length === scored.length ? reading : readingOf(question, some);
+  let slices: Slices | undefined;
+  const sliced = (): Slices => (slices ??= slicesOf(suite.cases, question, scored));
   return {
     type: question.type,
     instructions: wording(question.instructions),
@@ -46,10 +68,13 @@ export function questionReport({ suite, today: { run }, rulings }: Trial, positi
     moved: ids('moved'),
     escalated: ids('escalated'),
     automated: ids('automated'),
-    paired: pairedReadings(compared, reading),
-    bySource: [...SOURCES, null]
-      .filter((source) => bySource.has(source))
-      .map((source) => ({ source, reading: readingOfSome(bySource.get(source)!) })),
-    byTag: [...byTag.keys()].sort().map((tag) => ({ tag, reading: readingOfSome(byTag.get(tag)!) })),
+    paired: pairedReadings(compared, scored, reading),
+    // Worked out when read, since the default terminal report shows neither.
+    get bySource() {
+      return sliced().bySource;
+    },
+    get byTag() {
+      return sliced().byTag;
+    },
   };
 }
