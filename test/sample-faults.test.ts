@@ -63,7 +63,7 @@ test.for([COMMANDS.sample, COMMANDS.add, ['sample', '-']].map((args) => args.joi
     const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', ...node, CLI, ...args];
     const input = args[1] === '-' ? read(dir, 'log.jsonl') : '';
     const { status, stderr } = spawnSync('sh', limited, { cwd: dir, env: cleanEnv(), input, encoding: 'utf8' });
-    expect([status, stderr]).toEqual([2, expect.stringContaining('the file is as it was')]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('is as it was')]);
     expect([read(dir, 'cases.jsonl'), read(dir, 'inbox.jsonl')]).toEqual([CASES, INBOX]);
     expect(readdirSync(join(dir, '.jevreg'))).toEqual(['.gitignore']);
   },

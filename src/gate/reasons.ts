@@ -34,8 +34,5 @@ export function reason(
   return { kind, question: null, label: null, text, cases: [], ...about };
 }
 
-/** The kinds that say something is worse than in the baseline. */
-export const WORSE_KINDS: readonly Reason['kind'][] = ['class', 'other', 'bias', 'ece'];
-
 /** The kinds that say the gate cannot vouch for an edit. */
 export const REVIEW_KINDS: readonly Reason['kind'][] = ['cover', 'looser', 'wobbles', 'stale', 'escalation'];

@@ -80,7 +80,8 @@ export function judge(today: Run, comparison: Comparison | undefined, evidence: 
   const gaps = evidence.gaps?.length ? evidence.gaps : unanswered(today);
   if (gaps.length > 0) return { verdict: 'incomplete', reasons: [...gaps], excused };
   if (!comparison) return { verdict: 'no-baseline', reasons: failures, excused };
-  const worse = declineReasons(comparison);
+  // The largest first, since a short report shows only the first few.
+  const worse = declineReasons(comparison).sort((a, b) => b.cases.length - a.cases.length);
   const dearer = comparison.costChange > today.tolerance ? [costReason(comparison)] : [];
   const doubts = reviewReasons(comparison, evidence);
   const weighed = failures.length > 0 ? 'red' : weigh(comparison.costChange, worse.length > 0, today.tolerance);

@@ -1,21 +1,14 @@
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { describe } from 'vitest';
+import { findTool } from './tools.ts';
 
-const executablePath =
-  process.env.CHROMIUM ??
-  ['chromium', 'chromium-browser', 'google-chrome']
-    .flatMap((name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name)))
-    .find((file) => existsSync(file));
+const executablePath = process.env.CHROMIUM ?? findTool('chromium', 'chromium-browser', 'google-chrome');
 
 /** Skips where there is no browser, except in CI, where that is a failure. */
 export function describeBrowser(name, tests) {
-  const skip = !executablePath && !process.env.CI;
-  if (skip) console.warn(`Skipped "${name}": it needs chromium on the PATH, or its path in CHROMIUM.`);
-  describe.skipIf(skip)(name, tests);
+  describe.skipIf(!executablePath && !process.env.CI)(name, tests);
 }
 
 export function launchBrowser() {

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { isFirm } from '../../gate/changes.ts';
 import { type Comparison, firmCost } from '../../gate/compare.ts';
-import { WORSE_KINDS } from '../../gate/reasons.ts';
 import type { Usage } from '../../jev/client.ts';
 import { groupBy } from '../../metrics/statistics.ts';
 import { SOURCES } from '../../suite/cases.ts';
@@ -18,6 +17,16 @@ import type { ClassShift, Report, Worse } from './types.ts';
 const SYSTEMATIC_CASES = 3;
 
 export const OFFLINE_NOTICE = 'These answers come from the built-in offline model, which is not Jev.';
+
+function worseOf(comparison: Comparison | undefined): Worse[] {
+  return (comparison?.questions ?? []).flatMap(({ after, declines }) =>
+    declines.map(({ kind, label }) => ({
+      question: after.id,
+      label: label === null ? null : after.options[label]!,
+      kind,
+    })),
+  );
+}
 
 function classShifts(comparison: Comparison | undefined): ClassShift[] {
   return (comparison?.questions ?? []).flatMap(({ after, classes }) =>
@@ -75,9 +84,7 @@ export function buildReport(trial: Trial, usage: Usage, options: TrialOptions & 
     reasons,
     edits: comparison?.edits ?? [],
     costChange: comparison?.costChange ?? null,
-    worse: reasons
-      .filter(({ kind }) => WORSE_KINDS.includes(kind))
-      .map(({ question, label, kind }) => ({ question, label, kind }) as Worse),
+    worse: worseOf(verdict === 'incomplete' ? undefined : comparison),
     winners: shifts.filter((shift) => lossOf(shift) < 0).sort((a, b) => a.costChange - b.costChange),
   };
   return {

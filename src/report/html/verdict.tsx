@@ -68,10 +68,7 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const accuracy = accuracySentence(report);
   // The summary already gives the cost, so its cases are worth a line only where nothing else names any.
   const named = report.reasons.filter(({ kind }) => kind !== 'cost');
-  // The classes keep their places among the reasons, the one that lost most first.
-  const classes = named.filter(({ kind }) => kind === 'class').sort((a, b) => b.cases.length - a.cases.length);
-  const ordered = named.map((reason) => (reason.kind === 'class' ? classes.shift()! : reason));
-  const reasons = named.length > 0 ? ordered : report.reasons;
+  const reasons = named.length > 0 ? named : report.reasons;
   const draw = (some: readonly Reason[]): JSX.Element => (
     <ul class="reasons">
       {some.map((reason) => (
@@ -91,6 +88,7 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
         </p>
       )}
       {reasons.length > 0 && <Capped items={reasons} most={MOST_REASONS} draw={draw} />}
+      {report.standing?.text && <p class="lead">{report.standing.text}</p>}
       <Notices report={report} />
       <Next report={report} />
     </section>

@@ -1,0 +1,134 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { parse } from 'yaml';
+import { CLI, cleanEnv, jevreg, jevregJson, ROOT } from './support/cli.ts';
+import { folder, read, write } from './support/folder.ts';
+import { serve, wireReply } from './support/server.ts';
+import { findTool } from './support/tools.ts';
+
+const PAGES = [
+  'README.md',
+  'README.zh-CN.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+// CI itself and the package's tests run these.
+const RUN_ELSEWHERE = /^npm (ci|test|install|run bench)|^unshare/;
+const PARQUET = `COPY (SELECT n AS ticket_id, now() AS created_at, 'Help' AS subject, md5(n::VARCHAR) AS body, 'jev-1.14.0' AS model,
+  '{"is_urgent": {"noul": 0.4}}' AS answers, 'billing' AS final_team, n % 9 = 0 AS reopened FROM range(500) AS calls(n)) TO 'calls/day.parquet'`;
+
+const blocksOf = (page) =>
+  [...read(ROOT, page).matchAll(/^```(\w+)\n([\s\S]*?)^```$/gm)].map(([, language, code]) => ({ language, code }));
+
+/** A user's project, whose service answers yes, or with the first option. */
+async function project() {
+  const dir = folder({ 'package.json': { private: true } });
+  mkdirSync(join(dir, 'node_modules/.bin'), { recursive: true });
+  const links = {
+    jevreg: ROOT,
+    '@typesafe-ai': `${ROOT}node_modules/@typesafe-ai`,
+    '.bin/jevreg': CLI,
+    '.bin/tsx': `${ROOT}node_modules/.bin/tsx`,
+  };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(dir, 'node_modules', name));
+  const server = await serve((request) =>
+    wireReply(
+      request,
+      ({ type, criteria }) => (type === 'noul' ? 0.9 : { [Object.keys(criteria)[0]]: 1 }),
+      'jev-1.14.0',
+    ),
+  );
+  onTestFinished(server.close);
+  const PATH = [join(dir, 'node_modules/.bin'), process.env.PATH].join(delimiter);
+  const env = cleanEnv({
+    PATH,
+    TYPESAFE_BASE_URL: server.url,
+    TYPESAFE_API_KEY: 'test-key',
+    npm_config_offline: 'true',
+  });
+  const shell = (script) =>
+    new Promise((resolve) =>
+      execFile('bash', ['-eo', 'pipefail', '-c', script], { cwd: dir, env }, (error, stdout, stderr) =>
+        resolve({ failure: error && `${script}\n${stdout}${stderr}`, stdout }),
+      ),
+    );
+  return { dir, shell };
+}
+
+test.each(PAGES.filter((page) => blocksOf(page).some(({ language }) => language === 'sh')))(
+  'the commands and samples of %s work',
+  async (page) => {
+    const { dir, shell } = await project();
+    for (const { language, code } of blocksOf(page)) {
+      const path = /^(?:\/\/|#|--) ([\w/.-]+\.\w+)\n/.exec(code)?.[1];
+      if (path) write(dir, { [path]: code });
+      else if (language === 'yaml') expect(parse(code)).toBeTypeOf('object');
+      else expect(['sh', 'text']).toContain(language);
+      if (language !== 'sh' || (code.includes('duckdb') && !findTool('duckdb'))) continue;
+      if (code.includes('duckdb')) write(dir, { 'calls/.keep': '', 'make.sql': PARQUET });
+      const fresh = /init (\w+) --example/.exec(code)?.[1];
+      if (fresh) rmSync(join(dir, fresh), { recursive: true, force: true });
+      const lines = code.split('\n').filter((line) => !RUN_ELSEWHERE.test(line));
+      const script = lines
+        .map((line) => line.replace(/^(.*?) +# exits (\d)$/, 'status=0; $1 || status=$?; [ $status = $2 ]'))
+        .join('\n');
+      expect((await shell(`${code.includes('duckdb') ? 'duckdb < make.sql\n' : ''}${script}`)).failure).toBeNull();
+    }
+  },
+);
+
+test("the README's output is the demo's", async () => {
+  const { shell } = await project();
+  const { stdout } = await shell(`tsx ${ROOT}scripts/demo.ts`);
+  expect(stdout).toContain(blocksOf('README.md').find(({ code }) => code.startsWith('RED')).code);
+});
+
+test('the sample lines of the file formats are read', async () => {
+  const [cases, answers] = blocksOf('docs/file-formats.md').map(({ code }) => code);
+  const dir = folder({
+    'questions.json': read(ROOT, 'example/questions.json'),
+    'cases.jsonl': cases,
+    'answers.jsonl': answers,
+  });
+  expect((await jevregJson(dir, ['check', '--answers', 'answers.jsonl'])).questions.is_urgent).toMatchObject({
+    n: 1,
+    accuracy: 1,
+  });
+});
+
+test.each(PAGES)('the links of %s lead somewhere', (page) => {
+  const anchorsOf = (file) =>
+    [...read(ROOT, file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N} -]/gu, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = [...read(ROOT, page).matchAll(/\]\(([^)#:]*)(?:#([^)]*))?\)/g)].filter(([, path, anchor]) => {
+    const file = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, file)) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test('every command is in the manual, and has --help with an example', async () => {
+  const names = [...(await jevreg(ROOT, ['--help'])).stdout.matchAll(/^ {2}(\w+) \[options\]/gm)].map(
+    ([, name]) => name,
+  );
+  expect(names).toHaveLength(13);
+  for (const name of names) {
+    expect(read(ROOT, 'docs/commands.md')).toContain(`\`${name}\``);
+    expect(await jevreg(ROOT, [name, '--help'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(`Examples?:\n  .*jevreg ${name}`),
+    });
+  }
+});
+
+test.skipIf(!findTool('actionlint'))('the GitHub recipes pass actionlint', async () => {
+  const { shell } = await project();
+  expect((await shell(`actionlint ${ROOT}docs/recipes/github-*.yml`)).failure).toBeNull();
+});
