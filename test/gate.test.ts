@@ -308,6 +308,19 @@ describe('a set that changes', () => {
     expect(await desk.check()).toMatchObject({ verdict: 'green', setChanges: { unpaired: ['new'] } });
   });
 
+  test.each([403, 503])(
+    'an old model that a gateway refuses with %i does not block the upgrade, though an outage does',
+    async (status) => {
+      const desk = await releasedDesk({ settings: { retries: 0 } });
+      desk.settings.model = 'jev-1.14.0';
+      desk.cases.push({ ...chargeback, pinned: false });
+      desk.served = (model) => (model === 'jev-1.14.0' ? model : status);
+      expect(await desk.check()).toMatchObject({ verdict: 'green', setChanges: { unpaired: ['new'] } });
+      desk.served = () => status;
+      expect((await desk.check()).verdict).toBe('incomplete');
+    },
+  );
+
   test('tidying the set with no edit is green, and goes on record', async () => {
     const desk = await releasedDesk();
     desk.cases = desk.cases.filter(({ id }) => id !== 'spam-0');

@@ -5,8 +5,8 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { accept, assertGreen, check, compare, evaluate, gate, loadSuite } from '../dist/index.js';
 import { cleanEnv, ROOT } from './support/cli.ts';
-import { breakRefunds, byKeyword, deskCases, deskQuestions, idsOf, releasedDesk } from './support/desk.ts';
-import { folder, read, readLines } from './support/folder.ts';
+import { breakRefunds, byKeyword, deskCases, deskQuestions, idsOf, openDesk, releasedDesk } from './support/desk.ts';
+import { folder, read, readLines, write } from './support/folder.ts';
 import { wireReply } from './support/server.ts';
 
 const ask = (body) => wireReply({ body }, (question) => byKeyword(question, body.state), 'jev-1.13.0');
@@ -67,6 +67,18 @@ test('an asking function is asked at every check, since it can change under the 
   expect(
     (await check(suite, { ask: (body) => ask({ ...body, state: { ...body.state, topic: 'spam' } }) })).verdict,
   ).toBe('red');
+});
+
+test("one suite's .env does not reach another suite's endpoint", async () => {
+  const [keyed, bare] = [await openDesk(), await openDesk()];
+  write(keyed.save(), { '.env': 'TYPESAFE_API_KEY=first-suite' });
+  const script = `const { check, loadSuite } = require('jevreg');
+(async () => { const suites = [await loadSuite(process.argv[1]), await loadSuite(process.argv[2])]; await Promise.all(suites.map((suite) => check(suite))); })()`;
+  await run(project({}), process.execPath, '-e', script, keyed.dir, bare.save());
+  expect([keyed, bare].map(({ server }) => server.requests[0].headers.authorization)).toEqual([
+    'Bearer first-suite',
+    undefined,
+  ]);
 });
 
 test('a check can be cancelled', async () => {

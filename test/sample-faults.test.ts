@@ -65,6 +65,6 @@ test.for([COMMANDS.sample, COMMANDS.add, ['sample', '-']].map((args) => args.joi
     const { status, stderr } = spawnSync('sh', limited, { cwd: dir, env: cleanEnv(), input, encoding: 'utf8' });
     expect([status, stderr]).toEqual([2, expect.stringContaining('is as it was')]);
     expect([read(dir, 'cases.jsonl'), read(dir, 'inbox.jsonl')]).toEqual([CASES, INBOX]);
-    expect(readdirSync(join(dir, '.jevreg'))).toEqual(['.gitignore']);
+    expect(readdirSync(join(dir, '.jevreg'))).toEqual(['.gitignore', 'read']);
   },
 );

@@ -1,6 +1,5 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
-import { variable } from '../suite/environment.ts';
 import { LIMITS, mebibytes } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject } from '../text/json-text.ts';
@@ -13,9 +12,8 @@ const MOST_REDIRECTS = 3;
 const SHORTEST_SECRET = 6;
 const CHECK_PROXY = 'Check HTTPS_PROXY and NO_PROXY.';
 
-function readKey(): string | undefined {
-  const key = variable('TYPESAFE_API_KEY');
-  if (key === undefined || /^[!-~]+$/.test(key)) return key;
+function checkKey(key: string | undefined): void {
+  if (key === undefined || /^[!-~]+$/.test(key)) return;
   const cause = 'TYPESAFE_API_KEY holds a space, a line break or another character that no key has.';
   throw new InputError({ cause, fix: 'Copy the key again.' });
 }
@@ -72,8 +70,8 @@ function readResponse(request: Request, response: HttpResponse, withoutKey: (tex
 }
 
 /** node:http and not fetch, which takes longer to load than a cached check takes to run, and ignores proxies. */
-export async function httpTransport({ endpoint, timeoutMs }: Service): Promise<Transport> {
-  const key = readKey();
+export async function httpTransport({ endpoint, key, timeoutMs }: Service): Promise<Transport> {
+  checkKey(key);
   if (key === undefined && endpoint === VENDOR_ENDPOINT) {
     const fix = 'Set TYPESAFE_API_KEY, in the environment or in .env.';
     return async () => ({ kind: 'unavailable', cause: 'There is no API key.', fix });

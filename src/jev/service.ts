@@ -9,6 +9,7 @@ export const PATH = '/v1/systemone';
 /** Where to ask, and how hard to push. */
 export interface Service {
   endpoint: string;
+  key: string | undefined;
   model: string;
   concurrency: number;
   /** Requests a second. */
@@ -47,6 +48,7 @@ export function serviceOf(settings: Settings, settingsFile?: string): Service {
   const isLocal = model === OFFLINE_MODEL || isLoopback(endpoint);
   return {
     endpoint,
+    key: variable('TYPESAFE_API_KEY'),
     model,
     concurrency: settings.concurrency ?? 16,
     rate: settings.rate ?? (isLocal ? Number.POSITIVE_INFINITY : 40),

@@ -55,7 +55,7 @@ export function byKeyword(question, state) {
 /**
  * A suite with a server. Change `questions`, `cases` and `settings` freely: they are saved before each command.
  * `answer(question, state, model)` overrides `byKeyword` where it gives something, and `served(model)` names the
- * model that answers, or nothing for a withdrawn one.
+ * model that answers, or nothing or a status for a withdrawn one.
  */
 export async function openDesk(given = {}) {
   const desk = {
@@ -69,6 +69,7 @@ export async function openDesk(given = {}) {
   };
   const server = await serve((request, response) => {
     const model = desk.served(request.body.model);
+    if (typeof model === 'number') return send(response, model, { error: { message: 'No such model here' } });
     if (!model) return send(response, 400, { detail: { error_type: 'api_usage_error', message: 'Unknown model' } });
     const { state } = request.body;
     return wireReply(request, (question) => desk.answer(question, state, model) ?? byKeyword(question, state), model);

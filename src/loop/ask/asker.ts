@@ -3,6 +3,7 @@ import { type Ask, FUNCTION_ENDPOINT } from '../../jev/own-function.ts';
 import { type Service, serviceOf } from '../../jev/service.ts';
 import { type Access, Store, type StoredAnswers } from '../../jev/store.ts';
 import { type Failure, isFailure, type Outcome } from '../../jev/wire.ts';
+import { loadDotEnv } from '../../suite/environment.ts';
 import { InputError } from '../../suite/problems.ts';
 import { isVersion, OFFLINE_ENDPOINT } from '../../suite/run.ts';
 import type { Suite } from '../../suite/suite.ts';
@@ -67,6 +68,8 @@ export class Asker {
       throw new InputError({ cause: '--fresh asks again, and --offline forbids asking.', fix: 'Use one of them.' });
     }
     const { model = suite.settings.model, concurrency = suite.settings.concurrency } = options;
+    // Again, since another suite may have been loaded in between.
+    loadDotEnv(suite.dir);
     const service = serviceOf({ ...suite.settings, model, concurrency }, suite.settingsFile);
     this.service = options.ask
       ? { ...service, endpoint: FUNCTION_ENDPOINT, rate: suite.settings.rate ?? Number.POSITIVE_INFINITY }

@@ -41,8 +41,3 @@ export function mixedModels(models: Iterable<string>): Reason[] {
   const text = `The answers come from more than one model (${some(names)}), so they cannot be judged together. Run again, or pin the model.`;
   return names.length > 1 ? [reason('missing', text)] : [];
 }
-
-/** Whether asking for an old model showed that the service refuses it, or answers with another, from the start. */
-export function isWithdrawn({ stopped, models }: Sent, model: string): boolean {
-  return !models.has(model) && (stopped?.kind === 'request' || models.size > 0);
-}

@@ -11,9 +11,10 @@ import { decide } from '../../metrics/decision.ts';
 import type { Draws } from '../../suite/answer.ts';
 import type { Run } from '../../suite/run.ts';
 import type { Asker, Sent } from './asker.ts';
-import { gapsAfter, isWithdrawn, mixedModels } from './gaps.ts';
+import { gapsAfter, mixedModels } from './gaps.ts';
 import { type Plan, promptsOf } from './plan.ts';
 import type { Cell, Today } from './today.ts';
+import { isWithdrawn } from './withdrawn.ts';
 
 /**
  * A fault here leaves the run incomplete, because a missing repeat could hide a firm change. So does having no
@@ -37,7 +38,6 @@ export async function repeatToday(
 ): Promise<boolean> {
   if (today.gaps.length > 0) return false;
   const { run } = today;
-  if (today.gaps.length > 0) return false;
   const cells = today.asked.filter((cell) => {
     const draws = run.cases[cell.at]!.answers[cell.position]!;
     return draws.length === 1 && isWanted(cell, draws);
@@ -60,6 +60,8 @@ export async function repeatToday(
   return true;
 }
 
+type Asked = [PairedQuestion, at: number];
+
 /** Puts the baseline's questions to today's cases, for as long as the service answers with the baseline's model. */
 class BaselineSide {
   readonly answers: BaselineAnswers;
@@ -81,7 +83,7 @@ class BaselineSide {
   }
 
   /** Gives whether anything was learnt. */
-  async ask(list: keyof BaselineAnswers, cells: [PairedQuestion, at: number][]): Promise<boolean> {
+  async ask(list: keyof BaselineAnswers, cells: Asked[]): Promise<boolean> {
     const { run, gaps, notices } = this.#today;
     if (!this.#canBeAsked || cells.length === 0 || gaps.length > 0) return false;
     const served = this.#baseline.model!;
@@ -98,7 +100,7 @@ class BaselineSide {
     );
     const sent = await this.#asker.send(plan, isOtherModel);
     // A model that goes in mid-run is a fault like any other, and the next run settles it.
-    if (isOtherModel && !this.#hasAnswered && isWithdrawn(sent, served)) {
+    if (isOtherModel && !this.#hasAnswered && (await isWithdrawn(this.#asker, plan, sent))) {
       notices.push(
         `The service no longer answers with ${served}, so the baseline is judged on its archived answers alone.`,
       );
@@ -151,21 +153,17 @@ export async function pairAndSettle(asker: Asker, today: Today, baselines: reado
     const hasOldState = (at: number): boolean =>
       [undefined, run.cases[at]!.digest].includes(pairing.earlier[at]?.digest);
     const unpaired = pairing.questions.flatMap((question) =>
-      question.unpaired.filter(hasOldState).map((at): [PairedQuestion, number] => [question, at]),
+      question.unpaired.filter(hasOldState).map((at): Asked => [question, at]),
     );
     if (await side.ask('first', unpaired)) pairing = pairRuns(run, baseline, side.answers);
     const changed = changedPairs(pairing);
     const keys = new Set(changed.map(([{ position }, { at }]) => at * run.questions.length + position));
     if (await repeatToday(asker, today, ({ at, position }) => keys.has(at * run.questions.length + position)))
       hasLearnt = true;
-    const edited = changed.filter(([{ isSameRequest }, { at }]) => !isSameRequest && hasOldState(at));
-    if (
-      await side.ask(
-        'repeats',
-        edited.map(([question, { at }]) => [question, at]),
-      )
-    )
-      hasLearnt = true;
+    const edited = changed.flatMap(([question, { at }]): Asked[] =>
+      !question.isSameRequest && hasOldState(at) ? [[question, at]] : [],
+    );
+    if (await side.ask('repeats', edited)) hasLearnt = true;
     settled.push({ pairing, side });
   }
   return settled.map(({ pairing, side }) => (hasLearnt ? pairRuns(run, pairing.baseline, side.answers) : pairing));

@@ -8,8 +8,9 @@ import { settle } from '../../metrics/decision.ts';
 import { groupBy } from '../../metrics/statistics.ts';
 import type { Answer } from '../../suite/answer.ts';
 import type { Asker } from './asker.ts';
-import { gapsAfter, isWithdrawn, mixedModels } from './gaps.ts';
+import { gapsAfter, mixedModels } from './gaps.ts';
 import { type Order, type Plan, type Prompt, promptsOf } from './plan.ts';
+import { isWithdrawn } from './withdrawn.ts';
 
 /** One changed case, with some of the edits that bear on it undone. */
 export interface Experiment {
@@ -103,7 +104,7 @@ export class Laboratory {
     const { served } = plan.order;
     const isOldModel = served !== this.#comparison.pairing.today.model;
     const sent = await this.#asker.send(plan, isOldModel);
-    if (isOldModel && isWithdrawn(sent, served!)) {
+    if (isOldModel && (await isWithdrawn(this.#asker, plan, sent))) {
       this.isOldModelGone = true;
       return;
     }
