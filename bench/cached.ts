@@ -1,9 +1,10 @@
 // A check whose answers are all stored, beside bare Node and promptfoo.
 import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { library } from './support/library.ts';
 import { type Measured, race, timeCommand, timeNode, times } from './support/process.ts';
 import { PROMPTFOO, promptfooOn, TUNED } from './support/promptfoo.ts';
-import { inScratch, library } from './support/scratch.ts';
+import { inScratch } from './support/scratch.ts';
 import { type Shape, serveTickets, type Tickets, tickets, writeTickets } from './support/tickets.ts';
 
 const ROUNDS = 15;

@@ -1,4 +1,4 @@
-// What seeded faults do to runs whose true verdict is known. Run `npx tsx bench/faults.ts [RUNS]` after a build.
+// What seeded faults do to runs whose true verdict is known.
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import type { Report } from '../src/index.ts';
@@ -6,7 +6,8 @@ import { type FaultyServer, faultyServer } from '../test/support/faults.ts';
 import { SCENARIOS, type Scenario, tickets } from '../test/support/known-verdicts.ts';
 import { type Handler, send, serve } from '../test/support/server.ts';
 import { write } from '../test/support/write.ts';
-import { inPool, library, withSuite } from './in-process.ts';
+import { inPool, library } from './support/library.ts';
+import { withSuite } from './support/scratch.ts';
 
 /** Lists hold the seeds of the runs that went wrong. */
 export interface FaultCounts {

@@ -3,8 +3,9 @@ import { type Random, seededRandom } from '../src/metrics/random.ts';
 import { meanOf } from '../src/metrics/statistics.ts';
 import { percent } from '../src/text/words.ts';
 import { type WireQuestion, wireAnswer } from '../test/support/server.ts';
+import { library } from './support/library.ts';
 import { distribution, drawn, jittered, labelFor, restlessness, top } from './support/noisy-model.ts';
-import { inScratch, library } from './support/scratch.ts';
+import { inScratch } from './support/scratch.ts';
 
 // How often the gate stops a change, on simulated suites whose truth is known. `accept` and `check` are the real ones.
 

@@ -1,13 +1,10 @@
-// How long `jevreg label` takes to start and to save a choice. Run `npx tsx bench/label.ts` after a build.
+// How long `jevreg label` takes to start and to save a choice.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Action, Reply } from '../src/label/protocol.ts';
+import { CLI, median } from './support/process.ts';
+import { withSuite } from './support/scratch.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const CHOICES = 40;
 const TEXT = 'I was charged twice and nobody has answered. 我被重复扣款了，一直没有人回复。'.repeat(4);
 
@@ -21,14 +18,7 @@ function lines(size: number, prefix: string, fields: object): string {
   return Array.from({ length: size }, (_, at) => `${line(at)}\n`).join('');
 }
 
-const median = (times: number[]): number => Math.round(times.sort((a, b) => a - b)[times.length >> 1]!);
-
-async function measure(set: number, inbox: number): Promise<object> {
-  const dir = mkdtempSync(join(tmpdir(), 'jevreg-bench-'));
-  writeFileSync(join(dir, 'questions.json'), JSON.stringify(questions));
-  writeFileSync(join(dir, 'cases.jsonl'), lines(set, 'set-', { labels: { urgent: 1, route: 'billing' } }));
-  const logged = { answers: { urgent: { noul: 0.9 } } };
-  writeFileSync(join(dir, 'inbox.jsonl'), lines(inbox, 'new-', { labels: {}, logged }));
+async function measure(dir: string): Promise<object> {
   const started = performance.now();
   const child = spawn(process.execPath, [CLI, 'label', dir, '--json']);
   try {
@@ -45,17 +35,25 @@ async function measure(set: number, inbox: number): Promise<object> {
       reply = await act({ kind: 'label', queue: 'inbox', id, version, question: choice % 2, option: 1 });
       times[choice % 2]!.push(performance.now() - before);
     }
-    return { set, inbox, startMs, choiceMs: median(times[0]), lastChoiceMs: median(times[1]) };
+    return { startMs, choiceMs: Math.round(median(times[0])), lastChoiceMs: Math.round(median(times[1])) };
   } finally {
     child.kill();
     await once(child, 'close');
-    rmSync(dir, { recursive: true });
   }
 }
 
-console.table([
-  await measure(300, 200),
-  await measure(5000, 200),
-  await measure(5000, 5000),
-  await measure(50_000, 200),
-]);
+const rows: object[] = [];
+for (const [set, inbox] of [
+  [300, 200],
+  [5000, 200],
+  [5000, 5000],
+  [50_000, 200],
+] as const) {
+  const files = {
+    'questions.json': questions,
+    'cases.jsonl': lines(set, 'set-', { labels: { urgent: 1, route: 'billing' } }),
+    'inbox.jsonl': lines(inbox, 'new-', { labels: {}, logged: { answers: { urgent: { noul: 0.9 } } } }),
+  };
+  rows.push({ set, inbox, ...(await withSuite(files, measure)) });
+}
+console.table(rows);

@@ -1,8 +1,9 @@
-// How close `check` keeps to a server that allows 30 requests a second. Run `npx tsx bench/rate.ts` after a build.
-import { pathToFileURL } from 'node:url';
+// How close `check` keeps to a server that allows 30 requests a second.
+import { percent } from '../src/text/words.ts';
 import { busiestSecond, fixedWindow, slidingWindow, tokenBucket } from '../test/support/limiters.ts';
 import { send, serve } from '../test/support/server.ts';
-import { inPool, library, withSuite } from './in-process.ts';
+import { inPool, library } from './support/library.ts';
+import { withSuite } from './support/scratch.ts';
 
 const LIMIT = 30;
 const CASES = 500;
@@ -16,7 +17,7 @@ interface Setup {
   rate: number | null;
 }
 
-export interface RateFigures extends Setup {
+interface RateFigures extends Setup {
   /** Cases a second, from the start of `check` to its report, over the server's limit. A full bucket can put it over 1. */
   shareOfLimit: number;
   refusedShare: number;
@@ -61,7 +62,7 @@ async function measure(setup: Setup): Promise<RateFigures> {
 }
 
 /** Every combination, `atOnce` at a time, since they mostly wait. */
-export function benchRate(atOnce = 6): Promise<RateFigures[]> {
+function benchRate(atOnce = 6): Promise<RateFigures[]> {
   const setups = (Object.keys(LIMITERS) as Setup['limiter'][]).flatMap((limiter) =>
     [40, null].flatMap((rate) =>
       [false, true].flatMap((retryAfter) =>
@@ -72,14 +73,11 @@ export function benchRate(atOnce = 6): Promise<RateFigures[]> {
   return inPool(setups, atOnce, measure);
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1]!).href) {
-  const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
-  const rows = await benchRate();
-  console.table(
-    rows.map((row) => ({ ...row, shareOfLimit: percent(row.shareOfLimit), refusedShare: percent(row.refusedShare) })),
-  );
-  const misses = rows.filter((row) => row.shareOfLimit < 0.9 || row.refusedShare >= 0.05 || row.lostCases > 0);
-  console.log(
-    `${rows.length - misses.length} of ${rows.length} keep 90% of the rate, with under 5% refused and none lost.`,
-  );
-}
+const rows = await benchRate();
+console.table(
+  rows.map((row) => ({ ...row, shareOfLimit: percent(row.shareOfLimit), refusedShare: percent(row.refusedShare) })),
+);
+const misses = rows.filter((row) => row.shareOfLimit < 0.9 || row.refusedShare >= 0.05 || row.lostCases > 0);
+console.log(
+  `${rows.length - misses.length} of ${rows.length} keep 90% of the rate, with under 5% refused and none lost.`,
+);

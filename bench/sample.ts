@@ -1,17 +1,16 @@
-import { spawn } from 'node:child_process';
-import { closeSync, mkdtempSync, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+// `sample` on a million lines, beside a bare readline and JSON.parse loop.
+import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type Random, seededRandom } from '../src/metrics/random.ts';
+import { CLI, type Measured, race, timeNode } from './support/process.ts';
+import { withSuite } from './support/scratch.ts';
 
-const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
-
+const LINES = 1_000_000;
 const ROUTES = ['billing', 'technical', 'sales', 'account', 'other'];
 const LEVELS = ['calm', 'annoyed', 'furious'];
 
 /** The questions that the generated log answers. */
-export const LOG_QUESTIONS = {
+const LOG_QUESTIONS = {
   is_urgent: { type: 'noul', instructions: 'Does this need an answer within the hour?' },
   route: { type: 'choice', criteria: Object.fromEntries(ROUTES.map((route) => [route, null])) },
   anger: { type: 'score', instructions: 'How angry is the writer?', criteria: LEVELS },
@@ -21,7 +20,7 @@ const ENGLISH =
   'my invoice refund was charged twice cannot log in please help the app crashes plan upgrade today'.split(' ');
 const CHINESE = '发票 退款 重复 扣费 无法 登录 请 帮忙 应用 闪退 套餐 升级 今天 订单'.split(' ');
 
-export interface LogShape {
+interface LogShape {
   lines: number;
   seed?: number;
   /** Roughly, in words. The default gives lines of about 700 bytes. */
@@ -65,7 +64,7 @@ function call(number: number, words: number, random: Random): { line: object; ac
   return { line, actual: { is_urgent: Number(urgent > 0.45), route: ROUTES[actualRoute] } };
 }
 
-export function writeLog(file: string, { lines, seed = 1, stateWords = 30, laterActual = false }: LogShape): void {
+function writeLog(file: string, { lines, seed = 1, stateWords = 30, laterActual = false }: LogShape): void {
   const random = seededRandom(seed);
   const fd = openSync(file, 'w');
   for (let written = 0, number = 0; written < lines; ) {
@@ -88,71 +87,24 @@ const BARE_LOOP = `
     .on('line', (line) => JSON.parse(line) && lines++)
     .on('close', () => console.log(JSON.stringify({ lines })));`;
 
-interface Timed {
-  seconds: number;
-  peakMegabytes: number;
-}
-
-/** Runs Node, and checks that it read every line. */
-async function timed(dir: string, args: string[], lines: number): Promise<Timed> {
-  const started = performance.now();
-  const child = spawn(process.execPath, ['--require', join(dir, 'peak.cjs'), ...args], { cwd: dir });
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (output[name] += text));
-  const code = await new Promise((resolve) => child.on('close', resolve));
-  const seconds = (performance.now() - started) / 1000;
-  if (code !== 0 || JSON.parse(output.stdout).lines !== lines) throw new Error(`The run failed: ${output.stderr}`);
-  return { seconds, peakMegabytes: (Number(output.stderr.trim().split('\n').at(-1)) * 1024) / 1e6 };
-}
-
-export interface SampleFigures {
-  lines: number;
-  megabytes: number;
-  bareSeconds: number;
-  sampleSeconds: number;
-  /** How many times as fast `sample` is. */
-  ratio: number;
-  peakMegabytes: number;
-}
-
-/** Times the built `jevreg sample` against a bare readline and JSON.parse loop, in turns; each keeps its median. */
-export async function benchSample(shape: LogShape = { lines: 1_000_000 }, rounds = 3): Promise<SampleFigures> {
-  const dir = mkdtempSync(join(tmpdir(), 'jevreg-bench-'));
-  try {
-    const log = join(dir, 'shadow.jsonl');
-    writeLog(log, shape);
-    writeFileSync(join(dir, 'questions.json'), JSON.stringify(LOG_QUESTIONS));
-    writeFileSync(join(dir, 'peak.cjs'), "process.on('exit', () => console.error(process.resourceUsage().maxRSS));");
-    const bare: Timed[] = [];
-    const sampled: Timed[] = [];
-    for (let round = 0; round < rounds; round++) {
-      bare.push(await timed(dir, ['--eval', BARE_LOOP, log], shape.lines));
-      sampled.push(await timed(dir, [CLI, 'sample', log, '--json'], shape.lines));
-      rmSync(join(dir, 'inbox.jsonl'));
-    }
-    const median = (runs: Timed[]): number => runs.map(({ seconds }) => seconds).sort((a, b) => a - b)[rounds >> 1]!;
-    return {
-      lines: shape.lines,
-      megabytes: statSync(log).size / 1e6,
-      bareSeconds: median(bare),
-      sampleSeconds: median(sampled),
-      ratio: median(bare) / median(sampled),
-      peakMegabytes: Math.max(...sampled.map(({ peakMegabytes }) => peakMegabytes)),
+for (const laterActual of [false, true]) {
+  await withSuite({ 'questions.json': LOG_QUESTIONS }, async (dir) => {
+    writeLog(join(dir, 'shadow.jsonl'), { lines: LINES, laterActual });
+    let megabytes = 0;
+    const readingAll = (args: string[]) => async (): Promise<Measured> => {
+      const run = await timeNode(dir, args, { memory: true });
+      if (JSON.parse(run.stdout).lines !== LINES) throw new Error('Not every line was read.');
+      if (args[0] === CLI) megabytes = Math.max(megabytes, run.megabytes);
+      rmSync(join(dir, 'inbox.jsonl'), { force: true });
+      return run;
     };
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
-}
-
-if (import.meta.url === pathToFileURL(process.argv[1]!).href) {
-  const lines = Number(process.argv[2] ?? 1_000_000);
-  console.log(`Node ${process.versions.node}, ${availableParallelism()} cores`);
-  for (const laterActual of [false, true]) {
-    const figures = await benchSample({ lines, laterActual });
-    console.log(
-      `${lines} lines, ${figures.megabytes.toFixed(0)} MB, actual on ${laterActual ? 'later lines' : 'the same line'}:`,
-      `bare loop ${figures.bareSeconds.toFixed(2)} s, sample ${figures.sampleSeconds.toFixed(2)} s,`,
-      `${figures.ratio.toFixed(2)} times as fast, peak ${figures.peakMegabytes.toFixed(0)} MB`,
-    );
-  }
+    const [bare, sample] = await race(5, [
+      readingAll(['--eval', BARE_LOOP, 'shadow.jsonl']),
+      readingAll([CLI, 'sample', 'shadow.jsonl', '--json']),
+    ]);
+    const log = `${Math.round(statSync(join(dir, 'shadow.jsonl')).size / 1e6)} MB, actual on ${laterActual ? 'later lines' : 'the same line'}`;
+    console.table([
+      { log, 'bare loop': bare, sample, 'times as fast': Number((bare! / sample!).toFixed(2)), MB: megabytes },
+    ]);
+  });
 }

@@ -1,10 +1,18 @@
-// Every command on 5,000 cases and on 50,000. `label` has a benchmark of its own.
+// Every command on 5,000 cases, on 50,000, and on 500 large ones. `label` has a benchmark of its own.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { wireAnswer } from '../test/support/server.ts';
 import { type Measured, timeCommand, times } from './support/process.ts';
 import { inScratch } from './support/scratch.ts';
-import { answerTicket, MODEL, serveTickets, type Tickets, tickets, writeTickets } from './support/tickets.ts';
+import {
+  answerTicket,
+  MODEL,
+  type Shape,
+  serveTickets,
+  type Tickets,
+  tickets,
+  writeTickets,
+} from './support/tickets.ts';
 
 function writeLog(file: string, { questions, cases }: Tickets, prefix: string): void {
   const lines = cases.map(({ id, state, labels }) => {
@@ -23,12 +31,12 @@ function writeLog(file: string, { questions, cases }: Tickets, prefix: string): 
   writeFileSync(file, lines.join('\n'));
 }
 
-async function measure(cases: number, url: string): Promise<Map<string, Measured>> {
+async function measure(shape: Shape, url: string): Promise<Map<string, Measured>> {
   return inScratch(async (dir) => {
     const results = new Map<string, Measured>();
     const run = async (name: string, command = name, codes = [0]): Promise<unknown> =>
       results.set(name, await timeCommand(dir, command, { codes, memory: true }));
-    const suite = tickets({ cases });
+    const suite = tickets(shape);
     writeTickets(dir, suite, { baseUrl: url, concurrency: 64 });
     writeLog(join(dir, 'answers.jsonl'), suite, '');
     writeLog(join(dir, 'shadow.jsonl'), suite, 'new ');
@@ -58,7 +66,9 @@ async function measure(cases: number, url: string): Promise<Map<string, Measured
 }
 
 const server = await serveTickets();
-const [small, large] = [await measure(5000, server.url), await measure(50_000, server.url)];
+const small = await measure({ cases: 5000 }, server.url);
+const large = await measure({ cases: 50_000 }, server.url);
+const wide = await measure({ cases: 500, stateBytes: 20_000, questions: 30, options: 150 }, server.url);
 await server.close();
 console.table(
   Array.from(small, ([command, { ms }]) => {

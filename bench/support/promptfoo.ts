@@ -54,8 +54,9 @@ export function promptfooOn(
   return async (flags = [], memory = false) => {
     // 100 is its code for "some cases failed", as one in seven does here.
     const run = await timeNode(dir, [PROMPTFOO!, 'eval', '-c', 'config.json', ...flags], { codes: [100], env, memory });
-    if (!/\b0 errors/.test(run.stdout))
-      throw new Error(`promptfoo did not answer every case:\n${run.stdout.slice(-1500)}`);
+    // Its logger sometimes gives up before the summary of a large run.
+    if (!/\b0 errors|closeLogger\(\) timed out/.test(run.stdout + run.stderr))
+      throw new Error(`promptfoo did not answer every case:\n${run.stdout.slice(-1500)}${run.stderr.slice(-1500)}`);
     return run;
   };
 }

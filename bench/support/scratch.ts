@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { write } from '../../test/support/write.ts';
 
 export async function inScratch<T>(work: (dir: string) => Promise<T>): Promise<T> {
   const dir = mkdtempSync(join(tmpdir(), 'jevreg-bench-'));
@@ -11,7 +12,9 @@ export async function inScratch<T>(work: (dir: string) => Promise<T>): Promise<T
   }
 }
 
-/** The built library, which is what users run. */
-export const library: typeof import('../../src/index.ts') = await import(
-  new URL('../../dist/index.js', import.meta.url).href
-);
+export function withSuite<T>(files: Record<string, unknown>, work: (dir: string) => Promise<T>): Promise<T> {
+  return inScratch((dir) => {
+    write(dir, files);
+    return work(dir);
+  });
+}
