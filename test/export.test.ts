@@ -149,6 +149,49 @@ describe('an edited export', () => {
     expect(readLines(dir, 'cases.jsonl')[1].labels).toEqual({ route: 'other' });
   });
 
+  test.each(FORMATS)('an old %s export undoes no correction, and brings no case back', async (format) => {
+    const dir = suite({ 'cases.jsonl': LINES.join('') });
+    await exportCases(dir, join(dir, `out.${format}`));
+    const corrected = line('a', '{"route": "billing", "anger": 2}') + line('b', '{"route": "other"}');
+    write(dir, { 'cases.jsonl': corrected });
+    const { code, stdout } = await jevreg(dir, ['import', `out.${format}`, '--clear-empty']);
+    expect([code, read(dir, 'cases.jsonl')]).toEqual([0, corrected]);
+    expect(stdout).toMatch(/Kept 3 labels that changed in the suite after the export: a, b[\s\S]*left out: c/);
+    await jevreg(dir, ['import', `out.${format}`, '--ignore', 'jevreg_export']);
+    expect(readLines(dir, 'cases.jsonl').map(({ labels }) => labels.route)).toEqual(['sales', 'other', undefined]);
+  });
+
+  test('edits on the two sides are merged cell by cell, even those made with "Replace all"', async () => {
+    const dir = await edited(() => {});
+    write(dir, {
+      'out.csv': read(dir, 'out.csv').replaceAll('other', 'sales'),
+      'cases.jsonl': LINES[0] + line('b', '{"route": "other", "anger": 2}') + LINES[2],
+    });
+    await importCases(dir, join(dir, 'out.csv'));
+    expect(readLines(dir, 'cases.jsonl')[1].labels).toEqual({ route: 'sales', anger: 2 });
+  });
+
+  test('a label changed on both sides is refused by row, until the stamp is emptied', async () => {
+    const dir = await edited(([a, b, c]) => [
+      { ...a, anger: 1 },
+      { ...b, route: 'sales' },
+      { ...c, anger: 2 },
+    ]);
+    const corrected = LINES[0] + line('b', '{"route": "billing", "anger": 1}');
+    write(dir, { 'cases.jsonl': corrected });
+    await expect(importCases(dir, join(dir, 'out.csv'))).rejects.toThrow(
+      /Row 3: .*"route" of "b" was changed to "sales" here, and to "billing"[\s\S]*Row 4: .*removed from the suite/,
+    );
+    expect(read(dir, 'cases.jsonl')).toBe(corrected);
+    editCsv(dir, 'out.csv', (rows) => rows.map((row) => ({ ...row, jevreg_export: '' })));
+    expect(await importCases(dir, join(dir, 'out.csv'))).toMatchObject({ updated: ['a', 'b'], added: ['c'] });
+  });
+
+  test('a stamp that was sorted beside another case is not believed', async () => {
+    const dir = await edited(([a, b]) => [{ ...b, route: 'sales', jevreg_export: a.jevreg_export }]);
+    await expect(importCases(dir, join(dir, 'out.csv'))).rejects.toThrow('Row 2: The jevreg_export cell was edited');
+  });
+
   test('ids and one column of labels are enough', async () => {
     const dir = await edited(() => [{ id: 'b', is_urgent: 'yes' }]);
     await importCases(dir, join(dir, 'out.csv'), { clearEmpty: true });
@@ -229,6 +272,14 @@ describe('labelling the inbox', () => {
     expect(readLines(dir, 'inbox.jsonl')).toEqual([{ ...INBOX[1], labels: { route: 'other' } }, INBOX[2]]);
     expect(await jevregJson(dir, ['import', 'out.csv', '--partial'])).toMatchObject({ moved: ['b'], cases: 2 });
     expect(readLines(dir, 'inbox.jsonl')).toEqual([INBOX[2]]);
+  });
+
+  test('a note written after the export stays', async () => {
+    const dir = suite({ 'inbox.jsonl': INBOX.map((item) => ({ ...item, note: 'old' })) });
+    await exportCases(dir, join(dir, 'out.csv'), { inbox: true });
+    editCsv(dir, 'out.csv', ([a, b]) => [a, { ...b, note: 'from the sheet' }]);
+    write(dir, { 'inbox.jsonl': INBOX.map((item) => ({ ...item, note: 'new' })) });
+    expect(await importCases(dir, join(dir, 'out.csv'))).toMatchObject({ updated: [], otherNote: ['b'] });
   });
 
   test('a move that was cut off between the two files is finished', async () => {

@@ -194,3 +194,25 @@ describe('interference', () => {
     expect(readLines(dir, 'cases.jsonl')).toHaveLength(1000);
   });
 });
+
+test('a cell with a spreadsheet error is reported by row, in the columns that are imported', async () => {
+  const rows = [
+    ['id', 'text', 'route', 'lookup'],
+    ['a', 'Pay me back', 'sales', 'x'],
+    ['b', 'x', 'other', 'x'],
+    ['c', 'A quote', 'sales', 'x'],
+  ];
+  const parts = unzipSync(await workbook({ Cases: rows }));
+  const failing = (cells) => {
+    const xml = strFromU8(parts['xl/worksheets/sheet1.xml']).replace(
+      new RegExp(`<c r="(${cells})".*?</c>`, 'g'),
+      '<c r="$1" t="e"><f>VLOOKUP(A2,F:G,2,0)</f><v>#N/A</v></c>',
+    );
+    return Buffer.from(zipSync({ ...parts, 'xl/worksheets/sheet1.xml': strToU8(xml) }));
+  };
+  const dir = suite({ 'bad.xlsx': failing('C2|B3'), 'harmless.xlsx': failing('D4') });
+  await expect(importCases(dir, join(dir, 'bad.xlsx'))).rejects.toThrow(
+    /Row 2: The cell in "route" holds the spreadsheet error "#N\/A"[\s\S]*Row 3: The cell in "text"/,
+  );
+  expect(await importCases(dir, join(dir, 'harmless.xlsx'))).toMatchObject({ added: ['a', 'b', 'c'] });
+});

@@ -64,8 +64,8 @@ describeBrowser('the labelling page', () => {
     await press('Control+z', 'b', '3', '0', '1', '1', 'b');
     expect(labelsIn(dir, 'cases.jsonl')).toEqual({
       a: { urgent: 1, route: 'technical', anger: 1 },
-      c: { route: 'other', anger: 0 },
-      b: { urgent: 1, route: 'billing' },
+      c: { urgent: null, route: 'other', anger: 0 },
+      b: { urgent: 1, route: 'billing', anger: null },
     });
     expect(await text('main')).toContain('The inbox is empty');
     expect(errors).toEqual([]);
@@ -185,6 +185,30 @@ describeBrowser('the labelling page', () => {
     expect(read(dir, 'cases.jsonl')).not.toContain('li.wei');
     await fill('{"n":1.50}');
     expect(await text('[role=alert]')).toContain('this very state');
+  });
+
+  test('offers the cases of the set for a question that was added, once each', async () => {
+    const cases = waiting('a', 'b', 'c').map((item) => ({ ...item, labels: { urgent: 1 } }));
+    const dir = folder({
+      'questions.json': { urgent, route },
+      'cases.jsonl': [...cases.slice(0, 2), { ...cases[2], skip: 'refused' }],
+    });
+    const before = read(dir, 'cases.jsonl');
+    const { press, text, errors } = await openLabelPage(browser, (await startLabel(dir)).url);
+    expect(await text('.case')).toContain('a · already in the set');
+    await press('x');
+    expect(await text('.alert')).toContain('cannot be discarded');
+    await press('1', 'z');
+    expect(read(dir, 'cases.jsonl')).toBe(before);
+    await press('2', 'b');
+    expect(labelsIn(dir, 'cases.jsonl')).toEqual({
+      a: { urgent: 1, route: 'technical' },
+      b: { urgent: 1, route: null },
+      c: { urgent: 1 },
+    });
+    expect(await text('.progress')).toContain('2 of 2 done');
+    expect(await startLabel(dir)).toMatchObject({ waiting: 0 });
+    expect(errors).toEqual([]);
   });
 
   test('reviews the labels that the baseline is confidently against, once each', async () => {

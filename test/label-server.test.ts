@@ -35,7 +35,7 @@ test('a finished case adds one line to the set, with its state and unknown field
   expect(read(dir, 'cases.jsonl')).toBe(earlier);
   await label(server, snapshot.item, 1, 0);
   expect(read(dir, 'cases.jsonl')).toBe(
-    `${earlier}{"id":7,"state":${state},"labels":{"route":"billing"},"team":"eu"}\r\n`,
+    `${earlier}{"id":7,"state":${state},"labels":{"urgent":null,"route":"billing"},"team":"eu"}\r\n`,
   );
   expect(read(dir, 'inbox.jsonl')).toBe('');
   expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=union');
@@ -61,6 +61,29 @@ test('nothing from the log leaves the server before the person has chosen', asyn
 test('a log that kept only the decision still shows it', async () => {
   const server = await startLabel(suite([waiting('a', { logged: { answers: { route: { choice: 'other' } } } })]));
   expect((await label(server, await show(server), 1, 0)).snapshot.item.rows[1].jev).toEqual({ option: 2, model: null });
+});
+
+test('a discarded case is not drawn again, even from a fresh clone, unless the discard was undone', async () => {
+  const calls = ['spam', 'a mistake', 'a fine one'].map((state, at) => ({ id: `t-${at}`, state }));
+  const dir = folder({
+    'questions.json': questions,
+    'log.jsonl': calls,
+    'later.jsonl': [{ id: 'x', state: 'SPAM 2' }],
+  });
+  await jevreg(dir, ['sample', 'log.jsonl']);
+  const server = await startLabel(dir);
+  const discard = async (id) => server.act({ kind: 'discard', id, version: (await show(server, id)).version });
+  await discard('t-0');
+  await server.act({ kind: 'undo', token: (await discard('t-1')).token });
+  await server.stop('SIGINT');
+  for (const name of ['.jevreg', 'inbox.jsonl']) rmSync(join(dir, name), { recursive: true });
+  await jevreg(dir, ['sample', 'log.jsonl', 'later.jsonl']);
+  expect(
+    readLines(dir, 'inbox.jsonl')
+      .map(({ id }) => id)
+      .sort(),
+  ).toEqual(['t-1', 't-2']);
+  expect(read(dir, 'discarded.jsonl')).not.toContain('spam');
 });
 
 test('a case keeps at least one label', async () => {

@@ -1,13 +1,14 @@
 import { withFields, withLabels } from '../suite/case-lines.ts';
 import { CASES_FILE } from '../suite/files.ts';
 import type { Problem } from '../suite/problems.ts';
-import type { Question } from '../suite/question.ts';
+import type { Option, Question } from '../suite/question.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import { quote } from '../text/words.ts';
 import type { StoredCase } from './case-file.ts';
 
-/** Records that a person left a question unlabelled on purpose: a null label, for as long as the case waits. */
-export function withBlank(line: JsonText, question: Question): JsonText {
+/** Records a person's label, or with a null one that they left the question unlabelled on purpose. */
+export function withChoice(line: JsonText, question: Question, option: Option | undefined): JsonText {
+  if (option !== undefined) return withLabels(line, [[question, option]]);
   const labels = new Map(members(new Map(members(line)).get('labels')!));
   return withFields(line, { labels: objectText(labels.set(question.id, 'null')) });
 }
@@ -18,19 +19,19 @@ export function blanksOf({ text }: StoredCase, questions: readonly Question[]): 
   return questions.map(({ id }) => own(labels, id) === null);
 }
 
+/** Whether some question is neither labelled nor left unlabelled on purpose. */
+export function hasOpenQuestion(item: StoredCase, questions: readonly Question[]): boolean {
+  if (!item.labels.includes(undefined)) return false;
+  return blanksOf(item, questions).some((isBlank, at) => !isBlank && item.labels[at] === undefined);
+}
+
 function isFinished(item: StoredCase, questions: readonly Question[]): boolean {
-  if (item.labels.every((label) => label === undefined)) return false;
-  return blanksOf(item, questions).every((isBlank, at) => isBlank || item.labels[at] !== undefined);
+  return item.labels.some((label) => label !== undefined) && !hasOpenQuestion(item, questions);
 }
 
 /** The line that a finished case has in cases.jsonl. */
-export function finishedLine(item: StoredCase, questions: readonly Question[]): JsonText {
-  const blanks = questions.filter((_, at) => item.labels[at] === undefined);
-  const labelled = withLabels(
-    item.text,
-    blanks.map((question) => [question, undefined]),
-  );
-  return withFields(labelled, { logged: undefined });
+export function finishedLine({ text }: StoredCase): JsonText {
+  return withFields(text, { logged: undefined });
 }
 
 /** What removing an inbox line would lose, given the case with the same id in the set. */

@@ -1,12 +1,13 @@
 import { decide, EPSILON, settle } from '../metrics/decision.ts';
 import type { Answer } from '../suite/answer.ts';
-import { withFields, withLabels } from '../suite/case-lines.ts';
+import { withFields } from '../suite/case-lines.ts';
 import { labelValue, readLabel } from '../suite/labels.ts';
 import type { Option, Question } from '../suite/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
 import type { Run } from '../suite/run.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import type { StoredCase } from './case-file.ts';
+import { withChoice } from './inbox.ts';
 
 const CONFIDENT = 0.9;
 
@@ -63,7 +64,7 @@ export function withReviewed(line: JsonText, question: Question, option: Option 
   const confirmed = new Map(earlier?.[0] === '{' ? members(earlier) : []);
   if (option === undefined) confirmed.delete(question.id);
   else confirmed.set(question.id, JSON.stringify(labelValue(question, option)));
-  return withFields(withLabels(line, [[question, option]]), {
+  return withFields(withChoice(line, question, option), {
     confirmed: confirmed.size > 0 ? objectText(confirmed) : undefined,
   });
 }

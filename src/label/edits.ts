@@ -1,10 +1,10 @@
 import { StaleError } from '../curate/case-file.ts';
-import { blanksOf, withBlank } from '../curate/inbox.ts';
-import { maskState } from '../curate/mask.ts';
+import { blanksOf, withChoice } from '../curate/inbox.ts';
+import { maskState, maskText } from '../curate/mask.ts';
 import { stateFrom } from '../curate/state-form.ts';
 import { withReviewed } from '../curate/suspects.ts';
 import type { Contents, Desk, Edit } from '../loop/label.ts';
-import { caseLine, withFields, withLabels } from '../suite/case-lines.ts';
+import { caseLine, withFields } from '../suite/case-lines.ts';
 import { readCases } from '../suite/cases.ts';
 import { digestOf } from '../suite/digest.ts';
 import { type JsonText, readable } from '../text/json-text.ts';
@@ -27,24 +27,24 @@ export class RefusedError extends Error {
 export function editOf(desk: Desk, contents: Contents, action: CaseAction): Edit {
   const { questions } = desk.definition;
   const { id, queue } = action;
-  const file = queue === 'inbox' ? 'inbox' : 'set';
+  const file = queue === 'inbox' && !contents.set.has(id) ? 'inbox' : 'set';
   const item = contents[file].get(id);
   if (!item || versionOf(desk, item) !== action.version) throw new StaleError();
-  if (action.kind === 'discard') return { file, id, to: undefined };
+  if (action.kind === 'discard') {
+    if (file === 'set') throw new RefusedError('inSet');
+    return { file, id, to: undefined };
+  }
   if (action.kind === 'note') {
-    const note = action.note.trim() ? maskState(JSON.stringify(action.note.trim())).state : undefined;
+    const note = action.note.trim() ? JSON.stringify(maskText(action.note.trim())) : undefined;
     return { file, id, to: withFields(item.text, { note }) };
   }
   const question = questions[action.question];
   const option = action.option ?? undefined;
   if (!question || (option ?? 0) >= question.options.length) throw new StaleError();
-  const unlabelled = queue === 'inbox' ? blanksOf(item, questions) : item.labels.map((label) => label === undefined);
-  if (option === undefined && unlabelled.every((isUnlabelled, at) => isUnlabelled || at === action.question)) {
-    throw new RefusedError('allBlank');
-  }
-  if (queue === 'review') return { file, id, to: withReviewed(item.text, question, option) };
-  const to = option === undefined ? withBlank(item.text, question) : withLabels(item.text, [[question, option]]);
-  return { file, id, to };
+  const unlabelled = file === 'inbox' ? blanksOf(item, questions) : item.labels.map((label) => label === undefined);
+  const isLast = unlabelled.every((isUnlabelled, at) => isUnlabelled !== (at === action.question));
+  if (option === undefined && isLast) throw new RefusedError('allBlank');
+  return { file, id, to: (queue === 'review' ? withReviewed : withChoice)(item.text, question, option) };
 }
 
 function typedState({ form, typed }: Extract<Action, { kind: 'write' }>): JsonText {

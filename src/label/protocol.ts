@@ -50,6 +50,7 @@ export interface CaseView {
   version: string;
   state: JsonText;
   note: string | undefined;
+  isInSet: boolean;
   rows: Row[];
 }
 
@@ -83,7 +84,8 @@ export interface Reply {
   masked?: number;
 }
 
-export type Refusal = 'stale' | 'allBlank' | 'emptyState' | 'badJson' | 'duplicate' | 'cannotUndo' | 'problem';
+export type Refusal =
+  'stale' | 'allBlank' | 'inSet' | 'emptyState' | 'badJson' | 'duplicate' | 'cannotUndo' | 'problem';
 
 export interface Failure {
   refusal: Refusal;

@@ -41,7 +41,7 @@ export class Session {
     const { before, after } = change;
     const token = this.remember({ change, left: hasLeft ? queue : undefined });
     const reply: Reply = { token, snapshot: snapshotOf(desk, contents, this.progress, { queue, id: next }) };
-    if (before.inbox && after.set) {
+    if (before.inbox && !before.set && after.set) {
       this.progress.finished.add(id);
       reply.recap = finishedRecap(desk, before.inbox, after.set);
     }

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { StoredCase } from '../curate/case-file.ts';
-import { blanksOf } from '../curate/inbox.ts';
+import { blanksOf, hasOpenQuestion } from '../curate/inbox.ts';
 import { readLoggedAnswer } from '../curate/logs/logged-values.ts';
 import { formFor } from '../curate/state-form.ts';
 import { opinionOf, suspectQuestions } from '../curate/suspects.ts';
@@ -20,9 +20,15 @@ const STATES_FOR_FORM = 20;
 const MOST_SCARCE = 8;
 const MOST_HELD = 5;
 
-export function queueOf({ opinions, definition }: Desk, { waiting, set }: Contents, queue: Queue): StoredCase[] {
-  if (queue === 'inbox') return waiting;
-  return [...set.values()].filter((item) => suspectQuestions(item, opinions, definition.questions).length > 0);
+/** After the inbox's own cases come those of the set that lack a label, as all do when a question is added. */
+export function queueOf(
+  { opinions, definition: { questions } }: Desk,
+  { waiting, set }: Contents,
+  queue: Queue,
+): StoredCase[] {
+  const cases = [...set.values()];
+  if (queue === 'review') return cases.filter((item) => suspectQuestions(item, opinions, questions).length > 0);
+  return waiting.concat(cases.filter((item) => item.skip === undefined && hasOpenQuestion(item, questions)));
 }
 
 /** Covers the questions too, since the page names an option by its position. */
@@ -51,7 +57,7 @@ function inboxRows({ definition: { questions } }: Desk, item: StoredCase, labels
   });
 }
 
-function caseView(desk: Desk, item: StoredCase, queue: Queue): CaseView {
+function caseView(desk: Desk, item: StoredCase, queue: Queue, isInSet: boolean): CaseView {
   const rows =
     queue === 'inbox'
       ? inboxRows(desk, item)
@@ -60,7 +66,7 @@ function caseView(desk: Desk, item: StoredCase, queue: Queue): CaseView {
           label: item.labels[question],
           isOpen: true,
         }));
-  return { id: item.id, version: versionOf(desk, item), state: item.state, note: item.note, rows };
+  return { id: item.id, version: versionOf(desk, item), state: item.state, note: item.note, isInSet, rows };
 }
 
 export function finishedRecap(desk: Desk, waited: StoredCase, finished: StoredCase): Recap {
@@ -114,7 +120,7 @@ export function snapshotOf(
   { done, finished }: Progress,
   { queue, id, step = 0 }: { queue: Queue; id?: string; step?: number },
 ): Snapshot {
-  const queues = { inbox: contents.waiting, review: queueOf(desk, contents, 'review') };
+  const queues = { inbox: queueOf(desk, contents, 'inbox'), review: queueOf(desk, contents, 'review') };
   const items = queues[queue];
   const at = items.findIndex((item) => item.id === id);
   const item = at < 0 ? items[0] : items.at((at + step) % items.length);
@@ -134,6 +140,6 @@ export function snapshotOf(
     held: [...vanished(desk, contents, finished), ...contents.held].slice(0, MOST_HELD).map(describeProblem),
     form: formFor(models.map(({ state }) => state)),
     scarce: scarceLabels(desk, contents),
-    item: item && caseView(desk, item, queue),
+    item: item && caseView(desk, item, queue, contents.set.has(item.id)),
   };
 }

@@ -1,7 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { CaseFile, type StoredCase } from '../curate/case-file.ts';
+import { DISCARDED_FILE } from '../curate/discarded.ts';
 import { cutToCell } from '../curate/sheets/guards.ts';
+import { STAMP } from '../curate/sheets/names.ts';
+import { stampOf } from '../curate/sheets/stamp.ts';
 import { tableOf } from '../curate/sheets/table.ts';
 import { BASELINES_DIR } from '../suite/baselines.ts';
 import { withFields } from '../suite/case-lines.ts';
@@ -37,7 +40,12 @@ function isSame(a: string, b: string): boolean {
 
 /** Whether the suite reads this file, or would if it were there. */
 function isSuiteFile({ dir, questionsFile }: Definition, file: string): boolean {
-  const names = [CASES_FILE, INBOX_FILE, ...ENDINGS.flatMap((ending) => [`questions${ending}`, `jevreg${ending}`])];
+  const names = [
+    CASES_FILE,
+    INBOX_FILE,
+    DISCARDED_FILE,
+    ...ENDINGS.flatMap((ending) => [`questions${ending}`, `jevreg${ending}`]),
+  ];
   return (
     isSame(dirname(file), join(dir, BASELINES_DIR)) ||
     (isSame(dirname(file), dir) && names.includes(basename(file).toLowerCase())) ||
@@ -45,14 +53,24 @@ function isSuiteFile({ dir, questionsFile }: Definition, file: string): boolean 
   );
 }
 
+const NEWS = [
+  'added',
+  'addedToInbox',
+  'updated',
+  'moved',
+  'removed',
+  'otherState',
+  'otherNote',
+  'unusedColumns',
+  'otherWorksheets',
+] as const;
+
 /** The last export may have been labelled since, and never imported. */
 async function holdsNothingNew(definition: Definition, file: string): Promise<boolean> {
   if (!existsSync(file) || statSync(file).size === 0) return true;
   try {
     const found = await (await import('./import.ts')).importInto(definition, file, { dryRun: true });
-    const { added, addedToInbox, updated, moved, otherState, otherNote, unusedColumns, otherWorksheets } = found;
-    const lists = [added, addedToInbox, updated, moved, otherState, otherNote, unusedColumns, otherWorksheets];
-    return lists.every((list) => list.length === 0);
+    return NEWS.every((list) => found[list].length === 0);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -69,9 +87,10 @@ async function contentOf(
   cases: readonly StoredCase[],
   { questions }: Definition,
 ): Promise<{ content: string | Uint8Array; cut: string[] }> {
-  const lines = cases.map(({ text }) => text);
-  if (format === 'jsonl') return { content: `${lines.join('\n')}\n`, cut: [] };
-  if (format === 'json') return { content: `[\n${lines.join(',\n')}\n]\n`, cut: [] };
+  if (format === 'json' || format === 'jsonl') {
+    const lines = cases.map((item) => withFields(item.text, { [STAMP]: JSON.stringify(stampOf(item, questions)) }));
+    return { content: format === 'json' ? `[\n${lines.join(',\n')}\n]\n` : `${lines.join('\n')}\n`, cut: [] };
+  }
   const table = tableOf(cases, questions);
   const bytes = table.rows.reduce(
     (sum, row) => sum + Buffer.byteLength(row.map((cell) => cutToCell(`${cell}`)).join()),

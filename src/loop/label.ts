@@ -1,6 +1,7 @@
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CaseFile, StaleError, type StoredCase } from '../curate/case-file.ts';
+import { forgetDiscarded, rememberDiscarded } from '../curate/discarded.ts';
 import { finishedLine, type SortedInbox, sortInbox } from '../curate/inbox.ts';
 import { confidentOpinions, type Opinions } from '../curate/suspects.ts';
 import { BASELINES_DIR, latestBaselines } from '../suite/baselines.ts';
@@ -85,10 +86,10 @@ const placeIn = ({ inbox, set }: Contents, id: string): Place => ({ inbox: inbox
 /** A case enters the set before it leaves the inbox, so a kill leaves it in both, and the next call finishes the move. */
 function moveFinished(desk: Desk, contents: Contents): Contents {
   if (isSettled(contents)) return contents;
-  const { dir, questions } = desk.definition;
+  const { dir } = desk.definition;
   const { finished, moved } = contents;
   mergeByUnion(dir);
-  const added = finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item, questions) }));
+  const added = finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item) }));
   desk.set.swap(added);
   keepCopies(
     dir,
@@ -117,7 +118,10 @@ export function saveEdit(
     const { file, id, to } = plan(earlier);
     const before = placeIn(earlier, id);
     const from = before[file]?.text;
-    if (to === undefined) keepCopies(dir, 'discarded', [from!]);
+    if (to === undefined) {
+      keepCopies(dir, 'discarded', [from!]);
+      rememberDiscarded(dir, before[file]!);
+    }
     if (file === 'set') mergeByUnion(dir);
     desk[file].swap([{ id, from, to }]);
     const contents = moveFinished(desk, contentsOf(desk, file === 'inbox' ? earlier.set : undefined));
@@ -135,6 +139,7 @@ export function undoChange(desk: Desk, { id, before, after }: Change): Promise<C
       const [from, to] = [after[file]?.text, before[file]?.text];
       if (from !== to) desk[file].swap([{ id, from, to, line: before[file]?.line }]);
     }
+    if (before.inbox && !after.inbox && !after.set) forgetDiscarded(desk.definition.dir, before.inbox);
     return contentsOf(desk);
   });
 }

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
-import { type Survey, survey } from '../curate/draw/candidates.ts';
+import { CaseFile } from '../curate/case-file.ts';
+import { readDiscarded } from '../curate/discarded.ts';
+import { type Known, type Survey, survey } from '../curate/draw/candidates.ts';
 import { differences, type Notice } from '../curate/draw/differences.ts';
 import { type Drawn, placesFor, type Reason } from '../curate/draw/draw.ts';
 import { type Intake, intake } from '../curate/draw/intake.ts';
@@ -8,11 +10,11 @@ import { readMappings } from '../curate/logs/layout.ts';
 import { type LogCount, Logs, mapAdvice } from '../curate/logs/logs.ts';
 import type { MaskCounts } from '../curate/mask.ts';
 import { requestedModel } from '../jev/service.ts';
-import { type Case, readCases, type Source } from '../suite/cases.ts';
-import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
+import type { Source } from '../suite/cases.ts';
+import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { appendLines, mergeByUnion, rewriteFile, withSuiteLock } from '../suite/rewrite.ts';
-import { type Definition, loadDefinition } from '../suite/suite.ts';
+import { loadDefinition } from '../suite/suite.ts';
 
 export interface SampleOptions {
   /** `-` is standard input. */
@@ -43,7 +45,7 @@ export interface SampleResult {
   failedAttempts: number;
   /** Ids with an `actual` or an `error` but no call. */
   unmatched: number;
-  /** Calls that were left out because the set or the inbox has them, or one like them. */
+  /** Calls that were left out because they, or ones like them, are in the set or the inbox, or were discarded. */
   known: number;
   models: Record<string, number>;
   questions: Record<string, Agreement>;
@@ -61,18 +63,6 @@ export interface SampleResult {
 }
 
 const MOST_DISAGREEMENTS = 50;
-
-/** Gives a function that reads the set and the inbox, and reads them again only if they have changed. */
-function knownCases({ dir, questions, leftOut }: Definition): () => { cases: Case[]; text: string }[] {
-  const read = new Map<string, { cases: Case[]; text: string }>();
-  return () =>
-    [CASES_FILE, INBOX_FILE].map((name) => {
-      const file = join(dir, name);
-      const text = readTextIfAny(file);
-      if (read.get(name)?.text !== text) read.set(name, { text, cases: readCases(text, { file, questions, leftOut }) });
-      return read.get(name)!;
-    });
-}
 
 function countsOf(drawn: readonly Drawn[], size: number): Pick<SampleResult, 'mix' | 'reasons'> {
   const reasons = { traffic: 0, rare: 0, disagreement: 0, error: 0, nearTie: 0 };
@@ -103,8 +93,12 @@ export async function sample(folder: string, options: SampleOptions): Promise<Sa
     options.map ?? [],
     questions.map(({ id }) => id),
   );
-  const readKnown = knownCases(suite);
-  const before = readKnown().flatMap(({ cases }) => cases);
+  const files = [CASES_FILE, INBOX_FILE].map((name) => new CaseFile(join(dir, name), suite));
+  const readKnown = (): Known => ({
+    cases: files.flatMap((file) => [...file.read().values()]),
+    discarded: readDiscarded(dir),
+  });
+  const before = readKnown();
   const logs = new Logs(dir, { questions, mappings, seed });
   try {
     await logs.read({ files: options.logs, outcomeFiles: options.actual ?? [], onProgress });

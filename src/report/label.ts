@@ -13,7 +13,7 @@ export interface LabelStart {
 export function labelLines({ url, waiting, suspect, cases, held }: LabelStart, screen: Screen): string[] {
   return [
     `Label at ${screen.colors.bold(url)}`,
-    `${count(waiting, 'case')} in the inbox, ${count(cases, 'case')} in the set, ${suspect} with a suspect label.`,
+    `${count(waiting, 'case')} to label, ${count(cases, 'case')} in the set, ${suspect} with a suspect label.`,
     ...held.flatMap((line) => wrap(screen.colors.yellow(plain(line)), screen)),
     screen.colors.dim('Every choice is saved as you make it. Press Ctrl+C to stop.'),
   ];

@@ -72,7 +72,8 @@ function shortfalls({ mix, questions, known }: SampleResult): string[] {
     filled > 0 && `${count(filled, 'more shadow case')} filled the gap.`,
     empty > 0 &&
       `${count(empty, 'place stays', 'places stay')} empty: the logs have no more new states. A difference in spacing, case or digits does not count.`,
-    known > 0 && `Left out ${count(known, 'call')} that the set or the inbox already covers.`,
+    known > 0 &&
+      `Left out ${count(known, 'call')} that the set or the inbox already covers, or that a person discarded.`,
   ].filter((line) => line !== false);
 }
 

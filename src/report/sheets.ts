@@ -1,4 +1,5 @@
 import { describeMasked } from '../curate/mask.ts';
+import { STAMP } from '../curate/sheets/names.ts';
 import type { Exported } from '../loop/export.ts';
 import type { Imported } from '../loop/import.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
@@ -43,16 +44,24 @@ function labelChanges({ changes }: Imported): string[] {
 }
 
 function notices(imported: Imported): string[] {
-  const { unusedColumns, withoutColumn, otherWorksheets, kept, otherState, otherNote, unfinished } = imported;
-  const keptIds = [...new Set(kept.map(({ id }) => id))];
+  const { unusedColumns, withoutColumn, otherWorksheets, kept, newer, removed, otherState, otherNote, unfinished } =
+    imported;
+  const idsOf = (labels: Imported['kept']): string[] => [...new Set(labels.map(({ id }) => id))];
+  const overrule = `--ignore ${STAMP}`;
   const sentences: [about: string[], sentence: (list: string) => string][] = [
     [unusedColumns, () => `Columns not imported: ${listed(unusedColumns, 50)}. To take one, add --map TARGET=COLUMN.`],
     [withoutColumn, (list) => `Questions with no column: ${list}.`],
     [otherWorksheets, (list) => `Worksheets not read: ${list}. To read one, add --worksheet NAME.`],
     [
-      keptIds,
+      idsOf(kept),
       (list) => `Kept ${count(kept.length, 'label')} whose cell is empty: ${list}. --clear-empty removes such labels.`,
     ],
+    [
+      idsOf(newer),
+      (list) =>
+        `Kept ${count(newer.length, 'label')} that changed in the suite after the export: ${list}. ${overrule} takes the file's.`,
+    ],
+    [removed, (list) => `Exported, but not in the suite now, so left out: ${list}. ${overrule} adds them.`],
     [otherState, (list) => `The state differs in the file, and stays as it is in the suite: ${list}.`],
     [otherNote, (list) => `The note differs in the file, and stays as it is in the suite: ${list}.`],
     [unfinished, (list) => `Still in the inbox, with labels missing: ${list}. --partial moves them as they are.`],

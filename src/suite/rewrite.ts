@@ -49,11 +49,11 @@ export function rewriteFile(file: string, change: (text: string) => string): voi
 const UNION_MERGED = ['cases.jsonl', 'inbox.jsonl', 'CHANGELOG.md'];
 
 /** Tells git to keep both sides' lines when two branches add cases or releases. */
-export function mergeByUnion(dir: string): void {
+export function mergeByUnion(dir: string, names: readonly string[] = UNION_MERGED): void {
   rewriteFile(join(dir, '.gitattributes'), (text) =>
     appendLines(
       text,
-      UNION_MERGED.filter((name) => !text.includes(name)).map((name) => `/${name} merge=union`),
+      names.filter((name) => !text.includes(name)).map((name) => `/${name} merge=union`),
     ),
   );
 }

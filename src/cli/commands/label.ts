@@ -31,7 +31,7 @@ export async function run(flags: Flags): Promise<ExitCode> {
   await stopped;
   const { done } = session.progress;
   if (done.inbox + done.review > 0) {
-    const summary = `Finished ${count(done.inbox, 'case')} from the inbox, and reviewed ${done.review}.`;
+    const summary = `Finished ${count(done.inbox, 'case')}, and reviewed ${done.review}.`;
     process.stderr.write(`\n${summary} Next: ${plain(nextCommand(flags.suite, 'check'))}\n`);
   }
   return EXIT.done;

@@ -1,11 +1,19 @@
-import type { Case } from '../../suite/cases.ts';
 import type { Question } from '../../suite/question.ts';
+import type { StoredCase } from '../case-file.ts';
+import type { Discarded } from '../discarded.ts';
 import { roughLikeness } from '../logs/cursor.ts';
 import { idHigh, idLow } from '../logs/hashes.ts';
 import type { Logs } from '../logs/logs.ts';
 import * as R from '../logs/row.ts';
 import { Pool } from './pool.ts';
 import { type Kind, Reconciliation } from './reconcile.ts';
+
+/** What is not to be drawn again. */
+export interface Known {
+  /** The set and the inbox. */
+  cases: readonly StoredCase[];
+  discarded: readonly Discarded[];
+}
 
 /** Calls to draw from, each list in the seeded order. */
 export interface Candidates {
@@ -24,7 +32,7 @@ export interface Survey {
   candidates: Candidates;
   /** Ids with an `actual` or an `error` but no call. */
   unmatched: number;
-  /** Calls that are, or are like, a case in the set or the inbox. */
+  /** Calls that are, or are like, a known case. */
   known: number;
 }
 
@@ -32,8 +40,9 @@ export interface Survey {
 const SPARE = 40;
 const LAST = 2 ** 32;
 
-function knownTest(cases: readonly Case[]): (row: R.Row) => boolean {
-  const ids = new Map(cases.map(({ id }) => [idHigh(id), idLow(id)]));
+function knownTest({ cases, discarded }: Known): (row: R.Row) => boolean {
+  const ids = new Map([...cases, ...discarded].map(({ id }) => [idHigh(id), idLow(id)]));
+  if (ids.size === 0) return () => false;
   const likenesses = new Set(cases.map(({ state }) => roughLikeness(state)));
   return (row) => likenesses.has(row[R.LIKENESS]) || ids.get(row[R.ID_HIGH]!) === row[R.ID_LOW];
 }
@@ -51,8 +60,8 @@ function kindPools(kinds: readonly Kind[][], size: number): Map<number, Pool>[] 
 }
 
 /** Goes through the calls twice: to count them, and then to keep those that may be drawn. */
-export function survey(logs: Logs, questions: readonly Question[], cases: readonly Case[], size: number): Survey {
-  const isKnown = knownTest(cases);
+export function survey(logs: Logs, questions: readonly Question[], before: Known, size: number): Survey {
+  const isKnown = knownTest(before);
   const reconciliation = new Reconciliation(questions);
   const failures = new Pool(size + SPARE);
   const unmatched = logs.eachCall((row) => {
@@ -77,7 +86,7 @@ export function survey(logs: Logs, questions: readonly Question[], cases: readon
     const rank = row[R.RANK]!;
     // Then the call was tried again with success.
     if (reconciliation.failedAttempts > 0 && flags & R.HAS_ANSWERS) failures.remove(row[R.LIKENESS]!);
-    if (cases.length > 0 && isKnown(row)) {
+    if (isKnown(row)) {
       if (!(flags & R.RETRYABLE)) known++;
       return;
     }

@@ -1,7 +1,6 @@
 import { seededRandom, shuffled } from '../../metrics/random.ts';
 import { caseLine } from '../../suite/case-lines.ts';
-import type { Case, Source } from '../../suite/cases.ts';
-import { LINE_BREAK } from '../../suite/json-lines.ts';
+import type { Source } from '../../suite/cases.ts';
 import { readLabel } from '../../suite/labels.ts';
 import type { RuledQuestion } from '../../suite/rules.ts';
 import { type JsonText, own } from '../../text/json-text.ts';
@@ -11,15 +10,14 @@ import type { LoggedCall, Logs } from '../logs/logs.ts';
 import { LIKENESS, type Row } from '../logs/row.ts';
 import type { MaskCounts } from '../mask.ts';
 import { actualsIn, labelsText, loggedText, Masker } from '../new-case.ts';
-import type { Candidates } from './candidates.ts';
+import type { Candidates, Known } from './candidates.ts';
 import { type Drawn, draw, FEWEST, type Reason } from './draw.ts';
 
 export interface Taking {
   logs: Logs;
   questions: readonly RuledQuestion[];
   candidates: Candidates;
-  /** The set and the inbox. */
-  known: readonly { cases: readonly Case[]; text: string }[];
+  known: Known;
   size: number;
   seed: number;
   actualIsLabel: boolean;
@@ -47,16 +45,13 @@ const SOURCE: Record<Reason, Source> = {
 
 function coverOf({ known, questions }: Taking): number[][] {
   const cover = questions.map(({ options }) => options.map(() => 0));
-  for (const { cases, text } of known) {
-    const lines = text.split(LINE_BREAK);
-    for (const { labels, line, skip } of cases) {
-      if (skip !== undefined) continue;
-      const { actual, answers } = (labels.includes(undefined) && JSON.parse(lines[line - 1]!.trim()).logged) || {};
-      for (const [position, question] of questions.entries()) {
-        const given = labels[position] ?? readLabel(question, own(actual ?? undefined, question.id));
-        const guess = given ?? readLoggedAnswer(question, own(answers ?? undefined, question.id));
-        if (typeof guess !== 'string') cover[position]![decisionOf(question, guess)]!++;
-      }
+  for (const { labels, text, skip } of known.cases) {
+    if (skip !== undefined) continue;
+    const { actual, answers } = (labels.includes(undefined) && JSON.parse(text).logged) || {};
+    for (const [position, question] of questions.entries()) {
+      const given = labels[position] ?? readLabel(question, own(actual ?? undefined, question.id));
+      const guess = given ?? readLoggedAnswer(question, own(answers ?? undefined, question.id));
+      if (typeof guess !== 'string') cover[position]![decisionOf(question, guess)]!++;
     }
   }
   return cover;
@@ -65,9 +60,9 @@ function coverOf({ known, questions }: Taking): number[][] {
 /** Draws from the candidates and writes them as case lines. */
 export function intake(taking: Taking): Intake {
   const { logs, questions, candidates, size, seed, actualIsLabel } = taking;
-  const cases = taking.known.flatMap((each) => each.cases);
-  const knownIds = new Set(cases.map(({ id }) => id));
-  const likenesses = new Set(cases.map(({ state }) => likeness(state)));
+  const { cases, discarded } = taking.known;
+  const knownIds = new Set([...cases, ...discarded].map(({ id }) => id));
+  const likenesses = new Set([...cases.map(({ state }) => likeness(state)), ...discarded.map((each) => each.likeness)]);
   const tried = new Set<number>();
 
   function claim(row: Row): LoggedCall | undefined {

@@ -7,7 +7,7 @@ import { quote, shellWord, some } from '../../text/words.ts';
 import { holdsLabelsOf, likelyQuestion, stateCandidates } from './guesses.ts';
 import type { Layout } from './layout.ts';
 import { isPrefixed, LABEL_PREFIX, loosely } from './names.ts';
-import { type Column, type Sheet, valuesOf } from './sheet.ts';
+import { type Column, problemAt, type Sheet, valuesOf } from './sheet.ts';
 
 const mapFlag = (target: string, { name }: Column): string => `--map ${shellWord(`${target}=${name}`)}`;
 
@@ -56,6 +56,17 @@ export function columnProblems(sheet: Sheet, layout: Layout, definition: Definit
     }
   }
   return problems.map((problem) => ({ file: sheet.file, ...problem }));
+}
+
+/** Those in columns that are not imported do no harm. */
+export function errorCells(sheet: Sheet, { state, labels, fields }: Layout): Problem[] {
+  const used = [...state.map(({ column }) => column), ...labels.values(), ...fields.values()];
+  return (sheet.errors ?? []).flatMap(({ row, at, text }) => {
+    const column = used.find((each) => each.at === at);
+    if (!column) return [];
+    const cause = `The cell in ${quote(column.name)} holds the spreadsheet error ${quote(text)}.`;
+    return problemAt(sheet, row, { cause, fix: 'Mend its formula, type the value, or empty the cell.' });
+  });
 }
 
 export function whichState(sheet: Sheet, { unused }: Layout, questions: readonly Question[]): Problem {

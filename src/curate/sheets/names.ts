@@ -5,7 +5,10 @@ export const LABEL_PREFIX = 'labels.';
 /** Ends the name of a column whose cells are JSON. */
 export const JSON_SUFFIX = ' (JSON)';
 
-export const FIELDS = ['id', 'note', 'source', 'tags', 'pinned', 'skip'] as const;
+/** The column in which an export says what each row was. */
+export const STAMP = 'jevreg_export';
+
+export const FIELDS = ['id', 'note', 'source', 'tags', 'pinned', 'skip', STAMP] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** `Is Urgent`, `is-urgent` and `isUrgent` all name `is_urgent`. */
@@ -23,6 +26,7 @@ export const FIELD_NAMES: Record<Field, string[]> = {
   tags: listed('tags tag'),
   pinned: listed('pinned pin'),
   skip: ['skip'],
+  [STAMP]: [loosely(STAMP)],
 };
 
 export const TEXT_NAMES = listed(
@@ -43,7 +47,7 @@ export function isPrefixed(name: string, prefix: string): boolean {
 /** Whether import takes a column of this name for something other than labels. */
 export function isReserved(name: string): boolean {
   return (
-    ['state', ...FIELDS].includes(loosely(name)) ||
+    ['state', ...FIELDS].some((field) => loosely(field) === loosely(name)) ||
     isPrefixed(name, STATE_PREFIX) ||
     isPrefixed(name, LABEL_PREFIX) ||
     name.endsWith(JSON_SUFFIX)

@@ -6,14 +6,14 @@ import type { StoredCase, Swap } from '../case-file.ts';
 import { finishedLine, sortInbox } from '../inbox.ts';
 import type { MaskCounts } from '../mask.ts';
 import { Masker } from '../new-case.ts';
-import { columnProblems, whichState } from './column-checks.ts';
+import { columnProblems, errorCells, whichState } from './column-checks.ts';
 import { type Entry, readEntries } from './entries.ts';
 import { hasLabelsObject, type Layout } from './layout.ts';
 import { type Known, matchEntries } from './matching.ts';
 import { isPrefixed, LABEL_PREFIX } from './names.ts';
 import { type CaseMaking, newCase } from './row-line.ts';
 import { type Column, problemAt, type Sheet } from './sheet.ts';
-import { hasOtherNote, type LabelChange, relabel, withNote } from './updates.ts';
+import { type LabelChange, noteChange, relabel, removal, withNote } from './updates.ts';
 
 export interface ImportRules {
   /** Whether personal details in new cases are replaced by stand-ins. Default true. */
@@ -40,6 +40,10 @@ export interface Outcome {
   changes: LabelChange[];
   /** Labels that stay although their cells are empty. */
   kept: LabelChange[];
+  /** Labels that stay because they changed after the export, and their cells did not. */
+  newer: LabelChange[];
+  /** Exported cases that have left the suite since, and stay out. */
+  removed: string[];
   /** Known cases whose state or note differs in the sheet. Neither is imported. */
   otherState: string[];
   otherNote: string[];
@@ -86,7 +90,7 @@ export function planImport(
   rules: ImportRules,
 ): Plan {
   const { questions } = definition;
-  const problems = columnProblems(sheet, layout, definition);
+  const problems = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
   const hasState = layout.state.length > 0;
   if (!hasState && !layout.fields.has('id')) problems.push(whichState(sheet, layout, questions));
   if (problems.length > 0) throw new InputError(problems);
@@ -99,18 +103,25 @@ export function planImport(
   const kept = keptColumns(sheet, layout);
   const outcome: Outcome = {
     ...{ added: [], addedToInbox: [], moved: [], unfinished: [], updated: [], unchanged: 0, repeats },
-    ...{ changes: [], kept: [], otherState: [], otherNote: [], masked: masker.masked },
+    ...{ changes: [], kept: [], newer: [], removed: [], otherState: [], otherNote: [], masked: masker.masked },
     unusedColumns: layout.unused.filter((column) => !kept.includes(column)).map(({ name }) => name),
   };
   const plan: Plan = { outcome, inboxFirst: [], set: [], inboxLast: [] };
   const making: CaseMaking = { layout, questions, kept, masker };
   const newLines: [Entry, string][] = [];
 
+  const complain = ({ row }: Entry, problem: Problem): void =>
+    void problems.push(problemAt(sheet, row.number, problem));
+  // Otherwise an export is carrying its cases to another suite.
+  const isOwnSheet = matches.filter(({ item }) => item).length * 2 >= matches.length;
+
   function add(entry: Entry): void {
     // Such as a row that was numbered ahead and never filled in.
     if (entry.state === undefined && !isLabelled(entry)) return;
+    const removed = isOwnSheet && removal(entry, making);
+    if (removed) return void (removed === true ? outcome.removed.push(entry.id) : complain(entry, removed));
     const line = newCase(entry, making);
-    if (typeof line !== 'string') return void problems.push(problemAt(sheet, entry.row.number, line));
+    if (typeof line !== 'string') return void complain(entry, line);
     newLines.push([entry, line]);
     plan[isLabelled(entry) ? 'set' : 'inboxFirst'].push({ id: entry.id, from: undefined, to: line });
     outcome[isLabelled(entry) ? 'added' : 'addedToInbox'].push(entry.id);
@@ -121,7 +132,7 @@ export function planImport(
     const isPartial = waiting.length > 0 && isLabelled(item);
     if (isPartial && !rules.partial) outcome.unfinished.push(item.id);
     if (finished.length === 0 && !(isPartial && rules.partial)) return false;
-    plan.set.push({ id: item.id, from: undefined, to: finishedLine(item, questions) });
+    plan.set.push({ id: item.id, from: undefined, to: finishedLine(item) });
     plan.inboxLast.push({ id: item.id, from: item.text, to: undefined });
     outcome.moved.push(item.id);
     return true;
@@ -131,13 +142,15 @@ export function planImport(
     const { id } = before;
     const waiting = known.inbox.get(id);
     const isWaiting = waiting === before;
-    let { item, changes, kept: stayed } = relabel(before, entry, making, rules.clearEmpty === true);
-    outcome.changes.push(...changes.filter(({ from }) => !isWaiting || from !== null));
-    outcome.kept.push(...stayed);
-    if (hasOtherNote(before, entry, making)) {
-      if (isWaiting) item = withNote(item, entry, making);
-      else outcome.otherNote.push(id);
-    }
+    const found = relabel(before, entry, making, rules.clearEmpty === true);
+    let { item } = found;
+    for (const problem of found.problems) complain(entry, problem);
+    outcome.changes.push(...found.changes.filter(({ from }) => !isWaiting || from !== null));
+    outcome.kept.push(...found.kept);
+    outcome.newer.push(...found.newer);
+    const note = noteChange(before, entry, making);
+    if (note === 'sheet' && isWaiting) item = withNote(item, entry, making);
+    else if (note !== 'none') outcome.otherNote.push(id);
     if (item !== before) plan[isWaiting ? 'inboxFirst' : 'set'].push({ id, from: before.text, to: item.text });
     if (isWaiting && moveIfFinished(item)) return;
     // Left behind by a command that was killed in mid-move.

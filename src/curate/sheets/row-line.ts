@@ -8,10 +8,10 @@ import { labelsText, type Masker } from '../new-case.ts';
 import type { Entry } from './entries.ts';
 import { yesOrNo } from './guesses.ts';
 import type { Layout } from './layout.ts';
-import type { Field } from './names.ts';
+import type { Field, STAMP } from './names.ts';
 import { type Column, cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
 
-const SPELLINGS: Record<Exclude<Field, 'id'>, (text: string) => unknown> = {
+const SPELLINGS: Record<Exclude<Field, 'id' | typeof STAMP>, (text: string) => unknown> = {
   source: fold,
   tags: (text) => text.split(/[,;，；、]/).flatMap((tag) => tag.trim() || []),
   // What is neither yes nor no is left for the reader of cases to refuse.

@@ -23,6 +23,8 @@ export interface Sheet {
   rows: Row[];
   /** Worksheets of the same workbook that were not read. */
   otherWorksheets?: string[];
+  /** Cells of a workbook whose formula failed, such as #N/A. */
+  errors?: { row: number; at: number; text: string }[];
 }
 
 export function problemAt(

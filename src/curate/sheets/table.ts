@@ -2,8 +2,9 @@ import type { Case } from '../../suite/cases.ts';
 import { labelValue } from '../../suite/labels.ts';
 import type { Question } from '../../suite/question.ts';
 import { type JsonText, members } from '../../text/json-text.ts';
-import { isReserved, JSON_SUFFIX, LABEL_PREFIX, STATE_PREFIX } from './names.ts';
+import { isReserved, JSON_SUFFIX, LABEL_PREFIX, STAMP, STATE_PREFIX } from './names.ts';
 import { isJsonStructure } from './sheet.ts';
+import { stampOf } from './stamp.ts';
 
 /** Cases laid out for a spreadsheet. */
 export interface Table {
@@ -78,6 +79,7 @@ export function tableOf(cases: readonly Case[], questions: readonly Question[]):
     ...labelColumns,
     column('note', ({ note }) => note),
     ...optional.filter(({ cells }) => cells.some((cell) => cell !== '')),
+    column(STAMP, (item) => stampOf(item, questions)),
   ];
   return { columns, rows: cases.map((_, at) => columns.map(({ cells }) => cells[at]!)) };
 }

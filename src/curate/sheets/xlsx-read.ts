@@ -1,3 +1,4 @@
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { InputError } from '../../suite/problems.ts';
 import { didYouMean, fold } from '../../text/suggest.ts';
@@ -20,10 +21,32 @@ function cellText(value: unknown): string {
   return toSecond.toISOString().slice(0, 19).replace('T00:00:00', '').replace('T', ' ');
 }
 
+/** A noncharacter, which no text starts with. */
+const ERROR_MARK = '\ufdd0';
+const ERROR_CELL =
+  /(<(?:\w+:)?c\s[^<>]*?\bt=)["']e["']([^<>]*>(?:\s*<(?:\w+:)?f\b[^<]*(?:<\/(?:\w+:)?f>)?)?\s*<(?:\w+:)?v>)/g;
+
+/** The library reads an error such as #N/A as an empty cell, so each becomes marked text first. */
+function withErrorsAsText(bytes: Uint8Array): Uint8Array {
+  const parts = unzipSync(bytes, { filter: ({ name }) => /\.(xml|rels)$/i.test(name) });
+  for (const [name, part] of Object.entries(parts)) {
+    const xml = Buffer.from(part.buffer, part.byteOffset, part.length);
+    if (!xml.includes('t="e"') && !xml.includes("t='e'")) continue;
+    parts[name] = Buffer.from(xml.toString().replace(ERROR_CELL, `$1"str"$2${ERROR_MARK}`));
+  }
+  return zipSync(parts, { level: 0 });
+}
+
+function errorsIn({ rows }: Sheet): Sheet['errors'] {
+  return rows.flatMap(({ number, cells }) =>
+    cells.flatMap((cell, at) => (cell?.[0] === ERROR_MARK ? { row: number, at, text: cell.slice(1) } : [])),
+  );
+}
+
 async function worksheetsOf(bytes: Uint8Array, file: string): Promise<{ name: string; grid: Grid }[]> {
   try {
     checkWorkbookSize(bytes, file);
-    const worksheets = await readWorkbook(new Uint8Array(bytes).buffer, { trim: false, parseNumber: numberText });
+    const worksheets = await readWorkbook(withErrorsAsText(bytes), { trim: false, parseNumber: numberText });
     return worksheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(cellText)) }));
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -59,5 +82,6 @@ export async function readXlsx(
     throw new InputError({ file, cause: `There is no worksheet ${quote(wanted)}.`, fix: didYouMean(wanted, names) });
   }
   const others = filled.filter((worksheet) => worksheet !== chosen && worksheet.name !== GUIDE_WORKSHEET);
-  return { ...sheetOf(file, chosen?.grid ?? [], chosen?.header), otherWorksheets: others.map(({ name }) => name) };
+  const sheet = sheetOf(file, chosen?.grid ?? [], chosen?.header);
+  return { ...sheet, errors: errorsIn(sheet), otherWorksheets: others.map(({ name }) => name) };
 }

@@ -35,6 +35,7 @@ export function CasePanes({ item, questions }: { item: CaseView; questions: Show
       <article class="card case">
         <h2 class="id">
           <bdi>{item.id}</bdi>
+          {item.isInSet && ` · ${say.alreadyInSet}`}
         </h2>
         <section
           id="state"

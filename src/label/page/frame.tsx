@@ -36,9 +36,9 @@ type Command = keyof typeof COMMANDS;
 
 function offered(): Command[] {
   if (!activeRow()) return ['undo', 'help'];
-  return page.tab === 'review'
-    ? ['keep', 'skip', 'undo', 'note', 'blank', 'help']
-    : ['skip', 'undo', 'note', 'blank', 'discard', 'help'];
+  const always: Command[] = ['skip', 'undo', 'note', 'blank'];
+  if (page.tab === 'review') return ['keep', ...always, 'help'];
+  return page.snapshot!.item!.isInSet ? [...always, 'help'] : [...always, 'discard', 'help'];
 }
 
 /** Letters are text in a box, so these take their place. */

@@ -7,6 +7,7 @@ const english = {
   tabs: { inbox: 'Inbox', write: 'Write', review: 'Review' },
   progress: (done: number, all: number): string => `${done} of ${all} done`,
   inSet: (n: number): string => `${count(n, 'case')} in the set`,
+  alreadyInSet: 'already in the set',
   state: 'State',
   questions: 'Questions',
   yes: 'Yes',
@@ -51,6 +52,7 @@ const english = {
   refusals: {
     stale: 'Not saved: this case or its questions changed in another tab or in an editor. This is how it stands now.',
     allBlank: 'A case needs at least one label.',
+    inSet: 'This case is already in the set, so it cannot be discarded here. B leaves the question unlabelled.',
     emptyState: 'Write something first.',
     badJson: 'Not saved: a box marked JSON does not hold valid JSON.',
     duplicate: 'Not saved: another case has this very state.',
@@ -99,6 +101,7 @@ const chinese: typeof english = {
   tabs: { inbox: '待标注', write: '构造用例', review: '复核' },
   progress: (done, all) => `已完成 ${done} / ${all}`,
   inSet: (n) => `回归集共 ${n} 条`,
+  alreadyInSet: '已在回归集中',
   state: '用例内容',
   questions: '问题',
   yes: '是',
@@ -137,6 +140,7 @@ const chinese: typeof english = {
   refusals: {
     stale: '未保存：这条用例或问题已在其他标签页或编辑器中被修改。现在显示的是最新内容。',
     allBlank: '每条用例至少需要一个标签。',
+    inSet: '这条用例已在回归集中，不能在此丢弃。按 B 可以不标注此题。',
     emptyState: '请先填写内容。',
     badJson: '未保存：标有 JSON 的输入框中不是合法的 JSON。',
     duplicate: '未保存：已有内容完全相同的用例。',
