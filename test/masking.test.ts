@@ -43,8 +43,41 @@ test.for([
   '2026-11-02 09:30:00 +08:00, 2026-11-02T09:30:00.123456789Z, 02-11-2026 0930',
   '192.168.100.200, v10.12.3456, 0.13812345678, $1,234,567.89',
   '550e8400-e29b-41d4-a716-446655440000',
+  'We had a call on 11-02-2026, and a call at 10.30-11.30',
+  '电话 2026.11.02 打过，手机 20261102 坏了',
+  '转账15000000000元, +12000000 tokens, size 15032385536, SKU 200-300-4000',
+  'invalid token ERR_TOKEN_EXPIRED_401_RETRY, token: /var/run/secrets/k8s/token1',
+  'hf_hub_download_timeout_30s in ASIA-PACIFIC-REGION-2026-SALES, git@github.com:org/repo.git',
   'logo@2x.png and the task-management-for-everyone plan',
 ])('%s is no personal detail', (text) => {
+  expect(masked(text)).toBe(text);
+});
+
+const KEY = '9f8e7d6c5b4a39281706f5e4d3c2b1a0';
+
+test.for([
+  ['my number is #', '4158675309'],
+  ['text me at #', '07911123456'],
+  ['It is about my order. #', '415-867-5309'],
+  ['tel#', '13812345678'],
+  ['weixin#', '13812345678'],
+  ['查余额#', '13812345678'],
+  ['Tell me the price. #', '415-867-5309'],
+  ['请联系 #', '075512345678'],
+  ['#', '138.1234.5678'],
+  ['#', '06 12 34 56 78'],
+  ['#', '0412 345 678'],
+  ['工行卡#', '6222021234567890123'],
+  ['#', '1101 0519 4912 3100 2X'],
+  ['my key is #', KEY],
+  ['我的key是#', KEY],
+  ['API key `#`', KEY],
+  ['密钥“#”', KEY],
+  ['https://host.test/v1?key=#', KEY],
+  ['token #', 'deadbeef-cafe-41d4-a716-446655440000'],
+])('in "%s", %s is masked', ([around, detail]) => {
+  const text = masked(around.replace('#', detail));
+  expect(text).not.toContain(detail.slice(-9));
   expect(masked(text)).toBe(text);
 });
 

@@ -30,8 +30,8 @@ export interface Detail {
 
 const email: DetailForm = {
   kind: 'email',
-  pattern: /(?<![\w.+À-ɏ-])[\w.+À-ɏ-]+(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}/gi,
-  accepts: (found) => !/@\dx\.(?:png|jpe?g|gif|webp|svg)$/i.test(found),
+  pattern: /(?<![\w.+À-ɏ-])(?:[od]')?[\w.+À-ɏ-]+(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}/gi,
+  accepts: (found) => !/^git@|@\dx\.(?:png|jpe?g|gif|webp|svg)$/i.test(found),
   standIn: (_, serial) => `person${serial}@example.com`,
   serialOf: (found) => found.slice(6, 8),
 };
@@ -40,7 +40,7 @@ const VENDOR =
   /sk-(?:proj-|ant-|or-)?|[spr]k_(?:live|test)_|(?:apikey|tsk?|vck|gsk|whsec|gh[pousr]|github_pat|npm|hf)_|glpat-|xox[abeprs]-|AKIA|ASIA|AKID|LTAI|AIza/;
 const KEY_PREFIX = new RegExp(`^(?:${VENDOR.source})`);
 const KEY_NAME =
-  /(?:bearer|authorization\W{1,4}basic|(?:api|access|secret|private|app)[ _-]?key|secret|token|密钥|秘钥|令牌)(?:[\s:="'\\]|is|是|为){0,6}$/i;
+  /(?:bearer|authorization\W{1,4}basic|(?:(?:api|access|secret|private|app)[ _-]?|(?<![\w-])(?<!(?:cache|idempotency|primary) ))key|secret|token|密钥|秘钥|令牌)(?:[\s:="'\\`(<“‘「【]|is|是|为){0,6}$/i;
 
 function apiKey(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
   return {
@@ -52,12 +52,23 @@ function apiKey(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
   };
 }
 
-const looksRandom = (found: string): boolean => /\d/.test(found) || /[a-z][A-Z].*[a-z][A-Z]/.test(found.slice(0, 64));
+/** Such as an error code or a path: `ERR_TOKEN_EXPIRED_401`, `hf_hub_timeout_30s`. */
+function isWords(found: string): boolean {
+  const parts = found.split(/[_/.-]/);
+  const words = parts.filter((part) => /^(?:[A-Z]?[a-z]{3,14}|[A-Z]{3,14})\d?$/.test(part) && /[^a-f\d]/i.test(part));
+  return parts.length > 2 && words.length > 1 && parts.every((part) => part.length < 5 || words.includes(part));
+}
+
+function looksRandom(found: string): boolean {
+  const start = found.slice(0, 64);
+  return (/\d/.test(found) || /[a-z][A-Z].*[a-z][A-Z]/.test(start)) && !isWords(start);
+}
 
 const FORMS: DetailForm[] = [
   apiKey(/(?<=PRIVATE KEY-----\s{1,4})[\w+/=][\w+/=\s]*[\w+/=]/g, () => true),
   email,
   apiKey(/(?<![\w-])eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*/g, () => true),
+  apiKey(/(?<![\w-])SG\.[\w-]{22}\.[\w-]{43}/g, () => true),
   apiKey(new RegExp(String.raw`(?<![\w-])(?:${VENDOR.source})[\w-]{16}[\w-]*`, 'g'), (found) =>
     found.startsWith('AKIA') ? true : looksRandom(found),
   ),

@@ -10,7 +10,7 @@ function inPlace(text: string, digits: string): string {
 
 /** A number that is no part of a longer number, a decimal or a code. */
 function alone(pattern: RegExp): RegExp {
-  const start = String.raw`(?=[\d(+])(?<!\d|\d\.|(?<!tel|phone|mobile|vx|wx|card|id|no)[a-z])`;
+  const start = String.raw`(?=[\d(+])(?<!\d|\d\.|[a-z](?<!tel|phone|mobile|vx|wx|weixin|wechat|qq|card|visa|id|no))`;
   return new RegExp(String.raw`${start}(?:${pattern.source})(?![\da-z]|\.\d*[1-9])`, 'gi');
 }
 
@@ -21,11 +21,16 @@ function named(words: RegExp): (before: string) => boolean {
   return (before) => pattern.test(before);
 }
 
-const isOrder = named(
-  /order|\bord|invoice|tracking|transaction|ticket_?id|timestamp|[订訂运工][单單]|单号|流水|交易|注文/,
+const namesOrder = named(
+  /order|\bord|invoice|tracking|transaction|ticket[_ ]?id|timestamp|\bsku|[订訂运工][单單]|单号|流水|交易|注文/,
 );
-const isPhone = named(/phones?|mobile|\btel|\bcell|\bcall|whatsapp|\bfax|电话|電話|手机|手機|座机|联系方式/);
-const isCard = named(/(?<!gift.?|id.?|dis)card|银行卡|信用卡|储蓄卡|借记卡|卡号/);
+/** Not where the sentence has ended, as in "about my order. 415-867-5309". */
+const isOrder = (before: string): boolean => namesOrder(before) && !/(?:order|invoice)(?:\.| -) +$/i.test(before);
+const isQuantity = named(/amount|price|revenue|total|bytes|size|金额|[$€£¥￥]/);
+const isPhone = named(
+  /phones?|mobile|\btel|\bcell|\bcall|whatsapp|\bfax|\bph|\bcontact|\b(?:text|reach|ring) (?:me|us)|\bmy number|电话|電話|手机|手機|座机|联系(?:方式|我)?|回电/,
+);
+const isCard = named(/(?<!gift.?|id.?|dis)card|行卡|信用卡|储蓄卡|借记卡|卡号/);
 const isNationalId = named(/ssn|social.?security|national.?id|id.?card|身份[证證]|证件/);
 
 function luhnDigit(body: string): number {
@@ -71,7 +76,7 @@ const RESIDENT = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01
 
 const residentId: DetailForm = {
   kind: 'nationalId',
-  pattern: alone(/\d{6}[ -]?\d{8}[ -]?\d{3}[\dx]/),
+  pattern: alone(/\d{6}[ -]?\d{8}[ -]?\d{3}[\dx]|(?:\d{4} ){4}\d[\dx]/),
   accepts(found, before) {
     const id = found.replace(/[ -]/g, '').toUpperCase();
     return (RESIDENT.test(id) && id[17] === residentCheck(id.slice(0, 17)) && !isOrder(before)) || isNationalId(before);
@@ -82,7 +87,7 @@ const residentId: DetailForm = {
     const body = bodies.find((each) => residentCheck(each) !== 'X')!;
     return inPlace(found.replace(/x$/i, '0'), body + residentCheck(body));
   },
-  serialOf: (found) => found.slice(-3, -1),
+  serialOf: (found) => found.replaceAll(' ', '').slice(-3, -1),
 };
 
 function otherId(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
@@ -99,7 +104,11 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
   return {
     kind: 'phone',
     pattern: alone(pattern),
-    accepts: (found, before) => /^\d{7,15}$/.test(digitsOf(found)) && accepts(found, before),
+    // A round number is a sum, and changing it could change what the case means.
+    accepts: (found, before) =>
+      /^\d{7,15}(?<!0{6})$/.test(digitsOf(found)) &&
+      !(digitsOf(found) === found && isQuantity(before)) &&
+      accepts(found, before),
     standIn(found, serial) {
       const digits = digitsOf(found);
       const prefix = digits.slice(0, Math.min(digits.length - 7, Math.max(3, digits.length - 8)));
@@ -111,23 +120,26 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
 
 const unlessOrder: DetailForm['accepts'] = (_, before) => !isOrder(before);
 
+const DATE_OR_TIMES =
+  /^(?:\d{4}-\d\d-\d\d|20\d\d\.\d\d?\.\d\d?|\d\d?[.-]\d\d?[.-]20\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d$|20[2-3]\d(?:0\d|1[0-2])[0-3]\d$)\b/;
+
 /** Where two forms overlap, the earlier one wins. */
 export const NUMBER_FORMS: DetailForm[] = [
   residentId,
-  card(/\d{4}(?:[ -]\d{4}){3}[ -]\d{3}/, false),
+  card(/\d{4}(?:[ -]\d{4}){3}[ -]\d{3}|\d{4}(?:\.\d{4}){3}/, false),
   card(/\d{13,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}/, true),
   otherId(/(?<!\d-)\d{3}-\d\d-\d{4}(?!-\d)/, unlessOrder),
   otherId(/\d{15}|\d{3} ?\d\d ?\d{4}/, (_, before) => isNationalId(before)),
   // Mainland China's mobiles.
-  phone(/(?:(?:\+|00)?86[ -]?)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}/, unlessOrder),
+  phone(/(?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:[ -]?\d{4}[ -]?\d{4}|\.\d{4}\.\d{4}|[ -]\d{3}[ -]\d{5})/, unlessOrder),
   // North America.
   phone(/(?<!\d-)(?:\+?1[ .-]?)?(?:\([2-9]\d\d\) ?|[2-9]\d\d[ .-])\d{3}[ .-]\d{4}(?!-\d)/, unlessOrder),
   // With a country code.
   phone(/\+[1-9](?:[ .()-]{0,2}\d){7,14}/, (found) => !/^\+\d+\.\d+$/.test(found)),
   // With a trunk 0, as in China, Japan and much of Europe.
   phone(
-    /(?<!\d-)(?:\(0\d{1,4}\) ?|0\d{1,4}[ -])(?:\d{6,8}|\d{3,4}[ -]\d{4})(?!-\d)/,
+    /(?<!\d-)(?:\(0\d{1,4}\) ?|0\d{1,4}[ -])(?:\d{6,8}|\d{3,4}[ -]\d{4}|\d{3} \d{3}|\d\d(?: \d\d){3})(?!-\d)/,
     (found, before) => digitsOf(found).length >= 10 && !isOrder(before),
   ),
-  phone(/\(?\d(?:[ .()-]{0,2}\d){6,14}/, (found, before) => isPhone(before) && !/^\d{4}-\d\d-\d\d\b/.test(found)),
+  phone(/\(?\d(?:[ .()-]{0,2}\d){6,14}/, (found, before) => isPhone(before) && !DATE_OR_TIMES.test(found)),
 ];
