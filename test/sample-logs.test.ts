@@ -144,3 +144,9 @@ test.for([
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(() => read(dir, 'inbox.jsonl')).toThrow();
 });
+
+test('the space after each separator of a CSV log is no part of the state', async () => {
+  const dir = logSuite({ 'log.csv': 'id, state.ticket, answers.route\nt-1, Charged twice, billing\n' });
+  await jevregJson(dir, ['sample', 'log.csv']);
+  expect(readLines(dir, 'inbox.jsonl')).toMatchObject([{ id: 't-1', state: { ticket: 'Charged twice' } }]);
+});

@@ -15,6 +15,8 @@ export interface Header {
   /** Counted from 0. */
   row: number;
   names: string[];
+  /** Whether a space follows each separator, as in a file typed by hand. */
+  isSpaced: boolean;
 }
 
 function parse(text: string, delimiter: string, hasMore: boolean): Papa.ParseResult<string[]> {
@@ -29,7 +31,9 @@ export function findHeader(head: string, mappings: readonly Mapping[]): Header |
     const rows = parse(head, delimiter, false).data.slice(0, MOST_TITLE_ROWS);
     const trimmed = rows.map((cells) => cells.map((cell) => cell.trim()));
     const row = trimmed.findIndex((names) => names.some(isKnown));
-    return row < 0 ? [] : [{ delimiter, row, names: trimmed[row]! }];
+    if (row < 0) return [];
+    const isSpaced = rows[row]!.slice(1).every((name) => name[0] === ' ');
+    return [{ delimiter, row, names: trimmed[row]!, isSpaced }];
   });
   return found.sort((a, b) => a.row - b.row || b.names.length - a.names.length)[0];
 }
@@ -84,7 +88,8 @@ export async function* tableLines(texts: AsyncIterable<string>, reading: TableRe
     const { data, errors, meta } = parse(rest, header.delimiter, hasMore);
     rest = rest.slice(meta.cursor);
     const misquoted = new Set(errors.map(({ row }) => row));
-    const lines = data.map((cells, at) => {
+    const lines = data.map((typed, at) => {
+      const cells = header.isSpaced ? typed.map((cell, column) => (column > 0 ? cell.replace(/^ /, '') : cell)) : typed;
       cells.push(cells.pop()!.replace(/\r$/, ''));
       if (line++ <= header.row || cells.every((cell) => cell.trim() === '')) return '\n';
       const isTorn = !hasMore && cells.length < header.names.length;
