@@ -129,7 +129,8 @@ describe('columns', () => {
     ['text,route\nA,billing\nB;sales', {}, 'Row 3: The cells are separated by ";"'],
     ['text,route\nA,sales\n"B,billing\nC,other', {}, 'Row 3: A cell opens with a double quote'],
     ['id,text,route\n1,A,sales\n1,B,sales', {}, 'Row 3: The id "1" is already used in row 2'],
-    ['id,text,route\nann@corp.io,A,sales', {}, 'Row 2: The id holds an e-mail address'],
+    ['id,text,route\nann@corp.io,A,sales', {}, 'Row 2: The id looks like a personal detail (e-mail'],
+    ['id,text,route\n13912345678,A,sales', {}, 'Row 2: The id looks like a personal detail (phone'],
     ['id,text,route\n1.23457E+19,A,sales', {}, 'last digits'],
     ['text,route\nA,sales\n,billing', {}, 'Row 3: There are labels, but no state'],
     ['text,route,pinned\nA,sales,perhaps', {}, 'Row 2: "pinned" must be true or false'],
@@ -183,6 +184,11 @@ test('personal details are masked and counted unless --no-mask, and the ids are 
   expect(read(masked, 'cases.jsonl')).not.toMatch(/corp\.io|13912345678/);
   expect(read(bare, 'cases.jsonl')).toContain('ann@corp.io');
   expect(readLines(masked, 'cases.jsonl').map(({ id }) => id)).toEqual(added);
+});
+
+test("tags and the reason to skip are masked, and a ticket's number is not", async () => {
+  const { cases } = await imported('ticket id,text,route,tags,skip\n13912345678,A,sales,ann@corp.io,ask 13987654321\n');
+  expect(cases).toMatchObject([{ id: '13912345678', tags: ['person01@example.com'], skip: 'ask 13905550001' }]);
 });
 
 test('rows with no label wait in the inbox, and --dry-run writes nothing', async () => {

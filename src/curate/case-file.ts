@@ -22,7 +22,11 @@ export interface Swap {
 }
 
 /** Another tab, command or editor changed the case first. */
-export class StaleError extends Error {}
+export class StaleError extends InputError {
+  constructor() {
+    super({ cause: 'A case was edited while this command ran.', fix: 'Run it again.' });
+  }
+}
 
 /** cases.jsonl or inbox.jsonl, read again at every use, with only the lines that changed checked again. */
 export class CaseFile {

@@ -1,8 +1,6 @@
 import { closingQuote, type JsonText } from '../text/json-text.ts';
-import { count } from '../text/words.ts';
-import { DETAIL_NAMES, type Detail, type DetailKind, detailsIn } from './details.ts';
+import { type Detail, type DetailKind, detailsIn } from './details.ts';
 
-export type { DetailKind };
 export type MaskCounts = Partial<Record<DetailKind, number>>;
 
 /** Rewrites the strings, keys and long whole numbers of valid JSON. What `change` leaves alone keeps its exact text. */
@@ -87,10 +85,4 @@ export function findDetails(state: JsonText): DetailKind[] {
 
 export function addMasked(total: MaskCounts, more: MaskCounts): void {
   for (const kind of Object.keys(more) as DetailKind[]) total[kind] = (total[kind] ?? 0) + more[kind]!;
-}
-
-/** `2 e-mail addresses, 1 phone number`, or nothing. */
-export function describeMasked(masked: MaskCounts): string {
-  const kinds = (Object.keys(DETAIL_NAMES) as DetailKind[]).filter((kind) => masked[kind]);
-  return kinds.map((kind) => count(masked[kind]!, ...DETAIL_NAMES[kind])).join(', ');
 }

@@ -14,14 +14,11 @@ import { addMasked, findDetails, type MaskCounts, maskState } from './mask.ts';
 /** Masks what goes into committed files, and counts what it masked. */
 export class Masker {
   readonly masked: MaskCounts = {};
-  readonly #isOn: boolean;
 
-  constructor(isOn: boolean) {
-    this.#isOn = isOn;
-  }
+  constructor(readonly isOn: boolean) {}
 
   json(text: JsonText): JsonText {
-    if (!this.#isOn) return text;
+    if (!this.isOn) return text;
     const { state, masked } = maskState(text);
     addMasked(this.masked, masked);
     return state;
@@ -33,7 +30,7 @@ export class Masker {
 
   /** The id that was given, unless that is itself a personal detail; otherwise one that follows from the state. */
   id(given: string | undefined, maskedState: JsonText): string {
-    const isUsable = given !== undefined && !(this.#isOn && findDetails(JSON.stringify(given)).length > 0);
+    const isUsable = given !== undefined && !(this.isOn && findDetails(JSON.stringify(given)).length > 0);
     return isUsable ? given : idFromState(maskedState);
   }
 }

@@ -1,15 +1,13 @@
 import { join } from 'node:path';
-import { caseLine, replaceLines, withFields, withLabels } from '../suite/case-lines.ts';
+import { caseLine, withFields, withLabels } from '../suite/case-lines.ts';
 import { type Case, readCases } from '../suite/cases.ts';
-import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
-import { LINE_BREAK } from '../suite/json-lines.ts';
+import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Option, Question } from '../suite/question.ts';
-import { appendLines, rewriteFile } from '../suite/rewrite.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
 import { quote } from '../text/words.ts';
-import type { StoredCase } from './case-file.ts';
+import { CaseFile, type StoredCase } from './case-file.ts';
 import type { Labels } from './given-case.ts';
 
 export interface Pinning {
@@ -32,13 +30,14 @@ export interface Pinned {
 }
 
 /** A case with the same state is the same case, whatever its id, so that the set never holds it twice. */
-function findCase(cases: readonly Case[], file: string, id: string, states: readonly JsonText[]): Case | undefined {
+function findCase(among: CaseFile, id: string, states: readonly JsonText[]): StoredCase | undefined {
+  const cases = [...among.read().values()];
   const same = cases.filter(({ state }) => states.includes(state));
   const named = cases.find((each) => each.id === id);
   if (states.length === 0 || !named || same.includes(named)) return named ?? same[0];
   const fix = 'Give this one another --id; or, to pin that one, give its --id and no state.';
   throw new InputError({
-    file,
+    file: among.file,
     line: named.line,
     cause: `The id ${quote(id)} belongs to a case with another state.`,
     fix,
@@ -91,32 +90,23 @@ function pinnedLine(line: JsonText, pinning: Pinning, { questions, leftOut }: De
 
 /** Makes a case a pinned member of the set, wherever it was before. Call it inside `withSuiteLock`. */
 export function pin(suite: Definition, given: Pinning): Pinned {
-  const { dir, questions, leftOut } = suite;
-  const [setFile, inboxFile] = [join(dir, CASES_FILE), join(dir, INBOX_FILE)];
+  const set = new CaseFile(join(suite.dir, CASES_FILE), suite);
+  const inbox = new CaseFile(join(suite.dir, INBOX_FILE), suite);
 
-  function find(text: string, file: string, { id, states, labels }: Pinning): StoredCase | undefined {
-    const old = findCase(readCases(text, { file, questions, leftOut }), file, id, states);
-    if (old) checkAgrees(old, file, labels, questions);
-    return old && { ...old, text: text.split(LINE_BREAK)[old.line - 1]!.trim() };
+  function find(among: CaseFile, { id, states, labels }: Pinning): StoredCase | undefined {
+    const old = findCase(among, id, states);
+    if (old) checkAgrees(old, among.file, labels, suite.questions);
+    return old;
   }
 
-  const waiting = find(readTextIfAny(inboxFile), inboxFile, given);
+  const waiting = find(inbox, given);
   const pinning = waiting
     ? { ...given, id: waiting.id, labels: given.labels.map((label, at) => label ?? waiting.labels[at]) }
     : given;
-  let result!: Pinned;
-  rewriteFile(setFile, (text) => {
-    const old = find(text, setFile, pinning);
-    const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
-    result = { made, action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added' };
-    return old ? replaceLines(text, new Map([[old.line, line]])) : appendLines(text, [line]);
-  });
+  const old = find(set, pinning);
+  const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
+  set.swap([{ id: made.id, from: old?.text, to: line }]);
   // Second, so that a kill in between leaves the case in both files and not in neither.
-  if (waiting?.id === result.made.id) {
-    rewriteFile(inboxFile, (text) => {
-      const left = find(text, inboxFile, pinning);
-      return left ? replaceLines(text, new Map([[left.line, null]])) : text;
-    });
-  }
-  return result;
+  if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);
+  return { made, action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added' };
 }

@@ -88,7 +88,7 @@ export async function add(folder: string, options: AddOptions): Promise<Added> {
     labels: typed.map((label, at) => label ?? given?.labels[at] ?? (actualIsLabel ? given?.actual[at] : undefined)),
     fields: Object.fromEntries(given?.fields.map(([key, value]) => [key, masker.json(value)]) ?? []),
     note: options.note && masker.text(options.note),
-    tags: options.tag ?? [],
+    tags: (options.tag ?? []).map((tag) => masker.text(tag)),
     labelAdvice: labelAdvice(given, questions),
   };
   const { action, made } = await withSuiteLock(dir, () => {

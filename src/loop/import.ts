@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { CaseFile, StaleError } from '../curate/case-file.ts';
+import { CaseFile } from '../curate/case-file.ts';
 import { type Layout, layoutOf } from '../curate/sheets/layout.ts';
 import { headerWords, STATE_PREFIX } from '../curate/sheets/names.ts';
 import { type ImportRules, type Outcome, planImport } from '../curate/sheets/plan.ts';
@@ -90,12 +90,7 @@ export async function importInto(definition: Definition, file: string, options: 
     };
   }
 
-  try {
-    return dryRun ? run() : await withSuiteLock(dir, run);
-  } catch (error) {
-    if (!(error instanceof StaleError)) throw error;
-    throw new InputError({ file: dir, cause: 'A case was edited during the import.', fix: 'Run the import again.' });
-  }
+  return dryRun ? run() : withSuiteLock(dir, run);
 }
 
 /** Adds the file's new cases to the suite, and updates the labels of those that it has. */

@@ -1,4 +1,12 @@
-import { describeMasked, type MaskCounts } from '../curate/mask.ts';
+import { DETAIL_NAMES, type DetailKind } from '../curate/details.ts';
+import type { MaskCounts } from '../curate/mask.ts';
+import { count } from '../text/words.ts';
+
+/** `2 e-mail addresses, 1 phone number`, or nothing. */
+function describeMasked(masked: MaskCounts): string {
+  const kinds = (Object.keys(DETAIL_NAMES) as DetailKind[]).filter((kind) => masked[kind]);
+  return kinds.map((kind) => count(masked[kind]!, ...DETAIL_NAMES[kind])).join(', ');
+}
 
 /** Null stands for masking that was turned off. */
 export function maskingLine(masked: MaskCounts | null): string {

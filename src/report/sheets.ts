@@ -1,4 +1,3 @@
-import { describeMasked } from '../curate/mask.ts';
 import { STAMP } from '../curate/sheets/names.ts';
 import type { Exported } from '../loop/export.ts';
 import type { Imported } from '../loop/import.ts';
@@ -6,6 +5,7 @@ import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { shownPath } from '../suite/problems.ts';
 import { clip, count, plain, some, thousands } from '../text/words.ts';
 import { fit, type Screen, table, wrap } from './layout.ts';
+import { maskingLine } from './masking.ts';
 import { nextCommand } from './next-command.ts';
 
 const MOST_CHANGES = 20;
@@ -82,11 +82,7 @@ export function renderImported(imported: Imported, folder: string, screen: Scree
     ...tallies(imported),
   ];
   if (changes.length > 0) lines.push('', bold(`${count(changes.length, 'label')} changed`), ...labelChanges(imported));
-  const masked = describeMasked(imported.masked);
-  if (masked) {
-    const sentence = `Masked ${masked}. Masking cannot find names or street addresses; --no-mask turns it off.`;
-    lines.push('', ...wrap(sentence, screen));
-  }
+  if (Object.keys(imported.masked).length > 0) lines.push('', ...wrap(maskingLine(imported.masked), screen));
   const warnings = notices(imported).flatMap((notice) => wrap(plain(notice), screen, '  ', '').map(yellow));
   if (warnings.length > 0) lines.push('', ...warnings);
   const waits = imported.addedToInbox.length + imported.unfinished.length > 0;

@@ -1,9 +1,11 @@
 import { type CaseFields, caseLine } from '../../suite/case-lines.ts';
 import type { Problem } from '../../suite/problems.ts';
 import type { Question } from '../../suite/question.ts';
-import type { JsonText } from '../../text/json-text.ts';
+import { type JsonText, objectText } from '../../text/json-text.ts';
 import { fold } from '../../text/suggest.ts';
 import { quote } from '../../text/words.ts';
+import { DETAIL_NAMES } from '../details.ts';
+import { findDetails } from '../mask.ts';
 import { labelsText, type Masker } from '../new-case.ts';
 import type { Entry } from './entries.ts';
 import { yesOrNo } from './guesses.ts';
@@ -49,23 +51,28 @@ export function newCase({ row, id, state, labels }: Entry, making: CaseMaking): 
     };
   }
   if (typeof state !== 'string') return state;
-  // An id that only looks like a phone or card number is more often an order's, and must stay as it is.
-  if (id.includes('@') && masker.id(id, state) !== id) {
+  // One order number in ten passes for a card's, and the column's name can say that a number is an order's.
+  const named = objectText([[layout.fields.get('id')?.name ?? '', JSON.stringify(id)]]);
+  const detail = masker.isOn && findDetails(named).find((kind) => kind !== 'card');
+  if (detail) {
     return {
-      cause: 'The id holds an e-mail address.',
-      fix: 'Leave the id column out with --ignore, or add --no-mask.',
+      cause: `The id looks like a personal detail (${DETAIL_NAMES[detail][0]}).`,
+      fix: 'Leave the id column out with --ignore; if it holds order numbers, call it `ticket id`; or add --no-mask.',
     };
   }
-  const note = fieldOf(row, layout, 'note');
+  const masked = (field: 'tags' | 'skip' | 'note'): JsonText | undefined => {
+    const text = fieldOf(row, layout, field);
+    return text && masker.json(text);
+  };
   const fields: CaseFields = {
     id: JSON.stringify(id),
     state: masker.json(state),
     labels: labelsText(questions, labels),
     source: fieldOf(row, layout, 'source'),
-    tags: fieldOf(row, layout, 'tags'),
+    tags: masked('tags'),
     pinned: fieldOf(row, layout, 'pinned'),
-    skip: fieldOf(row, layout, 'skip'),
-    note: note && masker.json(note),
+    skip: masked('skip'),
+    note: masked('note'),
   };
   const own = kept.filter(
     (column) => cellOf(row, column) && !(Object.hasOwn(fields, column.name) && fields[column.name]),
