@@ -235,3 +235,34 @@ test('names that objects inherit, and numbers, are just names', async () => {
   );
   expect((await jevreg(dir, ['check', '--verbose'])).stdout).not.toMatch(/function|undefined|NaN/);
 });
+
+describe('slips in a file', () => {
+  test.each([
+    ['cases.jsonl', `\`\`\`json\n${LINE}\n\`\`\``, /^\S+:1: This is a Markdown code fence/],
+    ['cases.jsonl', `# Refunds\n${LINE}`, /:1: A JSONL file cannot have comments/],
+    ['cases.jsonl', LINE.replace('"anger":2', '"anger": NaN'), /:1: JSON has no NaN/],
+    ['cases.jsonl', JSON.stringify([JSON.parse(LINE)], null, 2), /^\S+:1: .*with no list around them\.$/],
+    ['jevreg.json', '```json\n{}\n```', /:1: This is a Markdown code fence/],
+    ['jevreg.json', '{\r\n"tolerance": Infinity\r\n}', /:2: JSON has no NaN or Infinity/],
+    ['jevreg.json', '\n', /The file is empty/],
+    ['jevreg.yaml', 'model:\u00a0offline\ntolerance: 1', /:1: This line has a no-break or full-width space/],
+    ['jevreg.yaml', 'model: offline\ntolerance：1\nrate: 5', /:2: This line has a full-width colon/],
+  ])('%s: %j is refused with its cause', async (name, text, message) => {
+    expect(await problemsOf({ [name]: text })).toMatch(message);
+  });
+
+  test('a lone CR ends a line of YAML, so a comment does not swallow the settings', async () => {
+    const { settings } = await loadSuite(suiteOf({ 'jevreg.yaml': '# Ours\rmodel: offline\rtolerance: 2\r' }));
+    expect(settings).toMatchObject({ model: 'offline', tolerance: 2 });
+  });
+
+  test.each([
+    ['.env', '# Ours\rTYPESAFE_DEFAULT_MODEL=offline\rOTHER=1\r'],
+    ['.env', 'TYPESAFE_DEFAULT_MODEL=OFFLINE'],
+    ['jevreg.yaml', 'model: Offline'],
+    ['jevreg.json', '{"model": "ｏｆｆｌｉｎｅ"}'],
+  ])('%s: %j keeps the cases on this machine', async (name, text) => {
+    const report = await jevregJson(suiteOf({ [name]: text }), ['check']);
+    expect(report).toMatchObject({ model: 'offline', verdict: 'no-baseline' });
+  });
+});

@@ -2,6 +2,7 @@ import { variable } from '../suite/environment.ts';
 import { InputError } from '../suite/problems.ts';
 import { OFFLINE_ENDPOINT, OFFLINE_MODEL } from '../suite/run.ts';
 import type { Settings } from '../suite/settings.ts';
+import { fold } from '../text/suggest.ts';
 
 export const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
 export const PATH = '/v1/systemone';
@@ -21,7 +22,9 @@ export interface Service {
 }
 
 export function requestedModel(settings: Settings): string {
-  return settings.model?.trim() ?? variable('TYPESAFE_DEFAULT_MODEL') ?? 'jev-latest';
+  const model = settings.model?.trim() ?? variable('TYPESAFE_DEFAULT_MODEL') ?? 'jev-latest';
+  // A slip such as `Offline` must not send the cases out.
+  return fold(model) === OFFLINE_MODEL ? OFFLINE_MODEL : model;
 }
 
 export function isLoopback(endpoint: string): boolean {

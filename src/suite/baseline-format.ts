@@ -2,12 +2,12 @@ import { hash } from 'node:crypto';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import { type Answer, answerText, readAnswer } from './answer.ts';
 import { decodeText } from './files.ts';
-import { CONFLICT_MARKER } from './json-lines.ts';
 import { labelValue, optionNamed } from './labels.ts';
 import { InputError } from './problems.ts';
 import { readQuestion } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 import type { AnsweredCase, Run } from './run.ts';
+import { CONFLICT_MARKER } from './slips.ts';
 
 /**
  * A baseline is JSONL, so that a diff shows one case a line: a header, a line per question, a line per case, and a

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
-import { readText } from './files.ts';
+import { readText, withoutLoneCr } from './files.ts';
 
 const OURS = /^(TYPESAFE_\w+|(https?|all|no)_proxy)$/i;
 
@@ -15,7 +15,7 @@ export function loadDotEnv(suiteDir: string): void {
   for (const file of new Set([join(suiteDir, '.env'), join(process.cwd(), '.env')])) {
     // `.env` is also a common name for a Python virtual environment.
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) continue;
-    for (const [name, value] of Object.entries(parseEnv(readText(file)))) {
+    for (const [name, value] of Object.entries(parseEnv(withoutLoneCr(readText(file))))) {
       // Proxy variables are read in either case.
       const isSet = [name.toUpperCase(), name.toLowerCase()].some(variable);
       if (!OURS.test(name) || isSet) continue;

@@ -118,3 +118,8 @@ export function ifWritable<T>(write: () => T): T | undefined {
     throw error;
   }
 }
+
+/** The YAML and `.env` parsers do not end a line at a lone CR, so a comment would swallow what follows it. */
+export function withoutLoneCr(text: string): string {
+  return text.replace(/\r(?!\n)/g, '\n');
+}

@@ -1,9 +1,9 @@
 import { depthOf, isObject, type JsonText, stringOf } from '../text/json-text.ts';
 import { LIMITS, mebibytes } from './limits.ts';
 import { InputError, type Problem } from './problems.ts';
+import { slipIn } from './slips.ts';
 
 export const LINE_BREAK = /\r\n|\n|\r/;
-export const CONFLICT_MARKER = /^(<{7}|={7}|>{7}|\|{7})(\s|$)/m;
 
 /** Past this many, the file is plainly something else, and reading on only delays the message. */
 const MOST_PROBLEMS = 1000;
@@ -17,8 +17,10 @@ export interface JsonLine {
   line: number;
 }
 
-export function whyNotJson(text: string, error: unknown): Pick<Problem, 'cause' | 'fix'> {
-  if (CONFLICT_MARKER.test(text)) return { cause: 'This is a merge-conflict marker.', fix: 'Finish the merge.' };
+function whyNotJson(text: string, error: unknown): Pick<Problem, 'cause' | 'fix'> {
+  if (/^(#|\/\/)/.test(text)) return { cause: 'A JSONL file cannot have comments.', fix: 'Remove this line.' };
+  const slip = slipIn(text);
+  if (slip) return slip;
   if (text.includes('\0')) return { cause: 'This is not UTF-8 text.', fix: 'Save the file as UTF-8.' };
   const position = /at position (\d+)/.exec((error as Error).message)?.[1];
   const cause = `This is not valid JSON${position ? ` (at character ${Number(position) + 1})` : ''}.`;
@@ -64,6 +66,8 @@ export function eachJsonLine(text: string, file: string, problems: Problem[], vi
     const parsed = parseJsonLine(trimmed);
     if ('value' in parsed) visit({ text: trimmed, value: parsed.value, line: at + 1 });
     else problems.push({ file, line: at + 1, ...parsed });
+    // Every line of an indented list is wrong, and would bury the one message that says why.
+    if (trimmed === '[') return;
   }
 }
 

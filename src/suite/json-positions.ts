@@ -1,8 +1,8 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { type JsonText, objectText } from '../text/json-text.ts';
 import { lineAt, type Path } from './document.ts';
-import { CONFLICT_MARKER } from './json-lines.ts';
 import { InputError } from './problems.ts';
+import { CONFLICT_MARKER, slipIn } from './slips.ts';
 
 function textOf(node: Node, source: string): JsonText {
   const children = node.children ?? [];
@@ -17,17 +17,16 @@ export function readLooseJson(file: string, source: string): JsonText {
   const tree = parseTree(source, errors, { allowTrailingComma: true });
   const [first] = errors;
   if (tree && !first) return textOf(tree, source);
-  const marker = CONFLICT_MARKER.exec(source);
-  if (marker) {
-    const line = lineAt(source, marker.index);
-    throw new InputError({ file, line, cause: 'This is a merge-conflict marker.', fix: 'Finish the merge.' });
-  }
+  if (source.trim() === '')
+    throw new InputError({ file, cause: 'The file is empty.', fix: 'Fill it in, or delete it.' });
+  const line = lineAt(source, CONFLICT_MARKER.exec(source)?.index ?? first!.offset);
   const what = printParseErrorCode(first!.error).replace(/\B[A-Z]/g, ' $&');
   throw new InputError({
     file,
-    line: lineAt(source, first!.offset),
+    line,
     cause: `This is not valid JSON: ${what.toLowerCase()}.`,
     fix: 'Look for a missing comma or bracket here or on the line above, and use straight double quotes.',
+    ...slipIn(source.split('\n')[line - 1]!.trimEnd()),
   });
 }
 

@@ -2,6 +2,7 @@ import { extname, join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { isMap, isScalar, parseDocument, stringify } from 'yaml';
 import { isModule } from './document.ts';
+import { withoutLoneCr } from './files.ts';
 import { InputError } from './problems.ts';
 import { appendLines, lineEnd, rewriteFile, withSuiteLock } from './rewrite.ts';
 import type { Definition } from './suite.ts';
@@ -21,7 +22,8 @@ function setInJson(text: string, { question, name, value }: NewSetting): string 
   return applyEdits(text, modify(text, ['questions', question, name], value, { formattingOptions }));
 }
 
-function setInYaml(text: string, { question, name, value }: NewSetting, file: string): string {
+function setInYaml(saved: string, { question, name, value }: NewSetting, file: string): string {
+  const text = withoutLoneCr(saved);
   const yaml = parseDocument(text);
   // YAML reads an id such as 7 as a number.
   const path = ['questions', yaml.hasIn(['questions', Number(question)]) ? Number(question) : question, name];

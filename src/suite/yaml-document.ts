@@ -1,8 +1,10 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Scalar, type Document as Yaml } from 'yaml';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
 import { type Document, lineAt, type Path, tooDeep } from './document.ts';
+import { withoutLoneCr } from './files.ts';
 import { LIMITS, mebibytes } from './limits.ts';
 import { InputError } from './problems.ts';
+import { slipIn } from './slips.ts';
 
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
 
@@ -53,15 +55,18 @@ function offsetOf(yaml: Yaml, path: Path): number {
   return offset;
 }
 
-export function readYaml(file: string, source: string): Document {
+export function readYaml(file: string, saved: string): Document {
+  const source = withoutLoneCr(saved);
   const yaml = parseDocument(source, { prettyErrors: false });
   const [first] = yaml.errors;
   if (first) {
+    const line = lineAt(source, first.pos[0]);
     throw new InputError({
       file,
-      line: lineAt(source, first.pos[0]),
+      line,
       cause: `This is not valid YAML: ${first.message.replace(/\.?$/, '.')}`,
       fix: 'Indent with spaces, and put quotes around text that holds a colon or a #.',
+      ...slipIn(source.split('\n')[line - 1]!.replace(/\r$/, '')),
     });
   }
   return { file, text: jsonOf(yaml, file), lineOf: async (path) => lineAt(source, offsetOf(yaml, path)) };
