@@ -34,6 +34,24 @@ describe('init', () => {
     expect((await loadSuite(dir)).questions[0].rules).toMatchObject({ threshold: 0.35, costs: { 1: 5 } });
   });
 
+  test("the commented settings name the user's own questions", async () => {
+    const own = { 紧急: QUESTIONS.spam, 'a: b': { type: 'choice', criteria: { 7: null, 其他: null } } };
+    const dir = folder({ 'own.json': own });
+    await jevreg(dir, ['init', '--questions', 'own.json']);
+    write(dir, { 'jevreg.yaml': read(dir, 'jevreg.yaml').replace(/^# (?=questions:| {2})/gm, '') });
+    const { settings } = await loadSuite(dir);
+    expect(settings.questions).toMatchObject({ 紧急: { threshold: 0.35 }, 'a: b': { costs: { 7: 3 } } });
+  });
+
+  test('prints the line that gives JSON settings completion, until they have it', async () => {
+    const dir = folder({ 'jevreg.json': '{"model": "offline"}' });
+    const [line] = /"\$schema".*/.exec((await jevreg(dir, ['init'])).stdout);
+    write(dir, { 'jevreg.json': `{${line} "model": "offline"}` });
+    expect(JSON.parse(read(dir, JSON.parse(read(dir, 'jevreg.json')).$schema)).properties).toHaveProperty('model');
+    expect((await loadSuite(dir)).settings.model).toBe('offline');
+    expect((await jevreg(dir, ['init'])).stdout).not.toContain('$schema');
+  });
+
   test('keeps files of any format, and says so', async () => {
     const files = {
       'jevreg.json': '{"model": "offline"}',

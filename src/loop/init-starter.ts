@@ -1,3 +1,5 @@
+import type { Question } from '../suite/question.ts';
+
 export const STARTER_QUESTIONS = `{
   "is_urgent": {
     "type": "noul",
@@ -15,8 +17,24 @@ export const STARTER_QUESTIONS = `{
 }
 `;
 
+const yamlKey = (id: string): string => (/^\p{L}[\p{L}\d_-]*$/u.test(id) ? id : JSON.stringify(id));
+
+/** Settings to uncomment, for the first Noul and the first Choice or Score. */
+function questionSettings(questions: readonly Question[]): string {
+  const noul = questions.find(({ type }) => type === 'noul');
+  const other = questions.find(({ type }) => type !== 'noul');
+  return [
+    ...(noul ? [`${yamlKey(noul.id)}:`, '  threshold: 0.35', '  costs: { 1: 5 }'] : []),
+    ...(other
+      ? [`${yamlKey(other.id)}:`, `  costs: { ${yamlKey(other.options[0]!)}: 3 }`, '  limits: { minAccuracy: 0.85 }']
+      : []),
+  ]
+    .map((line) => `#   ${line}\n`)
+    .join('');
+}
+
 /** Every setting is commented out, so that the suite starts on the defaults that production has. */
-export function starterSettings(questionsFile: string | undefined): string {
+export function starterSettings(questionsFile: string | undefined, asked: readonly Question[]): string {
   const questions =
     questionsFile === undefined
       ? '# questionsFile: ../src/triage.ts#questions'
@@ -34,11 +52,5 @@ ${questions}
 
 # By question id. A mistake costs 1, or for a Score the distance in levels, unless it is listed.
 # questions:
-#   is_urgent:
-#     threshold: 0.35
-#     costs: { 1: 5 }
-#   route:
-#     costs: { billing: { other: 0.5 } }
-#     limits: { minAccuracy: 0.85, maxOtherRate: 0.2 }
-`;
+${questionSettings(asked)}`;
 }

@@ -3,11 +3,14 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { caseLine, withLabels } from '../suite/case-lines.ts';
+import { isModule } from '../suite/document.ts';
 import { CASES_FILE, ifWritable, readBytes, readText, readTextIfAny, scratchDir, writeWhole } from '../suite/files.ts';
 import { collecting, InputError } from '../suite/problems.ts';
+import { readQuestion } from '../suite/question.ts';
 import { readQuestions } from '../suite/questions.ts';
 import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
 import { findFile, hasQuestions, loadDefinition, openQuestionsFile } from '../suite/suite.ts';
+import { compact, members } from '../text/json-text.ts';
 import { STARTER_QUESTIONS, starterSettings } from './init-starter.ts';
 
 const EXAMPLE_DIR = fileURLToPath(new URL('../example', import.meta.url));
@@ -29,6 +32,9 @@ export interface Started {
   kept: string[];
   /** A line for cases.jsonl that fits this suite's questions. */
   sampleCase: string;
+  hasCases: boolean;
+  /** For settings that were kept and name no schema: the line that gives editors completion. */
+  completion: { file: string; line: string } | null;
 }
 
 type Files = [name: string, content: string][];
@@ -47,6 +53,14 @@ function schemaFile(dir: string): string {
 }
 
 const schemaLine = (dir: string): string => `# yaml-language-server: $schema=${pathFrom(dir, schemaFile(dir))}`;
+
+function completionFor(dir: string): Started['completion'] {
+  const file = findFile(dir, 'jevreg');
+  if (file === undefined || isModule(file) || readText(file).includes('$schema')) return null;
+  const inJson = (): string =>
+    `"$schema": ${JSON.stringify(pathFrom(dir, schemaFile(dir)).replace(/^(?!\.\.\/)/, './'))},`;
+  return { file: basename(file), line: file.endsWith('.json') ? inJson() : schemaLine(dir) };
+}
 
 /** Only the files named here are taken, so that nothing a user has left in the installed example comes along. */
 function exampleFiles(dir: string): Files {
@@ -85,9 +99,10 @@ async function checkedQuestionsFile(dir: string, typed: string): Promise<string>
 /** A questions or settings file of any format stands for the starter's, since a suite may not have two. */
 async function starterFiles(dir: string, typed: string | undefined): Promise<Files> {
   const questionsFile = typed === undefined ? undefined : await checkedQuestionsFile(dir, typed);
-  const files: Files = [
-    [basename(findFile(dir, 'jevreg') ?? SETTINGS_FILE), `${schemaLine(dir)}\n${starterSettings(questionsFile)}`],
-  ];
+  const own = await collecting([], async () => readQuestions(await openQuestionsFile(dir, questionsFile)));
+  const asked = own?.questions ?? members(compact(STARTER_QUESTIONS)).map(([id, text]) => readQuestion(id, text));
+  const settings = `${schemaLine(dir)}\n${starterSettings(questionsFile, asked)}`;
+  const files: Files = [[basename(findFile(dir, 'jevreg') ?? SETTINGS_FILE), settings]];
   const ownQuestions = findFile(dir, 'questions');
   if (questionsFile === undefined && (ownQuestions !== undefined || !(await hasQuestions(dir)))) {
     files.push([basename(ownQuestions ?? 'questions.json'), STARTER_QUESTIONS]);
@@ -122,5 +137,7 @@ export async function init(folder: string, { example, questions }: InitOptions =
   const definition = await collecting([], () => loadDefinition(dir));
   const labels = (definition?.questions ?? []).map((question) => [question, 0] as const);
   const sampleCase = withLabels(caseLine({ id: '"1"', state: '"what production sends"' }), labels);
-  return { dir, kind: example ? 'example' : 'starter', written, kept, sampleCase };
+  const hasCases = Boolean(statSync(join(dir, CASES_FILE), { throwIfNoEntry: false })?.size);
+  const completion = (await collecting([], () => completionFor(dir))) ?? null;
+  return { dir, kind: example ? 'example' : 'starter', written, kept, sampleCase, hasCases, completion };
 }

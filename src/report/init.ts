@@ -15,12 +15,15 @@ function exampleSteps(folder: string): Step[] {
   ];
 }
 
-function starterSteps(folder: string, { written, sampleCase }: Started): Step[] {
+function starterSteps(folder: string, { written, sampleCase, hasCases, completion }: Started): Step[] {
   const steps: Step[] = [];
   if (written.includes('questions.json')) {
     steps.push([`Replace ${join(folder, 'questions.json')} with the questions that production sends.`]);
   }
-  if (written.includes('cases.jsonl')) {
+  if (completion) {
+    steps.push([`For completion in editors, put this first in ${join(folder, completion.file)}:`, completion.line]);
+  }
+  if (!hasCases) {
     steps.push(
       [`Put labelled cases in ${join(folder, 'cases.jsonl')}, one a line:`, sampleCase],
       [
@@ -29,6 +32,9 @@ function starterSteps(folder: string, { written, sampleCase }: Started): Step[] 
         nextCommand(folder, 'sample', 'LOG'),
       ],
     );
+  }
+  if (written.includes('jevreg.yaml')) {
+    steps.push([`In ${join(folder, 'jevreg.yaml')}, set model to the version that production uses.`]);
   }
   const advice = 'With TYPESAFE_API_KEY set, read the figures, then make them the baseline:';
   return [...steps, [advice, nextCommand(folder, 'check'), nextCommand(folder, 'accept')]];
