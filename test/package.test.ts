@@ -40,6 +40,12 @@ test('the packed tarball installs small, with no compiler, and runs the example'
   expect(JSON.parse(run('check', '--json')).verdict).toBe('green');
   expect(read(project, 'jevreg.yaml')).toContain('$schema=node_modules/jevreg/dist/schemas/settings.schema.json\n');
 
+  expect(npm(project, 'exec', '--offline', '--', 'jevreg', 'init', 'fresh')).toContain(
+    'npx jevreg check --suite fresh',
+  );
+  expect(run('init', 'fresh')).toContain('  jevreg check --suite fresh');
+  expect(read(modules, 'jevreg/docs/commands.md')).toBe(read(ROOT, 'docs/commands.md'));
+
   write(project, {
     'triage.ts': "export const questions: object = { spam: { type: 'noul', instructions: 'Spam?' } };",
   });

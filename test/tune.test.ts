@@ -105,4 +105,7 @@ test('--write leaves settings in code alone, and says what to set', async () => 
     stderr: expect.stringMatching(/Set urgent's threshold to 0\.\d+ there/),
   });
   expect(read(dir, 'jevreg.ts')).toBe(source);
+  const { stdout } = await jevreg(dir, ['tune', ...ANSWERS]);
+  expect(stdout).toContain('after setting it in jevreg.ts');
+  expect(stdout).not.toContain('--write');
 });

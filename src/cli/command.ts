@@ -30,6 +30,7 @@ export function addCommand(program: Command, { name, summary, examples, files, l
     .command(name)
     .description(summary)
     .argument(...(files ?? ['[folder]', 'the suite folder (default: the current folder)']))
+    .allowExcessArguments(files !== undefined)
     .option('--suite <folder>', 'the suite folder')
     .option('--json', 'print the result as JSON')
     .addHelpText(
@@ -44,6 +45,9 @@ export function addCommand(program: Command, { name, summary, examples, files, l
         cause: 'The suite folder is given twice.',
         fix: 'Use the argument or --suite, not both.',
       });
+    }
+    if (files && !files[0].includes('...') && command.args.length > 1) {
+      throw new InputError({ cause: `${name} takes one file.`, fix: 'The suite folder goes after --suite.' });
     }
     const { run } = await load();
     process.exitCode = await run({ ...flags, suite: folder ?? flags.suite ?? '.' } as never, command.args);

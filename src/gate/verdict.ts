@@ -34,7 +34,9 @@ function declineText(
     3,
   );
   const { n } = classes.find((tally) => tally.label === label)!;
-  return `${name(label!)} cases caught fell from ${before} to ${after} of ${n} (lost ${went}).`;
+  // "no cases caught" would read as "none".
+  const real = question.type === 'noul' ? 'real ' : '';
+  return `${real}${name(label!)} cases caught fell from ${before} to ${after} of ${n} (lost ${went}).`;
 }
 
 function declineReasons({ pairing, questions }: Comparison): Reason[] {

@@ -6,7 +6,7 @@ import { type Judgement, judge } from '../gate/verdict.ts';
 import { confidenceOf } from '../metrics/decision.ts';
 import type { Baseline, Release } from '../suite/baseline-format.ts';
 import { latestOf, listReleases, openBaseline } from '../suite/baselines.ts';
-import { CASES_FILE } from '../suite/files.ts';
+import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
 import type { Target } from './against.ts';
@@ -43,7 +43,9 @@ export interface Trial {
 export async function openSuite(suite: Suite | string): Promise<Suite> {
   const opened = typeof suite === 'string' ? await loadSuite(suite) : suite;
   if (opened.cases.some(({ skip, labels }) => !skip && labels.some((label) => label !== undefined))) return opened;
-  const fix = 'Add some with `jevreg sample` and `jevreg label`, `jevreg import` or `jevreg add`.';
+  const fix = readTextIfAny(join(opened.dir, INBOX_FILE)).trim()
+    ? 'Cases wait in inbox.jsonl: label them with `jevreg label`.'
+    : 'Add some with `jevreg sample` and `jevreg label`, `jevreg import` or `jevreg add`.';
   throw new InputError({ file: join(opened.dir, CASES_FILE), cause: 'There is no labelled case to judge.', fix });
 }
 

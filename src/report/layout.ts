@@ -16,9 +16,9 @@ export function createScreen(columns = 100, hasColor = false): Screen {
 const NARROW = /^[ -~·±–…→↔█░]*$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with one
 const NO_WIDTH = /\x1b\[\d+m|[\u0300-\u036f]|[\u200b-\u200f\u2060]|[\ufe00-\ufe0f]/g;
-/** What a line may break after: a space, a Chinese or Japanese character with its punctuation, or a stretch of a word. */
+/** What a line may break after: a space, a Chinese or Japanese character with its digits and punctuation, or a stretch of a word. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: likewise
-const PIECE = / |[\u2e80-\u9fff][、。，；：？！）”]*|(?:\x1b\[\d+m|[^ \u2e80-\u9fff]){1,40}/gu;
+const PIECE = / |[(（“]?[\u2e80-\u9fff][\d、。，；：？！）”),.:;]{0,20}|(?:\x1b\[\d+m|[^ \u2e80-\u9fff]){1,40}/gu;
 
 export function widthOf(text: string): number {
   if (NARROW.test(text)) return text.length;

@@ -53,6 +53,7 @@ function verdictBlocks(report: Report, room: Room): Block[] {
     folded(
       `⚠️ ${count(skipped.length, 'case')} skipped`,
       list(skipped, room.notices, ({ id, reason }) => text(`${id}: ${reason}`, room)),
+      skipped.length > room.notices && '`jevreg check --verbose` lists them all.',
     ),
   ];
 }

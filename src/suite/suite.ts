@@ -30,6 +30,7 @@ export interface Suite extends Definition {
 }
 
 const modules = (): Promise<typeof import('./module-document.ts')> => import('./module-document.ts');
+const nearby = (): Promise<typeof import('./nearby.ts')> => import('./nearby.ts');
 
 /** Two candidates are refused, since an edit to the one that is not read would go untested. */
 export function findFile(dir: string, stem: string): string | undefined {
@@ -86,8 +87,10 @@ export async function openQuestionsFile(dir: string, named: unknown): Promise<Do
   const [, path, name] = typeof named === 'string' ? /^(.*?)(?:#([^#/]+))?$/s.exec(named)! : [];
   const file = path ? resolve(dir, path) : findFile(dir, 'questions');
   if (file === undefined) {
-    const cause = 'There is no questions.json, .yaml, .ts or .js here.';
-    throw new InputError({ file: dir, cause, fix: 'Name the suite folder, set questionsFile, or run `jevreg init`.' });
+    const cause = 'There is no questions.json, .yaml, .ts or .js in this folder.';
+    if (existsSync(join(dir, CASES_FILE)))
+      throw new InputError({ file: dir, cause, fix: 'Add one, or set questionsFile.' });
+    throw (await nearby()).notASuite(dir, cause, 'Name the suite folder with --suite, or run `jevreg init`.');
   }
   if (!isModule(file)) {
     if (name === undefined) return readDocument(file, dir);
@@ -146,7 +149,7 @@ async function checkedSettings(dir: string, document: Document): Promise<Setting
 async function load(folder: string, given: SuiteParts): Promise<Suite> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError({ file: dir, cause: 'This is not a folder.', fix: 'Name the folder that holds cases.jsonl.' });
+    throw (await nearby()).notASuite(dir, 'This is not a folder.', 'Name the folder that holds cases.jsonl.');
   }
   loadDotEnv(dir);
   const problems: Problem[] = [];

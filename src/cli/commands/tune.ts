@@ -1,5 +1,8 @@
 import { type TuneOptions, tune } from '../../loop/tune.ts';
 import { tuneLines } from '../../report/terminal/tune.ts';
+import { isModule } from '../../suite/document.ts';
+import { shownPath } from '../../suite/problems.ts';
+import { findFile } from '../../suite/suite.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
@@ -8,6 +11,8 @@ export async function run(flags: CommonFlags & TuneOptions): Promise<ExitCode> {
   const tuning = await withProgress((onProgress) => tune(flags.suite, { ...flags, onProgress }));
   const given = { '--question': flags.question, '--escalation-cost': flags.escalationCost, '--answers': flags.answers };
   const again = Object.entries(given).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]));
-  print(flags, tuning, (result, screen) => tuneLines(result, screen, flags.suite, again));
+  const settings = findFile(flags.suite, 'jevreg');
+  const code = settings !== undefined && isModule(settings) ? shownPath(settings) : undefined;
+  print(flags, tuning, (result, screen) => tuneLines(result, screen, flags.suite, again, code));
   return tuning.missing.length > 0 ? EXIT.couldNotJudge : EXIT.done;
 }

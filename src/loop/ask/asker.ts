@@ -111,7 +111,8 @@ export class Asker {
     const sent: Sent = { models: new Set(), stopped: undefined };
     if (requests.length === 0) return sent;
     const client = await this.#connect();
-    const { onProgress, signal } = this.options;
+    const { signal } = this.options;
+    const onProgress = this.options.offline ? undefined : this.options.onProgress;
     const progress: Progress = { step: order.step, done: 0, total: requests.length };
     const sendSome = async (some: PlannedRequest[]): Promise<void> => {
       sent.stopped = await client.send({

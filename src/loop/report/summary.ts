@@ -9,8 +9,10 @@ function costClause(costChange: number): string {
 }
 
 function worseClause({ worse }: Facts): string {
-  if (worse.every(({ kind }) => kind === 'class')) return `${count(worse.length, 'class', 'classes')} got worse`;
-  return `${count(worse.length, 'reading')} got worse`;
+  const classes = worse.filter(({ kind }) => kind === 'class').length;
+  const figures = worse.length - classes;
+  const parts = [classes > 0 && count(classes, 'class', 'classes'), figures > 0 && count(figures, 'figure')];
+  return `${parts.filter(Boolean).join(' and ')} got worse`;
 }
 
 export function summaryOf(facts: Facts): string {

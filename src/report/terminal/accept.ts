@@ -3,7 +3,7 @@ import { plain } from '../../text/words.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { usagePhrase } from '../phrases.ts';
-import { verdictLines } from './check.ts';
+import { noticeLines, verdictLines } from './check.ts';
 import { nextLines } from './parts.ts';
 
 const MOST_REASONS = 12;
@@ -18,6 +18,7 @@ function refusalLines({ report }: Acceptance, screen: Screen): string[] {
   const accept = nextCommand(suite, 'accept', ...(needsForce ? ['--force'] : []), '--reason', '...', ...flags);
   return [
     screen.colors.bold(`Not archived: this needs ${needsForce ? '--force and ' : ''}--reason, for the changelog.`),
+    ...wrap('Write a few words of your own in place of the dots.', screen),
     ...nextLines([check, { command: accept, purpose: 'release it anyway, on record' }], screen),
   ];
 }
@@ -27,9 +28,11 @@ export function acceptLines(acceptance: Acceptance, screen: Screen): string[] {
   const verdict = [...verdictLines(report, screen, MOST_REASONS), ''];
   if (outcome === 'refused') return [...verdict, ...refusalLines(acceptance, screen)];
   if (outcome === 'unchanged') return [...verdict, `Nothing to archive: ${release} already holds this version.`];
+  const isFirst = report.verdict === 'no-baseline';
   return [
-    ...verdict,
-    `${screen.colors.bold(`Archived ${release}`)} (${usagePhrase(report)}).`,
+    // "There is no release yet" has just stopped being true.
+    ...(isFirst && report.reasons.length === 0 ? noticeLines(report, screen, MOST_REASONS) : verdict),
+    `${screen.colors.bold(`Archived ${release}`)}${isFirst ? ' as the first baseline' : ''} (${usagePhrase(report)}).`,
     ...wrap(plain(`Commit ${file} with CHANGELOG.md and the rest of the suite.`), screen),
   ];
 }

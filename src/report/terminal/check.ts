@@ -2,6 +2,7 @@ import { accuracySentence, setSentences, settingSentences } from '../../loop/rep
 import type { Report } from '../../loop/report/types.ts';
 import { count, plain, some } from '../../text/words.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
+import { nextCommand } from '../next-command.ts';
 import { nextSteps } from '../next-steps.ts';
 import { levelMeaning, usagePhrase } from '../phrases.ts';
 import { type Depth, overviewLines, questionLines } from './figures.ts';
@@ -27,14 +28,24 @@ const ROOMS: Room[] = [
 ];
 const VERBOSE: Room = { reasons: ALL, edits: ALL, cases: ALL, findings: ALL, matrix: true, tables: true };
 
+function skippedSentences({ skipped, run }: Report, most: number): string[] {
+  if (skipped.length === 0) return [];
+  const named = skipped.map(({ id, reason }) => `${id} (${reason})`);
+  const rest = skipped.length > most ? ` All are listed by ${nextCommand(run.suite, 'check', '--verbose')}` : '';
+  return [`Skipped: ${some(named, most)}.${rest}`];
+}
+
+export function noticeLines(report: Report, screen: Screen, mostSkipped: number): string[] {
+  const notices = [...report.notices, ...skippedSentences(report, mostSkipped)];
+  return notices.flatMap((notice) => bullet(screen.colors.yellow('!'), notice, screen));
+}
+
 /** The verdict and its reasons: all that a reader of the first lines needs. */
 export function verdictLines(report: Report, screen: Screen, mostReasons = ALL): string[] {
   const { colors } = screen;
   // The summary already gives the cost.
   const reasons = report.reasons.filter(({ kind }) => kind !== 'cost');
   const accuracy = accuracySentence(report);
-  const skipped = report.skipped.map(({ id, reason }) => `${id} (${reason})`);
-  const notices = [...report.notices, ...(skipped.length > 0 ? [`Skipped: ${some(skipped, mostReasons)}.`] : [])];
   return [
     ...wrap(`${badge(report.verdict, screen)}  ${colors.bold(report.summary)}`, screen, '  ', ''),
     ...reasons.slice(0, mostReasons).flatMap((reason) => {
@@ -49,7 +60,7 @@ export function verdictLines(report: Report, screen: Screen, mostReasons = ALL):
     ...(report.standing?.text
       ? bullet(report.standing.allowed ? colors.green('✓') : colors.red('✗'), report.standing.text, screen)
       : []),
-    ...notices.flatMap((notice) => bullet(colors.yellow('!'), notice, screen)),
+    ...noticeLines(report, screen, mostReasons),
   ];
 }
 
@@ -108,7 +119,7 @@ function reportLines(report: Report, screen: Screen, room: Room): string[] {
       : []),
     ...section('Figures', figures, screen),
     '',
-    screen.colors.dim(fit(facts, 200)),
+    ...wrap(fit(facts, 200), screen).map(screen.colors.dim),
     ...nextLines(nextSteps(report), screen),
   ];
 }

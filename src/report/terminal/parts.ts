@@ -32,7 +32,8 @@ export function bullet(mark: string, text: string, screen: Screen, indent = '  '
 }
 
 export function more(hidden: number, noun: string, { colors }: Screen, indent = '  '): string[] {
-  return hidden > 0 ? [colors.dim(`${indent}… ${hidden} more ${noun} with --verbose`)] : [];
+  const what = hidden === 1 ? noun.replace(/(?<=ss)es$|s$/, '') : noun;
+  return hidden > 0 ? [colors.dim(`${indent}… ${hidden} more ${what} with --verbose`)] : [];
 }
 
 /** An edit with its word diff. The marks are git's, so that it reads without colour too. */
@@ -56,7 +57,10 @@ export function editLines(edit: Edit, screen: Screen, isWhole: boolean): string[
 
 export function nextLines(steps: readonly NextStep[], screen: Screen): string[] {
   const rows = steps.map(({ command, purpose }) => [plain(command), screen.colors.dim(plain(`# ${purpose}`))]);
-  return section('Next', table(rows, 'l'), screen);
+  const beside = table(rows, 'l');
+  const fits = beside.every((line) => widthOf(line) <= screen.columns);
+  const above = rows.flatMap(([command, purpose]) => [`  ${purpose}`, `  ${command}`]);
+  return section('Next', fits ? beside : above, screen);
 }
 
 /** A table of cases, with each one's own text beside its row, or under it where there is no room. */

@@ -46,6 +46,8 @@ export function tuneLines(
   screen: Screen,
   suite: string,
   flags: string[],
+  /** The settings file, if it is code, which --write leaves alone. */
+  code: string | undefined,
 ): string[] {
   if (missing.length > 0)
     return [
@@ -61,7 +63,9 @@ export function tuneLines(
       : 'No change is recommended.';
   const step = written
     ? { command: nextCommand(suite, 'check'), purpose: 'see which cases move' }
-    : { command: nextCommand(suite, 'tune', '--write', ...flags), purpose: 'put it in the settings' };
+    : code
+      ? { command: nextCommand(suite, 'check'), purpose: `after setting it in ${code}, or in what that imports` }
+      : { command: nextCommand(suite, 'tune', '--write', ...flags), purpose: 'put it in the settings' };
   return [
     screen.colors.bold(plain(headline)),
     ...notices.flatMap((notice) => bullet('!', notice, screen)),

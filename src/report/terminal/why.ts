@@ -130,7 +130,7 @@ export function whyLines(explanation: Explanation, screen: Screen, isVerbose: bo
     ...section('In combination', combinationLines(explanation, screen, isVerbose), screen),
     ...section('Undo', undoLines(explanation, screen), screen),
     ...nextLines(
-      undo.edits.length > 0 ? steps : nextSteps(report).filter(({ command }) => !command.startsWith('jevreg why')),
+      undo.edits.length > 0 ? steps : nextSteps(report).filter(({ command }) => !/^(\w+ )?jevreg why/.test(command)),
       screen,
     ),
   ];

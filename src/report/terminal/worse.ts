@@ -101,7 +101,7 @@ export function tradeLines(report: Report, screen: Screen, most: number): string
     ? Array.from({ length: Math.max(left.length, right.length) }, (_, row) => beside(row))
     : [...left, ...right];
   const key = [...losers, ...winners].some(({ systematic }) => systematic)
-    ? ' ! is systematic; the rest are a case or two.'
+    ? ' ! is systematic: three or more cases on net.'
     : ' Each is a case or two.';
   return [...sides, ...wrap(plain(`${costPhrase(report)}.${key}${noise}`), screen, '  ')];
 }

@@ -1,0 +1,29 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { shellWord } from '../text/words.ts';
+import { CASES_FILE } from './files.ts';
+import { InputError, shownPath } from './problems.ts';
+
+const MOST_NAMED = 3;
+
+function foldersIn(dir: string): string[] {
+  try {
+    return readdirSync(dir, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => join(dir, name));
+  } catch {
+    return [];
+  }
+}
+
+/** The error for a folder that holds no suite. It names the suites in it, beside it or around it, and never picks one. */
+export function notASuite(dir: string, cause: string, otherwise: string): InputError {
+  const here = resolve('.');
+  const inside = dir === here ? foldersIn(here) : [...foldersIn(dir), ...foldersIn(dirname(dir)), ...foldersIn(here)];
+  const flags = [...new Set([dirname(dir), here, ...inside])]
+    .filter((folder) => folder !== dir && existsSync(join(folder, CASES_FILE)))
+    .slice(0, MOST_NAMED)
+    .map((folder) => `--suite ${shellWord(shownPath(folder))}`);
+  const fix = flags.length > 0 ? `Did you mean ${flags.join(' or ')}?` : otherwise;
+  return new InputError({ file: dir === here ? undefined : dir, cause, fix });
+}
