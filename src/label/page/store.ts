@@ -77,7 +77,7 @@ async function post(action: Action): Promise<Reply | Failure | { refusal: 'unrea
   }
 }
 
-export function firstOpen({ item }: Snapshot, from = 0): number {
+function firstOpen({ item }: Snapshot, from = 0): number {
   const open = item?.rows.flatMap(({ isOpen }, at) => (isOpen ? [at] : [])) ?? [];
   return open.find((at) => at >= from) ?? open[0] ?? 0;
 }
