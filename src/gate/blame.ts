@@ -1,9 +1,12 @@
 import { decide, isEscalated, settle } from '../metrics/decision.ts';
+import { sumOf } from '../metrics/statistics.ts';
 import type { Answer } from '../suite/answer.ts';
 import type { Option } from '../suite/question.ts';
-import { type Change, isBroken, isFirm } from './changes.ts';
+import { type Change, isFirm, isFixed, isHarm, turnedWrong } from './changes.ts';
 import { type ComparedQuestion, type Comparison, firmCost } from './compare.ts';
 import type { Edit } from './edits.ts';
+import { failuresOf } from './failures.ts';
+import type { Reason } from './reasons.ts';
 import type { Variant } from './undo.ts';
 import { weigh } from './verdict.ts';
 import { declinesOf, tallyClasses } from './worse.ts';
@@ -30,12 +33,15 @@ function probabilityOf(option: Option, { probabilities }: Answer, meaning?: read
 export function isRestored(
   question: ComparedQuestion,
   change: Change,
-  { question: { rules }, meaning }: Variant,
+  { question: { rules }, meaning, origin }: Variant,
   answer: Answer,
 ): boolean {
   const { pair, was, now, decision, nowEscalated } = change;
   if (decision !== 'firm') return isEscalated(rules, answer) !== nowEscalated;
-  const pick = meaning[decide(rules, answer)];
+  const own = decide(rules, answer);
+  // With a split taken back, today's label may be no option at all.
+  if (pair.relabelled && origin[own] === pair.beforeLabel) return true;
+  const pick = meaning[own];
   if (pick === now || (was === pair.label && pick !== was)) return false;
   if (rules.threshold !== question.after.rules.threshold) return true;
   // A near-tie can flip back by chance, so the probability has to come a good part of the way back too.
@@ -44,11 +50,12 @@ export function isRestored(
   return today - probabilityOf(now, answer, meaning) >= moved / 3;
 }
 
-export const isHarm = (change: Change): boolean => isBroken(change) || change.cost > 0;
-
 export interface Forecast {
   undo: Edit[];
-  verdict: 'red' | 'tradeoff' | 'green';
+  /** What the changed decisions would give, pins and limits aside. */
+  weighed: 'red' | 'tradeoff' | 'green';
+  /** How many pinned cases and limits would fail. */
+  failures: number;
   costChange: number;
   /** The firm changes that stay. */
   remaining: Blame[];
@@ -57,12 +64,33 @@ export interface Forecast {
 /** Trying every subset is quick up to here; beyond it, edits are added one by one. */
 const MOST_EXHAUSTIVE = 10;
 
-function forecast({ questions, pairing }: Comparison, blames: readonly Blame[], undo: Edit[]): Forecast {
-  const { tolerance, cases } = pairing.today;
-  const isUndone = (edit: Edit): boolean => undo.includes(edit);
-  const remaining = blames.filter(
-    ({ edits, how }) => edits.length === 0 || !(how === 'together' ? edits.some(isUndone) : edits.every(isUndone)),
+/** A limit is expected to hold again once any edit that bears on its question is undone. */
+function failuresLeft(
+  { today, earlier }: Comparison['pairing'],
+  failures: readonly Reason[],
+  undone: readonly Blame[],
+  undo: readonly Edit[],
+): number {
+  const pins = undone.filter(({ change }) => today.cases[change.pair.at]!.pinned);
+  const mended = pins.filter(({ change }) => turnedWrong(change));
+  const unfixed = pins.filter(({ change }) => isFixed(change) && !earlier[change.pair.at]?.pinned);
+  const failing = sumOf(failures, ({ kind, question, cases }) =>
+    kind === 'pinned' ? cases.length : !undo.some((edit) => (edit.question ?? question) === question),
   );
+  return failing - mended.length + unfixed.length;
+}
+
+function forecast(
+  { questions, pairing }: Comparison,
+  failures: readonly Reason[],
+  blames: readonly Blame[],
+  undo: Edit[],
+): Forecast {
+  const { tolerance } = pairing.today;
+  const isUndone = (edit: Edit): boolean => undo.includes(edit);
+  const isBack = ({ edits, how }: Blame): boolean =>
+    edits.length > 0 && (how === 'together' ? edits.some(isUndone) : edits.every(isUndone));
+  const remaining = blames.filter((blame) => !isBack(blame));
   const isWorse = questions.some((question) => {
     const changes = [
       ...remaining.filter((blame) => blame.question === question).map(({ change }) => change),
@@ -72,14 +100,26 @@ function forecast({ questions, pairing }: Comparison, blames: readonly Blame[], 
     return declinesOf(changed, changes, tallyClasses(changed, changes), [[], []], tolerance).length > 0;
   });
   const costChange = firmCost(remaining.map(({ change }) => change));
-  const breaksPin = remaining.some(({ change }) => isBroken(change) && cases[change.pair.at]!.pinned);
-  return { undo, verdict: breaksPin ? 'red' : weigh(costChange, isWorse, tolerance), costChange, remaining };
+  return {
+    undo,
+    weighed: weigh(costChange, isWorse, tolerance),
+    failures: failuresLeft(pairing, failures, blames.filter(isBack), undo),
+    costChange,
+    remaining,
+  };
 }
 
 const RANK = { green: 0, tradeoff: 1, red: 2 };
 
+export const verdictOf = ({ weighed, failures }: Forecast): Forecast['weighed'] => (failures > 0 ? 'red' : weighed);
+
+/** Where every way is red, the harm that can be undone still should be. */
+function byOutcome(a: Forecast, b: Forecast): number {
+  return RANK[verdictOf(a)] - RANK[verdictOf(b)] || RANK[a.weighed] - RANK[b.weighed] || a.failures - b.failures;
+}
+
 function byMerit(a: Forecast, b: Forecast): number {
-  return RANK[a.verdict] - RANK[b.verdict] || a.undo.length - b.undo.length || a.costChange - b.costChange;
+  return byOutcome(a, b) || a.undo.length - b.undo.length || a.costChange - b.costChange;
 }
 
 /**
@@ -90,7 +130,10 @@ export function smallestUndo(comparison: Comparison, blames: readonly Blame[], r
   const suspects = [...new Set(blames.filter(({ change }) => isHarm(change)).flatMap(({ edits }) => edits))].filter(
     (edit) => !required.includes(edit),
   );
-  const withUndone = (edits: Edit[]): Forecast => forecast(comparison, blames, [...required, ...edits]);
+  const failures = failuresOf(comparison.pairing.today, comparison).flatMap(({ reason, isExcused }) =>
+    isExcused ? [] : [reason],
+  );
+  const withUndone = (edits: Edit[]): Forecast => forecast(comparison, failures, blames, [...required, ...edits]);
   if (suspects.length <= MOST_EXHAUSTIVE) {
     return Array.from({ length: 2 ** suspects.length }, (_, mask) =>
       withUndone(suspects.filter((_edit, bit) => mask & (1 << bit))),
@@ -102,7 +145,7 @@ export function smallestUndo(comparison: Comparison, blames: readonly Blame[], r
   );
   for (const edit of undone) {
     const fewer = undone.filter((other) => other !== edit);
-    if (RANK[withUndone(fewer).verdict] <= RANK[withUndone(undone).verdict]) undone = fewer;
+    if (byOutcome(withUndone(fewer), withUndone(undone)) <= 0) undone = fewer;
   }
   return withUndone(undone);
 }

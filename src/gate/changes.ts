@@ -4,6 +4,7 @@ import { groupBy, signTest, sumOf } from '../metrics/statistics.ts';
 import type { Answer, Draws } from '../suite/answer.ts';
 import type { Option } from '../suite/question.ts';
 import type { Rules } from '../suite/rules.ts';
+import type { Run } from '../suite/run.ts';
 import type { Pair, PairedQuestion } from './pairing.ts';
 
 /** A wobble is a change that identical requests also make: between near-ties, with no probability moving far. */
@@ -37,6 +38,7 @@ export const turnedWrong = ({ pair, was, now }: Change): boolean => was === pair
 export const turnedRight = ({ pair, was, now }: Change): boolean => was !== pair.label && now === pair.label;
 export const isBroken = (change: Change): boolean => change.decision === 'firm' && turnedWrong(change);
 export const isFixed = (change: Change): boolean => change.decision === 'firm' && turnedRight(change);
+export const isHarm = (change: Change): boolean => isBroken(change) || change.cost > 0;
 
 /** Whether a side was repeated, and said the same every time. */
 export function agrees<T>(draws: Draws, read: (answer: Answer) => T): boolean {
@@ -62,6 +64,12 @@ export function isUnsure(rules: Rules, answer: Answer): boolean {
     isNearTie(rules, answer) ||
     isNearEscalation(rules, answer)
   );
+}
+
+/** A pinned case is repeated when it is wrong or close, whatever the baseline said. */
+export function isPinInDoubt({ questions, cases }: Run, at: number, position: number, answer: Answer): boolean {
+  const { rules } = questions[position]!;
+  return cases[at]!.pinned && (decide(rules, answer) !== cases[at]!.labels[position] || isUnsure(rules, answer));
 }
 
 export interface Retest {

@@ -64,7 +64,7 @@ export function setChangesOf(pairing: Pairing): SetChanges {
 }
 
 function lossOf(
-  { same, heir, position, beforePosition }: PairedQuestion,
+  { heir, position, beforePosition }: PairedQuestion,
   old: AnsweredCase,
   item: AnsweredCase | undefined,
 ): CoverLoss | undefined {
@@ -73,7 +73,7 @@ function lossOf(
   const label = item.labels[position];
   if (label === undefined) return 'unlabelled';
   // Moving to a new option is a split, and moving with the rest of a class is a merge or a renaming.
-  if (label !== heir[old.labels[beforePosition]!] && same.includes(label)) return 'relabelled';
+  if (label !== heir[old.labels[beforePosition]!] && heir.includes(label)) return 'relabelled';
   return item.digest === old.digest ? undefined : 'restated';
 }
 

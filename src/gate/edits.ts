@@ -1,17 +1,17 @@
 import { GONE } from '../metrics/cost.ts';
 import type { Option, Question } from '../suite/question.ts';
-import { isVersion } from '../suite/run.ts';
+import { isVersion, type Run } from '../suite/run.ts';
 import { type JsonText, readable } from '../text/json-text.ts';
 import { count } from '../text/words.ts';
 import { type PairedQuestion, type Pairing, restated } from './pairing.ts';
 
 /** One difference from the baseline that can change a decision. */
 export interface Edit {
-  /** Null for the model, the endpoint and the states. */
+  /** Null for the model, the endpoint, the request and the states. */
   question: string | null;
   /**
-   * `instructions`, `criteria.LABEL`, `order`, `layout`, `threshold`, `minConfidence`, `question`, `model`, `endpoint`
-   * or `state`.
+   * `instructions`, `criteria.LABEL`, `order`, `layout`, `threshold`, `minConfidence`, `question`, `model`, `endpoint`,
+   * `request` or `state`.
    */
   part: string;
   /** `unknown` is for a service that names no version: it may have changed. */
@@ -109,15 +109,23 @@ export function questionEdits(paired: PairedQuestion): QuestionEdit[] {
   return edits;
 }
 
+const requestOf = ({ wholeRequests, questions }: Run): string =>
+  wholeRequests ? `(${questions.map(({ id }) => id).join(', ')})` : 'each question alone';
+
 /** The edits that are not within one question. */
 export function suiteEdits(pairing: Pairing): Edit[] {
-  const { today, baseline, gone, added } = pairing;
+  const { today, baseline, questions, gone, added } = pairing;
   const edits: Edit[] = [];
   const note = (part: string, before: string | null, after: string | null, kind: Edit['kind'] = 'changed'): number =>
     edits.push({ question: null, part, kind, before, after });
   if (today.model !== null && today.model !== baseline.model) note('model', baseline.model, today.model);
   else if (today.model !== null && !isVersion(today.model)) note('model', today.model, today.model, 'unknown');
   if (today.endpoint !== baseline.endpoint) note('endpoint', baseline.endpoint, today.endpoint);
+  const isReordered = questions.some(
+    ({ beforePosition }, at) => beforePosition < (questions[at - 1]?.beforePosition ?? 0),
+  );
+  if (today.wholeRequests !== baseline.wholeRequests || (today.wholeRequests && isReordered))
+    note('request', requestOf(baseline), requestOf(today));
   const states = restated(pairing).length;
   if (states > 0) note('state', null, count(states, 'case'));
   for (const { id, instructions } of gone)

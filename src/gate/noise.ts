@@ -5,7 +5,7 @@ import type { Draws } from '../suite/answer.ts';
 import type { Option } from '../suite/question.ts';
 import type { Rules } from '../suite/rules.ts';
 import type { Run } from '../suite/run.ts';
-import { changeOf, isUnsure, REPEATS } from './changes.ts';
+import { changeOf, isPinInDoubt, isUnsure, REPEATS } from './changes.ts';
 import { comparePairing } from './compare.ts';
 import { pairRuns } from './pairing.ts';
 import { judge } from './verdict.ts';
@@ -81,7 +81,11 @@ export function falseAlarms(all: Run, runs: number): FalseAlarms {
           question.pairs.filter((pair) => changeOf(question, pair)).map(({ at }) => at * width + question.position),
         ),
       );
-      const today = runOf(second, runs + REPEATS, (at, position) => changed.has(at * width + position));
+      const today = runOf(
+        second,
+        runs + REPEATS,
+        (at, position, draws) => changed.has(at * width + position) || isPinInDoubt(all, at, position, draws[second]!),
+      );
       alarms.pairs++;
       if (judge(today, comparePairing(pairRuns(today, baseline))).verdict !== 'green') alarms.stopped++;
       if (accuracies[second]!.some((accuracy, position) => accuracy < accuracies[first]![position]!))

@@ -4,7 +4,7 @@ import { groupBy, meanOf, sumOf } from '../metrics/statistics.ts';
 import { labelName } from '../suite/question.ts';
 import { isVersion } from '../suite/run.ts';
 import { count, percent, some } from '../text/words.ts';
-import { agrees, turnedRight, turnedWrong } from './changes.ts';
+import { agrees, isFirm, isFixed, isHarm, turnedRight, turnedWrong } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 import { type CoverLoss, lostCover } from './cover.ts';
 import { type Pair, restated } from './pairing.ts';
@@ -27,7 +27,19 @@ const LOSSES: Record<CoverLoss, string> = {
   restated: 'given another state',
 };
 
-function* coverReasons({ pairing, edits, questions }: Comparison): Generator<Reason> {
+/** A wrong case that is rewritten as an easy one counts as fixed, and could pay for one that another edit broke. */
+function* rewrittenReasons({ pairing, questions }: Comparison): Generator<Reason> {
+  const firm = questions.flatMap(({ changes }) => changes.filter(isFirm));
+  const moved = new Set(restated(pairing));
+  const gains = firm.filter((change) => moved.has(change.pair.at) && (isFixed(change) || change.cost < 0));
+  if (gains.length === 0 || !firm.some(isHarm)) return;
+  const cases = [...new Set(gains.map(({ pair }) => pairing.today.cases[pair.at]!.id))];
+  const text = `Gains on ${count(cases.length, 'case')} with another state (${some(cases, 3)}) offset losses beside an edit.`;
+  yield reason('cover', text, { cases });
+}
+
+function* coverReasons(comparison: Comparison): Generator<Reason> {
+  const { pairing, edits, questions } = comparison;
   for (const { id } of pairing.gone) {
     yield reason(
       'cover',
@@ -35,8 +47,10 @@ function* coverReasons({ pairing, edits, questions }: Comparison): Generator<Rea
       { question: id },
     );
   }
+  const isStateAlone = edits.every(({ part }) => part === 'state');
+  if (!isStateAlone) yield* rewrittenReasons(comparison);
   for (const [loss, ids] of lostCover(pairing)) {
-    if (loss === 'restated' && edits.every(({ part }) => part === 'state')) continue;
+    if (loss === 'restated' && isStateAlone) continue;
     const cases = [...ids];
     const text = `${count(cases.length, 'case')} that the baseline got right ${cases.length === 1 ? 'was' : 'were'} ${LOSSES[loss]} beside an edit (${some(cases, 3)}).`;
     yield reason('cover', text, { cases });

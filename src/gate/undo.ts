@@ -10,6 +10,8 @@ export interface Variant {
   question: RuledQuestion;
   /** Today's option for each of its own. */
   meaning: Option[];
+  /** The baseline's option that each of its own is; GONE for one that only today's question has. */
+  origin: Option[];
 }
 
 interface Entry {
@@ -18,23 +20,26 @@ interface Entry {
   /** The baseline's position, if it has this option. */
   from: Option;
   to: Option;
+  origin: Option;
 }
 
 export const isSetting = ({ part }: Pick<QuestionEdit, 'part'>): boolean =>
   part === 'threshold' || part === 'minConfidence';
 
 function entriesWithout(paired: PairedQuestion, undone: readonly QuestionEdit[]): Entry[] {
-  const { before, after, heir } = paired;
+  const { before, after, same, heir } = paired;
   const next = successors(paired);
   const old = (from: Option): Entry => ({
     name: before.options[from]!,
     description: before.descriptions[from],
     from,
     to: heir[from]!,
+    origin: from,
   });
   const entries = after.options.flatMap((name, to): Entry[] => {
     const edit = undone.find((candidate) => candidate.to === to);
-    if (!edit) return [{ name, description: after.descriptions[to], from: next.indexOf(to), to }];
+    if (!edit)
+      return [{ name, description: after.descriptions[to], from: next.indexOf(to), to, origin: same.indexOf(to) }];
     return edit.kind === 'added' ? [] : [old(edit.from!)];
   });
   if (undone.some(({ part }) => part === 'order')) {
@@ -86,17 +91,21 @@ export function variantOf(
   all: readonly QuestionEdit[],
   undone: readonly QuestionEdit[],
 ): Variant {
-  const { before, after, heir } = paired;
+  const { before, after, same, heir } = paired;
   const { threshold, minConfidence } = (undone.some(isSetting) ? before : after).rules;
   const rules = { ...after.rules, threshold, minConfidence };
   const reworded = undone.filter((edit) => !isSetting(edit));
-  if (reworded.length === 0) return { question: { ...after, rules }, meaning: [...after.options.keys()] };
+  if (reworded.length === 0) {
+    const meaning = [...after.options.keys()];
+    return { question: { ...after, rules }, meaning, origin: meaning.map((to) => same.indexOf(to)) };
+  }
   if (reworded.length === all.filter((edit) => !isSetting(edit)).length)
-    return { question: { ...before, id: after.id, rules }, meaning: heir };
+    return { question: { ...before, id: after.id, rules }, meaning: heir, origin: [...heir.keys()] };
   const entries = entriesWithout(paired, reworded);
   const { instructions } = reworded.some(({ part }) => part === 'instructions') ? before : after;
   return {
     question: { ...withCriteria({ ...after, instructions }, entries), rules },
     meaning: entries.map(({ to }) => to),
+    origin: entries.map(({ origin }) => origin),
   };
 }

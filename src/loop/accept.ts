@@ -1,5 +1,3 @@
-import { isUnsure } from '../gate/changes.ts';
-import { judge } from '../gate/verdict.ts';
 import { baselineFile, latestOf, listReleases } from '../suite/baselines.ts';
 import { recordReleases } from '../suite/changelog.ts';
 import { writeWhole } from '../suite/files.ts';
@@ -7,7 +5,6 @@ import { shownPath } from '../suite/problems.ts';
 import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
 import type { Suite } from '../suite/suite.ts';
 import { type Asker, withAsker } from './ask/asker.ts';
-import { repeatToday } from './ask/repeats.ts';
 import { draftRelease } from './release.ts';
 import { buildReport } from './report/build.ts';
 import type { Report } from './report/types.ts';
@@ -50,26 +47,17 @@ function hasNothingNew({ archivedAs, rulings }: Trial): boolean {
 /** Gives undefined if another `accept` got in first, so that this one has to be judged again. */
 async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance | undefined> {
   const { dir } = asker.suite;
-  const trial = await runTrial(asker, options);
-  const { today } = trial;
+  const trial = await runTrial(asker, options, true);
   // The "..." of a pasted command is no reason.
   const reason = /[\p{L}\p{N}]/u.test(options.reason ?? '') ? options.reason!.trim() : null;
   const needed = needsOf(trial);
   const needs = needed.filter((flag) => (flag === 'force' ? !options.force : reason === null));
   const report = buildReport(trial, asker.usage, options);
-  const refused = { outcome: 'refused', release: null, file: null } as const;
-  if (report.verdict === 'incomplete' || needs.length > 0) return { ...refused, needs, report };
+  if (report.verdict === 'incomplete' || needs.length > 0)
+    return { outcome: 'refused', release: null, file: null, needs, report };
 
-  const isUnchanged = hasNothingNew(trial);
-  // So that one lucky draw does not become the standard.
-  if (!isUnchanged)
-    await repeatToday(asker, today, ({ position }, [first]) => isUnsure(today.run.questions[position]!.rules, first!));
-  if (today.gaps.length > 0) {
-    const rulings = trial.rulings.map((ruling) => ({ ...ruling, ...judge(today.run, ruling.comparison, today) }));
-    return { ...refused, needs: [], report: buildReport({ ...trial, rulings }, asker.usage, options) };
-  }
   const parents = latestOf(trial.releases).map(({ release }) => release);
-  const draft = isUnchanged
+  const draft = hasNothingNew(trial)
     ? undefined
     : draftRelease(trial, report, { parents, reason, forced: needed.includes('force') });
   const release = draft?.release.release ?? parents[0]!;
@@ -90,7 +78,7 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
       release,
       file,
       needs: [],
-      report: { ...report, ...asker.usage, accepted: release },
+      report: { ...report, accepted: release },
     };
   });
 }

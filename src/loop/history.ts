@@ -83,6 +83,7 @@ function focusesOf(suite: Suite, options: HistoryOptions): Focus[] {
       label: cases[at]!.labels[position],
       cases: [at],
       measure: 'right',
+      isOneCase: true,
     }));
   }
   if (options.class === undefined)
@@ -120,21 +121,17 @@ function sinceFinder(
   milestones: readonly Milestone[],
 ): (focus: Focus) => Since[] {
   const known = new Map<string, Edit[]>();
-  function editsAt({ release, parents }: Release): Edit[] {
-    const parent = parents.find((name) => releases.some((other) => other.release === name));
-    if (!known.has(release))
-      known.set(
-        release,
-        parent ? editsOf(pairRuns(openBaseline(suite.dir, release), openBaseline(suite.dir, parent))) : [],
-      );
-    return known.get(release)!;
+  function editsAt({ since, parent }: Slide): Edit[] {
+    const key = `${parent} ${since}`;
+    if (!known.has(key))
+      known.set(key, editsOf(pairRuns(openBaseline(suite.dir, since), openBaseline(suite.dir, parent))));
+    return known.get(key)!;
   }
   return (focus) => {
     const slide = slideOf(suite, milestones, focus);
     if (!slide) return [];
     const { id, options } = suite.questions[focus.position]!;
-    const found = releases.find(({ release }) => release === slide.since)!;
-    const { release, reason, date, model, forced } = found;
+    const { release, reason, date, model, forced } = releases.find(({ release }) => release === slide.since)!;
     const { best, loss, steps } = slide;
     const cases = slide.cases.map((at) => suite.cases[at]!.id);
     return [
@@ -149,7 +146,7 @@ function sinceFinder(
         best,
         loss,
         steps,
-        edits: editsAt(found),
+        edits: editsAt(slide),
         cases,
       },
     ];

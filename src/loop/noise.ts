@@ -35,7 +35,7 @@ export interface UnstableCase {
 export interface Variation {
   /** The share of decisions that differ between two runs. */
   changed: number | null;
-  /** Per run. */
+  /** Per run; none for a question with no labelled case. */
   accuracies: number[];
   unstable: UnstableCase[];
 }
@@ -104,8 +104,8 @@ function variationOf(
       };
     });
   const accuracies = Array.from(
-    { length: runs },
-    (_, run) => meanOf(all, ([at, decisions]) => decisions[run] === suite.cases[at]!.labels[position]) ?? 0,
+    { length: all.length > 0 ? runs : 0 },
+    (_, run) => meanOf(all, ([at, decisions]) => decisions[run] === suite.cases[at]!.labels[position])!,
   );
   return { changed: meanOf(all, ([, decisions]) => disagreement(decisions)), accuracies, unstable };
 }

@@ -76,7 +76,7 @@ export async function answerToday(
   return today;
 }
 
-export async function runTrial(asker: Asker, options: TrialOptions): Promise<Trial> {
+export async function runTrial(asker: Asker, options: TrialOptions, isRelease = false): Promise<Trial> {
   const { suite } = asker;
   if (options.answers !== undefined && (options.model !== undefined || options.fresh)) {
     throw new InputError({
@@ -95,7 +95,7 @@ export async function runTrial(asker: Asker, options: TrialOptions): Promise<Tri
   const { run } = today;
   const pairings = today.recorded
     ? baselines.map((baseline) => pairRuns(run, baseline))
-    : await pairAndSettle(asker, today, baselines);
+    : await pairAndSettle(asker, today, baselines, isRelease);
   if (asker.hasUnsaved)
     today.notices.push(
       'Answers could not be saved in .jevreg (a full or read-only disk?), so the next run asks again.',

@@ -1,5 +1,5 @@
-import { type Blame, isHarm, smallestUndo } from '../gate/blame.ts';
-import { isBroken, isFixed } from '../gate/changes.ts';
+import { type Blame, smallestUndo, verdictOf } from '../gate/blame.ts';
+import { isBroken, isFixed, isHarm } from '../gate/changes.ts';
 import { type Comparison, firmCost } from '../gate/compare.ts';
 import { type Edit, withoutOptions } from '../gate/edits.ts';
 import type { Reason } from '../gate/reasons.ts';
@@ -37,6 +37,8 @@ export interface Explanation {
   undo: {
     edits: Edit[];
     verdict: 'red' | 'tradeoff' | 'green';
+    /** How many pinned cases and limits would still fail, or fail again. */
+    failures: number;
     costChange: number;
     broken: number;
     fixed: number;
@@ -82,7 +84,8 @@ function conclude(
     const own = edits.filter(({ question }) => question === after.id);
     return own.length > 0 ? own : edits.filter(({ question }) => question === null);
   });
-  const { undo, verdict, costChange, remaining } = smallestUndo(comparison, blames, [...new Set(required)]);
+  const forecast = smallestUndo(comparison, blames, [...new Set(required)]);
+  const { undo, failures, costChange, remaining } = forecast;
   const left = effectOf(comparison, remaining);
   return {
     edits: edits.map((edit) => ({
@@ -99,7 +102,8 @@ function conclude(
     })),
     undo: {
       edits: undo.map(withoutOptions),
-      verdict,
+      verdict: verdictOf(forecast),
+      failures,
       costChange,
       broken: left.broken.length,
       fixed: left.fixed.length,

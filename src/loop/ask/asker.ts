@@ -106,6 +106,11 @@ export class Asker {
     );
   }
 
+  /** How many repeats of this answer are stored. */
+  repeatsOf(model: string, prompt: Prompt, digest: string): number {
+    return this.#stored(model, prompt).get(digest, 'repeat').length;
+  }
+
   /** Fills the plan's slots. With `confirm`, the rest is sent only once a first reply names the expected model. */
   async send({ order, requests }: Plan, confirm = false): Promise<Sent> {
     const sent: Sent = { models: new Set(), stopped: undefined };

@@ -3,6 +3,7 @@ import { isFirm } from '../../gate/changes.ts';
 import type { Comparison } from '../../gate/compare.ts';
 import { type Edit, questionEdits, suiteEdits } from '../../gate/edits.ts';
 import { restated } from '../../gate/pairing.ts';
+import { isSetting } from '../../gate/undo.ts';
 import { groupBy } from '../../metrics/statistics.ts';
 import type { Experiment, Laboratory } from './variants.ts';
 
@@ -13,12 +14,19 @@ export function suspectsOf({ pairing, questions }: Comparison): { edits: Edit[];
   const shared = suiteEdits(pairing);
   const own = questions.map(questionEdits);
   const moved = new Set(restated(pairing));
+  const isJoint = pairing.today.wholeRequests;
   const cases = questions.flatMap((question, at) =>
     question.changes.filter(isFirm).map((change) => {
       const outside = shared.filter(
-        (edit) => edit.question === null && (edit.part !== 'state' || moved.has(change.pair.at)),
+        (edit) => (isJoint || edit.question === null) && (edit.part !== 'state' || moved.has(change.pair.at)),
       );
-      return { question, change, edits: [...own[at]!, ...outside] };
+      const others = isJoint
+        ? own
+            .toSpliced(at, 1)
+            .flat()
+            .filter((edit) => !isSetting(edit))
+        : [];
+      return { question, change, edits: [...own[at]!, ...others, ...outside] };
     }),
   );
   return { edits: [...shared, ...own.flat()], cases };

@@ -1,4 +1,4 @@
-import { changeOf, isReproduced, isUnsure, REPEATS } from '../../gate/changes.ts';
+import { changeOf, isPinInDoubt, isReproduced, isUnsure, REPEATS } from '../../gate/changes.ts';
 import {
   type BaselineAnswers,
   canAskBaseline,
@@ -7,8 +7,7 @@ import {
   type Pairing,
   pairRuns,
 } from '../../gate/pairing.ts';
-import { decide } from '../../metrics/decision.ts';
-import type { Draws } from '../../suite/answer.ts';
+import type { Answer, Draws } from '../../suite/answer.ts';
 import type { Run } from '../../suite/run.ts';
 import type { Asker, Sent } from './asker.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';
@@ -31,16 +30,16 @@ function noteGaps(today: Today, plan: Plan, sent: Sent, what: string): void {
 }
 
 /** Asks today's side again for those of its own answers that `isWanted`. Gives whether there were any. */
-export async function repeatToday(
+async function repeatToday(
   asker: Asker,
   today: Today,
-  isWanted: (cell: Cell, draws: Draws) => boolean,
+  isWanted: (cell: Cell, first: Answer) => boolean,
 ): Promise<boolean> {
   if (today.gaps.length > 0) return false;
   const { run } = today;
   const cells = today.asked.filter((cell) => {
     const draws = run.cases[cell.at]!.answers[cell.position]!;
-    return draws.length === 1 && isWanted(cell, draws);
+    return draws.length === 1 && isWanted(cell, draws[0]!);
   });
   if (cells.length === 0) return false;
   const prompts = promptsOf(run);
@@ -64,31 +63,34 @@ type Asked = [PairedQuestion, at: number];
 
 /** Puts the baseline's questions to today's cases, for as long as the service answers with the baseline's model. */
 class BaselineSide {
-  readonly answers: BaselineAnswers;
+  pairing: Pairing;
+  readonly #answers: BaselineAnswers;
   readonly #asker: Asker;
   readonly #today: Today;
-  readonly #baseline: Run;
-  readonly #earlier: Pairing['earlier'];
   #canBeAsked: boolean;
   #hasAnswered = false;
 
-  constructor(asker: Asker, today: Today, pairing: Pairing) {
+  constructor(asker: Asker, today: Today, baseline: Run) {
     this.#asker = asker;
     this.#today = today;
-    this.#baseline = pairing.baseline;
-    this.#earlier = pairing.earlier;
-    this.#canBeAsked = canAskBaseline(pairing);
+    this.pairing = pairRuns(today.run, baseline);
+    this.#canBeAsked = canAskBaseline(this.pairing);
     const empty = (): Map<number, Draws>[] => today.run.questions.map(() => new Map());
-    this.answers = { first: empty(), repeats: empty() };
+    this.#answers = { first: empty(), repeats: empty() };
+  }
+
+  pairAgain(): void {
+    this.pairing = pairRuns(this.#today.run, this.pairing.baseline, this.#answers);
   }
 
   /** Gives whether anything was learnt. */
   async ask(list: keyof BaselineAnswers, cells: Asked[]): Promise<boolean> {
     const { run, gaps, notices } = this.#today;
     if (!this.#canBeAsked || cells.length === 0 || gaps.length > 0) return false;
-    const served = this.#baseline.model!;
+    const { baseline, earlier } = this.pairing;
+    const served = baseline.model!;
     const isOtherModel = served !== run.model;
-    const prompts = promptsOf(this.#baseline);
+    const prompts = promptsOf(baseline);
     const wants = cells.map(([{ beforePosition }, at]) => ({
       prompt: prompts[beforePosition]!,
       item: this.#asker.suite.cases[at]!,
@@ -111,18 +113,19 @@ class BaselineSide {
     noteGaps(this.#today, plan, sent, "answer under the baseline's questions");
     const retests = cells.map(([{ before, beforePosition }, at], want) => ({
       rules: before.rules,
-      archived: this.#earlier[at]?.answers[beforePosition],
+      archived: earlier[at]?.answers[beforePosition],
       repeats: plan.slots[want]!.draws,
     }));
     if (!isReproduced(retests)) {
       notices.push(
         `${served} no longer answers the baseline's questions as it did, so the baseline is judged on its archived answers alone.`,
       );
-      return false;
+      for (const repeats of this.#answers.repeats) repeats.clear();
+      return true;
     }
     cells.forEach(([{ position }, at], want) => {
       const { draws } = plan.slots[want]!;
-      if (draws.length >= (plan.order.times ?? 1)) this.answers[list][position]!.set(at, draws);
+      if (draws.length >= (plan.order.times ?? 1)) this.#answers[list][position]!.set(at, draws);
     });
     return true;
   }
@@ -137,34 +140,48 @@ function changedPairs({ questions }: Pairing): [PairedQuestion, Pair][] {
   });
 }
 
-/** Pairs today's run with each baseline, after asking whatever settles the differences. */
-export async function pairAndSettle(asker: Asker, today: Today, baselines: readonly Run[]): Promise<Pairing[]> {
+/** Asks whatever settles the differences from one baseline. Gives whether anything was learnt. */
+async function settleChanges(asker: Asker, today: Today, side: BaselineSide): Promise<boolean> {
+  const { cases, questions } = today.run;
+  const hasOldState = (at: number): boolean =>
+    [undefined, cases[at]!.digest].includes(side.pairing.earlier[at]?.digest);
+  const unpaired = side.pairing.questions.flatMap((question) =>
+    question.unpaired.filter(hasOldState).map((at): Asked => [question, at]),
+  );
+  if (await side.ask('first', unpaired)) side.pairAgain();
+  const changed = changedPairs(side.pairing);
+  const keys = new Set(changed.map(([{ position }, { at }]) => at * questions.length + position));
+  const hasRepeated = await repeatToday(asker, today, ({ at, position }) => keys.has(at * questions.length + position));
+  const edited = changed.flatMap(([question, { at }]): Asked[] =>
+    !question.isSameRequest && hasOldState(at) ? [[question, at]] : [],
+  );
+  return (await side.ask('repeats', edited)) || hasRepeated;
+}
+
+/**
+ * Pairs today's run with each baseline, after asking whatever settles the differences. For a release the near-ties
+ * are repeated too, so that one lucky draw does not become the standard; any other run uses such repeats if it has them.
+ */
+export async function pairAndSettle(
+  asker: Asker,
+  today: Today,
+  baselines: readonly Run[],
+  isRelease: boolean,
+): Promise<Pairing[]> {
   const { run } = today;
-  await repeatToday(asker, today, ({ at, position }, [first]) => {
-    const { rules } = run.questions[position]!;
-    const { pinned, labels } = run.cases[at]!;
-    return pinned && (decide(rules, first!) !== labels[position] || isUnsure(rules, first!));
-  });
-  const settled: { pairing: Pairing; side: BaselineSide }[] = [];
-  let hasLearnt = false;
-  for (const baseline of baselines) {
-    let pairing = pairRuns(run, baseline);
-    const side = new BaselineSide(asker, today, pairing);
-    const hasOldState = (at: number): boolean =>
-      [undefined, run.cases[at]!.digest].includes(pairing.earlier[at]?.digest);
-    const unpaired = pairing.questions.flatMap((question) =>
-      question.unpaired.filter(hasOldState).map((at): Asked => [question, at]),
-    );
-    if (await side.ask('first', unpaired)) pairing = pairRuns(run, baseline, side.answers);
-    const changed = changedPairs(pairing);
-    const keys = new Set(changed.map(([{ position }, { at }]) => at * run.questions.length + position));
-    if (await repeatToday(asker, today, ({ at, position }) => keys.has(at * run.questions.length + position)))
-      hasLearnt = true;
-    const edited = changed.flatMap(([question, { at }]): Asked[] =>
-      !question.isSameRequest && hasOldState(at) ? [[question, at]] : [],
-    );
-    if (await side.ask('repeats', edited)) hasLearnt = true;
-    settled.push({ pairing, side });
+  await repeatToday(asker, today, ({ at, position }, first) => isPinInDoubt(run, at, position, first));
+  const sides = baselines.map((baseline) => new BaselineSide(asker, today, baseline));
+  const settleAll = async (): Promise<void> => {
+    for (const side of sides) if (await settleChanges(asker, today, side)) for (const each of sides) each.pairAgain();
+  };
+  await settleAll();
+  const prompts = promptsOf(run);
+  const isNearTie = ({ at, position }: Cell, first: Answer): boolean =>
+    isUnsure(run.questions[position]!.rules, first) &&
+    (isRelease || asker.repeatsOf(run.model!, prompts[position]!, run.cases[at]!.digest) >= REPEATS);
+  if ((isRelease || sides.length > 0) && (await repeatToday(asker, today, isNearTie))) {
+    for (const side of sides) side.pairAgain();
+    await settleAll();
   }
-  return settled.map(({ pairing, side }) => (hasLearnt ? pairRuns(run, pairing.baseline, side.answers) : pairing));
+  return sides.map(({ pairing }) => pairing);
 }

@@ -1,6 +1,6 @@
 import type { Change } from '../../gate/changes.ts';
 import type { ComparedQuestion, Comparison } from '../../gate/compare.ts';
-import type { Edit, QuestionEdit } from '../../gate/edits.ts';
+import type { Edit } from '../../gate/edits.ts';
 import { canAskBaseline } from '../../gate/pairing.ts';
 import type { Reason } from '../../gate/reasons.ts';
 import { isAskable, type Variant, variantOf } from '../../gate/undo.ts';
@@ -35,6 +35,9 @@ interface Batch {
 const isModel = ({ question, part, kind }: Edit): boolean =>
   question === null && part === 'model' && kind === 'changed';
 
+const isWithin = ({ after }: ComparedQuestion, { question, part }: Edit): boolean =>
+  question === after.id && part !== 'question';
+
 /** Asks changed cases with edits undone. What either side has already answered is not asked. */
 export class Laboratory {
   readonly gaps: Reason[] = [];
@@ -53,9 +56,10 @@ export class Laboratory {
     this.#mayServeOldModel = canAskBaseline(comparison.pairing);
   }
 
-  /** The endpoint, the states and a withdrawn model cannot be taken back for an experiment. */
+  /** The endpoint, the states, a whole question and a withdrawn model cannot be taken back for an experiment. */
   canUndo(edit: Edit): boolean {
-    return edit.question !== null || (isModel(edit) && this.#mayServeOldModel && !this.isOldModelGone);
+    if (edit.question !== null) return edit.part !== 'question';
+    return isModel(edit) && this.#mayServeOldModel && !this.isOldModelGone;
   }
 
   /** The results that are known at once, and a `run` that fills in the rest with this many `requests`. */
@@ -66,7 +70,7 @@ export class Laboratory {
       const { variant, prompt } = this.#variantOf(experiment);
       const result = { variant, answer: knownAnswer(experiment, variant) };
       const isOldModel = experiment.undone.some(isModel);
-      if (!result.answer && this.#canAsk && isAskable(variant.question)) {
+      if (!result.answer && this.#canAsk && (prompt.company ?? [variant.question]).every(isAskable)) {
         open.push({ result, prompt, at: experiment.change.pair.at, isOldModel });
       }
       return result;
@@ -113,17 +117,20 @@ export class Laboratory {
   }
 
   #variantOf({ question, edits, undone }: Experiment): { variant: Variant; prompt: Prompt } {
-    const own = edits.filter((edit): edit is QuestionEdit => edit.question !== null);
-    const key = `${question.position} ${own.map((edit) => Number(undone.includes(edit))).join('')}`;
+    const inQuestions = edits.filter((edit) => edit.question !== null);
+    const key = `${question.position} ${inQuestions.map((edit) => Number(undone.includes(edit))).join('')}`;
     if (!this.#variants.has(key)) {
       const { today } = this.#comparison.pairing;
-      const variant = variantOf(
-        question,
-        own,
-        own.filter((edit) => undone.includes(edit)),
-      );
-      const questions = today.questions.with(question.position, variant.question);
-      this.#variants.set(key, { variant, prompt: promptsOf({ ...today, questions })[question.position]! });
+      const variantFor = (each: ComparedQuestion): Variant =>
+        variantOf(
+          each,
+          edits.filter((edit) => isWithin(each, edit)),
+          undone.filter((edit) => isWithin(each, edit)),
+        );
+      const questions = [...today.questions];
+      for (const each of this.#comparison.questions) questions[each.position] = variantFor(each).question;
+      const prompt = promptsOf({ ...today, questions })[question.position]!;
+      this.#variants.set(key, { variant: variantFor(question), prompt });
     }
     return this.#variants.get(key)!;
   }
@@ -133,7 +140,7 @@ function knownAnswer(
   { question, change, edits, undone }: Experiment,
   { question: { text } }: Variant,
 ): Answer | undefined {
-  const outside = edits.filter((edit) => edit.question === null);
+  const outside = edits.filter((edit) => !isWithin(question, edit));
   if (text === question.after.text && !outside.some((edit) => undone.includes(edit))) return settle(change.pair.after);
   if (text === question.before.text && outside.every((edit) => undone.includes(edit)))
     return settle(change.pair.before);

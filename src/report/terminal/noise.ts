@@ -8,6 +8,7 @@ import { bullet, more, section, withTexts } from './parts.ts';
 const MOST_CASES = 6;
 
 function range({ accuracies }: Variation): string {
+  if (accuracies.length === 0) return percent(null);
   const [low, high] = [Math.min(...accuracies), Math.max(...accuracies)];
   return low === high ? percent(low) : `${percent(low)}–${percent(high)}`;
 }

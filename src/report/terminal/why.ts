@@ -50,9 +50,12 @@ function combinationLines({ combinations, report }: Explanation, screen: Screen,
 
 function undoLines({ undo, report }: Explanation, screen: Screen): string[] {
   if (!undo) return [];
-  const others = report.reasons.filter(({ kind }) => ['limit', 'pinned'].includes(kind) || REVIEW_KINDS.includes(kind));
-  const caveat =
-    others.length > 0 ? ' That leaves aside pins, limits and lost cover, which the next check judges.' : '';
+  const caveat = [
+    undo.failures > 0 ? ' A pinned case or a limit would then fail, so undoing is not enough.' : '',
+    report.reasons.some(({ kind }) => REVIEW_KINDS.includes(kind))
+      ? ' That leaves aside what needs review, which the next check judges.'
+      : '',
+  ].join('');
   const expected = `${undo.verdict}, with ${undo.broken} broken, ${undo.fixed} fixed and the cost at ${signed(undo.costChange)}`;
   if (undo.edits.length === 0) {
     return wrap(
