@@ -50,6 +50,20 @@ describe('the gate', () => {
     });
   });
 
+  test('splitting an option without its cost is a looser gate', async () => {
+    const costs = { billing: 5 };
+    const desk = await releasedDesk({ settings: { questions: { route: { costs } } } });
+    const { technical, sales, other } = desk.questions.route.criteria;
+    desk.questions.route.criteria = { billing: 'invoice', refunds: 'refund', technical, sales, other };
+    for (const { labels } of ofTopic(desk, 'refund')) labels.route = 'refunds';
+    expect(await desk.check()).toMatchObject({
+      verdict: 'review',
+      reasons: [{ kind: 'looser', text: expect.stringContaining('cost of missing refunds 5 → 1') }],
+    });
+    costs.refunds = 5;
+    expect(await desk.check()).toMatchObject({ verdict: 'green', settingChanges: [] });
+  });
+
   test('the order of questions is an edit where they are decided jointly', async () => {
     const desk = await releasedDesk({ settings: { reuse: 'requests' } });
     const { route, ...others } = desk.questions;
@@ -190,4 +204,11 @@ test('noise gives no accuracy for a question with no label', async () => {
   const cases = deskCases(1).map((item) => ({ ...item, labels: { route: item.labels.route } }));
   const { questions } = await (await openDesk({ cases })).json('noise');
   expect(questions.urgent).toMatchObject({ n: 0, changed: null, accuracies: [] });
+});
+
+test('noise repeats a close pinned case, as check does', async () => {
+  const draws = [0.55, 0.55, 0.55, 0.55, 0.55, 0.42, 0.42, 0.42];
+  const cases = [{ id: 'close', state: { topic: 'crash' }, labels: { urgent: 1 }, pinned: true }];
+  const desk = await openDesk({ cases, answer: () => draws.shift() });
+  expect((await desk.json('noise', '--runs', '2', '--concurrency', '1')).gate).toMatchObject({ pairs: 2, stopped: 2 });
 });

@@ -24,12 +24,18 @@ function* moved(
   yield { text: `${name} ${was ?? 'none'} → ${now ?? 'none'}`, looser };
 }
 
-function* costChanges({ before, after, heir }: PairedQuestion): Generator<Found> {
+function* costChanges({ before, after, heir, pairs }: PairedQuestion): Generator<Found> {
   if (Object.keys({ ...before.rules.costs, ...after.rules.costs }).length === 0) return;
-  for (const [from, label] of heir.entries()) {
+  // An option that was split off has to bring its cases' cost along.
+  const splits = new Map(
+    pairs
+      .filter(({ relabelled, label }) => relabelled && !heir.includes(label))
+      .map(({ beforeLabel, label }) => [`${beforeLabel} ${label}`, [beforeLabel, label] as const]),
+  );
+  for (const [from, label] of [...heir.entries(), ...splits.values()]) {
     const seen = new Set<string>();
     for (const [fromPick, pick] of heir.entries()) {
-      if (label === GONE || pick === GONE || pick === label) continue;
+      if (label === GONE || pick === GONE || pick === label || fromPick === from) continue;
       if ((statedCost(before, from, fromPick) ?? statedCost(after, label, pick)) === undefined) continue;
       const [was, now] = [mistakeCost(before, from, fromPick), mistakeCost(after, label, pick)];
       if (!seen.has(`${was} ${now}`))
