@@ -64,6 +64,18 @@ describe('the gate', () => {
     expect(await desk.check()).toMatchObject({ verdict: 'green', settingChanges: [] });
   });
 
+  test('an archived answer is reused from any case with the same state', async () => {
+    const state = { topic: 'crash' };
+    const cases = [
+      { id: 'a', state, labels: { route: 'technical' } },
+      { id: 'b', state, labels: { urgent: 1 } },
+    ];
+    const desk = await releasedDesk({ cases });
+    rmSync(join(desk.dir, '.jevreg'), { recursive: true });
+    cases[0].labels.urgent = 1;
+    expect(await desk.check()).toMatchObject({ verdict: 'green', requests: 0 });
+  });
+
   test('the order of questions is an edit where they are decided jointly', async () => {
     const desk = await releasedDesk({ settings: { reuse: 'requests' } });
     const { route, ...others } = desk.questions;

@@ -38,7 +38,7 @@ export function firmCost(changes: readonly Change[]): number {
   );
 }
 
-export function compareQuestion(paired: PairedQuestion, tolerance: number): ComparedQuestion {
+function compareQuestion(paired: PairedQuestion, tolerance: number): ComparedQuestion {
   if (paired.isUntouched) return { ...paired, changes: [], classes: [], sides: undefined, declines: [], costChange: 0 };
   const changes = changesOf(paired);
   const classes = tallyClasses(paired, changes);

@@ -16,7 +16,7 @@ interface Weighed extends Finding {
   weight: number;
 }
 
-export const FEW_CASES = 50;
+const FEW_CASES = 50;
 const LARGE_BIAS = 0.3;
 const OFTEN_OTHER = 0.2;
 

@@ -61,15 +61,17 @@ function archivedIn(baseline: Run, today: Run): (item: Case, position: number) =
     const same = baseline.questions.filter((old) => old.text === text);
     return baseline.questions.indexOf(same.find((old) => old.id === id) ?? same[0]!);
   });
-  const byState = new Map<string, AnsweredCase>();
-  const twins = new Map<string, AnsweredCase>();
-  for (const old of baseline.cases)
-    byState.has(old.digest) ? twins.set(`${old.digest}${old.id}`, old) : byState.set(old.digest, old);
+  const byState = new Map<string, AnsweredCase['answers']>();
+  const twins = new Map<string, AnsweredCase['answers']>();
+  for (const { id, digest, answers } of baseline.cases) {
+    const known = byState.get(digest);
+    if (known) twins.set(`${digest}${id}`, answers);
+    byState.set(digest, known?.map((draws, old) => draws ?? answers[old]) ?? answers);
+  }
   return ({ id, digest }, position) => {
     const old = positions[position]!;
-    return old < 0
-      ? undefined
-      : ((twins.size > 0 ? twins.get(`${digest}${id}`)?.answers[old] : undefined) ?? byState.get(digest)?.answers[old]);
+    if (old < 0) return undefined;
+    return (twins.size > 0 ? twins.get(`${digest}${id}`)?.[old] : undefined) ?? byState.get(digest)?.[old];
   };
 }
 
