@@ -79,6 +79,7 @@ console.table(
       '50,000 ms': Math.round(slow),
       times: times(slow, ms),
       MB: megabytes,
+      '500 large ms': Math.round(wide.get(command)!.ms),
     };
   }),
 );
