@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { jevreg, jevregJson } from './support/cli.ts';
-import { read, readLines } from './support/folder.ts';
+import { folder, read, readLines } from './support/folder.ts';
 import { call, logSuite } from './support/shadow-log.ts';
 
 const OLD = '{"id": "old", "state": "refund", "labels": {"route": "billing"}, "owner": "ops"}\r\n';
@@ -99,4 +99,14 @@ test.for([
   const dir = suite({ 'log.jsonl': [call(1), call(2, { id: 't-1' })] });
   expect(await jevreg(dir, ['add', ...args])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   expect(read(dir, 'cases.jsonl')).toBe(OLD);
+});
+
+test('it says when a state has another shape than the rest of the set', async () => {
+  const dir = folder({
+    'questions.json': { q: { type: 'noul', instructions: 'Yes?' } },
+    'cases.jsonl': [{ id: 1, state: { message: 'Hello' }, labels: { q: 0 } }],
+  });
+  const noticeOf = async (state) => (await jevregJson(dir, ['add', '--state', state, '--label', 'q=1'])).notice;
+  expect(await noticeOf('{"message": "Refund me"}')).toBeNull();
+  expect(await noticeOf('Refund me')).toContain('no fields, where the others have the fields message');
 });

@@ -79,7 +79,9 @@ describe('weighing', () => {
   test('the cost is shown per source', async () => {
     const desk = await tradingDesk();
     for (const item of desk.cases) item.source = item.state.topic === 'login' ? 'disagreement' : 'shadow';
-    expect((await desk.check()).costChangeBySource).toEqual([
+    const { costChangeBySource, notices } = await desk.check();
+    expect(notices).toEqual(['On shadow cases, which stand for production, the cost rose by 2.']);
+    expect(costChangeBySource).toEqual([
       { source: 'shadow', costChange: 2 },
       { source: 'disagreement', costChange: -6 },
     ]);

@@ -1,6 +1,7 @@
 import stringWidth from 'fast-string-width';
 import { expect, test } from 'vitest';
 import { check, formatReport, loadSuite } from '../dist/index.js';
+import { jevregJson } from './support/cli.ts';
 import { folder } from './support/folder.ts';
 import { wireAnswer } from './support/server.ts';
 
@@ -130,4 +131,11 @@ test('77 options stay within the screen, and show the worst confusions', async (
         .map((line) => stringWidth(line)),
     ),
   ).toBeLessThanOrEqual(100);
+});
+
+test('the JSON of a long list of cases is whole', async () => {
+  const cases = Array.from({ length: 2001 }, (_, id) => ({ id, state: `case\n${id}`, labels: { q: 0 } }));
+  const dir = folder({ 'questions.json': { q: NOUL }, 'cases.jsonl': cases });
+  const report = await jevregJson(dir, ['check', '--model', 'offline', '--verbose']);
+  expect(report.cases.map(({ text }) => text)).toEqual(cases.map(({ state }) => state));
 });

@@ -8,11 +8,44 @@ export function stdoutScreen(): Screen {
   return createScreen(Math.min(120, Math.max(60, columns)), hasColor);
 }
 
+const LONG_LIST = 1000;
+const ONE_WRITE = 1_000_000;
+
+/** A long list goes out in pieces, an item a line, since as one indented string it takes more memory than the run. */
+function* jsonPieces(result: object): Generator<string> {
+  const fields = Object.entries(result).filter(([, value]) => value !== undefined);
+  yield '{';
+  for (const [at, [key, value]] of fields.entries()) {
+    yield `${at > 0 ? ',' : ''}\n  ${JSON.stringify(key)}: `;
+    if (!Array.isArray(value) || value.length <= LONG_LIST) {
+      yield JSON.stringify(value, null, 2).replaceAll('\n', '\n  ');
+      continue;
+    }
+    for (const [position, item] of value.entries()) yield `${position > 0 ? ',' : '['}\n    ${JSON.stringify(item)}`;
+    yield '\n  ]';
+  }
+  yield '\n}\n';
+}
+
 /** Prints a command's result: as JSON, or as the lines that `render` makes of it. */
-export function print<T>(flags: CommonFlags, result: T, render: (result: T, screen: Screen) => string[]): void {
-  process.stdout.write(
-    `${flags.json ? inert(JSON.stringify(result, null, 2)) : render(result, stdoutScreen()).join('\n')}\n`,
-  );
+export function print<T extends object>(
+  flags: CommonFlags,
+  result: T,
+  render: (result: T, screen: Screen) => string[],
+): void {
+  if (!flags.json) {
+    process.stdout.write(`${render(result, stdoutScreen()).join('\n')}\n`);
+    return;
+  }
+  let waiting = '';
+  for (const piece of jsonPieces(result)) {
+    if (waiting.length > ONE_WRITE) {
+      process.stdout.write(waiting);
+      waiting = '';
+    }
+    waiting += inert(piece);
+  }
+  process.stdout.write(waiting);
 }
 
 /** JSON leaves some control codes and CI's `##[command]` as they are; escaped, they parse to the same text. */

@@ -9,6 +9,9 @@ import type { JsonText } from '../text/json-text.ts';
 import { quote } from '../text/words.ts';
 import { CaseFile, type StoredCase } from './case-file.ts';
 import type { Labels } from './given-case.ts';
+import { oddShape } from './state-form.ts';
+
+const SHAPE_CASES = 200;
 
 export interface Pinning {
   id: string;
@@ -27,6 +30,7 @@ export interface Pinned {
   /** `pinned`: the set had the case already. `moved`: the inbox had it. */
   action: 'added' | 'pinned' | 'moved' | 'unchanged';
   made: Case;
+  notice: string | undefined;
 }
 
 /** A case with the same state is the same case, whatever its id, so that the set never holds it twice. */
@@ -105,8 +109,16 @@ export function pin(suite: Definition, given: Pinning): Pinned {
     : given;
   const old = find(set, pinning);
   const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
+  const recent = old || waiting ? [] : [...set.read().values()].slice(-SHAPE_CASES);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
   // Second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);
-  return { made, action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added' };
+  return {
+    made,
+    notice: oddShape(
+      made.state,
+      recent.map(({ state }) => state),
+    ),
+    action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added',
+  };
 }

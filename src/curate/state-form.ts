@@ -1,4 +1,5 @@
 import { compact, elements, type JsonText, members, objectText } from '../text/json-text.ts';
+import { some } from '../text/words.ts';
 
 /** One box of the form in which a person writes a state. */
 export interface Field {
@@ -26,6 +27,20 @@ export function formFor(states: readonly JsonText[]): Field[] {
   const shapes = forms.map((form) => JSON.stringify(form.map(({ name }) => name)));
   const counts = shapes.map((shape) => shapes.filter((other) => other === shape).length);
   return forms[counts.indexOf(Math.max(...counts))] ?? [{ name: null, skeleton: null }];
+}
+
+/** How a state differs in shape from all the others, if it does. */
+export function oddShape(state: JsonText, others: readonly JsonText[]): string | undefined {
+  const shapeOf = (form: readonly Field[]): string =>
+    form[0]!.name === null
+      ? 'no fields'
+      : `the fields ${some(
+          form.map(({ name }) => name!),
+          8,
+        )}`;
+  const own = shapeOf(fieldsOf(state));
+  if (others.length === 0 || others.some((other) => shapeOf(fieldsOf(other)) === own)) return undefined;
+  return `This state has ${own}, where the others have ${shapeOf(formFor(others))}. Check that production sends it like this.`;
 }
 
 /** The state that the filled boxes spell. Throws a SyntaxError where a box for JSON holds none. */

@@ -1,8 +1,8 @@
 import { caseCost } from '../metrics/cost.ts';
-import { decide, EPSILON, isEscalated } from '../metrics/decision.ts';
+import { confidenceOf, decide, EPSILON, isEscalated } from '../metrics/decision.ts';
 import { seededRandom, shuffled } from '../metrics/random.ts';
 import type { Scored } from '../metrics/scored.ts';
-import { type Interval, meanInterval, meanOf, sumOf } from '../metrics/statistics.ts';
+import { groupBy, type Interval, meanInterval, meanOf, ratio, sumOf } from '../metrics/statistics.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
 
 export type Tunable = 'threshold' | 'minConfidence';
@@ -45,18 +45,29 @@ function costOf(question: RuledQuestion, { label, answer, decision }: Scored): n
   return caseCost(question, label, type === 'noul' ? decide(rules, answer) : decision, isEscalated(rules, answer));
 }
 
-export function curvePoint(question: RuledQuestion, scored: readonly Scored[], value: number): CurvePoint {
-  const tried = withValue(question, value);
-  return {
-    value,
-    cost: meanOf(scored, (item) => costOf(tried, item)) ?? 0,
-    escalated: meanOf(scored, ({ answer }) => isEscalated(tried.rules, answer)) ?? 0,
-  };
-}
-
 /** A Choice or Score needs an `escalationCost`. */
-export function costCurve(question: RuledQuestion, scored: readonly Scored[]): CurvePoint[] {
-  return GRID.map((value) => curvePoint(question, scored, value));
+export function costCurve(question: RuledQuestion, scored: readonly Scored[], values = GRID): CurvePoint[] {
+  // With two decimals there are few different answers, however many cases there are.
+  const alike = [
+    ...groupBy(
+      scored,
+      ({ label, decision, answer }) =>
+        `${label} ${decision} ${question.type === 'noul' ? answer.probabilities[1] : confidenceOf(answer)}`,
+    ).values(),
+  ];
+  const mean = (read: (item: Scored) => number | boolean): number =>
+    ratio(
+      sumOf(alike, (group) => +read(group[0]!) * group.length),
+      scored.length,
+    ) ?? 0;
+  return values.map((value) => {
+    const tried = withValue(question, value);
+    return {
+      value,
+      cost: mean((item) => costOf(tried, item)),
+      escalated: mean(({ answer }) => isEscalated(tried.rules, answer)),
+    };
+  });
 }
 
 /** The middle of the cheapest stretch nearest to today's value, since its edges rest on single cases. */
@@ -82,10 +93,7 @@ export function fitThreshold(question: RuledQuestion, scored: readonly Scored[])
   const dealt = shuffled(scored, seededRandom(1)).sort((a, b) => a.label - b.label);
   const savings = Array.from({ length: FOLDS }, (_, fold) => {
     const held = dealt.filter((_item, at) => at % FOLDS === fold);
-    const rest = GRID.map((value, step) => {
-      const tried = withValue(question, value);
-      return totals[step]! - sumOf(held, (item) => costOf(tried, item));
-    });
+    const rest = costCurve(question, held).map(({ cost }, step) => totals[step]! - cost * held.length);
     const fitted = withValue(question, cheapest(rest, current));
     return held.map((item) => costOf(question, item) - costOf(fitted, item));
   }).flat();

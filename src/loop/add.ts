@@ -34,6 +34,8 @@ export interface Added {
   action: Pinned['action'];
   labels: Record<string, string>;
   unlabelled: string[];
+  /** Set when the state has another shape than the rest of the set. */
+  notice: string | null;
   /** Null when masking was off. */
   masked: MaskCounts | null;
 }
@@ -91,7 +93,7 @@ export async function add(folder: string, options: AddOptions): Promise<Added> {
     tags: (options.tag ?? []).map((tag) => masker.text(tag)),
     labelAdvice: labelAdvice(given, questions),
   };
-  const { action, made } = await withSuiteLock(dir, () => {
+  const { action, made, notice } = await withSuiteLock(dir, () => {
     const pinned = pin(suite, pinning);
     ifWritable(() => mergeByUnion(dir));
     return pinned;
@@ -102,6 +104,7 @@ export async function add(folder: string, options: AddOptions): Promise<Added> {
     action,
     labels: Object.fromEntries(labels.filter((pair): pair is [string, string] => pair[1] !== undefined)),
     unlabelled: labels.filter(([, label]) => label === undefined).map(([question]) => question),
+    notice: notice ?? null,
     masked: mask ? masker.masked : null,
   };
 }

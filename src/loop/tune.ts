@@ -1,12 +1,5 @@
 import type { Reason } from '../gate/reasons.ts';
-import {
-  type CurvePoint,
-  currentValue,
-  curvePoint,
-  fitThreshold,
-  type Tunable,
-  tunableOf,
-} from '../gate/thresholds.ts';
+import { type CurvePoint, costCurve, currentValue, fitThreshold, type Tunable, tunableOf } from '../gate/thresholds.ts';
 import { confidenceOf } from '../metrics/decision.ts';
 import { type Scored, scoreRun } from '../metrics/scored.ts';
 import { type Interval, sumOf } from '../metrics/statistics.ts';
@@ -83,8 +76,8 @@ function tuneQuestion(question: RuledQuestion, all: Scored[], { cases }: Run): T
     setting: tunableOf(question),
     n: scored.length,
     fittedOn: isEnough ? 'shadow' : 'all',
-    current: curvePoint(question, scored, currentValue(question)),
-    best: curvePoint(question, scored, best),
+    current: costCurve(question, scored, [currentValue(question)])[0]!,
+    best: costCurve(question, scored, [best])[0]!,
     saving,
     savingInterval,
     recommended: isWorthIt ? best : null,

@@ -12,7 +12,7 @@ const DONE: Record<Added['action'], (id: string) => string> = {
 };
 
 export function renderAdded(
-  { id, action, labels, unlabelled, masked }: Added,
+  { id, action, labels, unlabelled, notice, masked }: Added,
   screen: Screen,
   folder: string,
 ): string[] {
@@ -20,6 +20,7 @@ export function renderAdded(
   const said = [
     `${DONE[action](quote(id))}: ${some(given, 30)}.${unlabelled.length > 0 ? ` Unlabelled: ${some(unlabelled)}.` : ''}`,
     ...(action === 'added' ? [maskingLine(masked)] : []),
+    ...(notice === null ? [] : [notice]),
     'While a pinned case is answered wrongly, the check is red.',
   ];
   return [...said.flatMap((line) => wrap(plain(line), screen)), `Next: ${nextCommand(folder, 'check')}`];

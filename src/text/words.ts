@@ -18,7 +18,7 @@ export function fixed(value: number | null, digits = 3): string {
 
 /** At most `digits` decimals, and none that are 0. */
 export function round(value: number, digits = 2): number {
-  return Number(value.toFixed(digits)) + 0;
+  return Math.round(value * 10 ** digits) / 10 ** digits + 0;
 }
 
 export function signed(value: number, digits = 2): string {

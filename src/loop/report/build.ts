@@ -55,6 +55,14 @@ function costBySource(comparison: Comparison | undefined): Report['costChangeByS
     .map((source) => ({ source, costChange: firmCost(groups.get(source)!) }));
 }
 
+/** Disagreement cases were picked where the old version failed, so gains on them can hide a loss in production. */
+function flattery(costChange: number | null, bySource: Report['costChangeBySource']): string[] {
+  const shadow = bySource.find(({ source }) => source === 'shadow')?.costChange ?? 0;
+  return shadow > 0 && costChange! <= 0
+    ? [`On shadow cases, which stand for production, the cost rose by ${round(shadow)}.`]
+    : [];
+}
+
 function noticesOf({ suite, today: { run, notices }, rulings }: Trial): string[] {
   const unlabelled = run.questions.filter((_, position) =>
     run.cases.every(({ labels, skip }) => skip || labels[position] === undefined),
@@ -79,6 +87,7 @@ export function buildReport(trial: Trial, usage: Usage, options: TrialOptions & 
   const { verdict, reasons, baseline, comparison } = rulings[0]!;
   const { model, requestedModel, endpoint, questions } = today.run;
   const shifts = classShifts(comparison);
+  const costChangeBySource = costBySource(comparison);
   const facts = {
     verdict,
     reasons,
@@ -91,7 +100,7 @@ export function buildReport(trial: Trial, usage: Usage, options: TrialOptions & 
     ...{ verdict, summary: summaryOf(facts) },
     ...facts,
     losers: shifts.filter((shift) => lossOf(shift) > 0).sort((a, b) => b.costChange - a.costChange),
-    costChangeBySource: costBySource(comparison),
+    costChangeBySource,
     model,
     requestedModel,
     endpoint,
@@ -107,7 +116,7 @@ export function buildReport(trial: Trial, usage: Usage, options: TrialOptions & 
     standing: null,
     settingChanges: comparison?.settingChanges ?? [],
     setChanges: comparison?.setChanges ?? null,
-    notices: noticesOf(trial),
+    notices: [...flattery(facts.costChange, costChangeBySource), ...noticesOf(trial)],
     skipped: suite.cases.filter(({ skip }) => skip).map(({ id, skip }) => ({ id, reason: skip! })),
     caseCount: suite.cases.length,
     questionIds: questions.map(({ id }) => id),

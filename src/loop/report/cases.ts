@@ -62,6 +62,7 @@ function decisionOf({ options, rules }: RuledQuestion, draws: Draws): Decision {
 
 interface Earlier {
   question: RuledQuestion;
+  isUntouched: boolean;
   pairs: Map<number, Pair>;
   changes: Map<number, Change>;
 }
@@ -77,6 +78,7 @@ export function caseReports({ suite, today: { run }, rulings }: Trial, isFull: b
   for (const question of compared) {
     earlier[question.position] = {
       question: underTodaysNames(question),
+      isUntouched: question.isUntouched,
       pairs: new Map(question.pairs.filter(({ at }) => isWanted(at)).map((pair) => [pair.at, pair])),
       changes: new Map(question.changes.map((change) => [change.pair.at, change])),
     };
@@ -89,11 +91,12 @@ export function caseReports({ suite, today: { run }, rulings }: Trial, isFull: b
       if (label === undefined) return;
       const [pair, change] = [old?.pairs.get(at), old?.changes.get(at)];
       const beforeLabel = pair && (old!.question.options[pair.beforeLabel] ?? null);
+      const after = draws ? decisionOf(question, draws) : null;
       questions[question.id] = {
         label: question.options[label]!,
         ...(beforeLabel === undefined || beforeLabel === question.options[label] ? {} : { beforeLabel }),
-        before: pair ? decisionOf(old!.question, pair.before) : null,
-        after: draws ? decisionOf(question, draws) : null,
+        before: !pair ? null : old!.isUntouched ? after : decisionOf(old!.question, pair.before),
+        after,
         change: change ? kindOfChange(change) : null,
       };
     });
