@@ -409,6 +409,17 @@ describe('a set that changes', () => {
     });
   });
 
+  test('inserting a level does not make an old bias look larger', async () => {
+    const leansCalm = ({ type, criteria }, { mood }) =>
+      type === 'score' && mood === 'annoyed' ? { 0: 0.3, [criteria.indexOf(mood)]: 0.7 } : undefined;
+    const desk = await releasedDesk({ answer: leansCalm });
+    RESHAPINGS['inserting a level'](desk);
+    expect(await desk.check()).toMatchObject({
+      verdict: 'green',
+      questions: { anger: { bias: [expect.any(Number), null, expect.closeTo(-0.6), expect.any(Number)] } },
+    });
+  });
+
   test('inserting a level and forgetting the labels is red', async () => {
     const desk = await releasedDesk();
     desk.questions.anger.criteria.splice(1, 0, 'uneasy');

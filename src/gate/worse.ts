@@ -7,7 +7,6 @@ import { type Scored, score } from '../metrics/scored.ts';
 import { groupBy, sumOf } from '../metrics/statistics.ts';
 import type { Option } from '../suite/question.ts';
 import { type Change, costToday, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
-import { originOf } from './options.ts';
 import type { PairedQuestion } from './pairing.ts';
 
 const OTHER_WINS = 3;
@@ -88,11 +87,23 @@ function otherDecline({ after }: PairedQuestion, changes: readonly Change[], tol
   return [{ kind: 'other', label: destinations(won)[0]![0], before: given, after: won.length, changes: won }];
 }
 
+/** An inserted level moves the others apart, which would make an unchanged bias look larger. */
+function onTodaysScale({ heir }: PairedQuestion, scored: Scored): Scored {
+  const place = (level: Option): number => (heir[level] === GONE ? level : heir[level]!);
+  const shift = scored.answer.probabilities.reduce(
+    (sum, probability, level) => sum + probability * (place(level) - level),
+    0,
+  );
+  return { ...scored, label: place(scored.label), answer: { ...scored.answer, score: scored.answer.score! + shift } };
+}
+
 function biasDeclines(question: PairedQuestion, [before, after]: Sides): Decline[] {
-  if (question.after.type !== 'score') return [];
-  const oldLevels = levelsOf(question.before.options, before);
-  return levelsOf(question.after.options, after).flatMap(({ n, bias }, label): Decline[] => {
-    const oldBias = oldLevels[originOf(question, label)]?.bias ?? null;
+  const { type, options } = question.after;
+  if (type !== 'score') return [];
+  const isRenumbered = question.heir.some((to, from) => to !== from);
+  const oldLevels = levelsOf(options, isRenumbered ? before.map((scored) => onTodaysScale(question, scored)) : before);
+  return levelsOf(options, after).flatMap(({ n, bias }, label): Decline[] => {
+    const oldBias = oldLevels[label]!.bias;
     const hasGrown = n >= BIAS_CASES && oldBias !== null && Math.abs(bias!) - Math.abs(oldBias) > BIAS_GROWTH + EPSILON;
     return hasGrown ? [{ kind: 'bias', label, before: oldBias, after: bias!, changes: [] }] : [];
   });

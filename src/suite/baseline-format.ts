@@ -13,7 +13,7 @@ import { CONFLICT_MARKER } from './slips.ts';
  * A baseline is JSONL, so that a diff shows one case a line: a header, a line per question, a line per case, and a
  * checksum of all those.
  */
-export const BASELINE_FORMAT = 1;
+const BASELINE_FORMAT = 1;
 
 /** The decision to release, as the changelog tells it. */
 export interface Release {

@@ -4,7 +4,7 @@ import { signed } from '../text/words.ts';
 import type { Release } from './baseline-format.ts';
 import { appendLines, lineEnd, rewriteFile } from './rewrite.ts';
 
-export const CHANGELOG_FILE = 'CHANGELOG.md';
+const CHANGELOG_FILE = 'CHANGELOG.md';
 
 const HEADINGS: Record<keyof Release['record'], string> = {
   changed: 'Changed',

@@ -15,7 +15,7 @@ export interface Document {
   lineOf(path: Path): Promise<number | undefined>;
 }
 
-export const MODULE_ENDINGS = ['.ts', '.mts', '.cts', '.tsx', '.js', '.mjs', '.cjs'];
+const MODULE_ENDINGS = ['.ts', '.mts', '.cts', '.tsx', '.js', '.mjs', '.cjs'];
 export const ENDINGS = ['.json', '.yaml', '.yml', ...MODULE_ENDINGS];
 
 export function isModule(file: string): boolean {
