@@ -43,8 +43,8 @@ const commonJs: UserConfig = {
   },
   format: 'cjs',
   dts: false,
-  // Less to scan at every start. Names stay, for stack traces.
-  minify: { mangle: false, compress: false },
+  // Less to scan at every start. The names of functions stay, for stack traces.
+  minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
   // Opening fifty small files took as long as judging a suite, so each of these is one file with all that it needs.
   outputOptions: {
     codeSplitting: {

@@ -4,7 +4,7 @@ import { LIMITS, mebibytes } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject } from '../text/json-text.ts';
 import { type HttpResponse, parseOrNothing, readRefusal } from './refusals.ts';
-import { isLoopback, PATH, type Service, VENDOR_ENDPOINT } from './service.ts';
+import { isLoopback, lacksKey, PATH, type Service } from './service.ts';
 import { type Failure, isFailure, type Outcome, type Request, readReply, requestText, type Transport } from './wire.ts';
 
 const MOST_REDIRECTS = 3;
@@ -70,9 +70,10 @@ function readResponse(request: Request, response: HttpResponse, withoutKey: (tex
 }
 
 /** node:http and not fetch, which takes longer to load than a cached check takes to run, and ignores proxies. */
-export async function httpTransport({ endpoint, key, timeoutMs }: Service): Promise<Transport> {
+export async function httpTransport(service: Service): Promise<Transport> {
+  const { endpoint, key, timeoutMs } = service;
   checkKey(key);
-  if (key === undefined && endpoint === VENDOR_ENDPOINT) {
+  if (lacksKey(service)) {
     const fix = 'Set TYPESAFE_API_KEY, in the environment or in .env.';
     return async () => ({ kind: 'unavailable', cause: 'There is no API key.', fix });
   }

@@ -4,7 +4,7 @@ import { OFFLINE_ENDPOINT, OFFLINE_MODEL } from '../suite/run.ts';
 import type { Settings } from '../suite/settings.ts';
 import { fold } from '../text/suggest.ts';
 
-export const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
+const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
 export const PATH = '/v1/systemone';
 
 /** Where to ask, and how hard to push. */
@@ -59,4 +59,9 @@ export function serviceOf(settings: Settings, settingsFile?: string): Service {
     retries: settings.retries ?? 6,
     price: settings.price ?? 0.042,
   };
+}
+
+/** Other endpoints may need no key, so only they are asked without one. */
+export function lacksKey({ endpoint, key }: Service): boolean {
+  return key === undefined && endpoint === VENDOR_ENDPOINT;
 }

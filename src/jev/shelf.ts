@@ -11,17 +11,17 @@ const MOST_REPEATS = 3;
 
 /** Answers by state digest and lane. */
 export class Shelf {
-  readonly #answers = new Map<string, Answer[]>();
+  readonly #lanes: Record<Lane, Map<string, Answer[]>> = { first: new Map(), repeat: new Map(), baseline: new Map() };
 
   get(digest: string, lane: Lane): readonly Answer[] {
-    return this.#answers.get(digest + lane) ?? [];
+    return this.#lanes[lane].get(digest) ?? [];
   }
 
   add(digest: string, lane: Lane, answer: Answer): void {
     // Repeats belong to the first answer that they settled.
-    if (lane === 'first') this.#answers.delete(`${digest}repeat`);
-    this.#answers.set(
-      digest + lane,
+    if (lane === 'first') this.#lanes.repeat.delete(digest);
+    this.#lanes[lane].set(
+      digest,
       lane === 'first' ? [answer] : [...this.get(digest, lane), answer].slice(-MOST_REPEATS),
     );
   }

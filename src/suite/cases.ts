@@ -38,6 +38,7 @@ export interface CaseReading {
   leftOut?: readonly string[];
 }
 
+const PINS = ['false', 'true', '0', '1'];
 const FIELDS = new Set(['id', 'state', 'labels', 'source', 'tags', 'pinned', 'skip', 'note']);
 // Other unknown fields are the user's own, but these would silently take a pin or a label away.
 const SLIPS = new Map([
@@ -88,7 +89,7 @@ function readExtras(
   const tagList: unknown[] = tags === null ? [] : [tags].flat();
   if (tagList.some((tag) => typeof tag === 'object')) complain('"tags" must be a list of words.', 'Write ["a", "b"].');
   const pin = pinned === null ? 'false' : fold(typed(pinned));
-  if (!['true', 'false', '1', '0'].includes(pin)) complain('"pinned" must be true or false.');
+  if (!PINS.includes(pin)) complain('"pinned" must be true or false.');
   const hasReason = typeof skip === 'string' && skip.trim() !== '';
   if (skip !== null && skip !== false && !hasReason) {
     complain('"skip" needs a reason.', 'Write, for example, "skip": "the firewall refuses this text".');

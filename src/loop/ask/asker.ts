@@ -1,6 +1,6 @@
 import type { Client, Usage } from '../../jev/client.ts';
 import { type Ask, FUNCTION_ENDPOINT } from '../../jev/own-function.ts';
-import { type Service, serviceOf } from '../../jev/service.ts';
+import { lacksKey, type Service, serviceOf } from '../../jev/service.ts';
 import { type Access, Store, type StoredAnswers } from '../../jev/store.ts';
 import { type Failure, isFailure, type Outcome } from '../../jev/wire.ts';
 import { loadDotEnv } from '../../suite/environment.ts';
@@ -117,7 +117,7 @@ export class Asker {
     if (requests.length === 0) return sent;
     const client = await this.#connect();
     const { signal } = this.options;
-    const onProgress = this.options.offline ? undefined : this.options.onProgress;
+    const onProgress = this.options.offline || lacksKey(this.service) ? undefined : this.options.onProgress;
     const progress: Progress = { step: order.step, done: 0, total: requests.length };
     const sendSome = async (some: PlannedRequest[]): Promise<void> => {
       sent.stopped = await client.send({

@@ -104,7 +104,7 @@ function draftRun(asker: Asker, baselines: readonly Run[], served: string | unde
   let hasArchived = false;
   eachCell(asker.suite, (item, at, position) => {
     let draws: Draws | undefined;
-    for (const find of archives) draws ??= find(item, position);
+    for (let next = 0; !draws && next < archives.length; next++) draws = archives[next]!(item, position);
     run.cases[at]!.answers[position] = draws;
     if (draws) hasArchived = true;
     else {

@@ -126,7 +126,9 @@ function reportLines(report: Report, screen: Screen, room: Room): string[] {
 
 export function checkLines(report: Report, screen: Screen, isVerbose = false): string[] {
   let lines: string[] = [];
-  for (const room of isVerbose ? [VERBOSE] : ROOMS) {
+  // Several matrices never fit beside the cases that got worse, and drawing them to find that out takes time.
+  const isCrowded = report.worse.length > 0 && report.questionIds.length > 2;
+  for (const room of isVerbose ? [VERBOSE] : ROOMS.filter(({ matrix }) => !(matrix && isCrowded))) {
     lines = reportLines(report, screen, room);
     if (lines.length <= ONE_SCREEN) break;
   }
