@@ -1,7 +1,7 @@
 import { GONE, mistakeCost } from '../metrics/cost.ts';
 import { confidenceOf, decide, EPSILON, isEscalated, settle } from '../metrics/decision.ts';
 import { groupBy, signTest, sumOf } from '../metrics/statistics.ts';
-import type { Answer, Draws } from '../suite/answer.ts';
+import { type Answer, type Draws, REPEATS } from '../suite/answer.ts';
 import type { Option } from '../suite/question.ts';
 import type { Rules } from '../suite/rules.ts';
 import type { Run } from '../suite/run.ts';
@@ -16,8 +16,6 @@ const BEYOND_NOISE = 0.5;
 const LEAN_P = 0.01;
 /** A pick under this is close enough to a tie that `accept` repeats it. */
 const UNSURE_PICK = 0.7;
-/** How often a changed decision is asked again. */
-export const REPEATS = 3;
 
 export type Shift = 'same' | 'wobble' | 'firm';
 

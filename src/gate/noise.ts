@@ -1,11 +1,11 @@
 import { decide } from '../metrics/decision.ts';
 import { isRight, scoreRun } from '../metrics/scored.ts';
 import { groupBy, meanOf, sumOf } from '../metrics/statistics.ts';
-import type { Draws } from '../suite/answer.ts';
+import { type Draws, REPEATS } from '../suite/answer.ts';
 import type { Option } from '../suite/question.ts';
 import type { Rules } from '../suite/rules.ts';
 import type { Run } from '../suite/run.ts';
-import { changeOf, isPinInDoubt, isUnsure, REPEATS } from './changes.ts';
+import { changeOf, isPinInDoubt, isUnsure } from './changes.ts';
 import { comparePairing } from './compare.ts';
 import { pairRuns } from './pairing.ts';
 import { judge } from './verdict.ts';

@@ -67,7 +67,13 @@ export function earlierCases(cases: readonly CaseFacts[], baseline: Run): (Answe
 }
 
 /** The other questions that an answer depends on: none, unless the server decides them jointly. */
-export function companyOf({ wholeRequests, questions }: Pick<Run, 'wholeRequests' | 'questions'>): string {
+export function companyOf({
+  wholeRequests,
+  questions,
+}: {
+  wholeRequests: boolean;
+  questions: readonly Question[];
+}): string {
   return wholeRequests ? questions.map(({ text }) => text).join() : '';
 }
 

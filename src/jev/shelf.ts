@@ -1,13 +1,11 @@
 import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { type Answer, answerText, readAnswer } from '../suite/answer.ts';
+import { type Answer, answerText, REPEATS, readAnswer } from '../suite/answer.ts';
 import { ifWritable, writeWhole } from '../suite/files.ts';
 import type { Question } from '../suite/question.ts';
 
 /** A first answer, a repeat of it, or a repeat made to settle the baseline's side. */
 const LANES = ['first', 'repeat', 'baseline'] as const;
 export type Lane = (typeof LANES)[number];
-
-const MOST_REPEATS = 3;
 
 /** Answers by state digest and lane. */
 export class Shelf {
@@ -20,10 +18,7 @@ export class Shelf {
   add(digest: string, lane: Lane, answer: Answer): void {
     // Repeats belong to the first answer that they settled.
     if (lane === 'first') this.#lanes.repeat.delete(digest);
-    this.#lanes[lane].set(
-      digest,
-      lane === 'first' ? [answer] : [...this.get(digest, lane), answer].slice(-MOST_REPEATS),
-    );
+    this.#lanes[lane].set(digest, lane === 'first' ? [answer] : [...this.get(digest, lane), answer].slice(-REPEATS));
   }
 }
 

@@ -1,4 +1,3 @@
-import { REPEATS } from '../gate/changes.ts';
 import { disagreement, type FalseAlarms, falseAlarms, mayBeRepeated, spreadOf, tally } from '../gate/noise.ts';
 import type { Reason } from '../gate/reasons.ts';
 import { withCriteria } from '../gate/undo.ts';
@@ -6,7 +5,7 @@ import type { Usage } from '../jev/client.ts';
 import { decide } from '../metrics/decision.ts';
 import { seededRandom, shuffled } from '../metrics/random.ts';
 import { meanOf } from '../metrics/statistics.ts';
-import type { Answer } from '../suite/answer.ts';
+import { type Answer, REPEATS } from '../suite/answer.ts';
 import { optionNamed } from '../suite/labels.ts';
 import type { Option, Question, QuestionType } from '../suite/question.ts';
 import { OFFLINE_MODEL, type Run } from '../suite/run.ts';

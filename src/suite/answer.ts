@@ -17,6 +17,9 @@ export interface Answer {
 /** Every answer that one request got: the first, then any repeats. Never empty. */
 export type Draws = readonly Answer[];
 
+/** How often an answer is asked again to settle it. */
+export const REPEATS = 3;
+
 const FLOAT_TAIL = 1e-6;
 /** The service rounds each field on its own, so they disagree a little. Far more than that is a garbled answer. */
 const CHOICE_SLACK = 0.05;

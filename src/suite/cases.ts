@@ -3,7 +3,7 @@ import { didYouMean, fold } from '../text/suggest.ts';
 import { quote } from '../text/words.ts';
 import { digestOf } from './digest.ts';
 import { eachJsonLine, type JsonLine, readId } from './json-lines.ts';
-import { countedFromOne, looksCountedFromOne, readLabel, whyNoLabel } from './labels.ts';
+import { asTyped, countedFromOne, looksCountedFromOne, readLabel, whyNoLabel } from './labels.ts';
 import { InputError, type Problem } from './problems.ts';
 import type { Option, Question } from './question.ts';
 
@@ -73,8 +73,6 @@ function readState(text: JsonText | undefined, complain: Complain): JsonText | u
   return complain(cause, 'Give the text, object or list that production sends.');
 }
 
-const typed = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
-
 function readExtras(
   value: Record<string, unknown>,
   complain: Complain,
@@ -83,12 +81,12 @@ function readExtras(
   const knownSource =
     source === null
       ? undefined
-      : (SOURCES.find((name) => name === source) ?? SOURCES.find((name) => name === fold(typed(source))));
+      : (SOURCES.find((name) => name === source) ?? SOURCES.find((name) => name === fold(asTyped(source))));
   if (source !== null && !knownSource)
-    complain(`${quote(typed(source))} is not a source.`, didYouMean(typed(source), SOURCES));
+    complain(`${quote(asTyped(source))} is not a source.`, didYouMean(asTyped(source), SOURCES));
   const tagList: unknown[] = tags === null ? [] : [tags].flat();
   if (tagList.some((tag) => typeof tag === 'object')) complain('"tags" must be a list of words.', 'Write ["a", "b"].');
-  const pin = pinned === null ? 'false' : fold(typed(pinned));
+  const pin = pinned === null ? 'false' : fold(asTyped(pinned));
   if (!PINS.includes(pin)) complain('"pinned" must be true or false.');
   const hasReason = typeof skip === 'string' && skip.trim() !== '';
   if (skip !== null && skip !== false && !hasReason) {
@@ -96,10 +94,10 @@ function readExtras(
   }
   return {
     source: knownSource,
-    tags: tagList.length > 1 ? [...new Set(tagList.map(typed))] : tagList.map(typed),
+    tags: tagList.length > 1 ? [...new Set(tagList.map(asTyped))] : tagList.map(asTyped),
     pinned: pin === 'true' || pin === '1',
     skip: hasReason ? skip : undefined,
-    note: note === null ? undefined : typed(note),
+    note: note === null ? undefined : asTyped(note),
   };
 }
 

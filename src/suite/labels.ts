@@ -40,8 +40,13 @@ export function readLabel(question: Question, value: unknown): Option | undefine
   return exact.get(typed) ?? folded.get(fold(typed)) ?? folded.get(fold(typed).replace(/^(\d+)\.0+$/, '$1'));
 }
 
+/** A parsed JSON value as the user wrote it, without a string's quotes. */
+export function asTyped(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
 export function whyNoLabel(question: Question, value: unknown): Required<Pick<Problem, 'cause' | 'fix'>> {
-  const typed = typeof value === 'string' ? value : JSON.stringify(value);
+  const typed = asTyped(value);
   const cause = `${quote(typed)} is not a label of ${quote(question.id)}.`;
   if (typed.trim() === '') return { cause, fix: 'To leave the question unlabelled, remove the key or write null.' };
   if (question.type === 'noul') return { cause, fix: 'Use 1 or 0 (or true/false, yes/no, 是/否).' };

@@ -47,7 +47,7 @@ export interface Sent {
 }
 
 /** How many refused states are tried in the search for one reply. */
-const MOST_PROBES = 8;
+export const MOST_PROBES = 8;
 
 /** Thrown before the first request, after a wait for another command whose answers this one may be able to use. */
 const START_AGAIN = Symbol('start again');

@@ -1,3 +1,4 @@
+import { companyOf } from '../../gate/pairing.ts';
 import type { Lane } from '../../jev/shelf.ts';
 import type { Failure, Request } from '../../jev/wire.ts';
 import { groupBy } from '../../metrics/statistics.ts';
@@ -22,7 +23,7 @@ export function promptsOf({
   wholeRequests: boolean;
 }): Prompt[] {
   const company = wholeRequests ? questions : undefined;
-  const others = company?.map(({ text }) => text).join() ?? '';
+  const others = companyOf({ questions, wholeRequests });
   return questions.map((question) => ({ question, company, key: `${question.text}\n${others}` }));
 }
 

@@ -1,4 +1,4 @@
-import { changeOf, isPinInDoubt, isReproduced, isUnsure, REPEATS } from '../../gate/changes.ts';
+import { changeOf, isPinInDoubt, isReproduced, isUnsure } from '../../gate/changes.ts';
 import {
   type BaselineAnswers,
   canAskBaseline,
@@ -7,7 +7,7 @@ import {
   type Pairing,
   pairRuns,
 } from '../../gate/pairing.ts';
-import type { Answer, Draws } from '../../suite/answer.ts';
+import { type Answer, type Draws, REPEATS } from '../../suite/answer.ts';
 import type { Run } from '../../suite/run.ts';
 import type { Asker, Sent } from './asker.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';

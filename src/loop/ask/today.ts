@@ -7,7 +7,7 @@ import type { Draws } from '../../suite/answer.ts';
 import type { Case } from '../../suite/cases.ts';
 import { type AnsweredCase, isVersion, type Run } from '../../suite/run.ts';
 import type { Suite } from '../../suite/suite.ts';
-import type { Asker } from './asker.ts';
+import { type Asker, MOST_PROBES } from './asker.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';
 import { type Plan, promptsOf, type Want } from './plan.ts';
 
@@ -121,7 +121,7 @@ function probePlan(asker: Asker, run: Run): Plan {
   const [prompt] = promptsOf(run);
   const wants = asker.suite.cases
     .filter(({ skip }) => !skip)
-    .slice(0, 8)
+    .slice(0, MOST_PROBES)
     .map((item) => ({ prompt: prompt!, item }));
   return asker.plan(wants, {
     step: `Asking which version ${run.requestedModel} is`,
