@@ -39,7 +39,7 @@ const commonJs: UserConfig = {
     cli: 'src/cli/main.ts',
     index: 'src/index.ts',
     'watch-run': 'src/cli/watch-run.ts',
-    'scan-worker': 'src/curate/logs/scan-worker.ts',
+    'scan-worker': 'src/logs/read/scan-worker.ts',
   },
   format: 'cjs',
   dts: false,
@@ -50,7 +50,7 @@ const commonJs: UserConfig = {
     codeSplitting: {
       groups: [
         { name: 'base', test: /src[\\/]cli[\\/]failure\.ts|package\.json/, priority: 3 },
-        { name: 'core', test: /src[\\/]loop[\\/]check\.ts|src[\\/]report[\\/]terminal[\\/]check\.ts/, priority: 2 },
+        { name: 'core', test: /src[\\/]commands[\\/]check\.ts|src[\\/]render[\\/]terminal[\\/]check\.ts/, priority: 2 },
       ],
     },
   },

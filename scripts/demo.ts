@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stdoutScreen } from '../src/cli/output.ts';
-import { wrap } from '../src/report/layout.ts';
+import { wrap } from '../src/render/layout.ts';
 import { percent } from '../src/text/words.ts';
 
 const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));

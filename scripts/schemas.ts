@@ -14,7 +14,7 @@ function ofType(path: string, type: string): object {
 const schemas: Record<string, object> = {
   settings: { title: 'jevreg settings', ...toJSONSchema(settingsSchema, { target: 'draft-7' }) },
   case: { title: 'A jevreg case', ...ofType('src/suite/typed.ts', 'CaseLine') },
-  report: { title: 'A jevreg report', ...ofType('src/loop/report/types.ts', 'Report') },
+  report: { title: 'A jevreg report', ...ofType('src/commands/report/types.ts', 'Report') },
 };
 
 const folder = process.argv[2] ?? 'schemas';

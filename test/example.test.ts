@@ -3,9 +3,9 @@ import { cpSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { offlineAnswer } from '../src/jev/offline.ts';
-import { answerText, readAnswer } from '../src/suite/answer.ts';
-import { readQuestion } from '../src/suite/question.ts';
+import { answerText, readAnswer } from '../src/model/answer.ts';
+import { readQuestion } from '../src/model/question.ts';
+import { offlineAnswer } from '../src/service/offline.ts';
 import { cleanEnv, jevreg, jevregJson, ROOT } from './support/cli.ts';
 import { folder, read, readLines, write } from './support/folder.ts';
 

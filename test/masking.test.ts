@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { likeness } from '../src/curate/likeness.ts';
-import { findDetails, maskState } from '../src/curate/mask.ts';
+import { likeness } from '../src/cases/likeness.ts';
+import { findDetails, maskState } from '../src/cases/mask.ts';
 
 const masked = (text) => JSON.parse(maskState(JSON.stringify(text)).state);
 

@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, realpathSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
-import type { Report } from '../loop/report/types.ts';
-import { annotations, problemAnnotations, stepOutputs } from '../report/github.ts';
-import { renderMarkdown, renderMarkdownFailure } from '../report/markdown.ts';
+import type { Report } from '../commands/report/types.ts';
+import { annotations, problemAnnotations, stepOutputs } from '../render/github.ts';
+import { renderMarkdown, renderMarkdownFailure } from '../render/markdown.ts';
 import { variable } from '../suite/environment.ts';
 import { ifWritable, readText } from '../suite/files.ts';
 import type { InputError } from '../suite/problems.ts';

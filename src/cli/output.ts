@@ -1,4 +1,4 @@
-import { createScreen, type Screen } from '../report/layout.ts';
+import { createScreen, type Screen } from '../render/layout.ts';
 import type { CommonFlags } from './command.ts';
 
 export function stdoutScreen(): Screen {

@@ -1,5 +1,5 @@
-import type { Progress } from '../loop/ask/asker.ts';
-import { fit } from '../report/layout.ts';
+import type { Progress } from '../answers/asker.ts';
+import { fit } from '../render/layout.ts';
 import { count, plain } from '../text/words.ts';
 
 const BAR = 24;

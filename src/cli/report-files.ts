@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
-import type { Report } from '../loop/report/types.ts';
+import type { Report } from '../commands/report/types.ts';
 import { BASELINES_DIR } from '../suite/baselines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { ifWritable, readBytes, writeWhole } from '../suite/files.ts';
@@ -11,14 +11,14 @@ export type ReportFlags = Partial<Record<Format, string>>;
 export type ReportFiles = [format: Format, file: string][];
 
 const RENDERERS: Record<Format, (report: Report) => Promise<string>> = {
-  html: async (report) => (await import('../report/html/render.tsx')).renderHtml(report),
-  markdown: async (report) => (await import('../report/markdown.ts')).renderMarkdown(report),
-  junit: async (report) => (await import('../report/junit.ts')).renderJunit(report),
+  html: async (report) => (await import('../render/html/render.tsx')).renderHtml(report),
+  markdown: async (report) => (await import('../render/markdown.ts')).renderMarkdown(report),
+  junit: async (report) => (await import('../render/junit.ts')).renderJunit(report),
 };
 
 const FAILURE_RENDERERS: Partial<Record<Format, (problems: string[]) => Promise<string>>> = {
-  markdown: async (problems) => (await import('../report/markdown.ts')).renderMarkdownFailure(problems),
-  junit: async (problems) => (await import('../report/junit.ts')).renderJunitFailure(problems),
+  markdown: async (problems) => (await import('../render/markdown.ts')).renderMarkdownFailure(problems),
+  junit: async (problems) => (await import('../render/junit.ts')).renderJunitFailure(problems),
 };
 
 /** Ends every report file, in all the formats. A file without it is somebody's own, and is never replaced. */

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Progress } from '../loop/ask/asker.ts';
-import { type CheckOptions, check } from '../loop/check.ts';
-import type { Report } from '../loop/report/types.ts';
+import type { Progress } from '../answers/asker.ts';
+import { type CheckOptions, check } from '../commands/check.ts';
+import type { Report } from '../commands/report/types.ts';
 import { asInputError, bugMessage } from './failure.ts';
 import { type Input, isFollowed, stampOf, type Use } from './watch-inputs.ts';
 

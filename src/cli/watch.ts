@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { Progress } from '../loop/ask/asker.ts';
-import type { CheckOptions } from '../loop/check.ts';
-import type { Report } from '../loop/report/types.ts';
+import type { Progress } from '../answers/asker.ts';
+import type { CheckOptions } from '../commands/check.ts';
+import type { Report } from '../commands/report/types.ts';
 import { InputError, shownPath } from '../suite/problems.ts';
 import { plain, some } from '../text/words.ts';
 import { asInputError, bugMessage } from './failure.ts';

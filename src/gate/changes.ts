@@ -1,10 +1,10 @@
 import { GONE, mistakeCost } from '../metrics/cost.ts';
-import { confidenceOf, decide, EPSILON, isEscalated, settle } from '../metrics/decision.ts';
 import { groupBy, signTest, sumOf } from '../metrics/statistics.ts';
-import { type Answer, type Draws, REPEATS } from '../suite/answer.ts';
-import type { Option } from '../suite/question.ts';
+import { type Answer, type Draws, REPEATS } from '../model/answer.ts';
+import { confidenceOf, decide, EPSILON, isEscalated, settle } from '../model/decision.ts';
+import type { Option } from '../model/question.ts';
+import type { Run } from '../model/run.ts';
 import type { Rules } from '../suite/rules.ts';
-import type { Run } from '../suite/run.ts';
 import type { Pair, PairedQuestion } from './pairing.ts';
 
 /** A wobble is a change that identical requests also make: between near-ties, with no probability moving far. */

@@ -1,6 +1,6 @@
 import { GONE } from '../metrics/cost.ts';
-import { decide, settle } from '../metrics/decision.ts';
-import type { AnsweredCase } from '../suite/run.ts';
+import { decide, settle } from '../model/decision.ts';
+import type { AnsweredCase } from '../model/run.ts';
 import { type PairedQuestion, type Pairing, restated } from './pairing.ts';
 
 export interface Relabelling {

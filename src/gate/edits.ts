@@ -1,6 +1,6 @@
 import { GONE } from '../metrics/cost.ts';
-import type { Option, Question } from '../suite/question.ts';
-import { isVersion, type Run } from '../suite/run.ts';
+import type { Option, Question } from '../model/question.ts';
+import { isVersion, type Run } from '../model/run.ts';
 import { type JsonText, readable } from '../text/json-text.ts';
 import { count } from '../text/words.ts';
 import { type PairedQuestion, type Pairing, restated } from './pairing.ts';

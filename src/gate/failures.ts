@@ -1,14 +1,14 @@
 import { GONE, mistakeCost } from '../metrics/cost.ts';
-import { decide, EPSILON, settle } from '../metrics/decision.ts';
 import { readingOf } from '../metrics/reading.ts';
 import { type Scored, scoreRun } from '../metrics/scored.ts';
 import { groupBy } from '../metrics/statistics.ts';
-import { labelName, type Option } from '../suite/question.ts';
-import type { AnsweredCase, Run } from '../suite/run.ts';
+import { decide, EPSILON, settle } from '../model/decision.ts';
+import { labelName, type Option } from '../model/question.ts';
+import { type Reason, reason } from '../model/reason.ts';
+import type { AnsweredCase, Run } from '../model/run.ts';
 import { count, fixed, percent, some } from '../text/words.ts';
 import { earlierDecision } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
-import { type Reason, reason } from './reasons.ts';
 
 /** A wrong pinned case or a broken limit: what stops a run even with no baseline. */
 export interface Failure {

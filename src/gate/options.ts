@@ -1,5 +1,5 @@
 import { GONE } from '../metrics/cost.ts';
-import type { Option, Question } from '../suite/question.ts';
+import type { Option, Question } from '../model/question.ts';
 
 /** How the baseline's options map to today's. Each list is by the baseline's position. */
 export interface OptionMatch {

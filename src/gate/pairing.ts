@@ -1,8 +1,8 @@
-import type { Draws } from '../suite/answer.ts';
+import type { Draws } from '../model/answer.ts';
+import type { Option, Question } from '../model/question.ts';
+import { type AnsweredCase, isVersion, type Run } from '../model/run.ts';
 import type { CaseFacts } from '../suite/cases.ts';
-import type { Option, Question } from '../suite/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
-import { type AnsweredCase, isVersion, type Run } from '../suite/run.ts';
 import { matchOptions, type OptionMatch, originOf } from './options.ts';
 
 /** One case's answers to one question, on both sides. */

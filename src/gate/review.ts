@@ -1,14 +1,14 @@
 import { GONE } from '../metrics/cost.ts';
-import { decide } from '../metrics/decision.ts';
 import { groupBy, meanOf, sumOf } from '../metrics/statistics.ts';
-import { labelName } from '../suite/question.ts';
-import { isVersion } from '../suite/run.ts';
+import { decide } from '../model/decision.ts';
+import { labelName } from '../model/question.ts';
+import { type Reason, reason } from '../model/reason.ts';
+import { isVersion } from '../model/run.ts';
 import { count, percent, some } from '../text/words.ts';
 import { agrees, isFirm, isFixed, isHarm, turnedRight, turnedWrong } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 import { type CoverLoss, lostCover } from './cover.ts';
 import { type Pair, restated } from './pairing.ts';
-import { type Reason, reason } from './reasons.ts';
 import { pinsTakenOff } from './strictness.ts';
 
 /** What the gate needs to know of where today's answers came from. */

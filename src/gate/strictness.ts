@@ -1,6 +1,6 @@
 import { GONE, mistakeCost, statedCost } from '../metrics/cost.ts';
-import { labelName } from '../suite/question.ts';
-import type { AnsweredCase } from '../suite/run.ts';
+import { labelName } from '../model/question.ts';
+import type { AnsweredCase } from '../model/run.ts';
 import { some } from '../text/words.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 

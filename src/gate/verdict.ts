@@ -1,10 +1,10 @@
-import { labelName } from '../suite/question.ts';
-import type { Run } from '../suite/run.ts';
+import { labelName } from '../model/question.ts';
+import { type Reason, reason, type Verdict } from '../model/reason.ts';
+import type { Run } from '../model/run.ts';
 import { count, fixed, round, signed, some } from '../text/words.ts';
 import { isFirm } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 import { failuresOf } from './failures.ts';
-import { type Reason, reason, type Verdict } from './reasons.ts';
 import { type Provenance, reviewReasons } from './review.ts';
 import { type Decline, destinations } from './worse.ts';
 

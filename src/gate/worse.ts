@@ -1,11 +1,11 @@
 import { levelsOf } from '../metrics/bias.ts';
 import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
 import { GONE } from '../metrics/cost.ts';
-import { decide, EPSILON, settle } from '../metrics/decision.ts';
 import { seededRandom } from '../metrics/random.ts';
 import { type Scored, score } from '../metrics/scored.ts';
 import { groupBy, sumOf } from '../metrics/statistics.ts';
-import type { Option } from '../suite/question.ts';
+import { decide, EPSILON, settle } from '../model/decision.ts';
+import type { Option } from '../model/question.ts';
 import { type Change, costToday, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
 import type { PairedQuestion } from './pairing.ts';
 

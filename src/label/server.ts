@@ -5,7 +5,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
-import { StaleError } from '../curate/case-file.ts';
+import { StaleError } from '../cases/case-file.ts';
 import { fileError } from '../suite/files.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';

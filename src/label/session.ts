@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Change, type Desk, readDesk, saveEdit, undoChange, upToDate } from '../loop/label.ts';
+import { type Change, type Desk, readDesk, saveEdit, undoChange, upToDate } from '../commands/label.ts';
 import { type CaseAction, editOf, RefusedError, writtenCase } from './edits.ts';
 import type { Action, Queue, Reply } from './protocol.ts';
 import { finishedRecap, type Progress, queueOf, reviewedRecap, snapshotOf } from './views.ts';

@@ -1,5 +1,5 @@
-import type { QuestionType } from '../suite/question.ts';
-import { EPSILON } from './decision.ts';
+import { EPSILON } from '../model/decision.ts';
+import type { QuestionType } from '../model/question.ts';
 import { isRight, type Scored } from './scored.ts';
 import { type Interval, logBinomial, meanOf, ratio, sumOf, wilson } from './statistics.ts';
 

@@ -1,4 +1,4 @@
-import type { Option } from '../suite/question.ts';
+import type { Option } from '../model/question.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
 import { own } from '../text/json-text.ts';
 

@@ -1,9 +1,9 @@
-import type { Answer } from '../suite/answer.ts';
-import type { Option } from '../suite/question.ts';
+import type { Answer } from '../model/answer.ts';
+import { decide, isEscalated } from '../model/decision.ts';
+import type { Option } from '../model/question.ts';
+import type { Run } from '../model/run.ts';
 import type { RuledQuestion } from '../suite/rules.ts';
-import type { Run } from '../suite/run.ts';
 import { caseCost } from './cost.ts';
-import { decide, isEscalated } from './decision.ts';
 
 /** One labelled answer, decided. Every reading is a function of a list of these. */
 export interface Scored {

@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
+import { type Answer, answerText, readAnswer } from '../model/answer.ts';
+import { labelValue, optionNamed } from '../model/label.ts';
+import { readQuestion } from '../model/question.ts';
+import type { AnsweredCase, Run } from '../model/run.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
-import { type Answer, answerText, readAnswer } from './answer.ts';
 import { decodeText } from './files.ts';
-import { labelValue, optionNamed } from './labels.ts';
 import { InputError } from './problems.ts';
-import { readQuestion } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
-import type { AnsweredCase, Run } from './run.ts';
 import { CONFLICT_MARKER } from './slips.ts';
 
 /**

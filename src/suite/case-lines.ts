@@ -1,6 +1,6 @@
+import { labelValue } from '../model/label.ts';
+import type { Option, Question } from '../model/question.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
-import { labelValue } from './labels.ts';
-import type { Option, Question } from './question.ts';
 
 /** Fields of a case as JSON text. Undefined leaves a field out, or removes it. */
 export type CaseFields = Record<string, JsonText | undefined>;

@@ -1,10 +1,10 @@
+import { type Question, readQuestion } from '../model/question.ts';
 import { depthOf, elements, type JsonText, members } from '../text/json-text.ts';
 import { didYouMean } from '../text/suggest.ts';
 import { quote } from '../text/words.ts';
 import type { Document, Path } from './document.ts';
 import { LIMITS } from './limits.ts';
 import { InputError, type Problem } from './problems.ts';
-import { type Question, readQuestion } from './question.ts';
 
 const TYPES = ['noul', 'choice', 'score'];
 const FIELDS = ['type', 'instructions', 'criteria'];

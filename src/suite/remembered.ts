@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json' with { type: 'json' };
-import { digestOf } from './digest.ts';
+import { digestOf } from '../text/digest.ts';
 import { ifWritable, scratchDir, scratchPath } from './files.ts';
 
 const FOLDER = 'read';

@@ -1,8 +1,8 @@
+import { readLabel, whyNoLabel } from '../model/label.ts';
+import type { Question, QuestionType } from '../model/question.ts';
 import { fold } from '../text/suggest.ts';
 import { quote } from '../text/words.ts';
 import type { Path } from './document.ts';
-import { readLabel, whyNoLabel } from './labels.ts';
-import type { Question, QuestionType } from './question.ts';
 import type { Complaint } from './questions.ts';
 import type { Limits, QuestionSettings } from './settings.ts';
 

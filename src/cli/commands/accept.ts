@@ -1,5 +1,5 @@
-import { type AcceptOptions, accept } from '../../loop/accept.ts';
-import { acceptLines } from '../../report/terminal/accept.ts';
+import { type AcceptOptions, accept } from '../../commands/accept.ts';
+import { acceptLines } from '../../render/terminal/accept.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';

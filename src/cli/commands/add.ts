@@ -1,5 +1,5 @@
-import { type AddOptions, add } from '../../loop/add.ts';
-import { renderAdded } from '../../report/add.ts';
+import { type AddOptions, add } from '../../commands/add.ts';
+import { renderAdded } from '../../render/add.ts';
 import { decodeText } from '../../suite/files.ts';
 import { LIMITS, mebibytes } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';

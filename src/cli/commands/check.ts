@@ -1,7 +1,7 @@
-import { check } from '../../loop/check.ts';
-import type { Report } from '../../loop/report/types.ts';
-import { nextCommand } from '../../report/next-command.ts';
-import { checkLines } from '../../report/terminal/check.ts';
+import { check } from '../../commands/check.ts';
+import type { Report } from '../../commands/report/types.ts';
+import { nextCommand } from '../../render/next-command.ts';
+import { checkLines } from '../../render/terminal/check.ts';
 import { InputError } from '../../suite/problems.ts';
 import { plain } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';

@@ -1,5 +1,5 @@
-import { type ExportOptions, exportCases } from '../../loop/export.ts';
-import { renderExported } from '../../report/sheets.ts';
+import { type ExportOptions, exportCases } from '../../commands/export.ts';
+import { renderExported } from '../../render/sheets.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -1,5 +1,5 @@
-import { type HistoryOptions, history, oldRelease } from '../../loop/history.ts';
-import { historyLines } from '../../report/terminal/history.ts';
+import { type HistoryOptions, history, oldRelease } from '../../commands/history.ts';
+import { historyLines } from '../../render/terminal/history.ts';
 import { indented, objectText } from '../../text/json-text.ts';
 import { plain } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';

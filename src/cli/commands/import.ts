@@ -1,5 +1,5 @@
-import { type ImportOptions, importCases } from '../../loop/import.ts';
-import { renderImported } from '../../report/sheets.ts';
+import { type ImportOptions, importCases } from '../../commands/import.ts';
+import { renderImported } from '../../render/sheets.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 

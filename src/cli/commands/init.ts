@@ -1,5 +1,5 @@
-import { type InitOptions, init } from '../../loop/init.ts';
-import { renderStarted } from '../../report/init.ts';
+import { type InitOptions, init } from '../../commands/init.ts';
+import { renderStarted } from '../../render/init.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 

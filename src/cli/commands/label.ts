@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
+import { openDesk } from '../../commands/label.ts';
 import { serveSession } from '../../label/server.ts';
 import { Session } from '../../label/session.ts';
-import { openDesk } from '../../loop/label.ts';
-import { labelLines } from '../../report/label.ts';
-import { nextCommand } from '../../report/next-command.ts';
+import { labelLines } from '../../render/label.ts';
+import { nextCommand } from '../../render/next-command.ts';
 import { count, plain } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
-import { type LintOptions, lint } from '../../loop/lint.ts';
-import { renderLint } from '../../report/lint.ts';
+import { type LintOptions, lint } from '../../commands/lint.ts';
+import { renderLint } from '../../render/lint.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 

@@ -1,5 +1,5 @@
-import { type NoiseOptions, noise } from '../../loop/noise.ts';
-import { noiseLines } from '../../report/terminal/noise.ts';
+import { type NoiseOptions, noise } from '../../commands/noise.ts';
+import { noiseLines } from '../../render/terminal/noise.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';

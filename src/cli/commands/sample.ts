@@ -1,5 +1,5 @@
-import { type SampleOptions, sample } from '../../loop/sample.ts';
-import { renderSample } from '../../report/sample.ts';
+import { type SampleOptions, sample } from '../../commands/sample.ts';
+import { renderSample } from '../../render/sample.ts';
 import { InputError } from '../../suite/problems.ts';
 import { count } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';

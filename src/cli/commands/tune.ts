@@ -1,5 +1,5 @@
-import { type TuneOptions, tune } from '../../loop/tune.ts';
-import { tuneLines } from '../../report/terminal/tune.ts';
+import { type TuneOptions, tune } from '../../commands/tune.ts';
+import { tuneLines } from '../../render/terminal/tune.ts';
 import { isModule } from '../../suite/document.ts';
 import { shownPath } from '../../suite/problems.ts';
 import { findFile } from '../../suite/suite.ts';

@@ -1,5 +1,5 @@
-import { type WhyOptions, why } from '../../loop/why.ts';
-import { whyLines } from '../../report/terminal/why.ts';
+import { type WhyOptions, why } from '../../commands/why.ts';
+import { whyLines } from '../../render/terminal/why.ts';
 import { count } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';

@@ -1,5 +1,5 @@
-import type { Field } from '../../curate/state-form.ts';
-import type { Option } from '../../suite/question.ts';
+import type { Field } from '../../cases/state-form.ts';
+import type { Option } from '../../model/question.ts';
 import { indented } from '../../text/json-text.ts';
 import type { Queue, Reply } from '../protocol.ts';
 import { activeRow, forgetWaiting, NO_SEARCH, type Page, page, queue, send, type Tab, update } from './store.ts';

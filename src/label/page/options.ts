@@ -1,4 +1,4 @@
-import type { Option } from '../../suite/question.ts';
+import type { Option } from '../../model/question.ts';
 import { readable } from '../../text/json-text.ts';
 import { fold } from '../../text/suggest.ts';
 import type { ShownQuestion } from '../protocol.ts';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Option } from '../../suite/question.ts';
+import type { Option } from '../../model/question.ts';
 import type { Row, ShownQuestion } from '../protocol.ts';
 import { activate, choose } from './commands.ts';
 import { keyOf, matching, nameOf, needsSearch } from './options.ts';

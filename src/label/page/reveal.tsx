@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { OFFLINE_MODEL } from '../../suite/run.ts';
+import { OFFLINE_MODEL } from '../../model/run.ts';
 import { percent } from '../../text/words.ts';
 import type { Recap, Row, ShownQuestion } from '../protocol.ts';
 import { nameOf } from './options.ts';

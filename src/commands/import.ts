@@ -1,0 +1,99 @@
+import { join, resolve } from 'node:path';
+import { CaseFile } from '../cases/case-file.ts';
+import { type Layout, layoutOf } from '../sheets/layout.ts';
+import { headerWords, STATE_PREFIX } from '../sheets/names.ts';
+import { type ImportRules, type Outcome, planImport } from '../sheets/plan.ts';
+import { readSheet, type SheetReading } from '../sheets/read.ts';
+import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
+import { LIMITS } from '../suite/limits.ts';
+import { InputError } from '../suite/problems.ts';
+import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
+import { type Definition, loadDefinition } from '../suite/suite.ts';
+import { quote, thousands } from '../text/words.ts';
+
+export interface ImportOptions extends SheetReading, ImportRules {
+  /** Each is `TARGET=COLUMN`. */
+  map?: readonly string[];
+  /** Columns to leave out. */
+  ignore?: readonly string[];
+  /** Report what would change, and write nothing. */
+  dryRun?: boolean;
+}
+
+export interface Imported extends Outcome {
+  file: string;
+  dryRun: boolean;
+  /** Which column became what. */
+  columns: { target: string; column: string }[];
+  /** Questions that have no column. */
+  withoutColumn: string[];
+  otherWorksheets: string[];
+  /** The size of the set afterwards. */
+  cases: number;
+}
+
+function mapping(typed: string): [target: string, column: string] {
+  const [, target, column] = /^([^=]+)=(.+)$/s.exec(typed) ?? [];
+  if (target && column) return [target.trim(), column.trim()];
+  throw new InputError({ cause: `--map ${quote(typed)} is not TARGET=COLUMN.`, fix: 'Write, say, --map state=body.' });
+}
+
+function columnsOf({ state, labels, fields }: Layout): Imported['columns'] {
+  return [
+    ...state.map(({ field, column }) => [field === undefined ? 'state' : STATE_PREFIX + field, column] as const),
+    ...Array.from(labels, ([question, column]) => [question.id, column] as const),
+    ...fields,
+  ]
+    .sort(([, a], [, b]) => a.at - b.at)
+    .map(([target, { name }]) => ({ target, column: name }));
+}
+
+export async function importInto(definition: Definition, file: string, options: ImportOptions): Promise<Imported> {
+  const { dir, questions } = definition;
+  const { dryRun = false, ignore = [] } = options;
+  const map = (options.map ?? []).map(mapping);
+  const names = [...questions.map(({ id }) => id), ...map.map(([, column]) => column), ...ignore];
+  const sheet = await readSheet(file, headerWords(names), options);
+  if (sheet.rows.length === 0) {
+    throw new InputError({
+      file,
+      cause: 'There are no cases in the file.',
+      fix: 'Give a header, then one row per case.',
+    });
+  }
+  const layout = layoutOf(sheet, questions, { map, ignore });
+  const set = new CaseFile(join(dir, CASES_FILE), definition);
+  const inbox = new CaseFile(join(dir, INBOX_FILE), definition);
+
+  function run(): Imported {
+    const known = { set: set.read(), inbox: inbox.read() };
+    const plan = planImport(sheet, layout, definition, known, options);
+    const cases = known.set.size + plan.outcome.added.length + plan.outcome.moved.length;
+    if (cases > LIMITS.cases) {
+      const cause = `The suite would be over the limit of ${thousands(LIMITS.cases)} cases.`;
+      throw new InputError({ file, cause, fix: 'Import a sample.' });
+    }
+    if (!dryRun) {
+      if (plan.set.length + plan.inboxFirst.length > 0) mergeByUnion(dir);
+      inbox.swap(plan.inboxFirst);
+      set.swap(plan.set);
+      inbox.swap(plan.inboxLast);
+    }
+    return {
+      file,
+      dryRun,
+      columns: columnsOf(layout),
+      withoutColumn: questions.filter((question) => !layout.labels.has(question)).map(({ id }) => id),
+      otherWorksheets: sheet.otherWorksheets ?? [],
+      ...plan.outcome,
+      cases,
+    };
+  }
+
+  return dryRun ? run() : withSuiteLock(dir, run);
+}
+
+/** Adds the file's new cases to the suite, and updates the labels of those that it has. */
+export async function importCases(dir: string, file: string, options: ImportOptions = {}): Promise<Imported> {
+  return importInto(await loadDefinition(dir), resolve(file), options);
+}

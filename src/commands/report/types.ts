@@ -1,0 +1,168 @@
+import type { TrendPoint } from '../../analysis/history.ts';
+import type { CurvePoint } from '../../analysis/thresholds.ts';
+import type { SetChanges } from '../../gate/cover.ts';
+import type { Edit } from '../../gate/edits.ts';
+import type { SettingChange } from '../../gate/strictness.ts';
+import type { Confusion } from '../../metrics/confusion.ts';
+import type { Finding } from '../../metrics/findings.ts';
+import type { Reading } from '../../metrics/reading.ts';
+import type { QuestionType } from '../../model/question.ts';
+import type { Reason, Verdict } from '../../model/reason.ts';
+import type { Release } from '../../suite/baseline-format.ts';
+import type { Source } from '../../suite/cases.ts';
+import type { Rules } from '../../suite/rules.ts';
+
+export interface Worse {
+  question: string;
+  /** Null for `ece`. */
+  label: string | null;
+  kind: 'class' | 'other' | 'bias' | 'ece';
+}
+
+/** A true class with firm changes, on the cases that both sides answered. */
+export interface ClassShift {
+  question: string;
+  label: string;
+  n: number;
+  rightBefore: number;
+  rightAfter: number;
+  broken: number;
+  fixed: number;
+  costChange: number;
+  /** Three or more cases on net, as against a case or two. */
+  systematic: boolean;
+}
+
+export interface QuestionReport extends Reading {
+  type: QuestionType;
+  instructions: string | null;
+  /** In the question's order, which the keys of `classes` lose when they are numbers. */
+  options: { label: string; description: string | null }[];
+  rules: Rules;
+  findings: Finding[];
+  /** Both sides on the cases that they share, the baseline's options under today's names; null with no such case. */
+  paired: { before: Reading; after: Reading } | null;
+  costChange: number | null;
+  /** Case ids: firmly right to wrong, firmly wrong to right, and changed within noise. */
+  broken: string[];
+  fixed: string[];
+  wobbles: string[];
+  /** Firmly from one wrong decision to another. */
+  moved: string[];
+  /** Firmly across `minConfidence`: to a person, and back. */
+  escalated: string[];
+  automated: string[];
+  bySource: { source: Source | null; reading: Reading }[];
+  byTag: { tag: string; reading: Reading }[];
+  /** In a full report: the confusion matrix of `paired.after` less that of `paired.before`. */
+  confusionChange?: Confusion;
+  /** In a full report, where costs are set: the cost per case at each `threshold` or `minConfidence`. */
+  costCurve?: CurvePoint[];
+  /** In a full report: the releases and then today, rescored on today's labels over the cases that they share. */
+  trend?: TrendPoint[];
+}
+
+/** One side's answer to one case. */
+export interface Decision {
+  /** Of the first answer, which is the one that the figures count. */
+  decision: string;
+  /** What that answer gave its decision. */
+  probability: number;
+  /** The likeliest options, at most five. */
+  probabilities: { label: string; probability: number }[];
+  escalated: boolean;
+  /** Where it was asked again: the decision on the mean of all its answers, which is the one that the gate judges. */
+  settled?: { decision: string; probability: number; answers: number };
+}
+
+export type CaseChange = 'broken' | 'fixed' | 'wobble' | 'moved' | 'escalated' | 'automated';
+
+export interface CaseReport {
+  id: string;
+  /** In cases.jsonl. */
+  line: number;
+  /** The state as a person reads it, cut at 2,000 characters. */
+  text: string;
+  source: Source | null;
+  tags: string[];
+  note: string | null;
+  pinned: boolean;
+  /** By question id, for the labelled ones. */
+  questions: Record<
+    string,
+    {
+      label: string;
+      /** Where `paired.before` counts the case under another label, that one; null where `paired` leaves it out. */
+      beforeLabel?: string | null;
+      before: Decision | null;
+      after: Decision | null;
+      change: CaseChange | null;
+    }
+  >;
+}
+
+/** Whether a change may be merged into the target that it was judged against. */
+export interface Standing {
+  /** The suite is green on its own latest release, and against the target it is green or accepted with a reason. */
+  allowed: boolean;
+  /** Why, where the verdict does not say it. */
+  text: string | null;
+  /** The verdict of a plain `check`. */
+  latestVerdict: Verdict;
+  /** The target's releases that the suite does not have, and those that it has with other content. */
+  missing: string[];
+  rewritten: string[];
+}
+
+/** Everything that `check` knows. The terminal, Markdown, JUnit and HTML are all drawn from it. */
+export interface Report {
+  verdict: Verdict;
+  /** The verdict in a sentence. */
+  summary: string;
+  /** Everything that keeps the run from being green, each in a sentence. */
+  reasons: Reason[];
+  /** As served; null if nothing answered. */
+  model: string | null;
+  requestedModel: string;
+  endpoint: string;
+  /** Sent by this run, retries included. */
+  requests: number;
+  inputTokens: number;
+  dollars: number;
+  /** What the run was judged against: the baseline with the worst verdict, if there are several. */
+  baseline: Pick<Release, 'release' | 'date' | 'model' | 'reason'> | null;
+  baselines: { release: string; verdict: Verdict }[];
+  /** The release that archives this very version, if one does. */
+  accepted: string | null;
+  /** With `--against`: the releases accepted since that one, each with what it traded and why. */
+  acceptedSince: Release[];
+  /** With `check --against`; otherwise null. */
+  standing: Standing | null;
+  edits: Edit[];
+  settingChanges: SettingChange[];
+  setChanges: SetChanges | null;
+  /** Over the firm changes of all questions; null with no baseline. */
+  costChange: number | null;
+  costChangeBySource: { source: Source | null; costChange: number }[];
+  worse: Worse[];
+  winners: ClassShift[];
+  losers: ClassShift[];
+  questions: Record<string, QuestionReport>;
+  /** In the suite's order, which the keys of `questions` lose when they are numbers. */
+  questionIds: string[];
+  caseCount: number;
+  /** The cases that changed or that a reason names; in a full report, all of them. */
+  cases: CaseReport[];
+  skipped: { id: string; reason: string }[];
+  /** Things to know that do not change the verdict. Every rendering shows them all. */
+  notices: string[];
+  /** How the run was started; paths are from the current folder. */
+  run: {
+    suite: string;
+    casesFile: string;
+    answers: string | null;
+    model: string | null;
+    against: string | null;
+    fresh: boolean;
+  };
+}

@@ -1,0 +1,74 @@
+import { tooDeep } from '../suite/document.ts';
+import { eachJsonLine, parseJsonLine } from '../suite/json-lines.ts';
+import { readLooseJson } from '../suite/json-positions.ts';
+import { LIMITS } from '../suite/limits.ts';
+import { InputError, type Problem } from '../suite/problems.ts';
+import { compact, depthOf, elements, type JsonText, members } from '../text/json-text.ts';
+import { quote, thousands } from '../text/words.ts';
+import { tooManyRows } from './grid.ts';
+import { LABEL_PREFIX } from './names.ts';
+import { type Column, isJsonText, problemAt, type Row, type Sheet } from './sheet.ts';
+
+const MOST_KEYS = 1000;
+
+/** The items of `[…]`, or of an object around one list, such as `{"cases": […]}`. */
+function itemsOf(source: string, file: string): JsonText[] {
+  if (depthOf(source) > LIMITS.depth + 2) throw tooDeep(file);
+  const text = (isJsonText(source) ? source : readLooseJson(file, source)).trim();
+  if (text[0] === '[') return elements(text);
+  return listInside(text) ?? [text];
+}
+
+function listInside(text: JsonText): JsonText[] | undefined {
+  const pairs = text[0] === '{' ? members(text) : [];
+  if (pairs.some(([key]) => key === 'state' || key === 'labels')) return undefined;
+  const lists = pairs.filter(([, value]) => /^\[\s*\{/.test(value));
+  return lists.length === 1 ? elements(lists[0]![1]) : undefined;
+}
+
+function isJsonLines(source: string, isNamedSo: boolean): boolean {
+  const text = source.trim();
+  const end = text.search(/[\r\n]/);
+  if (text[0] !== '{' || end < 0) return text === '' || (isNamedSo && text[0] !== '[');
+  return 'value' in parseJsonLine(text.slice(0, end)) || (isNamedSo && !isJsonText(text));
+}
+
+/** Each key is a column, and so is each key of a `labels` object. */
+export function readJson(source: string, file: string): Sheet {
+  const unit = isJsonLines(source, /\.(jsonl|ndjson)$/i.test(file)) ? 'Line' : 'Item';
+  const problems: Problem[] = [];
+  const columns = new Map<string, Column>();
+  const rows: Row[] = [];
+  const complain = (number: number, cause: string, fix: string): void =>
+    void problems.push(problemAt({ file, unit }, number, { cause, fix }));
+
+  function addRow(object: JsonText, number: number): void {
+    const cells: Row['cells'] = [];
+    const pairs = members(compact(object)).flatMap(([key, value]) =>
+      key === 'labels' && value[0] === '{'
+        ? members(value).map(([id, label]) => [LABEL_PREFIX + id, label] as const)
+        : [[key, value] as const],
+    );
+    for (const [name, value] of pairs) {
+      if (!columns.has(name)) columns.set(name, { name, at: columns.size, isJson: true });
+      const { at } = columns.get(name)!;
+      if (cells[at] !== undefined) complain(number, `The key ${quote(name)} appears twice.`, 'Keep one.');
+      cells[at] = value;
+    }
+    if (columns.size > MOST_KEYS) {
+      const cause = `The objects have over ${thousands(MOST_KEYS)} different keys.`;
+      throw new InputError({ file, cause, fix: 'Write one object per case, each with the same keys.' });
+    }
+    if (rows.push({ number, cells }) > LIMITS.cases) throw tooManyRows(file);
+  }
+
+  if (unit === 'Line') eachJsonLine(source, file, problems, ({ text, line }) => addRow(text, line));
+  else {
+    for (const [at, item] of itemsOf(source, file).entries()) {
+      if (item[0] === '{') addRow(item, at + 1);
+      else complain(at + 1, 'This is not a JSON object.', 'Write one {…} per case.');
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return { file, unit, columns: [...columns.values()], rows };
+}

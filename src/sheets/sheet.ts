@@ -1,0 +1,75 @@
+import type { Problem } from '../suite/problems.ts';
+
+export interface Row {
+  /** As the user's own program numbers it. */
+  number: number;
+  /** By column. A short row lacks its last cells. */
+  cells: (string | undefined)[];
+}
+
+export interface Column {
+  name: string;
+  at: number;
+  /** Whether the cells are JSON text, and not plain text. */
+  isJson: boolean;
+}
+
+/** A table of cases, whatever kind of file held it. */
+export interface Sheet {
+  file: string;
+  /** What the user calls a row of this file. */
+  unit: 'Row' | 'Line' | 'Item';
+  columns: Column[];
+  rows: Row[];
+  /** Worksheets of the same workbook that were not read. */
+  otherWorksheets?: string[];
+  /** Cells of a workbook whose formula failed, such as #N/A. */
+  errors?: { row: number; at: number; text: string }[];
+}
+
+export function problemAt(
+  { file, unit }: Pick<Sheet, 'file' | 'unit'>,
+  number: number,
+  { cause, fix }: Problem,
+): Problem {
+  // A row can span lines, so its number is not a line number.
+  return unit === 'Line' ? { file, line: number, cause, fix } : { file, cause: `${unit} ${number}: ${cause}`, fix };
+}
+
+export function isBlank(cell: string | undefined): boolean {
+  return cell === undefined || cell.trim() === '';
+}
+
+export function cellOf(row: Row, column: Column | undefined): string {
+  return (column && row.cells[column.at]) ?? '';
+}
+
+/** A cell as a person reads it: a JSON string loses its quotes, and null is empty. */
+export function textOf(row: Row, column: Column | undefined): string {
+  const cell = cellOf(row, column);
+  if (column?.isJson && cell === 'null') return '';
+  return column?.isJson && cell[0] === '"' && isJsonText(cell) ? JSON.parse(cell) : cell;
+}
+
+/** The first `most` cells of a column that hold something. */
+export function valuesOf({ rows }: Sheet, column: Column, most = 500): string[] {
+  const values: string[] = [];
+  for (let at = 0; at < rows.length && values.length < most; at++) {
+    const text = textOf(rows[at]!, column);
+    if (!isBlank(text)) values.push(text);
+  }
+  return values;
+}
+
+export function isJsonText(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function isJsonStructure(text: string): boolean {
+  return /^\s*[{[]/.test(text) && isJsonText(text);
+}

@@ -1,0 +1,53 @@
+import { LIMITS } from '../suite/limits.ts';
+import type { Problem } from '../suite/problems.ts';
+import { compact, depthOf, type JsonText, members, objectText } from '../text/json-text.ts';
+import { quote } from '../text/words.ts';
+import { isRespelled, lasting, wasCut } from './guards.ts';
+import type { StatePart } from './layout.ts';
+import { cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
+
+/** The state that a row spells out, what is wrong with it, or nothing where its cells are empty. */
+export function stateOf(row: Row, parts: readonly StatePart[]): JsonText | Problem | undefined {
+  if (parts.every(({ column }) => isBlank(textOf(row, column)))) return undefined;
+  const fields: [string, JsonText][] = [];
+  for (const { field, column } of parts) {
+    const cell = cellOf(row, column);
+    const name = quote(column.name);
+    if (wasCut(cell)) {
+      return { cause: `The cell in ${name} was cut short on export.`, fix: 'Copy such cases between suites as JSONL.' };
+    }
+    if (column.isJson && isBlank(cell)) continue;
+    if (column.isJson && cell.length > LIMITS.depth && depthOf(cell) >= LIMITS.depth) {
+      return { cause: `The state is nested deeper than the limit of ${LIMITS.depth} levels.`, fix: 'Flatten it.' };
+    }
+    if (column.isJson && !isJsonText(cell)) {
+      return { cause: `The column ${name} holds JSON, but this cell is not valid JSON.`, fix: 'Put text in quotes.' };
+    }
+    const value = column.isJson ? compact(cell) : JSON.stringify(cell);
+    if (field === undefined) return value;
+    fields.push([field, value]);
+  }
+  return objectText(fields);
+}
+
+/** Numbers and dates are left out where there is text to go by, since a spreadsheet may have respelled them. */
+function outlineOf(cells: readonly string[]): string {
+  const bare = cells.map(lasting);
+  const texts = bare.map((cell) => (isRespelled(cell) ? '' : cell));
+  return (texts.some(Boolean) ? texts : bare).join('\n');
+}
+
+/** Equal to `outlineOfState` of the case that the row was exported from. */
+export function outlineOfRow(row: Row, parts: readonly StatePart[]): string {
+  return outlineOf(parts.map(({ column }) => cellOf(row, column)));
+}
+
+export function outlineOfState(state: JsonText, parts: readonly StatePart[]): string {
+  const fields = new Map(state[0] === '{' ? members(state) : []);
+  return outlineOf(
+    parts.map(({ field, column }) => {
+      const value = field === undefined ? state : (fields.get(field) ?? '');
+      return value[0] === '"' && !column.isJson ? JSON.parse(value) : value;
+    }),
+  );
+}

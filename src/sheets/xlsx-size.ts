@@ -1,0 +1,73 @@
+import { inflateRawSync } from 'node:zlib';
+import { Unzip, UnzipPassThrough, unzipSync } from 'fflate';
+import { LIMITS, mebibytes } from '../suite/limits.ts';
+import { InputError } from '../suite/problems.ts';
+
+/** The reader fills in every empty cell above and to the left of the farthest one. */
+const MOST_CELLS = 30_000_000;
+const EXCEL_ROWS = 1_048_576;
+
+/** Hands deflated bytes over as they are, for zlib, which is quicker and can stop at a limit. */
+class StillDeflated extends UnzipPassThrough {
+  static override compression = 8;
+}
+
+function eachDeflatedPart(bytes: Uint8Array, visit: (deflated: Uint8Array) => void): void {
+  const zip = new Unzip((part) => {
+    if (part.compression !== StillDeflated.compression) return;
+    const chunks: Uint8Array[] = [];
+    part.ondata = (_, chunk, isLast) => {
+      chunks.push(chunk);
+      if (isLast) visit(Buffer.concat(chunks));
+    };
+    part.start();
+  });
+  zip.register(StillDeflated);
+  zip.push(bytes, true);
+}
+
+function isTooSpread(xml: string): boolean {
+  let rows = 0;
+  let lastColumn = '';
+  for (const [, column = '', row] of xml.matchAll(/<(?:\w+:)?(?:c|row) [^<>]*?\br="([A-Z]*)(\d+)"[^<>]*(?<!\/)>/g)) {
+    rows = Math.max(rows, Number(row));
+    if ((column.length - lastColumn.length || Number(column > lastColumn)) > 0) lastColumn = column;
+  }
+  const columns = [...lastColumn].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+  return rows > EXCEL_ROWS || rows * columns > MOST_CELLS;
+}
+
+/** Refuses a workbook that is too large once unpacked, by the sizes that it states and then by its real ones. */
+export function checkWorkbookSize(bytes: Uint8Array, file: string): void {
+  const tooLarge = new InputError({
+    file,
+    cause: `The spreadsheet is over the limit of ${mebibytes(LIMITS.sheetBytes)} once unpacked.`,
+    fix: 'Split it.',
+  });
+  let stated = 0;
+  unzipSync(bytes, {
+    filter: ({ originalSize }) => {
+      stated += originalSize;
+      return false;
+    },
+  });
+  if (stated > LIMITS.sheetBytes) throw tooLarge;
+  let real = 0;
+  eachDeflatedPart(bytes, (deflated) => {
+    let part: Buffer;
+    try {
+      part = inflateRawSync(deflated, { maxOutputLength: LIMITS.sheetBytes - real + 1, chunkSize: 1 << 20 });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;
+      // Read as a stream, a sound part can seem to end early. Whether it is sound is for the reader to say.
+      return;
+    }
+    real += part.length;
+    if (real > LIMITS.sheetBytes) throw tooLarge;
+    if (part.includes('sheetData') && isTooSpread(part.toString('latin1'))) {
+      const cause = 'A worksheet has a cell very far from the others, or too many cells.';
+      throw new InputError({ file, cause, fix: 'Copy the table to a new workbook, or save it as CSV.' });
+    }
+  });
+  if (real > stated) throw new Error('it misstates its size');
+}
