@@ -1,7 +1,7 @@
 import type { Ask, Report } from '../src/index.ts';
 import { type Random, seededRandom } from '../src/metrics/random.ts';
 import { meanOf } from '../src/metrics/statistics.ts';
-import { percent } from '../src/text/words.ts';
+import { percent } from '../src/text/numbers.ts';
 import { type WireQuestion, wireAnswer } from '../test/support/server.ts';
 import { library } from './support/library.ts';
 import { distribution, drawn, jittered, labelFor, restlessness, top } from './support/noisy-model.ts';

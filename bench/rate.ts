@@ -1,5 +1,5 @@
 // How close `check` keeps to a server that allows 30 requests a second.
-import { percent } from '../src/text/words.ts';
+import { percent } from '../src/text/numbers.ts';
 import { busiestSecond, fixedWindow, slidingWindow, tokenBucket } from '../test/support/limiters.ts';
 import { send, serve } from '../test/support/server.ts';
 import { inPool, library } from './support/library.ts';

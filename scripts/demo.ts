@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stdoutScreen } from '../src/cli/output.ts';
 import { wrap } from '../src/render/layout.ts';
-import { percent } from '../src/text/words.ts';
+import { percent } from '../src/text/numbers.ts';
 
 const CLI = fileURLToPath(new URL('../dist/cli.cjs', import.meta.url));
 const EDIT = { from: 'bugs, errors', to: 'problems with orders, customers, card payments or stock, bugs, errors' };

@@ -9,11 +9,13 @@ export { compare, type Difference, type EvaluateOptions, type Evaluation, evalua
 export type { Edit } from './gate/edits.ts';
 export { type CallId, createRecorder, type Recorder, type RecorderOptions } from './logs/record/recorder.ts';
 export type { Reading } from './metrics/reading.ts';
+export type { Problem } from './model/message.ts';
 export type { Reason, Verdict } from './model/reason.ts';
+export type { Limits } from './model/rules.ts';
 export { assertGreen, formatReport } from './render/assert.ts';
 export type { Ask, AskContext, AskReply, AskRequest } from './service/own-function.ts';
-export { InputError, type Problem } from './suite/problems.ts';
-export type { Limits, QuestionSettings, Settings } from './suite/settings.ts';
+export { InputError } from './suite/problems.ts';
+export type { QuestionSettings, Settings } from './suite/settings.ts';
 export { loadSuite, type Suite } from './suite/suite.ts';
 export type { CaseFor, LabelOf, Questions, SettingsFor, SuiteParts } from './suite/typed.ts';
 

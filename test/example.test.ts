@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { answerText, readAnswer } from '../src/model/answer.ts';
-import { readQuestion } from '../src/model/question.ts';
+import { readQuestion } from '../src/model/question-text.ts';
 import { offlineAnswer } from '../src/service/offline.ts';
 import { cleanEnv, jevreg, jevregJson, ROOT } from './support/cli.ts';
 import { folder, read, readLines, write } from './support/folder.ts';

@@ -4,11 +4,11 @@ import type { Edit } from '../gate/edits.ts';
 import { failuresOf } from '../gate/failures.ts';
 import { weigh } from '../gate/verdict.ts';
 import { declinesOf, tallyClasses } from '../gate/worse.ts';
-import { sumOf } from '../metrics/statistics.ts';
 import type { Answer } from '../model/answer.ts';
 import { decide, isEscalated, settle } from '../model/decision.ts';
 import type { Option } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
+import { sumOf } from '../text/lists.ts';
 import type { Variant } from './undo.ts';
 
 /** Why one case changed. */

@@ -2,13 +2,14 @@ import { agrees, costToday, isNearEscalation, isNearTie } from '../gate/changes.
 import { matchOptions } from '../gate/options.ts';
 import { earlierCases, matchQuestions } from '../gate/pairing.ts';
 import { eceOf, type Forecast } from '../metrics/calibration.ts';
-import { meanOf, sumOf } from '../metrics/statistics.ts';
+import { meanOf } from '../metrics/statistics.ts';
+import type { CaseFacts } from '../model/case.ts';
 import { decide, isEscalated, settle } from '../model/decision.ts';
 import type { Option, Question } from '../model/question.ts';
+import type { Release } from '../model/release.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
-import type { Release } from '../suite/baseline-format.ts';
-import type { CaseFacts } from '../suite/cases.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
+import { sumOf } from '../text/lists.ts';
 
 /** Today's labels and costs, by which every release is scored again. */
 export interface Yardstick {

@@ -3,12 +3,13 @@ import { comparePairing } from '../gate/compare.ts';
 import { pairRuns } from '../gate/pairing.ts';
 import { judge } from '../gate/verdict.ts';
 import { isRight, scoreRun } from '../metrics/scored.ts';
-import { groupBy, meanOf, sumOf } from '../metrics/statistics.ts';
+import { meanOf } from '../metrics/statistics.ts';
 import { type Draws, REPEATS } from '../model/answer.ts';
 import { decide } from '../model/decision.ts';
 import type { Option } from '../model/question.ts';
+import type { Rules } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
-import type { Rules } from '../suite/rules.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
 
 /** Decisions with how often each came, the commonest first. */
 export function tally(decisions: readonly Option[]): [Option, number][] {

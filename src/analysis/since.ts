@@ -1,7 +1,7 @@
 import { WOBBLE_MOVE } from '../gate/changes.ts';
-import { signTest, sumOf } from '../metrics/statistics.ts';
-import { EPSILON } from '../model/decision.ts';
-import { round } from '../text/words.ts';
+import { signTest } from '../metrics/statistics.ts';
+import { sumOf } from '../text/lists.ts';
+import { EPSILON, round } from '../text/numbers.ts';
 import type { Milestone, Rescored, Yardstick } from './history.ts';
 
 /** What is followed through the releases: a question by its cost, a class or a case by its right answers. */

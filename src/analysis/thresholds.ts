@@ -1,9 +1,11 @@
 import { caseCost } from '../metrics/cost.ts';
 import { seededRandom, shuffled } from '../metrics/random.ts';
 import type { Scored } from '../metrics/scored.ts';
-import { groupBy, type Interval, meanInterval, meanOf, ratio, sumOf } from '../metrics/statistics.ts';
-import { confidenceOf, decide, EPSILON, isEscalated } from '../model/decision.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
+import { type Interval, meanInterval, meanOf, ratio } from '../metrics/statistics.ts';
+import { confidenceOf, decide, isEscalated } from '../model/decision.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
 
 export type Tunable = 'threshold' | 'minConfidence';
 

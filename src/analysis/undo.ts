@@ -1,8 +1,9 @@
 import { type QuestionEdit, successors } from '../gate/edits.ts';
 import type { PairedQuestion } from '../gate/pairing.ts';
 import { GONE } from '../metrics/cost.ts';
-import { type Option, type Question, readQuestion } from '../model/question.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
+import type { Option, Question } from '../model/question.ts';
+import { readQuestion } from '../model/question-text.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
 
 /** Today's question with some edits taken back. */

@@ -1,6 +1,6 @@
-import { groupBy } from '../metrics/statistics.ts';
 import { type Reason, reason } from '../model/reason.ts';
 import type { Failure } from '../service/wire.ts';
+import { groupBy } from '../text/lists.ts';
 import { count, some } from '../text/words.ts';
 import type { Sent } from './asker.ts';
 import type { Plan } from './plan.ts';

@@ -1,9 +1,9 @@
 import { companyOf } from '../gate/pairing.ts';
-import { groupBy } from '../metrics/statistics.ts';
 import type { Answer } from '../model/answer.ts';
+import type { Case } from '../model/case.ts';
 import type { Question } from '../model/question.ts';
 import type { Failure, Request } from '../service/wire.ts';
-import type { Case } from '../suite/cases.ts';
+import { groupBy } from '../text/lists.ts';
 import type { Lane } from './cache-file.ts';
 
 /** A question as it is put. */

@@ -1,11 +1,12 @@
 import { type Answer, readAnswer } from '../model/answer.ts';
+import type { Problem } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { UNNAMED_MODEL } from '../service/wire.ts';
 import { readText } from '../suite/files.ts';
 import { eachJsonLine, readId } from '../suite/json-lines.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
+import { InputError } from '../suite/problems.ts';
 import { isObject, members, own } from '../text/json-text.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 
 export interface RecordedCase {
   model: string;

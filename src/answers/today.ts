@@ -1,10 +1,10 @@
 import { companyOf } from '../gate/pairing.ts';
 import type { Provenance } from '../gate/review.ts';
 import type { Draws } from '../model/answer.ts';
+import type { Case } from '../model/case.ts';
 import { type Reason, reason } from '../model/reason.ts';
 import { type AnsweredCase, isVersion, type Run } from '../model/run.ts';
 import type { Service } from '../service/service.ts';
-import type { Case } from '../suite/cases.ts';
 import type { Suite } from '../suite/suite.ts';
 import { type Asker, MOST_PROBES } from './asker.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';

@@ -1,5 +1,6 @@
+import type { Case } from '../model/case.ts';
 import { replaceLines } from '../suite/case-lines.ts';
-import { type Case, readCases } from '../suite/cases.ts';
+import { readCases } from '../suite/cases.ts';
 import { readTextIfAny } from '../suite/files.ts';
 import { LINE_BREAK } from '../suite/json-lines.ts';
 import { InputError } from '../suite/problems.ts';

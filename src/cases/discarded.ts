@@ -1,9 +1,10 @@
 import { join } from 'node:path';
+import type { Case } from '../model/case.ts';
+import type { Problem } from '../model/message.ts';
 import { replaceLines } from '../suite/case-lines.ts';
-import type { Case } from '../suite/cases.ts';
 import { readTextIfAny } from '../suite/files.ts';
 import { eachJsonLine, LINE_BREAK } from '../suite/json-lines.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
+import { InputError } from '../suite/problems.ts';
 import { appendLines, mergeByUnion, rewriteFile } from '../suite/rewrite.ts';
 import { likeness } from './likeness.ts';
 

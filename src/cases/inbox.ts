@@ -1,9 +1,9 @@
+import type { Problem } from '../model/message.ts';
 import type { Option, Question } from '../model/question.ts';
 import { withFields, withLabels } from '../suite/case-lines.ts';
 import { CASES_FILE } from '../suite/files.ts';
-import type { Problem } from '../suite/problems.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import type { StoredCase } from './case-file.ts';
 
 /** Records a person's label, or with a null one that they left the question unlabelled on purpose. */

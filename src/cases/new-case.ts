@@ -4,11 +4,11 @@ import { actualIn, type Row } from '../logs/read/row.ts';
 import { answerText } from '../model/answer.ts';
 import { labelValue } from '../model/label.ts';
 import type { Option, Question } from '../model/question.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { caseLine, withFields } from '../suite/case-lines.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
 import { idFromState } from '../text/digest.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
-import { clip } from '../text/words.ts';
+import { clip } from '../text/strings.ts';
 import { addMasked, findDetails, type MaskCounts, maskState } from './mask.ts';
 
 /** Masks what goes into committed files, and counts what it masked. */

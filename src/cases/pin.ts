@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import type { Labels } from '../commands/add/given-case.ts';
+import type { Case } from '../model/case.ts';
 import type { Option, Question } from '../model/question.ts';
 import { caseLine, withFields, withLabels } from '../suite/case-lines.ts';
-import { type Case, readCases } from '../suite/cases.ts';
+import { readCases } from '../suite/cases.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import { CaseFile, type StoredCase } from './case-file.ts';
 import { oddShape } from './state-form.ts';
 

@@ -1,11 +1,12 @@
 import type { Answer } from '../model/answer.ts';
-import { decide, EPSILON, settle } from '../model/decision.ts';
+import { decide, settle } from '../model/decision.ts';
 import { labelValue, readLabel } from '../model/label.ts';
 import type { Option, Question } from '../model/question.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
 import { withFields } from '../suite/case-lines.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
+import { EPSILON } from '../text/numbers.ts';
 import type { StoredCase } from './case-file.ts';
 import { withChoice } from './inbox.ts';
 

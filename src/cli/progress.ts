@@ -1,6 +1,7 @@
 import type { Progress } from '../answers/asker.ts';
 import { fit } from '../render/layout.ts';
-import { count, plain } from '../text/words.ts';
+import { plain } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 
 const BAR = 24;
 const REDRAW_MS = 80;

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import type { Report } from '../commands/report/types.ts';
+import type { Problem } from '../model/message.ts';
 import { BASELINES_DIR } from '../suite/baselines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { ifWritable, readBytes, writeWhole } from '../suite/files.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
+import { InputError } from '../suite/problems.ts';
 
 type Format = 'html' | 'markdown' | 'junit';
 export type ReportFlags = Partial<Record<Format, string>>;

@@ -7,7 +7,7 @@ import { ifWritable } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
 import { type Definition, loadDefinition } from '../suite/suite.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import { type GivenCase, loggedCase, pipedCase, readLabels, typedState } from './add/given-case.ts';
 
 /** The case comes from `state`, `input` or `from`; with none of them, `id` names one in the set or the inbox. */

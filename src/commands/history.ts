@@ -3,13 +3,14 @@ import { type Slide, type Subject, slideOf } from '../analysis/since.ts';
 import { type Edit, editsOf } from '../gate/edits.ts';
 import { pairRuns } from '../gate/pairing.ts';
 import { readLabel } from '../model/label.ts';
+import { didYouMean } from '../model/message.ts';
 import type { Option, QuestionType } from '../model/question.ts';
-import type { Baseline, Release } from '../suite/baseline-format.ts';
+import type { Baseline, Release } from '../model/release.ts';
 import { findRelease, listReleases, newestFirst, openBaseline } from '../suite/baselines.ts';
 import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote, some } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
+import { some } from '../text/words.ts';
 
 export interface HistoryOptions {
   question?: string;

@@ -9,7 +9,8 @@ import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
 import { type Definition, loadDefinition } from '../suite/suite.ts';
-import { quote, thousands } from '../text/words.ts';
+import { thousands } from '../text/numbers.ts';
+import { quote } from '../text/strings.ts';
 
 export interface ImportOptions extends SheetReading, ImportRules {
   /** Each is `TARGET=COLUMN`. */

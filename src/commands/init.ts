@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readQuestion } from '../model/question.ts';
+import { readQuestion } from '../model/question-text.ts';
 import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { caseLine, withLabels } from '../suite/case-lines.ts';
 import { isModule } from '../suite/document.ts';

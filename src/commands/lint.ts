@@ -4,15 +4,15 @@ import { coverage, protection } from '../cases/lint/classes.ts';
 import { type Flaw, RULES, type Rule, type Subject } from '../cases/lint/rules.ts';
 import { mix, size } from '../cases/lint/size.ts';
 import { catchAlls, pastedCases, pinnedModel } from '../cases/lint/wording.ts';
+import { didYouMean, type Problem } from '../model/message.ts';
 import { requestedModel } from '../service/service.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { readCases } from '../suite/cases.ts';
 import { type Document, isModule, readDocument } from '../suite/document.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
+import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 
 const CHECKS = [size, mix, coverage, protection, duplicates, personalDetails, pastedCases, catchAlls, pinnedModel];
 

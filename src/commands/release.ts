@@ -1,14 +1,17 @@
 import type { Edit } from '../gate/edits.ts';
 import { REVIEW_KINDS } from '../model/reason.ts';
+import type { Baseline, Release } from '../model/release.ts';
 import { OFFLINE_MODEL } from '../model/run.ts';
-import { type Baseline, baselineText, type Release, type Summary } from '../suite/baseline-format.ts';
+import { baselineText, type Summary } from '../suite/baseline-format.ts';
 import { releaseNumber } from '../suite/baselines.ts';
 import { digestOf } from '../text/digest.ts';
+import { fixed, percent, round } from '../text/numbers.ts';
+import { clip } from '../text/strings.ts';
 import { elided, type Segment, wordDiff } from '../text/word-diff.ts';
-import { clip, count, fixed, percent, round } from '../text/words.ts';
+import { count } from '../text/words.ts';
 import type { Trial } from './judge/judge-suite.ts';
 import { OFFLINE_NOTICE } from './report/build.ts';
-import { editSummary, setSentences, settingSentences, shiftSentence } from './report/sentences.ts';
+import { editSummary, setSentences, settingSentences, shiftSentence } from './report/phrases.ts';
 import type { Report } from './report/types.ts';
 
 const MOST_NAMED = 200;

@@ -8,16 +8,17 @@ import {
 } from '../analysis/thresholds.ts';
 import { withAsker } from '../answers/asker.ts';
 import { type Scored, scoreRun } from '../metrics/scored.ts';
-import { type Interval, sumOf } from '../metrics/statistics.ts';
+import type { Interval } from '../metrics/statistics.ts';
 import { confidenceOf } from '../model/decision.ts';
+import { didYouMean } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { OFFLINE_MODEL, type Run } from '../model/run.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { InputError, shownPath } from '../suite/problems.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
 import type { NewSetting } from '../suite/write-settings.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import { sumOf } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
 import { answerToday, openSuite, type TrialOptions } from './judge/judge-suite.ts';
 import { OFFLINE_NOTICE } from './report/build.ts';
 

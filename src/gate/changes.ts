@@ -1,10 +1,12 @@
 import { GONE, mistakeCost } from '../metrics/cost.ts';
-import { groupBy, signTest, sumOf } from '../metrics/statistics.ts';
+import { signTest } from '../metrics/statistics.ts';
 import { type Answer, type Draws, REPEATS } from '../model/answer.ts';
-import { confidenceOf, decide, EPSILON, isEscalated, settle } from '../model/decision.ts';
+import { confidenceOf, decide, isEscalated, settle } from '../model/decision.ts';
 import type { Option } from '../model/question.ts';
+import type { Rules } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
-import type { Rules } from '../suite/rules.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
 import type { Pair, PairedQuestion } from './pairing.ts';
 
 /** A wobble is a change that identical requests also make: between near-ties, with no probability moving far. */

@@ -1,10 +1,10 @@
-import { sumOf } from '../metrics/statistics.ts';
-import { round } from '../text/words.ts';
+import { sumOf } from '../text/lists.ts';
+import { round } from '../text/numbers.ts';
 import { type Change, changesOf, isFirm } from './changes.ts';
 import { type SetChanges, setChangesOf } from './cover.ts';
 import { type Edit, editsOf } from './edits.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
-import { type SettingChange, settingChangesOf } from './strictness.ts';
+import { type SettingChange, settingChangesOf } from './setting-changes.ts';
 import { type ClassTally, type Decline, declinesOf, type Sides, scoreSides, tallyClasses } from './worse.ts';
 
 export interface ComparedQuestion extends PairedQuestion {

@@ -1,12 +1,13 @@
 import { GONE, mistakeCost } from '../metrics/cost.ts';
 import { readingOf } from '../metrics/reading.ts';
 import { type Scored, scoreRun } from '../metrics/scored.ts';
-import { groupBy } from '../metrics/statistics.ts';
-import { decide, EPSILON, settle } from '../model/decision.ts';
+import { decide, settle } from '../model/decision.ts';
 import { labelName, type Option } from '../model/question.ts';
 import { type Reason, reason } from '../model/reason.ts';
 import type { AnsweredCase, Run } from '../model/run.ts';
-import { count, fixed, percent, some } from '../text/words.ts';
+import { groupBy } from '../text/lists.ts';
+import { EPSILON, fixed, percent } from '../text/numbers.ts';
+import { count, some } from '../text/words.ts';
 import { earlierDecision } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 

@@ -1,8 +1,8 @@
 import type { Draws } from '../model/answer.ts';
+import type { CaseFacts } from '../model/case.ts';
 import type { Option, Question } from '../model/question.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { type AnsweredCase, isVersion, type Run } from '../model/run.ts';
-import type { CaseFacts } from '../suite/cases.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
 import { matchOptions, type OptionMatch, originOf } from './options.ts';
 
 /** One case's answers to one question, on both sides. */

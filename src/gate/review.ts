@@ -1,15 +1,17 @@
 import { GONE } from '../metrics/cost.ts';
-import { groupBy, meanOf, sumOf } from '../metrics/statistics.ts';
+import { meanOf } from '../metrics/statistics.ts';
 import { decide } from '../model/decision.ts';
 import { labelName } from '../model/question.ts';
 import { type Reason, reason } from '../model/reason.ts';
 import { isVersion } from '../model/run.ts';
-import { count, percent, some } from '../text/words.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
+import { percent } from '../text/numbers.ts';
+import { count, some } from '../text/words.ts';
 import { agrees, isFirm, isFixed, isHarm, turnedRight, turnedWrong } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 import { type CoverLoss, lostCover } from './cover.ts';
 import { type Pair, restated } from './pairing.ts';
-import { pinsTakenOff } from './strictness.ts';
+import { pinsTakenOff } from './setting-changes.ts';
 
 /** What the gate needs to know of where today's answers came from. */
 export interface Provenance {

@@ -1,7 +1,8 @@
 import { labelName } from '../model/question.ts';
 import { type Reason, reason, type Verdict } from '../model/reason.ts';
 import type { Run } from '../model/run.ts';
-import { count, fixed, round, signed, some } from '../text/words.ts';
+import { fixed, round, signed } from '../text/numbers.ts';
+import { count, some } from '../text/words.ts';
 import { isFirm } from './changes.ts';
 import type { ComparedQuestion, Comparison } from './compare.ts';
 import { failuresOf } from './failures.ts';

@@ -3,9 +3,10 @@ import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
 import { GONE } from '../metrics/cost.ts';
 import { seededRandom } from '../metrics/random.ts';
 import { type Scored, score } from '../metrics/scored.ts';
-import { groupBy, sumOf } from '../metrics/statistics.ts';
-import { decide, EPSILON, settle } from '../model/decision.ts';
+import { decide, settle } from '../model/decision.ts';
 import type { Option } from '../model/question.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
 import { type Change, costToday, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
 import type { PairedQuestion } from './pairing.ts';
 

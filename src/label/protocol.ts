@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import type { Field } from '../cases/state-form.ts';
 import type { Opinion } from '../cases/suspects.ts';
+import type { Source } from '../model/case.ts';
 import type { Option, Question } from '../model/question.ts';
-import type { Source } from '../suite/cases.ts';
 import type { JsonText } from '../text/json-text.ts';
 
 const queue = z.enum(['inbox', 'review']);

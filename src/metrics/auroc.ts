@@ -1,5 +1,6 @@
+import { groupBy, sumOf } from '../text/lists.ts';
 import type { Scored } from './scored.ts';
-import { groupBy, ratio, sumOf } from './statistics.ts';
+import { ratio } from './statistics.ts';
 
 /** The chance that a real yes gets a higher `noul` than a real no; a tie counts half. */
 export function aurocOf(scored: readonly Scored[]): number | null {

@@ -1,5 +1,6 @@
+import { groupBy } from '../text/lists.ts';
 import type { Scored } from './scored.ts';
-import { groupBy, type Interval, meanInterval, meanOf } from './statistics.ts';
+import { type Interval, meanInterval, meanOf } from './statistics.ts';
 
 /** How far `score` sits from one true level, on average. */
 export interface LevelReading {

@@ -1,7 +1,8 @@
-import { EPSILON } from '../model/decision.ts';
 import type { QuestionType } from '../model/question.ts';
+import { sumOf } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
 import { isRight, type Scored } from './scored.ts';
-import { type Interval, logBinomial, meanOf, ratio, sumOf, wilson } from './statistics.ts';
+import { type Interval, logBinomial, meanOf, ratio, wilson } from './statistics.ts';
 
 const BINS = 10;
 

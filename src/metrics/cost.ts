@@ -1,5 +1,5 @@
 import type { Option } from '../model/question.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { own } from '../text/json-text.ts';
 
 /** Stands for a decision whose option no longer exists. */

@@ -1,8 +1,9 @@
-import type { RuledQuestion } from '../suite/rules.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { own } from '../text/json-text.ts';
-import { count, fixed, percent } from '../text/words.ts';
+import { sumOf } from '../text/lists.ts';
+import { fixed, percent } from '../text/numbers.ts';
+import { count } from '../text/words.ts';
 import type { Reading } from './reading.ts';
-import { sumOf } from './statistics.ts';
 
 /** Something that the figures say, in words, with what to edit. */
 export interface Finding {

@@ -1,10 +1,11 @@
-import type { RuledQuestion } from '../suite/rules.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { sumOf } from '../text/lists.ts';
 import { aurocOf } from './auroc.ts';
 import { type LevelReading, levelsOf, maeOf } from './bias.ts';
 import { type Bucket, brierOf, bucketsOf, chanceEce, eceOf, forecastOf } from './calibration.ts';
 import { type ClassReading, type Confusion, classesOf, confusionOf } from './confusion.ts';
 import { isRight, type Scored } from './scored.ts';
-import { type Interval, meanOf, ratio, sumOf, wilson } from './statistics.ts';
+import { type Interval, meanOf, ratio, wilson } from './statistics.ts';
 
 /** Every figure of one question on some cases. A figure with no cases behind it is null. */
 export interface Reading {

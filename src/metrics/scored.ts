@@ -1,8 +1,8 @@
 import type { Answer } from '../model/answer.ts';
 import { decide, isEscalated } from '../model/decision.ts';
 import type { Option } from '../model/question.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
 import { caseCost } from './cost.ts';
 
 /** One labelled answer, decided. Every reading is a function of a list of these. */

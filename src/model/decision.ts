@@ -1,48 +1,54 @@
-import type { Rules } from '../suite/rules.ts';
-import type { Answer, Draws } from './answer.ts';
-import type { Option } from './question.ts';
+import { sumOf, unique } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
+import { type Answer, type Answers, probabilityOf } from './answer.ts';
+import { inOptionOrder, type Question } from './question.ts';
+import type { RuledQuestion } from './rules.ts';
+import { TYPES } from './types/index.ts';
+import { mostProbable } from './types/probabilities.ts';
 
-/** Covers float tails such as 0.9299999999999999 wherever a probability meets a bound. */
-export const EPSILON = 1e-9;
-
-function mostProbable(probabilities: readonly number[], onTie: Option): Option {
-  let best = onTie;
-  for (let option = 0; option < probabilities.length; option++) {
-    if (probabilities[option]! > probabilities[best]! + EPSILON) best = option;
-  }
-  return best;
+/** What production would do with an answer. */
+export interface Decided {
+  answer: Answer;
+  /** The option that is acted on. */
+  decision: string;
+  /** Whether a person takes the case, because the confidence is under `minConfidence`. */
+  escalated: boolean;
 }
 
-export function decide({ threshold }: Pick<Rules, 'threshold'>, answer: Answer): Option {
-  if (threshold !== undefined) return answer.probabilities[1]! >= threshold - EPSILON ? 1 : 0;
-  return answer.choice ?? mostProbable(answer.probabilities, 0);
+export function decide(question: RuledQuestion, answer: Answer): string {
+  return TYPES[question.type].decide(question, answer);
 }
 
-/** Gateways may drop `confidence`. A Choice's has a published formula; a Score's has none. */
-export function confidenceOf({ confidence, choice, probabilities }: Answer): number | undefined {
-  if (confidence !== undefined || choice === undefined) return confidence;
-  const chance = 1 / probabilities.length;
-  return chance === 1 ? 1 : (Math.max(...probabilities) - chance) / (1 - chance);
+export function confidenceOf(question: Question, answer: Answer): number | undefined {
+  return answer.confidence ?? TYPES[question.type].defaultConfidence(question, answer);
 }
 
-export function isEscalated({ minConfidence }: Pick<Rules, 'minConfidence'>, answer: Answer): boolean {
-  return minConfidence !== undefined && (confidenceOf(answer) ?? 1) < minConfidence - EPSILON;
+export function isEscalated(question: RuledQuestion, answer: Answer): boolean {
+  const { minConfidence } = question.rules;
+  return minConfidence !== undefined && (confidenceOf(question, answer) ?? 1) < minConfidence - EPSILON;
+}
+
+export function decided(question: RuledQuestion, answer: Answer): Decided {
+  return { answer, decision: decide(question, answer), escalated: isEscalated(question, answer) };
 }
 
 /** The mean of an answer and its repeats. */
-export function settle(draws: Draws): Answer {
-  const first = draws[0]!;
-  if (draws.length === 1) return first;
+export function meanAnswer(question: Question, answers: Answers): Answer {
+  const [first] = answers;
+  if (answers.length === 1) return first;
   const mean = (read: (answer: Answer) => number | undefined): number | undefined => {
-    const values = draws.map(read).filter((value) => value !== undefined);
-    return values.length === 0 ? undefined : values.reduce((sum, value) => sum + value) / values.length;
+    const values = answers.map(read).filter((value) => value !== undefined);
+    return values.length === 0 ? undefined : sumOf(values, (value) => value) / values.length;
   };
-  const probabilities = first.probabilities.map((_, option) => mean((answer) => answer.probabilities[option])!);
-  const isUnanimous = draws.every(({ choice }) => choice === first.choice);
+  const options = unique(answers.flatMap(({ probabilities }) => [...probabilities.keys()]));
+  const probabilities = new Map<string, number>();
+  for (const option of options.sort(inOptionOrder(question)))
+    probabilities.set(option, sumOf(answers, (answer) => probabilityOf(answer, option)) / answers.length);
+  const isUnanimous = answers.every(({ choice }) => choice === first.choice);
   return {
     probabilities,
-    choice: isUnanimous ? first.choice : mostProbable(probabilities, first.choice!),
+    choice: isUnanimous ? first.choice : mostProbable(probabilities, first.choice),
     score: mean((answer) => answer.score),
-    confidence: mean(confidenceOf),
+    confidence: mean((answer) => confidenceOf(question, answer)),
   };
 }

@@ -1,6 +1,7 @@
-import { elements, type JsonText, members } from '../text/json-text.ts';
+import type { JsonText } from '../text/json-text.ts';
 
-export type QuestionType = 'noul' | 'choice' | 'score';
+export const QUESTION_TYPES = ['noul', 'choice', 'score'] as const;
+export type QuestionType = (typeof QUESTION_TYPES)[number];
 
 export interface Question {
   id: string;
@@ -8,43 +9,32 @@ export interface Question {
   /** The question as it is sent, without its id. */
   text: JsonText;
   instructions: JsonText | undefined;
-  /** The labels, in order: `0` and `1` for a Noul, levels from `0` for a Score. */
-  options: string[];
-  descriptions: (JsonText | undefined)[];
+  /** The names of the options, in order: `0` and `1` for a Noul, levels from `0` for a Score. */
+  options: readonly string[];
+  /** By option, for those that have one. */
+  descriptions: ReadonlyMap<string, JsonText>;
+  /** Where each option stands in `options`. */
+  order: ReadonlyMap<string, number>;
 }
 
-/** A position in a question's `options`. Labels and decisions are held as these. */
-export type Option = number;
-
-const orNothing = (text: JsonText | undefined): JsonText | undefined => (text === 'null' ? undefined : text);
-
-/** Takes apart a question that is known to be valid. */
-export function readQuestion(id: string, text: JsonText): Question {
-  const fields = new Map(members(text));
-  const type: QuestionType = JSON.parse(fields.get('type')!);
-  const criteria = orNothing(fields.get('criteria')) ?? '{}';
-  let described: [string, JsonText | undefined][];
-  if (type === 'score') described = elements(criteria).map((description, level) => [String(level), description]);
-  else if (type === 'choice') described = members(criteria);
-  else {
-    const sides = new Map(members(criteria));
-    described = [
-      ['0', sides.get('false')],
-      ['1', sides.get('true')],
-    ];
-  }
-  return {
-    id,
-    type,
-    text,
-    instructions: orNothing(fields.get('instructions')),
-    options: described.map(([option]) => option),
-    descriptions: described.map(([, description]) => orNothing(description)),
-  };
+/** An option as the question's `criteria` hold it. */
+export interface Criterion {
+  option: string;
+  description: JsonText | undefined;
 }
 
-/** A label as a sentence names it: `billing`, `yes`, `level 2`. */
-export function labelName(type: QuestionType, label: string): string {
-  if (type === 'noul') return label === '1' ? 'yes' : 'no';
-  return type === 'score' ? `level ${label}` : label;
+/** Stands for an option that an edit has removed. No real option has an empty name. */
+export const REMOVED = '';
+
+export function hasOption({ order }: Question, option: string): boolean {
+  return order.has(option);
+}
+
+/** Sorts options as the question lists them. */
+export function inOptionOrder({ order }: Question): (a: string, b: string) => number {
+  return (a, b) => (order.get(a) ?? -1) - (order.get(b) ?? -1);
+}
+
+export function criteriaOf({ options, descriptions }: Question): Criterion[] {
+  return options.map((option) => ({ option, description: descriptions.get(option) }));
 }

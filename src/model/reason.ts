@@ -1,38 +1,29 @@
+import type { Message } from './message.ts';
+
 /** Worst first. */
 export const VERDICTS = ['incomplete', 'no-baseline', 'red', 'tradeoff', 'review', 'green'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
+/** The kinds of reason that say the gate cannot vouch for an edit. */
+const REVIEW_KINDS = ['cover', 'looser', 'wobbles', 'stale', 'escalation'] as const;
+
 /** One thing that keeps a run from being green. */
-export interface Reason {
-  kind:
-    | 'missing'
-    | 'class'
-    | 'other'
-    | 'bias'
-    | 'ece'
-    | 'cost'
-    | 'pinned'
-    | 'limit'
-    | 'cover'
-    | 'looser'
-    | 'wobbles'
-    | 'stale'
-    | 'escalation';
+export interface Reason extends Message {
+  kind: 'missing' | 'class' | 'other' | 'bias' | 'ece' | 'cost' | 'pinned' | 'limit' | (typeof REVIEW_KINDS)[number];
   question: string | null;
   label: string | null;
-  /** A whole sentence. */
-  text: string;
   /** Ids of the cases that it is about. */
   cases: string[];
 }
 
 export function reason(
   kind: Reason['kind'],
-  text: string,
+  what: Message,
   about: Partial<Pick<Reason, 'question' | 'label' | 'cases'>> = {},
 ): Reason {
-  return { kind, question: null, label: null, text, cases: [], ...about };
+  return { kind, question: null, label: null, cases: [], ...about, ...what };
 }
 
-/** The kinds that say the gate cannot vouch for an edit. */
-export const REVIEW_KINDS: readonly Reason['kind'][] = ['cover', 'looser', 'wobbles', 'stale', 'escalation'];
+export function asksForReview({ kind }: Pick<Reason, 'kind'>): boolean {
+  return REVIEW_KINDS.some((review) => review === kind);
+}

@@ -1,14 +1,12 @@
-import type { CaseFacts } from '../suite/cases.ts';
-import type { RuledQuestion } from '../suite/rules.ts';
-import type { Draws } from './answer.ts';
+import { getOrCreate } from '../text/lists.ts';
+import type { Answers } from './answer.ts';
+import type { CaseFacts } from './case.ts';
+import { type Observation, observe, rightLabels } from './observation.ts';
+import type { Question } from './question.ts';
+import type { RuledQuestion } from './rules.ts';
 
-export interface AnsweredCase extends CaseFacts {
-  /** One per question, in the questions' order; undefined where there is no valid answer. */
-  answers: (Draws | undefined)[];
-}
-
-/** One version of a suite with its answers: today's side of a comparison, or the baseline's. */
-export interface Run {
+/** One version of a suite with its answers: the candidate that is being judged, or a baseline. */
+export interface Run<Item extends CaseFacts = CaseFacts> {
   endpoint: string;
   /** The model that was asked for, which may be an alias. */
   requestedModel: string;
@@ -17,16 +15,55 @@ export interface Run {
   /** Whether every request carried all the questions, for a server that decides them jointly. */
   wholeRequests: boolean;
   tolerance: number;
-  questions: RuledQuestion[];
-  cases: AnsweredCase[];
+  questions: readonly RuledQuestion[];
+  cases: readonly Item[];
+  /** By question id and then case id, for the cases that have a label and a valid answer. */
+  observations: Map<string, Map<string, Observation<Item>>>;
+}
+
+export function observationOf<Item extends CaseFacts>(
+  { observations }: Run<Item>,
+  question: string,
+  id: string,
+): Observation<Item> | undefined {
+  return observations.get(question)?.get(id);
+}
+
+/** One question's observations, in the order of the cases. */
+export function observationsOf<Item extends CaseFacts>(run: Run<Item>, question: string): Observation<Item>[] {
+  const byCase = run.observations.get(question);
+  return byCase ? run.cases.map(({ id }) => byCase.get(id)).filter((found) => found !== undefined) : [];
+}
+
+/** Puts a case's answers into a run that is being built, in place of any that it had. */
+export function setAnswers<Item extends CaseFacts>(
+  run: Run<Item>,
+  item: Item,
+  question: RuledQuestion,
+  answers: Answers,
+): void {
+  const labels = rightLabels(item, question.id);
+  if (!labels) return;
+  getOrCreate(run.observations, question.id, () => new Map()).set(item.id, observe(item, question, labels, answers));
+}
+
+/** The other questions that an answer depends on, as text: none, unless the server decides them jointly. */
+export function jointQuestionsText({
+  wholeRequests,
+  questions,
+}: {
+  wholeRequests: boolean;
+  questions: readonly Question[];
+}): string {
+  return wholeRequests ? questions.map(({ text }) => text).join() : '';
 }
 
 export const OFFLINE_MODEL = 'offline';
 
-/** Whether a model name stands for one fixed model, so that its answers keep. */
+/** Its number goes up whenever the built-in model would answer differently, so that old answers are not reused. */
+export const OFFLINE_ENDPOINT = 'built-in/1';
+
+/** Whether a model name stands for one fixed model, so that its answers can be reused. */
 export function isVersion(model: string | null): boolean {
   return model === OFFLINE_MODEL || /jev[-_ :@/]?v?\d/i.test(model ?? '');
 }
-
-/** Its number goes up whenever the built-in model would answer differently, so that old answers are not reused. */
-export const OFFLINE_ENDPOINT = 'built-in/1';

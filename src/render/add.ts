@@ -1,5 +1,6 @@
 import type { Added } from '../commands/add.ts';
-import { plain, quote, some } from '../text/words.ts';
+import { plain, quote } from '../text/strings.ts';
+import { some } from '../text/words.ts';
 import { type Screen, wrap } from './layout.ts';
 import { maskingLine } from './masking.ts';
 import { nextCommand } from './next-command.ts';

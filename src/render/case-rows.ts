@@ -1,7 +1,7 @@
 import type { CaseChange, Report } from '../commands/report/types.ts';
 import { labelName } from '../model/question.ts';
 import { own } from '../text/json-text.ts';
-import { clip } from '../text/words.ts';
+import { clip } from '../text/strings.ts';
 import { decisionPhrase, type Exhibit } from './phrases.ts';
 
 /** What a report for CI says of one case on one question. Nothing in it is escaped yet. */

@@ -1,6 +1,7 @@
 import type { Report } from '../commands/report/types.ts';
-import type { Problem } from '../suite/problems.ts';
-import { clip, count, plain } from '../text/words.ts';
+import type { Problem } from '../model/message.ts';
+import { clip, plain } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 import { caseRow, caseWords, exhibitsWith, firstShowing } from './case-rows.ts';
 import { type Exhibit, exhibitsOf } from './phrases.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Started } from '../commands/init.ts';
 import { shownPath } from '../suite/problems.ts';
-import { plain } from '../text/words.ts';
+import { plain } from '../text/strings.ts';
 import { type Screen, wrap } from './layout.ts';
 import { nextCommand } from './next-command.ts';
 

@@ -1,9 +1,11 @@
-import { accuracySentence } from '../commands/report/sentences.ts';
+import { accuracySentence } from '../commands/report/phrases.ts';
 import type { Report } from '../commands/report/types.ts';
-import { groupBy } from '../metrics/statistics.ts';
 import { labelName } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
-import { count, percent, plain, some } from '../text/words.ts';
+import { groupBy } from '../text/lists.ts';
+import { percent } from '../text/numbers.ts';
+import { plain } from '../text/strings.ts';
+import { count, some } from '../text/words.ts';
 import { caseRow, caseWords } from './case-rows.ts';
 import { exhibitsOf, levelMeaning } from './phrases.ts';
 

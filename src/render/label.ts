@@ -1,4 +1,5 @@
-import { count, plain } from '../text/words.ts';
+import { plain } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 import { type Screen, wrap } from './layout.ts';
 
 export interface LabelStart {

@@ -1,6 +1,6 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 import { createColors } from 'picocolors';
-import { plain, withoutCommands } from '../text/words.ts';
+import { plain, withoutCommands } from '../text/strings.ts';
 
 /** What a terminal report is drawn for. */
 export interface Screen {

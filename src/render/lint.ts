@@ -1,7 +1,9 @@
 import type { LintReport } from '../commands/lint.ts';
-import { groupBy } from '../metrics/statistics.ts';
 import { describeProblem } from '../suite/problems.ts';
-import { count, plain, thousands } from '../text/words.ts';
+import { groupBy } from '../text/lists.ts';
+import { thousands } from '../text/numbers.ts';
+import { plain } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 import { type Screen, wrap } from './layout.ts';
 
 const MOST_PER_RULE = 10;

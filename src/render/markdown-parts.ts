@@ -1,8 +1,9 @@
-import { editName, editSummary } from '../commands/report/sentences.ts';
+import { editName, editSummary } from '../commands/report/phrases.ts';
 import type { Edit } from '../gate/edits.ts';
 import { markdownText } from '../text/markdown.ts';
+import { thousands } from '../text/numbers.ts';
+import { clip } from '../text/strings.ts';
 import { elided, wordDiff } from '../text/word-diff.ts';
-import { clip, thousands } from '../text/words.ts';
 
 /** How much of everything a comment has room for. */
 export interface Room {

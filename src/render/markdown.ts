@@ -1,9 +1,11 @@
-import { accuracySentence, className, setSentences, settingSentences } from '../commands/report/sentences.ts';
+import { accuracySentence, className, setSentences, settingSentences } from '../commands/report/phrases.ts';
 import type { ClassShift, Report } from '../commands/report/types.ts';
 import type { Verdict } from '../model/reason.ts';
-import type { Release } from '../suite/baseline-format.ts';
+import type { Release } from '../model/release.ts';
 import { markdownText } from '../text/markdown.ts';
-import { clip, count, fixed, percent, plain, signed, thousands } from '../text/words.ts';
+import { fixed, percent, signed, thousands } from '../text/numbers.ts';
+import { clip, plain } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 import { caseRow, caseWords, exhibitsWith, firstShowing } from './case-rows.ts';
 import { type Block, editItem, folded, joined, list, type Room, section, table, text } from './markdown-parts.ts';
 import { nextSteps } from './next-steps.ts';

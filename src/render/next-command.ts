@@ -1,4 +1,4 @@
-import { shellWord } from '../text/words.ts';
+import { shellWord } from '../text/strings.ts';
 
 const RUNNERS: Partial<Record<string, string>> = { npm: 'npx', pnpm: 'pnpm', yarn: 'yarn', bun: 'bunx' };
 

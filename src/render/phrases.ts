@@ -2,7 +2,8 @@ import type { CaseReport, Decision, QuestionReport, Report } from '../commands/r
 import { labelName } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
 import { own } from '../text/json-text.ts';
-import { count, fixed, signed, thousands } from '../text/words.ts';
+import { fixed, signed, thousands } from '../text/numbers.ts';
+import { count } from '../text/words.ts';
 
 // Short pieces of wording that the terminal, Markdown, JUnit and HTML share. None is escaped yet.
 

@@ -1,7 +1,9 @@
 import type { SampleResult } from '../commands/sample.ts';
 import { labelName } from '../model/question.ts';
 import { describeProblem } from '../suite/problems.ts';
-import { count, percent, plain, some, thousands } from '../text/words.ts';
+import { percent, thousands } from '../text/numbers.ts';
+import { plain } from '../text/strings.ts';
+import { count, some } from '../text/words.ts';
 import { fit, type Screen, table, wrap } from './layout.ts';
 import { maskingLine } from './masking.ts';
 import { nextCommand } from './next-command.ts';

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { round } from '../text/words.ts';
+import { round } from '../text/numbers.ts';
 import { Pacer } from './pacer.ts';
 import type { Service } from './service.ts';
 import { type Failure, isFailure, type Outcome, type Request, type Transport } from './wire.ts';

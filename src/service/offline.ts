@@ -1,8 +1,8 @@
 import type { Answer } from '../model/answer.ts';
 import type { Option, Question } from '../model/question.ts';
-import { isCatchAll } from '../suite/rules.ts';
+import { isCatchAll } from '../model/rules.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { round } from '../text/words.ts';
+import { round } from '../text/numbers.ts';
 import { type Terms, termsOf, textOf } from './offline-terms.ts';
 
 /** The evidence, in matching words, that the fallback option starts with. */

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isObject } from '../text/json-text.ts';
-import { clip } from '../text/words.ts';
+import { clip } from '../text/strings.ts';
 import type { Failure } from './wire.ts';
 
 export interface HttpResponse {

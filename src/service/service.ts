@@ -2,7 +2,7 @@ import { OFFLINE_ENDPOINT, OFFLINE_MODEL } from '../model/run.ts';
 import { variable } from '../suite/environment.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Settings } from '../suite/settings.ts';
-import { fold } from '../text/suggest.ts';
+import { fold } from '../text/strings.ts';
 
 const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
 export const PATH = '/v1/systemone';

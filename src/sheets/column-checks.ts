@@ -1,9 +1,10 @@
 import { countedFromOne, looksCountedFromOne, readLabel } from '../model/label.ts';
+import type { Problem } from '../model/message.ts';
+import { didYouMean } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
-import type { Problem } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote, shellWord, some } from '../text/words.ts';
+import { quote, shellWord } from '../text/strings.ts';
+import { some } from '../text/words.ts';
 import { holdsLabelsOf, likelyQuestion, stateCandidates } from './guesses.ts';
 import type { Layout } from './layout.ts';
 import { isPrefixed, LABEL_PREFIX, loosely } from './names.ts';

@@ -1,7 +1,8 @@
 import Papa from 'papaparse';
+import type { Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
-import { quote } from '../text/words.ts';
+import { InputError } from '../suite/problems.ts';
+import { quote } from '../text/strings.ts';
 import { findHeader, HEADER_WITHIN, type IsHeaderWord, sheetOf, tooManyRows } from './grid.ts';
 import { cutToCell, guard } from './guards.ts';
 import { isBlank, problemAt, type Row, type Sheet } from './sheet.ts';

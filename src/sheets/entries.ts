@@ -1,10 +1,10 @@
 import { readLabel, whyNoLabel } from '../model/label.ts';
+import type { Problem } from '../model/message.ts';
 import type { Option, Question } from '../model/question.ts';
 import { readId } from '../suite/json-lines.ts';
-import type { Problem } from '../suite/problems.ts';
 import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import type { Layout } from './layout.ts';
 import { cellOf, isBlank, problemAt, type Row, type Sheet, textOf } from './sheet.ts';
 import { stateOf } from './states.ts';

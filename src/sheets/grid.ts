@@ -1,6 +1,6 @@
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
-import { thousands } from '../text/words.ts';
+import { thousands } from '../text/numbers.ts';
 import { unguard } from './guards.ts';
 import { JSON_SUFFIX } from './names.ts';
 import { type Column, isBlank, type Row, type Sheet } from './sheet.ts';

@@ -1,7 +1,8 @@
+import { SOURCES } from '../model/case.ts';
 import { readLabel } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
-import { SOURCES } from '../suite/cases.ts';
-import { fold, nearest } from '../text/suggest.ts';
+import { fold } from '../text/strings.ts';
+import { nearest } from '../text/suggest.ts';
 import { type Field, LABEL_NAMES, loosely, OPINION, TEXT_NAMES } from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 

@@ -1,10 +1,12 @@
+import type { Problem } from '../model/message.ts';
 import { tooDeep } from '../suite/document.ts';
 import { eachJsonLine, parseJsonLine } from '../suite/json-lines.ts';
 import { readLooseJson } from '../suite/json-positions.ts';
 import { LIMITS } from '../suite/limits.ts';
-import { InputError, type Problem } from '../suite/problems.ts';
+import { InputError } from '../suite/problems.ts';
 import { compact, depthOf, elements, type JsonText, members } from '../text/json-text.ts';
-import { quote, thousands } from '../text/words.ts';
+import { thousands } from '../text/numbers.ts';
+import { quote } from '../text/strings.ts';
 import { tooManyRows } from './grid.ts';
 import { LABEL_PREFIX } from './names.ts';
 import { type Column, isJsonText, problemAt, type Row, type Sheet } from './sheet.ts';

@@ -1,7 +1,7 @@
+import { didYouMean } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { InputError } from '../suite/problems.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote, shellWord } from '../text/words.ts';
+import { quote, shellWord } from '../text/strings.ts';
 import { isTextName, stateCandidates, suitsField } from './guesses.ts';
 import {
   FIELD_NAMES,

@@ -1,9 +1,10 @@
 import type { StoredCase } from '../cases/case-file.ts';
 import { maskState } from '../cases/mask.ts';
-import { groupBy } from '../metrics/statistics.ts';
-import type { Problem } from '../suite/problems.ts';
+import type { Problem } from '../model/message.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { count, quote } from '../text/words.ts';
+import { groupBy } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
+import { count } from '../text/words.ts';
 import type { Entry } from './entries.ts';
 import { isAtRisk, lasting } from './guards.ts';
 import type { StatePart } from './layout.ts';

@@ -1,4 +1,4 @@
-import { fold } from '../text/suggest.ts';
+import { fold } from '../text/strings.ts';
 
 export const STATE_PREFIX = 'state.';
 export const LABEL_PREFIX = 'labels.';

@@ -1,7 +1,7 @@
 import { decodeText, readBytes } from '../suite/files.ts';
 import { LIMITS, mebibytes } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import type { IsHeaderWord } from './grid.ts';
 import type { Sheet } from './sheet.ts';
 

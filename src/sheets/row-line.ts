@@ -1,12 +1,11 @@
 import { DETAIL_NAMES } from '../cases/details.ts';
 import { findDetails } from '../cases/mask.ts';
 import { labelsText, type Masker } from '../cases/new-case.ts';
+import type { Problem } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { type CaseFields, caseLine } from '../suite/case-lines.ts';
-import type { Problem } from '../suite/problems.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
-import { fold } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import { fold, quote } from '../text/strings.ts';
 import type { Entry } from './entries.ts';
 import { yesOrNo } from './guesses.ts';
 import type { Layout } from './layout.ts';

@@ -1,4 +1,4 @@
-import type { Problem } from '../suite/problems.ts';
+import type { Problem } from '../model/message.ts';
 
 export interface Row {
   /** As the user's own program numbers it. */

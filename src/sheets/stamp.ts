@@ -1,5 +1,5 @@
+import type { Case } from '../model/case.ts';
 import type { Option, Question } from '../model/question.ts';
-import type { Case } from '../suite/cases.ts';
 import { digestOf } from '../text/digest.ts';
 import { lasting } from './guards.ts';
 

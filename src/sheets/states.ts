@@ -1,7 +1,7 @@
+import type { Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
-import type { Problem } from '../suite/problems.ts';
 import { compact, depthOf, type JsonText, members, objectText } from '../text/json-text.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import { isRespelled, lasting, wasCut } from './guards.ts';
 import type { StatePart } from './layout.ts';
 import { cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';

@@ -1,6 +1,6 @@
+import type { Case } from '../model/case.ts';
 import { labelValue } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
-import type { Case } from '../suite/cases.ts';
 import { type JsonText, members } from '../text/json-text.ts';
 import { isReserved, JSON_SUFFIX, LABEL_PREFIX, STAMP, STATE_PREFIX } from './names.ts';
 import { isJsonStructure } from './sheet.ts';

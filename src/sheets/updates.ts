@@ -1,9 +1,9 @@
 import type { StoredCase } from '../cases/case-file.ts';
 import { maskText } from '../cases/mask.ts';
+import type { Problem } from '../model/message.ts';
 import type { Option } from '../model/question.ts';
 import { withFields, withLabels } from '../suite/case-lines.ts';
-import type { Problem } from '../suite/problems.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import type { Entry } from './entries.ts';
 import { lasting } from './guards.ts';
 import { STAMP } from './names.ts';

@@ -1,8 +1,9 @@
 import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
+import { didYouMean } from '../model/message.ts';
 import { InputError } from '../suite/problems.ts';
-import { didYouMean, fold } from '../text/suggest.ts';
-import { clip, quote, some } from '../text/words.ts';
+import { clip, fold, quote } from '../text/strings.ts';
+import { some } from '../text/words.ts';
 import { findHeader, type Grid, type IsHeaderWord, sheetOf } from './grid.ts';
 import type { Sheet } from './sheet.ts';
 import { GUIDE_WORKSHEET } from './table.ts';

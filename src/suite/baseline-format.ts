@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
 import { type Answer, answerText, readAnswer } from '../model/answer.ts';
 import { labelValue, optionNamed } from '../model/label.ts';
-import { readQuestion } from '../model/question.ts';
+import { readQuestion } from '../model/question-text.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import type { AnsweredCase, Run } from '../model/run.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import { decodeText } from './files.ts';
 import { InputError } from './problems.ts';
-import type { RuledQuestion } from './rules.ts';
 import { CONFLICT_MARKER } from './slips.ts';
 
 /**

@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { quote, some } from '../text/words.ts';
-import { type Baseline, type Release, readBaseline, readRelease } from './baseline-format.ts';
+import type { Baseline, Release } from '../model/release.ts';
+import { quote } from '../text/strings.ts';
+import { some } from '../text/words.ts';
+import { readBaseline, readRelease } from './baseline-format.ts';
 import { ifWritable, readBytes, scratchDir, scratchPath } from './files.ts';
 import { InputError } from './problems.ts';
 

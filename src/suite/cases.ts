@@ -1,11 +1,11 @@
 import { asTyped, countedFromOne, looksCountedFromOne, readLabel, whyNoLabel } from '../model/label.ts';
+import { didYouMean, type Problem } from '../model/message.ts';
 import type { Option, Question } from '../model/question.ts';
 import { digestOf } from '../text/digest.ts';
 import { compact, isObject, type JsonText, members } from '../text/json-text.ts';
-import { didYouMean, fold } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import { fold, quote } from '../text/strings.ts';
 import { eachJsonLine, type JsonLine, readId } from './json-lines.ts';
-import { InputError, type Problem } from './problems.ts';
+import { InputError } from './problems.ts';
 
 export const SOURCES = ['shadow', 'disagreement', 'hard', 'constructed'] as const;
 export type Source = (typeof SOURCES)[number];

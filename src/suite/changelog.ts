@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import type { Release } from '../model/release.ts';
 import { markdownText } from '../text/markdown.ts';
-import { signed } from '../text/words.ts';
-import type { Release } from './baseline-format.ts';
+import { signed } from '../text/numbers.ts';
 import { appendLines, lineEnd, rewriteFile } from './rewrite.ts';
 
 const CHANGELOG_FILE = 'CHANGELOG.md';

@@ -1,6 +1,7 @@
+import type { Problem } from '../model/message.ts';
 import { depthOf, isObject, type JsonText, stringOf } from '../text/json-text.ts';
 import { LIMITS, mebibytes } from './limits.ts';
-import { InputError, type Problem } from './problems.ts';
+import { InputError } from './problems.ts';
 import { slipIn } from './slips.ts';
 
 export const LINE_BREAK = /\r\n|\n|\r/;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { shellWord } from '../text/words.ts';
+import { shellWord } from '../text/strings.ts';
 import { CASES_FILE } from './files.ts';
 import { InputError, shownPath } from './problems.ts';
 

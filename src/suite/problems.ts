@@ -1,13 +1,16 @@
 import { relative } from 'node:path';
-import { count, plain } from '../text/words.ts';
+import { type Words, wordsIn } from '../messages/say.ts';
+import type { Message, Problem } from '../model/message.ts';
+import { plain } from '../text/strings.ts';
 
-/** One thing wrong with what the user gave. */
-export interface Problem {
+/** A problem in sentences, as the library and `--json` give it. `code` and `params` are those of its cause. */
+export interface WordedProblem extends Message {
   file?: string;
   line?: number;
   cause: string;
   /** What to do about it. */
   fix?: string;
+  fixMessage?: Message;
 }
 
 const MOST_SHOWN = 50;
@@ -18,22 +21,36 @@ export function shownPath(path: string): string {
   return short.startsWith('../..') ? path : short;
 }
 
-export function describeProblem({ file, line, cause, fix }: Problem): string {
+export function wordProblem({ cause, fix, ...place }: Problem, words: Words): WordedProblem {
+  return { ...place, cause: words.say(cause), ...(fix && { fix: words.say(fix) }), ...cause, fixMessage: fix };
+}
+
+export function describeProblem({ file, line, cause, fix }: Problem, words: Words): string {
   const place = file === undefined ? '' : `${shownPath(file)}${line === undefined ? '' : `:${line}`}: `;
-  return plain(`${place}${cause}${fix === undefined ? '' : ` ${fix}`}`);
+  return plain(place + words('common.problem', { cause, fix }));
+}
+
+/** One line a problem. */
+export function describeProblems(problems: readonly Problem[], words: Words): string[] {
+  const lines = problems.slice(0, MOST_SHOWN).map((problem) => describeProblem(problem, words));
+  if (problems.length > MOST_SHOWN) lines.push(words('common.moreProblems', { n: problems.length - MOST_SHOWN }));
+  return lines;
 }
 
 /** Bad input, settings or usage. It holds every problem that was found, not only the first. */
 export class InputError extends Error {
   override readonly name = 'InputError';
-  readonly problems: Problem[];
+  /** In English, for programs. */
+  readonly problems: WordedProblem[];
+  /** The same as messages, for any language. */
+  readonly found: Problem[];
 
-  constructor(found: Problem | Problem[]) {
-    const problems = [found].flat();
-    const lines = problems.slice(0, MOST_SHOWN).map(describeProblem);
-    if (problems.length > MOST_SHOWN) lines.push(`… and ${count(problems.length - MOST_SHOWN, 'more problem')}.`);
-    super(lines.join('\n'));
-    this.problems = problems;
+  constructor(given: Problem | Problem[]) {
+    const found = [given].flat();
+    const english = wordsIn('en');
+    super(describeProblems(found, english).join('\n'));
+    this.found = found;
+    this.problems = found.map((problem) => wordProblem(problem, english));
   }
 }
 
@@ -43,7 +60,7 @@ export async function collecting<T>(problems: Problem[], read: () => T | Promise
     return await read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    for (const problem of error.problems) problems.push(problem);
+    for (const problem of error.found) problems.push(problem);
     return undefined;
   }
 }

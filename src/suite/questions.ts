@@ -1,10 +1,11 @@
-import { type Question, readQuestion } from '../model/question.ts';
+import { didYouMean, type Problem } from '../model/message.ts';
+import type { Question } from '../model/question.ts';
+import { readQuestion } from '../model/question-text.ts';
 import { depthOf, elements, type JsonText, members } from '../text/json-text.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import { quote } from '../text/strings.ts';
 import type { Document, Path } from './document.ts';
 import { LIMITS } from './limits.ts';
-import { InputError, type Problem } from './problems.ts';
+import { InputError } from './problems.ts';
 
 const TYPES = ['noul', 'choice', 'score'];
 const FIELDS = ['type', 'instructions', 'criteria'];

@@ -1,10 +1,10 @@
 import { readLabel, whyNoLabel } from '../model/label.ts';
 import type { Question, QuestionType } from '../model/question.ts';
-import { fold } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
+import type { Limits } from '../model/rules.ts';
+import { fold, quote } from '../text/strings.ts';
 import type { Path } from './document.ts';
 import type { Complaint } from './questions.ts';
-import type { Limits, QuestionSettings } from './settings.ts';
+import type { QuestionSettings } from './settings.ts';
 
 /** A question's settings with the defaults filled in and every label spelt as the question spells it. */
 export interface Rules {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import { didYouMean } from '../model/message.ts';
 import { isObject, members } from '../text/json-text.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { clip, quote } from '../text/words.ts';
+import { clip, quote } from '../text/strings.ts';
 import type { Document, Path } from './document.ts';
 import { InputError } from './problems.ts';
 import { type Complaint, located } from './questions.ts';

@@ -1,16 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Case } from '../model/case.ts';
+import { didYouMean, type Problem } from '../model/message.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { isObject, own } from '../text/json-text.ts';
-import { didYouMean } from '../text/suggest.ts';
-import { quote } from '../text/words.ts';
-import { type Case, readCases } from './cases.ts';
+import { quote } from '../text/strings.ts';
+import { readCases } from './cases.ts';
 import { type Document, ENDINGS, isModule, readDocument } from './document.ts';
 import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
-import { collecting, InputError, type Problem } from './problems.ts';
+import { collecting, InputError } from './problems.ts';
 import { type Complaint, located, type QuestionSet, readQuestions } from './questions.ts';
 import { remembered } from './remembered.ts';
-import { type RuledQuestion, readRules } from './rules.ts';
+import { readRules } from './rules.ts';
 import type { Settings } from './settings.ts';
 import type { Questions, SuiteParts } from './typed.ts';
 

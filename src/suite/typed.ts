@@ -1,4 +1,4 @@
-import type { Source } from './cases.ts';
+import type { Source } from '../model/case.ts';
 import type { QuestionSettings, Settings } from './settings.ts';
 
 /** Questions by id, as the official SDK's `noul()`, `choice()` and `score()` make them. */

@@ -1,4 +1,4 @@
-import { plain } from './words.ts';
+import { plain } from './strings.ts';
 
 /** Users' text as one line that Markdown shows as it is: no markup, table cell break, link, mention or emoji. */
 export function markdownText(text: string): string {

@@ -1,10 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { quote, some } from './words.ts';
-
-/** What is left of a name once letter case, width and outer spaces are set aside. */
-export function fold(name: string): string {
-  return name.normalize('NFKC').trim().toLowerCase();
-}
+import { fold } from './strings.ts';
 
 /** The known name that `typed` is most likely a slip for. */
 export function nearest(typed: string, known: readonly string[]): string | undefined {
@@ -19,9 +14,4 @@ export function nearest(typed: string, known: readonly string[]): string | undef
         (name) => Math.min(name.length, target.length) > 3 && (name.includes(target) || target.includes(name)),
       );
   return known[at];
-}
-
-export function didYouMean(typed: string, known: readonly string[]): string {
-  const guess = nearest(typed, known);
-  return guess === undefined ? `Use one of: ${some(known, 12)}.` : `Did you mean ${quote(guess)}?`;
 }

@@ -1,7 +1,7 @@
-import { groupBy } from '../../metrics/statistics.ts';
+import type { Case } from '../../model/case.ts';
 import { labelName, type Question } from '../../model/question.ts';
-import type { Case } from '../../suite/cases.ts';
-import { quote } from '../../text/words.ts';
+import { groupBy } from '../../text/lists.ts';
+import { quote } from '../../text/strings.ts';
 import { DETAIL_NAMES } from '../details.ts';
 import { likeness } from '../likeness.ts';
 import { findDetails } from '../mask.ts';

@@ -1,10 +1,11 @@
 import { FEWEST } from '../../logs/draw/draw.ts';
+import type { Case } from '../../model/case.ts';
 import { decide, settle } from '../../model/decision.ts';
 import { optionNamed } from '../../model/label.ts';
 import { labelName, type Option, type Question } from '../../model/question.ts';
-import type { Baseline } from '../../suite/baseline-format.ts';
-import type { Case } from '../../suite/cases.ts';
-import { count, quote, some } from '../../text/words.ts';
+import type { Baseline } from '../../model/release.ts';
+import { quote } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import type { Flaw, Subject } from './rules.ts';
 
 const nameOf = (question: Question, option: Option): string => labelName(question.type, question.options[option]!);

@@ -1,7 +1,7 @@
-import type { Baseline } from '../../suite/baseline-format.ts';
-import type { Case } from '../../suite/cases.ts';
+import type { Case } from '../../model/case.ts';
+import type { Baseline } from '../../model/release.ts';
+import type { RuledQuestion } from '../../model/rules.ts';
 import type { Path } from '../../suite/document.ts';
-import type { RuledQuestion } from '../../suite/rules.ts';
 
 /** The names are stable. An error means that the set misleads or leaks; a warning, that it could protect more. */
 export const RULES = {

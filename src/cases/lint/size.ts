@@ -1,6 +1,8 @@
 import { MIX } from '../../logs/draw/draw.ts';
-import { SOURCES, type Source } from '../../suite/cases.ts';
-import { count, percent, quote, thousands } from '../../text/words.ts';
+import { SOURCES, type Source } from '../../model/case.ts';
+import { percent, thousands } from '../../text/numbers.ts';
+import { quote } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import type { Flaw, Subject } from './rules.ts';
 
 const place = { in: 'cases' } as const;

@@ -1,9 +1,9 @@
+import type { Case } from '../../model/case.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
-import type { Case } from '../../suite/cases.ts';
 import type { Path } from '../../suite/document.ts';
 import { elements, type JsonText, members } from '../../text/json-text.ts';
-import { quote } from '../../text/words.ts';
+import { quote } from '../../text/strings.ts';
 import type { Flaw, Subject } from './rules.ts';
 
 /** In bytes of UTF-8 without spaces or punctuation, so that a Chinese character counts as three letters. */

@@ -3,7 +3,7 @@ import type { Report } from '../../commands/report/types.ts';
 import { nextCommand } from '../../render/next-command.ts';
 import { checkLines } from '../../render/terminal/check.ts';
 import { InputError } from '../../suite/problems.ts';
-import { plain } from '../../text/words.ts';
+import { plain } from '../../text/strings.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';

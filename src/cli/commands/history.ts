@@ -1,7 +1,7 @@
 import { type HistoryOptions, history, oldRelease } from '../../commands/history.ts';
 import { historyLines } from '../../render/terminal/history.ts';
 import { indented, objectText } from '../../text/json-text.ts';
-import { plain } from '../../text/words.ts';
+import { plain } from '../../text/strings.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { inert, print } from '../output.ts';
 

@@ -4,7 +4,8 @@ import { serveSession } from '../../label/server.ts';
 import { Session } from '../../label/session.ts';
 import { labelLines } from '../../render/label.ts';
 import { nextCommand } from '../../render/next-command.ts';
-import { count, plain } from '../../text/words.ts';
+import { plain } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import { print } from '../output.ts';
 

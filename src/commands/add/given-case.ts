@@ -4,13 +4,14 @@ import { Layout, type Mapping, unwrapped } from '../../logs/read/layout.ts';
 import { type LogFiles, Logs } from '../../logs/read/logs.ts';
 import * as R from '../../logs/read/row.ts';
 import { readLabel, whyNoLabel } from '../../model/label.ts';
+import { didYouMean, type Problem } from '../../model/message.ts';
 import type { Option, Question } from '../../model/question.ts';
 import { parseJsonLine, readId } from '../../suite/json-lines.ts';
-import { InputError, type Problem } from '../../suite/problems.ts';
+import { InputError } from '../../suite/problems.ts';
 import type { Definition } from '../../suite/suite.ts';
 import { compact, isObject, type JsonText, members } from '../../text/json-text.ts';
-import { didYouMean } from '../../text/suggest.ts';
-import { count, quote } from '../../text/words.ts';
+import { quote } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 
 export type Labels = (Option | undefined)[];
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
-import { type Baseline, type Release, readBaseline, readRelease } from '../../suite/baseline-format.ts';
+import type { Baseline, Release } from '../../model/release.ts';
+import { readBaseline, readRelease } from '../../suite/baseline-format.ts';
 import {
   BASELINES_DIR,
   baselineFile,
@@ -13,7 +14,8 @@ import {
 import { readBytes } from '../../suite/files.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';
-import { quote, some } from '../../text/words.ts';
+import { quote } from '../../text/strings.ts';
+import { some } from '../../text/words.ts';
 
 export interface Target {
   baselines: Baseline[];

@@ -7,7 +7,7 @@ import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
 import { confidenceOf } from '../../model/decision.ts';
 import { VERDICTS } from '../../model/reason.ts';
-import type { Baseline, Release } from '../../suite/baseline-format.ts';
+import type { Baseline, Release } from '../../model/release.ts';
 import { latestOf, listReleases, openBaseline } from '../../suite/baselines.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../../suite/files.ts';
 import { InputError } from '../../suite/problems.ts';

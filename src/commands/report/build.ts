@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { isFirm } from '../../gate/changes.ts';
 import { type Comparison, firmCost } from '../../gate/compare.ts';
-import { groupBy } from '../../metrics/statistics.ts';
+import { SOURCES } from '../../model/case.ts';
 import { isVersion, OFFLINE_MODEL } from '../../model/run.ts';
 import type { Usage } from '../../service/client.ts';
-import { SOURCES } from '../../suite/cases.ts';
 import { CASES_FILE } from '../../suite/files.ts';
 import { shownPath } from '../../suite/problems.ts';
-import { count, round, some } from '../../text/words.ts';
+import { groupBy } from '../../text/lists.ts';
+import { round } from '../../text/numbers.ts';
+import { count, some } from '../../text/words.ts';
 import type { Trial, TrialOptions } from '../judge/judge-suite.ts';
 import { caseReports } from './cases.ts';
 import { questionReport } from './questions.ts';

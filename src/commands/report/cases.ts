@@ -3,11 +3,12 @@ import type { ComparedQuestion } from '../../gate/compare.ts';
 import type { Pair } from '../../gate/pairing.ts';
 import { GONE } from '../../metrics/cost.ts';
 import type { Draws } from '../../model/answer.ts';
+import type { Case } from '../../model/case.ts';
 import { decide, isEscalated, settle } from '../../model/decision.ts';
-import type { Case } from '../../suite/cases.ts';
-import type { RuledQuestion } from '../../suite/rules.ts';
+import type { RuledQuestion } from '../../model/rules.ts';
 import { readable } from '../../text/json-text.ts';
-import { clip, round } from '../../text/words.ts';
+import { round } from '../../text/numbers.ts';
+import { clip } from '../../text/strings.ts';
 import type { Trial } from '../judge/judge-suite.ts';
 import type { CaseChange, CaseReport, Decision } from './types.ts';
 

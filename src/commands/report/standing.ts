@@ -1,5 +1,5 @@
 import type { Verdict } from '../../model/reason.ts';
-import type { Release } from '../../suite/baseline-format.ts';
+import type { Release } from '../../model/release.ts';
 import { count, some } from '../../text/words.ts';
 import type { Target } from '../judge/against.ts';
 import type { Report, Standing } from './types.ts';

@@ -1,4 +1,5 @@
-import { count, round } from '../../text/words.ts';
+import { round } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import type { Report } from './types.ts';
 
 type Facts = Pick<Report, 'verdict' | 'reasons' | 'worse' | 'costChange' | 'edits' | 'winners'>;

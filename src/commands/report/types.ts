@@ -2,15 +2,35 @@ import type { TrendPoint } from '../../analysis/history.ts';
 import type { CurvePoint } from '../../analysis/thresholds.ts';
 import type { SetChanges } from '../../gate/cover.ts';
 import type { Edit } from '../../gate/edits.ts';
-import type { SettingChange } from '../../gate/strictness.ts';
+import type { SettingChange } from '../../gate/setting-changes.ts';
+import type { Notices, Sentence } from '../../messages/say.ts';
 import type { Confusion } from '../../metrics/confusion.ts';
 import type { Finding } from '../../metrics/findings.ts';
 import type { Reading } from '../../metrics/reading.ts';
+import type { Source } from '../../model/case.ts';
+import type { Language, Message } from '../../model/message.ts';
 import type { QuestionType } from '../../model/question.ts';
 import type { Reason, Verdict } from '../../model/reason.ts';
-import type { Release } from '../../suite/baseline-format.ts';
-import type { Source } from '../../suite/cases.ts';
-import type { Rules } from '../../suite/rules.ts';
+import type { RecordSection, Release } from '../../model/release.ts';
+import type { Rules } from '../../model/rules.ts';
+
+// Each sentence is here twice: as text in the report's `language`, and as a message that a renderer can put into another.
+
+export interface WordedReason extends Reason, Sentence {}
+export interface WordedFinding extends Finding, Sentence {}
+export interface WordedSettingChange extends SettingChange, Sentence {}
+
+/** `code` and `params` sum the edit up in a few words, without its wording. */
+export interface WordedEdit extends Omit<Edit, 'before' | 'after'>, Message {
+  before: string | null;
+  after: string | null;
+}
+
+export interface WordedRelease extends Omit<Release, 'record'> {
+  /** Sentences, by what they are about. */
+  record: Record<RecordSection, string[]>;
+  recordMessages: Record<RecordSection, Message[]>;
+}
 
 export interface Worse {
   question: string;
@@ -39,7 +59,7 @@ export interface QuestionReport extends Reading {
   /** In the question's order, which the keys of `classes` lose when they are numbers. */
   options: { label: string; description: string | null }[];
   rules: Rules;
-  findings: Finding[];
+  findings: WordedFinding[];
   /** Both sides on the cases that they share, the baseline's options under today's names; null with no such case. */
   paired: { before: Reading; after: Reading } | null;
   costChange: number | null;
@@ -107,6 +127,7 @@ export interface Standing {
   allowed: boolean;
   /** Why, where the verdict does not say it. */
   text: string | null;
+  message: Message | null;
   /** The verdict of a plain `check`. */
   latestVerdict: Verdict;
   /** The target's releases that the suite does not have, and those that it has with other content. */
@@ -115,12 +136,15 @@ export interface Standing {
 }
 
 /** Everything that `check` knows. The terminal, Markdown, JUnit and HTML are all drawn from it. */
-export interface Report {
+export interface Report extends Notices {
   verdict: Verdict;
   /** The verdict in a sentence. */
   summary: string;
+  summaryMessage: Message;
+  /** The language of the sentences in this report. */
+  language: Language;
   /** Everything that keeps the run from being green, each in a sentence. */
-  reasons: Reason[];
+  reasons: WordedReason[];
   /** As served; null if nothing answered. */
   model: string | null;
   requestedModel: string;
@@ -135,11 +159,11 @@ export interface Report {
   /** The release that archives this very version, if one does. */
   accepted: string | null;
   /** With `--against`: the releases accepted since that one, each with what it traded and why. */
-  acceptedSince: Release[];
+  acceptedSince: WordedRelease[];
   /** With `check --against`; otherwise null. */
   standing: Standing | null;
-  edits: Edit[];
-  settingChanges: SettingChange[];
+  edits: WordedEdit[];
+  settingChanges: WordedSettingChange[];
   setChanges: SetChanges | null;
   /** Over the firm changes of all questions; null with no baseline. */
   costChange: number | null;
@@ -154,8 +178,6 @@ export interface Report {
   /** The cases that changed or that a reason names; in a full report, all of them. */
   cases: CaseReport[];
   skipped: { id: string; reason: string }[];
-  /** Things to know that do not change the verdict. Every rendering shows them all. */
-  notices: string[];
   /** How the run was started; paths are from the current folder. */
   run: {
     suite: string;

@@ -4,7 +4,7 @@ import { isFirm } from '../../gate/changes.ts';
 import type { Comparison } from '../../gate/compare.ts';
 import { type Edit, questionEdits, suiteEdits } from '../../gate/edits.ts';
 import { restated } from '../../gate/pairing.ts';
-import { groupBy } from '../../metrics/statistics.ts';
+import { groupBy } from '../../text/lists.ts';
 import type { Experiment, Laboratory } from './experiments.ts';
 
 /** A firmly changed case, with every edit that bears on it. */

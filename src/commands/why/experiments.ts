@@ -7,10 +7,10 @@ import type { Change } from '../../gate/changes.ts';
 import type { ComparedQuestion, Comparison } from '../../gate/compare.ts';
 import type { Edit } from '../../gate/edits.ts';
 import { canAskBaseline } from '../../gate/pairing.ts';
-import { groupBy } from '../../metrics/statistics.ts';
 import type { Answer } from '../../model/answer.ts';
 import { settle } from '../../model/decision.ts';
 import type { Reason } from '../../model/reason.ts';
+import { groupBy } from '../../text/lists.ts';
 
 /** One changed case, with some of the edits that bear on it undone. */
 export interface Experiment {

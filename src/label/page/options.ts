@@ -1,6 +1,6 @@
 import type { Option } from '../../model/question.ts';
 import { readable } from '../../text/json-text.ts';
-import { fold } from '../../text/suggest.ts';
+import { fold } from '../../text/strings.ts';
 import type { ShownQuestion } from '../protocol.ts';
 import { say } from './strings.ts';
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { OFFLINE_MODEL } from '../../model/run.ts';
-import { percent } from '../../text/words.ts';
+import { percent } from '../../text/numbers.ts';
 import type { Recap, Row, ShownQuestion } from '../protocol.ts';
 import { nameOf } from './options.ts';
 import { say } from './strings.ts';

@@ -1,4 +1,4 @@
-import type { Source } from '../../suite/cases.ts';
+import type { Source } from '../../model/case.ts';
 import { count } from '../../text/words.ts';
 import type { Refusal } from '../protocol.ts';
 

@@ -1,8 +1,9 @@
 import { maskText } from '../../cases/mask.ts';
+import { didYouMean } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
-import { didYouMean } from '../../text/suggest.ts';
-import { count, quote, some } from '../../text/words.ts';
+import { quote } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import { commonest, type QuestionFindings, type Tally } from '../read/findings.ts';
 import type { Mapping } from '../read/layout.ts';
 import type { Logs } from '../read/logs.ts';

@@ -1,5 +1,5 @@
+import type { Source } from '../../model/case.ts';
 import type { Option } from '../../model/question.ts';
-import type { Source } from '../../suite/cases.ts';
 import type { LoggedCall } from '../read/logs.ts';
 import { classIn, type Row } from '../read/row.ts';
 import type { Candidates } from './candidates.ts';

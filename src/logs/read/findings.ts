@@ -1,4 +1,4 @@
-import { clip } from '../../text/words.ts';
+import { clip } from '../../text/strings.ts';
 
 /** How often each of some texts was met. It keeps only so many different ones, whatever the size of the log. */
 export type Tally = Map<string, number>;

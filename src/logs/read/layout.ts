@@ -1,7 +1,7 @@
+import { didYouMean } from '../../model/message.ts';
 import { InputError } from '../../suite/problems.ts';
 import { compact, elements, isObject, type JsonText, members, objectText, own } from '../../text/json-text.ts';
-import { didYouMean } from '../../text/suggest.ts';
-import { quote } from '../../text/words.ts';
+import { quote } from '../../text/strings.ts';
 
 const FIELDS = ['id', 'time', 'state', 'model', 'answers', 'actual', 'error'] as const;
 export type Field = (typeof FIELDS)[number];

@@ -1,10 +1,10 @@
 import { optionNamed, readLabel } from '../../model/label.ts';
 import type { Option } from '../../model/question.ts';
+import type { RuledQuestion } from '../../model/rules.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { LIMITS } from '../../suite/limits.ts';
-import type { RuledQuestion } from '../../suite/rules.ts';
 import { isObject, type JsonText } from '../../text/json-text.ts';
-import { fold } from '../../text/suggest.ts';
+import { fold } from '../../text/strings.ts';
 import { roughLikeness } from './cursor.ts';
 import { type Findings, noFindings, tally } from './findings.ts';
 import { hashText, idHigh, idLow, rankOf } from './hashes.ts';

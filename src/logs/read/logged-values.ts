@@ -1,11 +1,12 @@
 import type { Answer } from '../../model/answer.ts';
 import { readAnswer } from '../../model/answer.ts';
-import { decide, EPSILON } from '../../model/decision.ts';
+import { decide } from '../../model/decision.ts';
 import { readLabel } from '../../model/label.ts';
 import type { Option } from '../../model/question.ts';
-import type { RuledQuestion } from '../../suite/rules.ts';
+import type { RuledQuestion } from '../../model/rules.ts';
 import { isObject } from '../../text/json-text.ts';
-import { fold } from '../../text/suggest.ts';
+import { EPSILON } from '../../text/numbers.ts';
+import { fold } from '../../text/strings.ts';
 import { unwrapped } from './layout.ts';
 
 /**

@@ -1,10 +1,12 @@
 import { closeSync, readSync } from 'node:fs';
 import { looksCountedFromOne } from '../../model/label.ts';
+import type { Problem } from '../../model/message.ts';
 import { readId } from '../../suite/json-lines.ts';
-import { InputError, type Problem } from '../../suite/problems.ts';
+import { InputError } from '../../suite/problems.ts';
 import { isObject, type JsonText } from '../../text/json-text.ts';
-import { fold } from '../../text/suggest.ts';
-import { count, quote, some, thousands } from '../../text/words.ts';
+import { thousands } from '../../text/numbers.ts';
+import { fold, quote } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import { blocksOf } from './blocks.ts';
 import { addFindings, type Findings, noFindings } from './findings.ts';
 import { Join } from './join.ts';

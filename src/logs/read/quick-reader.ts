@@ -2,7 +2,7 @@ import { type Answer, contradiction } from '../../model/answer.ts';
 import { decide } from '../../model/decision.ts';
 import { readLabel } from '../../model/label.ts';
 import type { Option } from '../../model/question.ts';
-import type { RuledQuestion } from '../../suite/rules.ts';
+import type { RuledQuestion } from '../../model/rules.ts';
 import { Cursor, OPEN_LIST, OPEN_OBJECT, QUOTE, UNUSUAL } from './cursor.ts';
 import { type Findings, tally } from './findings.ts';
 import { hashText, hashUnit, idHigh, idLow, LOW_SEED, rankOf } from './hashes.ts';

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readSync } from 'node:fs';
+import type { Problem } from '../../model/message.ts';
 import { parseJsonLine } from '../../suite/json-lines.ts';
 import { LIMITS, mebibytes } from '../../suite/limits.ts';
-import type { Problem } from '../../suite/problems.ts';
 import { isObject } from '../../text/json-text.ts';
 import type { Findings } from './findings.ts';
 import type { Line } from './layout.ts';

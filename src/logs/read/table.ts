@@ -2,8 +2,7 @@ import Papa from 'papaparse';
 import { LIMITS, mebibytes } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
-import { fold } from '../../text/suggest.ts';
-import { quote } from '../../text/words.ts';
+import { fold, quote } from '../../text/strings.ts';
 import { type Mapping, unwrapped } from './layout.ts';
 import type { Unreadable } from './scan.ts';
 

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { count, signed } from '../../text/words.ts';
+import { signed } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import { BottomAxis, Chart, Legend, Mark, scale, WIDTH } from './chart.tsx';
 import type { Placed } from './labels.ts';
 import { Panel } from './parts.tsx';

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Report } from '../../commands/report/types.ts';
-import { count, thousands } from '../../text/words.ts';
+import { thousands } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import { usagePhrase } from '../phrases.ts';
 import type { CaseData } from './case-data.ts';
 import { CaseTable } from './case-table.tsx';

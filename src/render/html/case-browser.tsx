@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { count, thousands } from '../../text/words.ts';
+import { thousands } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import type { CaseData } from './case-data.ts';
 import { CaseTable } from './case-table.tsx';
 import { type Filter, type Match, matchesOf, SHOWS } from './filter.ts';

@@ -1,7 +1,7 @@
 import type { CaseChange, CaseReport, Decision, Report } from '../../commands/report/types.ts';
 import { labelName } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
-import { round } from '../../text/words.ts';
+import { round } from '../../text/numbers.ts';
 import { labelsOf, positionsOf } from './labels.ts';
 
 // The cases as the page carries them. Tuples and positions, since there may be 150,000 answers.

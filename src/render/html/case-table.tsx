@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import type { CaseChange } from '../../commands/report/types.ts';
-import { clip, count, fixed } from '../../text/words.ts';
+import { fixed } from '../../text/numbers.ts';
+import { clip } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import type { CaseData, PackedAnswer, PackedCase } from './case-data.ts';
 import { isWrong, type Match } from './filter.ts';
 import { Fold } from './parts.tsx';

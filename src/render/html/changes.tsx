@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import { editName, editSummary, setSentences, settingSentences } from '../../commands/report/sentences.ts';
+import { editName, editSummary, setSentences, settingSentences } from '../../commands/report/phrases.ts';
 import type { Report } from '../../commands/report/types.ts';
 import type { Edit } from '../../gate/edits.ts';
-import type { Release } from '../../suite/baseline-format.ts';
+import type { Release } from '../../model/release.ts';
+import { signed } from '../../text/numbers.ts';
 import { wordDiff } from '../../text/word-diff.ts';
-import { signed } from '../../text/words.ts';
 import { Badge, Capped, Fold, Section } from './parts.tsx';
 
 const MOST_EDITS = 6;

@@ -1,6 +1,6 @@
 import { type ScaleLinear, scaleLinear } from 'd3-scale';
 import type { ComponentChildren, JSX } from 'preact';
-import { round } from '../../text/words.ts';
+import { round } from '../../text/numbers.ts';
 
 type Scale = ScaleLinear<number, number>;
 export type Side = 'today' | 'baseline';

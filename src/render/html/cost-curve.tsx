@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { fixed, percent, round } from '../../text/words.ts';
+import { fixed, percent, round } from '../../text/numbers.ts';
 import { BottomAxis, Chart, LeftAxis, Line, scale, WIDTH } from './chart.tsx';
 import type { Placed } from './labels.ts';
 import { Fold, Panel, type Row, Table } from './parts.tsx';

@@ -4,7 +4,7 @@ import type { Reading } from '../../metrics/reading.ts';
 import type { Interval } from '../../metrics/statistics.ts';
 import { labelName } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
-import { fixed, percent, round, thousands } from '../../text/words.ts';
+import { fixed, percent, round, thousands } from '../../text/numbers.ts';
 import type { Placed } from './labels.ts';
 import { ListButton } from './list-button.tsx';
 import { Capped, Move, Panel, type Row, Section, Table } from './parts.tsx';

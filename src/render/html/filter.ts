@@ -1,5 +1,5 @@
 import type { CaseChange } from '../../commands/report/types.ts';
-import { fold } from '../../text/suggest.ts';
+import { fold } from '../../text/strings.ts';
 import type { CaseData, PackedAnswer, PackedCase } from './case-data.ts';
 
 export const SHOWS = {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { own } from '../../text/json-text.ts';
-import { percent } from '../../text/words.ts';
+import { percent } from '../../text/numbers.ts';
 import { labelsOf, type Placed } from './labels.ts';
 import { ListButton } from './list-button.tsx';
 import { Bar, Capped, Move, Panel } from './parts.tsx';

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Bucket } from '../../metrics/calibration.ts';
-import { count, fixed, percent, thousands } from '../../text/words.ts';
+import { fixed, percent, thousands } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import { BottomAxis, Chart, LeftAxis, Legend, Line, Mark, type Side, scale, WIDTH } from './chart.tsx';
 import { range } from './figures.tsx';
 import type { Placed } from './labels.ts';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { className } from '../../commands/report/sentences.ts';
+import { className } from '../../commands/report/phrases.ts';
 import type { ClassShift, Report } from '../../commands/report/types.ts';
-import { signed } from '../../text/words.ts';
+import { signed } from '../../text/numbers.ts';
 import { costPhrase, levelMeaning } from '../phrases.ts';
 import { ListButton } from './list-button.tsx';
 import { Bar, Capped, Move, Section } from './parts.tsx';

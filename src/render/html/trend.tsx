@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { TrendPoint } from '../../analysis/history.ts';
-import { count, fixed, percent, thousands } from '../../text/words.ts';
+import { fixed, percent, thousands } from '../../text/numbers.ts';
+import { count } from '../../text/words.ts';
 import { Chart, Line, Mark, scale, WIDTH } from './chart.tsx';
 import { costText } from './figures.tsx';
 import type { Placed } from './labels.ts';

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { accuracySentence } from '../../commands/report/sentences.ts';
+import { accuracySentence } from '../../commands/report/phrases.ts';
 import type { Report } from '../../commands/report/types.ts';
 import type { Reason } from '../../model/reason.ts';
 import { count } from '../../text/words.ts';

@@ -1,5 +1,5 @@
 import type { Acceptance } from '../../commands/accept.ts';
-import { plain } from '../../text/words.ts';
+import { plain } from '../../text/strings.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { usagePhrase } from '../phrases.ts';

@@ -1,6 +1,7 @@
-import { accuracySentence, setSentences, settingSentences } from '../../commands/report/sentences.ts';
+import { accuracySentence, setSentences, settingSentences } from '../../commands/report/phrases.ts';
 import type { Report } from '../../commands/report/types.ts';
-import { count, plain, some } from '../../text/words.ts';
+import { plain } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { nextSteps } from '../next-steps.ts';

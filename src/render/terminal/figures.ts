@@ -2,7 +2,7 @@ import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import type { Interval } from '../../metrics/statistics.ts';
 import { labelName } from '../../model/question.ts';
-import { fixed, percent, round, signed } from '../../text/words.ts';
+import { fixed, percent, round, signed } from '../../text/numbers.ts';
 import { fit, type Screen, table } from '../layout.ts';
 import { matrixLines } from './matrix.ts';
 import { bullet, more } from './parts.ts';

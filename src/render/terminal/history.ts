@@ -1,7 +1,9 @@
 import type { History, QuestionHistory, Since } from '../../commands/history.ts';
 import { labelName } from '../../model/question.ts';
 import { OFFLINE_MODEL } from '../../model/run.ts';
-import { count, fixed, percent, plain, round, signed, some } from '../../text/words.ts';
+import { fixed, percent, round, signed } from '../../text/numbers.ts';
+import { plain } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { bullet, editLines, more, nextLines, section } from './parts.ts';

@@ -1,7 +1,7 @@
 import type { QuestionReport } from '../../commands/report/types.ts';
 import { labelName } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
-import { percent } from '../../text/words.ts';
+import { percent } from '../../text/numbers.ts';
 import { fit, type Screen, table, widthOf } from '../layout.ts';
 
 const MOST_COLUMNS = 14;

@@ -1,6 +1,8 @@
 import type { Noise, QuestionNoise, Variation } from '../../commands/noise.ts';
 import { labelName } from '../../model/question.ts';
-import { count, fixed, percent, plain } from '../../text/words.ts';
+import { fixed, percent } from '../../text/numbers.ts';
+import { plain } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
 import { usagePhrase } from '../phrases.ts';
 import { bullet, more, section, withTexts } from './parts.ts';

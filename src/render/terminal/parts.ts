@@ -1,8 +1,8 @@
-import { editName, editSummary } from '../../commands/report/sentences.ts';
+import { editName, editSummary } from '../../commands/report/phrases.ts';
 import type { Edit } from '../../gate/edits.ts';
 import type { Verdict } from '../../model/reason.ts';
+import { clip, plain } from '../../text/strings.ts';
 import { elided, wordDiff } from '../../text/word-diff.ts';
-import { clip, plain } from '../../text/words.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import type { NextStep } from '../next-steps.ts';
 import { excerpt } from '../phrases.ts';

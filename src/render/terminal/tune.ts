@@ -1,5 +1,7 @@
 import type { Tuned, Tuning } from '../../commands/tune.ts';
-import { count, fixed, percent, plain } from '../../text/words.ts';
+import { fixed, percent } from '../../text/numbers.ts';
+import { plain } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import { type Screen, table, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { bullet, nextLines, section } from './parts.ts';

@@ -1,8 +1,10 @@
-import { editName, editSummary } from '../../commands/report/sentences.ts';
+import { editName, editSummary } from '../../commands/report/phrases.ts';
 import type { Report } from '../../commands/report/types.ts';
 import type { Effect, Explanation } from '../../commands/why.ts';
 import { REVIEW_KINDS } from '../../model/reason.ts';
-import { count, plain, signed, some } from '../../text/words.ts';
+import { signed } from '../../text/numbers.ts';
+import { plain } from '../../text/strings.ts';
+import { count, some } from '../../text/words.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { nextSteps } from '../next-steps.ts';

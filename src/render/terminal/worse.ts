@@ -1,7 +1,9 @@
-import { className } from '../../commands/report/sentences.ts';
+import { className } from '../../commands/report/phrases.ts';
 import type { CaseChange, ClassShift, Report } from '../../commands/report/types.ts';
 import { labelName } from '../../model/question.ts';
-import { count, plain, signed } from '../../text/words.ts';
+import { signed } from '../../text/numbers.ts';
+import { plain } from '../../text/strings.ts';
+import { count } from '../../text/words.ts';
 import { exhibitsWith } from '../case-rows.ts';
 import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import { costPhrase, decisionPhrase, type Exhibit, exhibitsOf } from '../phrases.ts';

@@ -1,6 +1,7 @@
 import type { Edit } from '../../gate/edits.ts';
 import { labelName } from '../../model/question.ts';
-import { count, percent, signed, some } from '../../text/words.ts';
+import { percent, signed } from '../../text/numbers.ts';
+import { count, some } from '../../text/words.ts';
 import type { ClassShift, Report } from './types.ts';
 
 // Wording that the changelog and every rendering of the report share.

@@ -1,0 +1,48 @@
+import { ANALYSIS } from './analysis.ts';
+import { ANSWERS } from './answers.ts';
+import { CASES } from './cases.ts';
+import { CLI } from './cli.ts';
+import { COMMON } from './common.ts';
+import { FINDINGS } from './findings.ts';
+import { GATE } from './gate.ts';
+import { HELP } from './help.ts';
+import { INIT } from './init.ts';
+import { LABEL } from './label.ts';
+import { LINT } from './lint.ts';
+import { LOGS } from './logs.ts';
+import { MARKDOWN } from './markdown.ts';
+import { MODEL } from './model.ts';
+import { RELEASE } from './release.ts';
+import { REPORT } from './report.ts';
+import { SAMPLE } from './sample.ts';
+import { SERVICE } from './service.ts';
+import { SETTINGS } from './settings.ts';
+import { SHEETS } from './sheets.ts';
+import { SUITE } from './suite.ts';
+import { TERMINAL } from './terminal.ts';
+
+/** Every message by code. The two browser pages keep their own words apart, so that no command has to load them. */
+export const CATALOGUE = {
+  ...COMMON,
+  ...MODEL,
+  ...SUITE,
+  ...SETTINGS,
+  ...SERVICE,
+  ...ANSWERS,
+  ...GATE,
+  ...FINDINGS,
+  ...REPORT,
+  ...ANALYSIS,
+  ...CASES,
+  ...LINT,
+  ...SHEETS,
+  ...LOGS,
+  ...SAMPLE,
+  ...TERMINAL,
+  ...MARKDOWN,
+  ...RELEASE,
+  ...CLI,
+  ...HELP,
+  ...INIT,
+  ...LABEL,
+};

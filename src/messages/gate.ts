@@ -1,0 +1,3 @@
+import type { Catalogue } from './entry.ts';
+
+export const GATE = {} satisfies Catalogue;

@@ -1,0 +1,67 @@
+import type { NonEmpty } from '../text/lists.ts';
+import type { Answers } from './answer.ts';
+import type { CaseFacts } from './case.ts';
+import { type Decided, decided, meanAnswer } from './decision.ts';
+import type { RuledQuestion } from './rules.ts';
+
+/** The options that count as right. The case belongs to the class of the first. */
+export type RightLabels = NonEmpty<string>;
+
+/** A question with its answers, decided. Telling noise from change takes no more than this, and so needs no label. */
+export interface Answered {
+  /** The question as this case was asked it, with its options and settings. */
+  question: RuledQuestion;
+  answers: Answers;
+  /** What one call in production would have given. The figures count this. */
+  first: Decided;
+  /** The decision on the mean of all the answers. The gate judges this. */
+  settled: Decided;
+}
+
+/** What one case got for one question. */
+export interface Observation<Item extends CaseFacts = CaseFacts> extends Answered {
+  item: Item;
+  labels: RightLabels;
+}
+
+export function observe<Item extends CaseFacts>(
+  item: Item,
+  question: RuledQuestion,
+  labels: RightLabels,
+  answers: Answers,
+): Observation<Item> {
+  const first = decided(question, answers[0]);
+  const settled = answers.length === 1 ? first : decided(question, meanAnswer(question, answers));
+  return { item, question, labels, answers, first, settled };
+}
+
+export function withAnswers<Item extends CaseFacts>(
+  { item, question, labels }: Observation<Item>,
+  answers: Answers,
+): Observation<Item> {
+  return observe(item, question, labels, answers);
+}
+
+/** The labels that a case's line makes right for a question; undefined if it has none. */
+export function rightLabels({ labels }: Pick<CaseFacts, 'labels'>, question: string): RightLabels | undefined {
+  const label = labels.get(question);
+  return label === undefined ? undefined : [label];
+}
+
+/** The one place that says whether a decision is right. */
+export function isRight(labels: RightLabels, decision: string): boolean {
+  return labels.includes(decision);
+}
+
+export function isFirstRight({ labels, first }: Observation): boolean {
+  return isRight(labels, first.decision);
+}
+
+export function isSettledRight({ labels, settled }: Observation): boolean {
+  return isRight(labels, settled.decision);
+}
+
+/** The class that a case counts under. */
+export function classOf({ labels }: Pick<Observation, 'labels'>): string {
+  return labels[0];
+}

@@ -1,0 +1,43 @@
+import type { JsonText } from '../../text/json-text.ts';
+import type { Answer } from '../answer.ts';
+import type { Message } from '../message.ts';
+import type { Criterion, Question } from '../question.ts';
+import type { RuledQuestion } from '../rules.ts';
+
+/** Everything that differs between the types of question. */
+export interface TypeDefinition {
+  /** Whether the options are the type's own, named by the user, or numbered by their place. */
+  options: 'fixed' | 'named' | 'numbered';
+  /** The setting that moves cases across a line, and that `tune` fits. */
+  cutOff: 'threshold' | 'minConfidence';
+  /** The settings that apply to this type and not to all. */
+  settings: readonly ('threshold' | 'other' | 'minConfidence' | 'escalationCost')[];
+
+  readCriteria(text: JsonText): Criterion[];
+  /** Undefined leaves the field out. `current` is the text that is being replaced. */
+  criteriaText(criteria: readonly Criterion[], current: JsonText): JsonText | undefined;
+  /** An option's key within `criteria`. */
+  criterionKey(option: string): string;
+  /** Whether the service would take a question with these options and instructions. */
+  isAskable(question: Question): boolean;
+
+  /** The ways to type this option as a label, in lower case. */
+  spellings(option: string): string[];
+  /** The label as cases.jsonl spells it. */
+  labelValue(option: string): string | number;
+  /** What to type in place of something that is no label. */
+  labelAdvice(question: Question, typed: string): Message;
+
+  /** From the wire format. A message in place of the answer says what is wrong with it. */
+  readAnswer(question: Question, given: Record<string, unknown>): Answer | Message;
+  /** The wire format without what can be derived: the type, the legend and the zeros. */
+  answerText(answer: Answer): JsonText;
+
+  decide(question: RuledQuestion, answer: Answer): string;
+  /** For an answer that came with no `confidence`, as through some gateways. */
+  defaultConfidence(question: Question, answer: Answer): number | undefined;
+  /** The option whose probability is tested for calibration. */
+  forecastOption(decision: string): string;
+  /** What a mistake costs where the settings do not say. */
+  defaultCost(label: string, decision: string): number;
+}
