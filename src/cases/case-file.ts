@@ -1,4 +1,5 @@
 import type { Case } from '../model/case.ts';
+import { message } from '../model/message.ts';
 import { replaceLines } from '../suite/case-lines.ts';
 import { readCases } from '../suite/cases.ts';
 import { readTextIfAny } from '../suite/files.ts';
@@ -25,11 +26,11 @@ export interface Swap {
 /** Another tab, command or editor changed the case first. */
 export class StaleError extends InputError {
   constructor() {
-    super({ cause: 'A case was edited while this command ran.', fix: 'Run it again.' });
+    super({ cause: message('caseFile.editedMeanwhile'), fix: message('caseFile.runAgain') });
   }
 }
 
-/** cases.jsonl or inbox.jsonl, read again at every use, with only the lines that changed checked again. */
+/** cases.jsonl or inbox.jsonl. Every use reads the file again, but checks only the lines that have changed. */
 export class CaseFile {
   private text = '';
   private cases = new Map<string, StoredCase>();
@@ -55,10 +56,12 @@ export class CaseFile {
         const found = cases.get(id);
         if (found?.text !== from) throw new StaleError();
         if (to === from) continue;
-        const follower = found || !line ? undefined : [...cases.values()].find((item) => item.line >= line);
         if (found) replaced.set(found.line, to ?? null);
-        else if (follower) replaced.set(follower.line, to + lineEnd(text) + follower.text);
-        else appended.push(to!);
+        else if (to !== undefined) {
+          const follower = line && [...cases.values()].find((item) => item.line >= line);
+          if (follower) replaced.set(follower.line, to + lineEnd(text) + follower.text);
+          else appended.push(to);
+        }
       }
       return appendLines(replaced.size > 0 ? replaceLines(text, replaced) : text, appended);
     });
@@ -84,7 +87,7 @@ export class CaseFile {
       if (!(error instanceof InputError)) throw error;
       isSound = false;
     }
-    // Throws. Some problems, such as an id used twice, can only be described from the whole file.
+    // This throws. Some problems, such as an id used twice, can only be described from the whole file.
     if (!isSound) readCases(text, reading);
     this.text = text;
     this.cases = cases;

@@ -1,14 +1,7 @@
 import { NUMBER_FORMS } from './number-details.ts';
 
-export type DetailKind = 'email' | 'phone' | 'card' | 'nationalId' | 'apiKey';
-
-export const DETAIL_NAMES: Record<DetailKind, [one: string, many: string]> = {
-  email: ['e-mail address', 'e-mail addresses'],
-  phone: ['phone number', 'phone numbers'],
-  card: ['card number', 'card numbers'],
-  nationalId: ['national ID number', 'national ID numbers'],
-  apiKey: ['API key', 'API keys'],
-};
+export const DETAIL_KINDS = ['email', 'phone', 'card', 'nationalId', 'apiKey'] as const;
+export type DetailKind = (typeof DETAIL_KINDS)[number];
 
 /** One way in which a kind of detail is written. Every pattern takes time in proportion to the text. */
 export interface DetailForm {

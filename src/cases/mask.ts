@@ -1,5 +1,6 @@
 import { closingQuote, type JsonText } from '../text/json-text.ts';
-import { type Detail, type DetailKind, detailsIn } from './details.ts';
+import { getOrCreate } from '../text/lists.ts';
+import { DETAIL_KINDS, type Detail, type DetailKind, detailsIn } from './details.ts';
 
 export type MaskCounts = Partial<Record<DetailKind, number>>;
 
@@ -39,15 +40,22 @@ export function maskState(state: JsonText): { state: JsonText; masked: MaskCount
   const serials = new Map<string, string>();
   let issued = 0;
 
-  function standIn({ form, found }: Detail): string {
+  function nextSerial({ form, found }: Detail): string {
+    for (;;) {
+      const serial = String(++issued % 100).padStart(2, '0');
+      // A state that was masked in part before may hold this stand-in already.
+      if (issued > 99 || !state.includes(form.standIn(found, serial))) return serial;
+    }
+  }
+
+  function standIn(detail: Detail): string {
+    const { form, found } = detail;
     masked[form.kind] = (masked[form.kind] ?? 0) + 1;
     const same = found.toLowerCase().replace(/[ ()-]/g, '');
-    while (!serials.has(same)) {
-      const serial = String(++issued % 100).padStart(2, '0');
-      // The state may have been masked in part before.
-      if (issued > 99 || !state.includes(form.standIn(found, serial))) serials.set(same, serial);
-    }
-    return form.standIn(found, serials.get(same)!);
+    return form.standIn(
+      found,
+      getOrCreate(serials, same, () => nextSerial(detail)),
+    );
   }
 
   function replaceDetails(text: string, key: string): string {
@@ -84,5 +92,5 @@ export function findDetails(state: JsonText): DetailKind[] {
 }
 
 export function addMasked(total: MaskCounts, more: MaskCounts): void {
-  for (const kind of Object.keys(more) as DetailKind[]) total[kind] = (total[kind] ?? 0) + more[kind]!;
+  for (const kind of DETAIL_KINDS) if (more[kind]) total[kind] = (total[kind] ?? 0) + more[kind];
 }

@@ -1,80 +1,102 @@
-import { readLoggedAnswer } from '../logs/read/logged-values.ts';
-import type { LoggedCall } from '../logs/read/logs.ts';
-import { actualIn, type Row } from '../logs/read/row.ts';
-import { answerText } from '../model/answer.ts';
-import { labelValue } from '../model/label.ts';
-import type { Option, Question } from '../model/question.ts';
-import type { RuledQuestion } from '../model/rules.ts';
-import { caseLine, withFields } from '../suite/case-lines.ts';
+import { type Labels, labelValue } from '../model/label.ts';
+import type { Question } from '../model/question.ts';
+import { type CaseFields, caseLine } from '../suite/case-lines.ts';
 import { idFromState } from '../text/digest.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
-import { clip } from '../text/strings.ts';
+import { groupBy } from '../text/lists.ts';
+import type { StoredCase } from './case-file.ts';
 import { addMasked, findDetails, type MaskCounts, maskState } from './mask.ts';
 
-/** Masks what goes into committed files, and counts what it masked. */
-export class Masker {
-  readonly masked: MaskCounts = {};
-
-  constructor(readonly isOn: boolean) {}
-
-  json(text: JsonText): JsonText {
-    if (!this.isOn) return text;
-    const { state, masked } = maskState(text);
-    addMasked(this.masked, masked);
-    return state;
-  }
-
-  text(text: string): string {
-    return JSON.parse(this.json(JSON.stringify(text)));
-  }
-
-  /** The id that was given, unless that is itself a personal detail; otherwise one that follows from the state. */
-  id(given: string | undefined, maskedState: JsonText): string {
-    const isUsable = given !== undefined && !(this.isOn && findDetails(JSON.stringify(given)).length > 0);
-    return isUsable ? given : idFromState(maskedState);
-  }
+/** A case on its way in, before anything is written. */
+export interface Draft {
+  /** The id that it would like. */
+  id: string;
+  /** The state as it came. */
+  given: JsonText;
+  /** The state as it will be written. */
+  state: JsonText;
+  masked: MaskCounts;
 }
 
-export function actualsIn(row: Row, questions: readonly Question[]): (Option | undefined)[] {
-  return questions.map((_, position) => (actualIn(row, position) < 0 ? undefined : actualIn(row, position)));
+export interface NewCaseOptions {
+  /** Default true. */
+  mask?: boolean;
+  /** Ids that no case has, and that none may be given. */
+  reservedIds?: readonly string[];
 }
 
-export function labelsText(questions: readonly Question[], labels: readonly (Option | undefined)[]): JsonText {
+/** A spreadsheet changes the line ends within a cell, so they cannot tell two states apart. */
+const withPlainLineEnds = (state: JsonText): JsonText =>
+  state.replace(/(\\\\)|(?:\\r)+\\n|\\r/g, (_, slash) => slash ?? '\\n');
+
+export function labelsText(questions: readonly Question[], labels: Labels): JsonText {
   return objectText(
-    questions.flatMap((question, position): [string, JsonText][] => {
-      const label = labels[position];
+    questions.flatMap((question): [string, JsonText][] => {
+      const label = labels.get(question.id);
       return label === undefined ? [] : [[question.id, JSON.stringify(labelValue(question, label))]];
     }),
   );
 }
 
-function wireAnswer(question: RuledQuestion, given: unknown): JsonText | undefined {
-  const answer = readLoggedAnswer(question, given);
-  if (typeof answer === 'string') return undefined;
-  const field = question.type;
-  const text =
-    typeof answer === 'number'
-      ? objectText([[field, JSON.stringify(labelValue(question, answer))]])
-      : answerText(question, answer);
-  return withFields(text, { type: JSON.stringify(question.type) });
-}
+/**
+ * The one way in for `add`, `import`, `sample` and the labelling page: `draft` a case, ask `sameAs` whether the suite
+ * has it, and `write` its line if not.
+ */
+export class NewCases {
+  /** What has been masked in everything that was written. */
+  readonly masked: MaskCounts = {};
+  readonly isMasking: boolean;
+  private readonly ids: Set<string>;
+  private byState: Map<JsonText, StoredCase[]> | undefined;
 
-const MOST_TEXT = 500;
+  /** `known` are the cases of the set and the inbox. */
+  constructor(
+    private readonly questions: readonly Question[],
+    private readonly known: readonly StoredCase[],
+    { mask = true, reservedIds = [] }: NewCaseOptions = {},
+  ) {
+    this.isMasking = mask;
+    this.ids = new Set([...known.map(({ id }) => id), ...reservedIds]);
+  }
 
-/** An inbox line's `logged`. Answers and `actual` are written anew, so they hold nothing but the suite's own words. */
-export function loggedText(call: LoggedCall, row: Row, questions: readonly RuledQuestion[], masker: Masker): JsonText {
-  const text = (value: unknown): JsonText | undefined =>
-    typeof value === 'string' ? JSON.stringify(clip(masker.text(value), MOST_TEXT)) : undefined;
-  const unlessEmpty = (object: JsonText): JsonText | undefined => (object === '{}' ? undefined : object);
-  const answers = questions.flatMap((question): [string, JsonText][] => {
-    const answer = wireAnswer(question, call.answerTo(question.id));
-    return answer === undefined ? [] : [[question.id, answer]];
-  });
-  return caseLine({
-    time: typeof call.time === 'number' ? JSON.stringify(call.time) : text(call.time),
-    model: text(call.model),
-    answers: unlessEmpty(objectText(answers)),
-    actual: unlessEmpty(labelsText(questions, actualsIn(row, questions))),
-    error: text(call.error),
-  });
+  /**
+   * Masks the state. An id that is missing, or is itself a personal detail, is derived from the masked state: two
+   * branches then give a case the same id, and no id can be used to guess what was masked.
+   */
+  draft(given: JsonText, id?: string): Draft {
+    const { state, masked } = this.isMasking ? maskState(given) : { state: given, masked: {} };
+    const isUsable = id !== undefined && !(this.isMasking && findDetails(JSON.stringify(id)).length > 0);
+    return { id: isUsable ? id : idFromState(state), given, state, masked };
+  }
+
+  /** The known cases with this state, whatever their ids, and whether or not either side was masked. */
+  sameAs({ given, state }: Draft): StoredCase[] {
+    if (this.known.length === 0) return [];
+    this.byState ??= groupBy(this.known, (item) => withPlainLineEnds(item.state));
+    const masked = (): JsonText => (this.isMasking ? state : maskState(given).state);
+    return this.byState.get(withPlainLineEnds(given)) ?? this.byState.get(withPlainLineEnds(masked())) ?? [];
+  }
+
+  /** The case's line, with its other fields masked too. An id that is in use gets a number after it. */
+  write(draft: Draft, labels: Labels, fields: CaseFields): { id: string; line: JsonText } {
+    let { id } = draft;
+    for (let n = 2; this.ids.has(id); n++) id = `${draft.id}-${n}`;
+    this.ids.add(id);
+    addMasked(this.masked, draft.masked);
+    const others = Object.entries(fields).map(([key, value]) => [key, value && this.maskJson(value)]);
+    const own = { id: JSON.stringify(id), state: draft.state, labels: labelsText(this.questions, labels) };
+    return { id, line: caseLine({ ...own, ...Object.fromEntries(others), ...own }) };
+  }
+
+  /** For anything else that goes into a committed file, such as a note for a known case. */
+  maskJson(json: JsonText): JsonText {
+    if (!this.isMasking) return json;
+    const { state, masked } = maskState(json);
+    addMasked(this.masked, masked);
+    return state;
+  }
+
+  maskText(text: string): string {
+    return JSON.parse(this.maskJson(JSON.stringify(text)));
+  }
 }

@@ -5,7 +5,7 @@ const digitsOf = (text: string): string => text.replace(/\D/g, '');
 /** Writes `digits` over those of `text`, so that its spacing and brackets stay. */
 function inPlace(text: string, digits: string): string {
   let at = 0;
-  return text.replace(/\d/g, () => digits[at++]!);
+  return text.replace(/\d/g, () => digits.charAt(at++));
 }
 
 /** A number that is no part of a longer number, a decimal or a code. */
@@ -69,7 +69,7 @@ function card(pattern: RegExp, isTrustedByName: boolean): DetailForm {
 function residentCheck(body: string): string {
   let sum = 0;
   for (const digit of body) sum = ((sum + Number(digit)) * 2) % 11;
-  return '10X98765432'[sum]!;
+  return '10X98765432'.charAt(sum);
 }
 
 const RESIDENT = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
@@ -82,9 +82,9 @@ const residentId: DetailForm = {
     return (RESIDENT.test(id) && id[17] === residentCheck(id.slice(0, 17)) && !isOrder(before)) || isNationalId(before);
   },
   standIn(found, serial) {
-    // An X would not do where the ID is a JSON number.
-    const bodies = ['0', '1'].map((digit) => `11000020000101${digit}${serial}`);
-    const body = bodies.find((each) => residentCheck(each) !== 'X')!;
+    // The ID may be a JSON number, so its stand-in must not end in X.
+    const bodyWith = (digit: number): string => `11000020000101${digit}${serial}`;
+    const body = bodyWith(residentCheck(bodyWith(0)) === 'X' ? 1 : 0);
     return inPlace(found.replace(/x$/i, '0'), body + residentCheck(body));
   },
   serialOf: (found) => found.replaceAll(' ', '').slice(-3, -1),

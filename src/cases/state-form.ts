@@ -1,5 +1,6 @@
+import { type Message, message } from '../model/message.ts';
 import { compact, elements, type JsonText, members, objectText } from '../text/json-text.ts';
-import { some } from '../text/words.ts';
+import { type Shortlist, shortlist } from '../text/lists.ts';
 
 /** One box of the form in which a person writes a state. */
 export interface Field {
@@ -29,27 +30,26 @@ export function formFor(states: readonly JsonText[]): Field[] {
   return forms[counts.indexOf(Math.max(...counts))] ?? [{ name: null, skeleton: null }];
 }
 
+const fieldNames = (form: readonly Field[]): string[] => form.flatMap(({ name }) => name ?? []);
+
 /** How a state differs in shape from all the others, if it does. */
-export function oddShape(state: JsonText, others: readonly JsonText[]): string | undefined {
-  const shapeOf = (form: readonly Field[]): string =>
-    form[0]!.name === null
-      ? 'no fields'
-      : `the fields ${some(
-          form.map(({ name }) => name!),
-          8,
-        )}`;
-  const own = shapeOf(fieldsOf(state));
-  if (others.length === 0 || others.some((other) => shapeOf(fieldsOf(other)) === own)) return undefined;
-  return `This state has ${own}, where the others have ${shapeOf(formFor(others))}. Check that production sends it like this.`;
+export function oddShape(state: JsonText, others: readonly JsonText[]): Message | undefined {
+  const shapeOf = (form: readonly Field[]): Shortlist => shortlist(fieldNames(form), 8);
+  const fields = shapeOf(fieldsOf(state));
+  const isAlike = (other: JsonText): boolean => JSON.stringify(shapeOf(fieldsOf(other))) === JSON.stringify(fields);
+  if (others.length === 0 || others.some(isAlike)) return undefined;
+  return message('add.oddShape', { fields, usual: shapeOf(formFor(others)) });
 }
 
 /** The state that the filled boxes spell. Throws a SyntaxError where a box for JSON holds none. */
 export function stateFrom(form: readonly Field[], typed: readonly string[]): JsonText {
-  const values = form.map(({ skeleton }, at) => {
-    const text = typed[at]!.trim();
-    if (skeleton === null) return JSON.stringify(text);
-    JSON.parse(text);
-    return compact(text);
-  });
-  return form[0]!.name === null ? values[0]! : objectText(form.map(({ name }, at) => [name!, values[at]!]));
+  const fields: [string, JsonText][] = [];
+  for (const [at, { name, skeleton }] of form.entries()) {
+    const text = (typed[at] ?? '').trim();
+    if (skeleton !== null) JSON.parse(text);
+    const value = skeleton === null ? JSON.stringify(text) : compact(text);
+    if (name === null) return value;
+    fields.push([name, value]);
+  }
+  return objectText(fields);
 }

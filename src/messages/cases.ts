@@ -1,3 +1,193 @@
-import type { Catalogue } from './entry.ts';
+import type { DetailKind } from '../cases/details.ts';
+import type { CasePart } from '../cases/inbox.ts';
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
 
-export const CASES = {} satisfies Catalogue;
+const ZH_PARTS: Record<CasePart, string> = { state: ' state ', label: '标签', note: '备注' };
+
+const DETAILS: Record<DetailKind, { one: string; many: string; zh: string }> = {
+  email: { one: 'e-mail address', many: 'e-mail addresses', zh: '邮箱地址' },
+  phone: { one: 'phone number', many: 'phone numbers', zh: '电话号码' },
+  card: { one: 'card number', many: 'card numbers', zh: '银行卡号' },
+  nationalId: { one: 'national ID number', many: 'national ID numbers', zh: '身份证件号' },
+  apiKey: { one: 'API key', many: 'API keys', zh: '接口密钥' },
+};
+
+const enShape = (fields: Shortlist): string => (fields.total === 0 ? 'no fields' : `the fields ${en.list(fields)}`);
+const zhShape = (fields: Shortlist): string => (fields.total === 0 ? '不分字段' : `的字段是 ${zh.list(fields)}`);
+
+const EN_CANNOT_FIND =
+  'Masking cannot find names, street addresses, passwords or other free text: read before you commit.';
+const ZH_CANNOT_FIND = '脱敏识别不了姓名、住址、密码等自由文本，提交前请自行检查。';
+
+/** The sentence for one thing that `add` can have done with a case. */
+const addDone = (english: (id: string) => string, chinese: (id: string) => string) =>
+  entry<{ id: string; labels: Shortlist; unlabelled: Shortlist }>({
+    en: (p) =>
+      `${english(quote(p.id))}: ${en.list(p.labels)}.${p.unlabelled.total > 0 ? ` Unlabelled: ${en.list(p.unlabelled)}.` : ''}`,
+    zh: (p) =>
+      `${chinese(quote(p.id))}：${zh.list(p.labels)}。${p.unlabelled.total > 0 ? `未标注：${zh.list(p.unlabelled)}。` : ''}`,
+  });
+
+/** New cases, the inbox, masking and `add`. */
+export const CASES = {
+  'caseFile.editedMeanwhile': { en: 'A case was edited while this command ran.', zh: '命令运行期间有用例被修改了。' },
+  'caseFile.runAgain': { en: 'Run it again.', zh: '请重新运行。' },
+  'newCase.giveNewId': { en: 'Give it a new id.', zh: '请给它换一个 id。' },
+
+  'inbox.alsoInSet': entry<{ id: string; line: number; part: CasePart }>({
+    en: (p) => `${quote(p.id)} is also on line ${p.line} of cases.jsonl, with another ${p.part}.`,
+    zh: (p) => `${quote(p.id)} 也出现在 cases.jsonl 第 ${p.line} 行，但${ZH_PARTS[p.part]}不同。`,
+  }),
+  'inbox.correctTheSet': entry<{ part: CasePart }>({
+    en: (p) => `Put the right ${p.part} there, and remove this line.`,
+    zh: (p) => `请在那一行写上正确的${ZH_PARTS[p.part]}，再删掉本行。`,
+  }),
+
+  'masking.kinds': entry<{ kinds: DetailKind[] }>({
+    en: (p) => p.kinds.map((kind) => DETAILS[kind].one).join(', '),
+    zh: (p) => p.kinds.map((kind) => DETAILS[kind].zh).join('、'),
+  }),
+  'masking.off': {
+    en: 'Nothing was masked, because of --no-mask. Read the cases before you commit them.',
+    zh: '指定了 --no-mask，未做脱敏。提交前请自行检查用例。',
+  },
+  'masking.foundNothing': {
+    en: `Found nothing to mask. ${EN_CANNOT_FIND}`,
+    zh: `没有发现需要脱敏的内容。${ZH_CANNOT_FIND}`,
+  },
+  'masking.masked': entry<{ counts: { kind: DetailKind; n: number }[] }>({
+    en: (p) =>
+      `Masked ${p.counts.map(({ kind, n }) => en.count(n, DETAILS[kind].one, DETAILS[kind].many)).join(', ')}. ${EN_CANNOT_FIND}`,
+    zh: (p) =>
+      `已脱敏 ${p.counts.map(({ kind, n }) => zh.count(n, `个${DETAILS[kind].zh}`)).join('、')}。${ZH_CANNOT_FIND}`,
+  }),
+
+  'add.added': addDone(
+    (id) => `Added ${id} to cases.jsonl, pinned`,
+    (id) => `已将 ${id} 加入 cases.jsonl，并设为必过用例`,
+  ),
+  'add.pinned': addDone(
+    (id) => `The set had this case already, as ${id}. It is now pinned`,
+    (id) => `回归集里已有这条用例（${id}），现已设为必过用例`,
+  ),
+  'add.moved': addDone(
+    (id) => `Moved ${id} from the inbox to cases.jsonl, pinned`,
+    (id) => `已将 ${id} 从待标注队列移入 cases.jsonl，并设为必过用例`,
+  ),
+  'add.unchanged': addDone(
+    (id) => `The set had this case already, as ${id}, pinned`,
+    (id) => `回归集里已有这条用例（${id}），且已是必过用例`,
+  ),
+  'add.whatAPinDoes': {
+    en: 'While a pinned case is answered wrongly, the check is red.',
+    zh: '只要有必过用例答错，check 的结论就是 red。',
+  },
+  'add.next': entry<{ command: string }>({ en: (p) => `Next: ${p.command}`, zh: (p) => `下一步：${p.command}` }),
+  'add.oddShape': entry<{ fields: Shortlist; usual: Shortlist }>({
+    en: (p) =>
+      `This state has ${enShape(p.fields)}, where the others have ${enShape(p.usual)}. Check that production sends it like this.`,
+    zh: (p) => `这条用例的 state ${zhShape(p.fields)}，而其他用例${zhShape(p.usual)}。请确认线上发送的确实是这种结构。`,
+  }),
+
+  'add.noCase': { en: 'No case is given.', zh: '没有给出用例。' },
+  'add.giveACase': {
+    en: 'Use --state, or --from LOG --id ID, or pipe the case in.',
+    zh: '请用 --state，或 --from LOG --id ID，或通过管道传入用例。',
+  },
+  'add.stateGivenTwice': { en: 'Both --state and --from give the state.', zh: '--state 和 --from 都给出了 state。' },
+  'add.fromNeedsId': { en: '--from needs the id of the call.', zh: '--from 需要知道是哪一次调用。' },
+  'add.giveId': { en: 'Add --id ID.', zh: '请加上 --id ID。' },
+  'add.emptyState': { en: 'The state is empty.', zh: 'state 是空的。' },
+  'add.giveState': { en: 'Give the text or JSON that production sent.', zh: '请给出线上实际发送的文本或 JSON。' },
+  'add.brokenJson': entry<{ cause: Message }>({
+    en: (p, say) => `The state starts like JSON. ${say(p.cause)}`,
+    zh: (p, say) => `state 的开头像是 JSON。${say(p.cause)}`,
+  }),
+  'add.giveWholeJson': { en: 'Give one whole object or list.', zh: '请给出一个完整的对象或数组。' },
+  'add.inputHasNoState': { en: 'The line on standard input has no state.', zh: '标准输入的这一行里没有 state。' },
+  'add.mapState': { en: 'Say where it is with --map state=PATH.', zh: '请用 --map state=PATH 指明它的位置。' },
+  'add.stateOrCase': {
+    en: 'Standard input has a field named "state", and others that a case does not have.',
+    zh: '标准输入里有名为 "state" 的字段，也有用例不该有的字段。',
+  },
+  'add.sayStateOrCase': {
+    en: 'If all of it is the state, add `--state -`; if it is a case, give it "labels".',
+    zh: '如果整体就是 state，请加上 `--state -`；如果是一条用例，请给它写上 "labels"。',
+  },
+  'add.labelsNotAnObject': { en: '"labels" is not an object.', zh: '"labels" 不是对象。' },
+  'add.writeLabels': { en: 'Write "labels": {"QUESTION ID": LABEL}.', zh: '请写成 "labels": {"问题 id": 标签}。' },
+  'add.flagNamesNoQuestion': entry<{ flag: string }>({
+    en: (p) => `--label ${quote(p.flag)} names no question.`,
+    zh: (p) => `--label ${quote(p.flag)} 没有指明是哪个问题。`,
+  }),
+  'add.writeLabelFlag': { en: 'Write --label QUESTION=LABEL.', zh: '请写成 --label 问题=标签。' },
+  'newCase.labelNamesNoQuestion': entry<{ name: string }>({
+    en: (p) => `The label ${quote(p.name)} names no question.`,
+    zh: (p) => `标签 ${quote(p.name)} 没有对应的问题。`,
+  }),
+  'add.twoLabels': entry<{ question: string }>({
+    en: (p) => `${quote(p.question)} is given two labels.`,
+    zh: (p) => `问题 ${quote(p.question)} 给了两个标签。`,
+  }),
+  'add.noSuchCall': entry<{ id: string; unreadable: number }>({
+    en: (p) =>
+      `No call in the log has the id ${quote(p.id)}.${p.unreadable > 0 ? ` ${en.count(p.unreadable, 'line')} could not be read.` : ''}`,
+    zh: (p) =>
+      `日志里没有 id 为 ${quote(p.id)} 的调用。${p.unreadable > 0 ? `另有 ${zh.count(p.unreadable, '行')}无法读取。` : ''}`,
+  }),
+  'add.mapId': {
+    en: 'If the id is in another field, use --map id=PATH.',
+    zh: '如果 id 在别的字段里，请用 --map id=PATH。',
+  },
+  'add.severalStates': entry<{ id: string; n: number }>({
+    en: (p) => `The log has ${p.n} different states under the id ${quote(p.id)}.`,
+    zh: (p) => `日志里 id ${quote(p.id)} 对应着 ${p.n} 个不同的 state。`,
+  }),
+  'add.pipeTheLine': {
+    en: 'Pipe the line that you mean into `jevreg add`.',
+    zh: '请把你要的那一行通过管道传给 `jevreg add`。',
+  },
+  'add.noSuchCase': entry<{ id: string }>({
+    en: (p) => `No case in the set or the inbox has the id ${quote(p.id)}.`,
+    zh: (p) => `回归集和待标注队列里都没有 id 为 ${quote(p.id)} 的用例。`,
+  }),
+  'add.giveSource': { en: 'Add --from LOG or --state.', zh: '请加上 --from LOG 或 --state。' },
+  'add.idHasOtherState': entry<{ id: string }>({
+    en: (p) => `The id ${quote(p.id)} belongs to a case with another state.`,
+    zh: (p) => `id ${quote(p.id)} 已属于另一条 state 不同的用例。`,
+  }),
+  'add.giveOtherId': {
+    en: 'Give this one another --id; or, to pin that one, give its --id and no state.',
+    zh: '请给这条换一个 --id；如果是想把那条设为必过用例，只给它的 --id，不要给 state。',
+  },
+  'add.isSkipped': entry<{ id: string }>({
+    en: (p) => `${quote(p.id)} is skipped, so a pin would do nothing.`,
+    zh: (p) => `${quote(p.id)} 已被跳过，设为必过用例不起作用。`,
+  }),
+  'add.removeSkip': { en: 'Remove its "skip".', zh: '请删掉它的 "skip"。' },
+  'newCase.hasOtherLabel': entry<{ id: string; question: string; was: string; now: string }>({
+    en: (p) =>
+      `${quote(p.id)} is this same case, and its ${quote(p.question)} is ${quote(p.was)}, not ${quote(p.now)}.`,
+    zh: (p) =>
+      `${quote(p.id)} 就是这条用例，它的 ${quote(p.question)} 标的是 ${quote(p.was)}，而不是 ${quote(p.now)}。`,
+  }),
+  'add.correctLabel': {
+    en: 'If that label is wrong, correct it there first.',
+    zh: '如果那个标签有误，请先在那里改正。',
+  },
+  'add.noLabel': { en: 'The case has no label, so it would test nothing.', zh: '这条用例没有标签，什么也测不了。' },
+  'add.giveLabel': {
+    en: 'Give the right answer with --label QUESTION=LABEL.',
+    zh: '请用 --label 问题=标签 给出正确答案。',
+  },
+  'add.giveLabelOrActual': entry<{ actual: string }>({
+    en: (p) =>
+      `Give the right answer with --label QUESTION=LABEL. The log's \`actual\` is ${p.actual}; if a person decided that, add --actual-is-label.`,
+    zh: (p) =>
+      `请用 --label 问题=标签 给出正确答案。日志里的 \`actual\` 是 ${p.actual}；如果这是人工判定的，请加上 --actual-is-label。`,
+  }),
+} satisfies Catalogue;
