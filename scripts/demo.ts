@@ -3,7 +3,8 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { stdoutScreen } from '../src/cli/output.ts';
+import { stdoutScreen } from '../src/cli/terminal.ts';
+import { wordsIn } from '../src/messages/say.ts';
 import { wrap } from '../src/render/layout.ts';
 import { percent } from '../src/text/numbers.ts';
 
@@ -16,7 +17,7 @@ interface Outcome {
   questions: { route: { accuracy: number } };
 }
 
-const screen = stdoutScreen();
+const screen = stdoutScreen(wordsIn('en'));
 const dir = mkdtempSync(join(tmpdir(), 'jevreg-demo-'));
 
 function say(text: string): void {
@@ -39,7 +40,7 @@ function check(verdict: string, exitCode: number): Outcome {
 }
 
 try {
-  jevreg('init', '--example');
+  jevreg('init', '--example', '--lang', 'en');
   say('A copy of the example suite of support tickets, checked against its last release. No key is needed.');
   const before = check('green', 0);
 

@@ -23,10 +23,11 @@ try {
   const command = [join(root, 'dist/cli.cjs'), 'check', '--html', 'report.html'];
   const { status, stderr } = spawnSync(process.execPath, command, { cwd: dir, encoding: 'utf8' });
   if (status !== 1) throw new Error(`The edit no longer stops the gate: check exited ${status}.\n${stderr}`);
-  const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, deviceScaleFactor: 1.25 });
+  const page = await browser.newPage({ viewport: { width: 1100, height: 800 }, deviceScaleFactor: 1.25, locale: 'en' });
   await page.goto(pathToFileURL(join(dir, 'report.html')).href);
-  const { y, height } = (await page.locator('.pair').boundingBox())!;
-  const clip = { x: 0, y: 0, width: 1100, height: y + height + 14 };
+  const box = await page.locator('.pair').boundingBox();
+  if (box === null) throw new Error('The report shows no pair of matrices.');
+  const clip = { x: 0, y: 0, width: 1100, height: box.y + box.height + 14 };
   await page.screenshot({ path: join(root, 'docs/report.png'), fullPage: true, clip });
 } finally {
   await browser.close();

@@ -1,26 +1,34 @@
-import { InvalidArgumentError } from 'commander';
+import { LANGUAGES, type Language, type Message, message } from '../model/message.ts';
 
-export function wholeNumber(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
+/** Reads a flag's value. `refuse` ends the command with the reason why the value is invalid. */
+export type ValueReader<T = unknown> = (text: string, refuse: (reason: Message) => never) => T;
+
+export function wholeNumber(min: number, max: number): ValueReader<number> {
+  return (text, refuse) => {
     const value = /^\d+$/.test(text) ? Number(text) : Number.NaN;
-    if (value >= min && value <= max) return value;
-    const range = max === Number.MAX_SAFE_INTEGER ? `${min} or more` : `from ${min} to ${max}`;
-    throw new InvalidArgumentError(`It must be a whole number, ${range}.`);
+    return value >= min && value <= max ? value : refuse(message('usage.wholeNumber', { min, max }));
   };
 }
 
-/** For a flag that may be given several times. */
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
+export const amount: ValueReader<number> = (text, refuse) =>
+  /^\d*\.?\d+$/.test(text) ? Number(text) : refuse(message('usage.amount'));
 
 /** An unset shell variable must not pass for "no flag". */
-export function nonBlank(text: string): string {
-  if (text.trim() === '') throw new InvalidArgumentError('It is empty.');
-  return text;
+export const nonBlank: ValueReader<string> = (text, refuse) =>
+  text.trim() === '' ? refuse(message('usage.blank')) : text;
+
+/** The language of a name such as `zh`, `zh-CN` or `en_GB.UTF-8`, if jevreg speaks it. */
+export function languageNamed(name: string): Language | undefined {
+  const [stem] = name.toLowerCase().split(/[-_.@]/);
+  return LANGUAGES.find((language) => language === stem);
 }
 
-export function amount(text: string): number {
-  if (/^\d*\.?\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('It must be a number, 0 or more.');
+export const language: ValueReader<Language> = (text, refuse) =>
+  languageNamed(text) ?? refuse(message('usage.language'));
+
+/** A command line that the parser refuses. */
+export class UsageError extends Error {
+  constructor(readonly reason: Message) {
+    super(reason.code);
+  }
 }

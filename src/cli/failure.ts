@@ -1,12 +1,26 @@
+import type { Words } from '../messages/say.ts';
+import { message, type Problem } from '../model/message.ts';
 import { fileError } from '../suite/files.ts';
-import { InputError } from '../suite/problems.ts';
+import { describeProblems, InputError } from '../suite/problems.ts';
+import { UsageError } from './arguments.ts';
 
-/** The user's side of an error; undefined for a bug. */
-export function asInputError(error: unknown): InputError | undefined {
-  if ((error as NodeJS.ErrnoException | undefined)?.syscall) return fileError(error);
-  return error instanceof InputError ? error : undefined;
+/** Why a command gave no result. It is plain data, so that it can come from another process. */
+export type Breakdown = { problems: Problem[] } & ({ kind: 'input' | 'usage' } | { kind: 'bug'; stack: string });
+
+export function breakdownOf(error: unknown): Breakdown {
+  if (error instanceof UsageError) return { kind: 'usage', problems: [{ cause: error.reason }] };
+  if (error instanceof InputError) return { kind: 'input', problems: error.found };
+  if (error instanceof Error && 'syscall' in error) return breakdownOf(fileError(error));
+  const { message: text, stack = text } = error instanceof Error ? error : { message: String(error), stack: undefined };
+  return { kind: 'bug', problems: [{ cause: message('common.verbatim', { text }) }], stack };
 }
 
-export function bugMessage(error: unknown): string {
-  return `jevreg failed. This is a bug; please report it.\n${(error as Error)?.stack ?? error}`;
+function linesOf(breakdown: Breakdown, words: Words): string[] {
+  if (breakdown.kind === 'bug') return [words('cli.bug'), breakdown.stack];
+  if (breakdown.kind === 'input') return describeProblems(breakdown.problems, words);
+  return [...breakdown.problems.map(({ cause }) => words.say(cause)), words('usage.addHelp')];
+}
+
+export function printBreakdown(breakdown: Breakdown, words: Words): void {
+  process.stderr.write(`${linesOf(breakdown, words).join('\n')}\n`);
 }

@@ -1,11 +1,12 @@
 import { appendFileSync, existsSync, realpathSync } from 'node:fs';
 import { relative, resolve, sep } from 'node:path';
 import type { Report } from '../commands/report/types.ts';
+import type { Words } from '../messages/say.ts';
+import type { Problem } from '../model/message.ts';
 import { annotations, problemAnnotations, stepOutputs } from '../render/github.ts';
 import { renderMarkdown, renderMarkdownFailure } from '../render/markdown.ts';
 import { variable } from '../suite/environment.ts';
 import { ifWritable, readText } from '../suite/files.ts';
-import type { InputError } from '../suite/problems.ts';
 
 function fromWorkspace(path: string): string {
   const real = (given: string): string => (existsSync(given) ? realpathSync(given) : resolve(given));
@@ -30,7 +31,7 @@ export function tellGithub(report: Report, passes: boolean, isJson: boolean): vo
   append('GITHUB_OUTPUT', stepOutputs(report));
 }
 
-export function tellGithubOfFailure({ problems, message }: InputError): void {
-  process.stderr.write(`${problemAnnotations(problems, fromWorkspace).join('\n')}\n`);
-  addToSummary(renderMarkdownFailure(message.split('\n')));
+export function tellGithubOfFailure(problems: Problem[], words: Words): void {
+  process.stderr.write(`${problemAnnotations(problems, words, fromWorkspace).join('\n')}\n`);
+  addToSummary(renderMarkdownFailure(problems, words));
 }

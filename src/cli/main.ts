@@ -1,32 +1,27 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { EXIT } from './command.ts';
-import { asInputError, bugMessage } from './failure.ts';
-import { createProgram } from './program.ts';
-
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
-  const known = asInputError(error);
-  process.stderr.write(`${known?.message ?? bugMessage(error)}\n`);
-  return known ? EXIT.badInput : EXIT.couldNotJudge;
-}
+import { EXIT, type ExitCode } from './command.ts';
+import { parse } from './program.ts';
 
 // Until a command says otherwise, so that nothing which ends the process early can pass for green.
 process.exitCode = EXIT.couldNotJudge;
 // A reader that leaves early, such as `head`, must not change the exit code.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-async function main(): Promise<void> {
-  try {
-    await createProgram().parseAsync();
-  } catch (error) {
-    process.exitCode = report(error);
-    const [name, ...args] = process.argv.slice(2);
-    if (name === 'check' && process.exitCode !== EXIT.done)
-      await (await import('./check-failure.ts')).reportFailedCheck(args, error);
-  }
-  // A production module that the settings import may hold a timer or a connection open.
-  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+function main(args: string[]): Promise<ExitCode> {
+  return parse(args).then(
+    async (invocation) => (await import('./run.ts')).runCommand(invocation, args),
+    async (error) => {
+      const isVersion = error instanceof CommanderError && error.code === 'commander.version';
+      if (!isVersion) return (await import('./run.ts')).explainUsage(error, args);
+      process.stdout.write(`${error.message}\n`);
+      return EXIT.done;
+    },
+  );
 }
 
-main();
+main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+  // A production module that the settings import may hold a timer or a connection open.
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()));
+});

@@ -1,60 +1,59 @@
-import fs from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Progress } from '../answers/asker.ts';
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
-import { asInputError, bugMessage } from './failure.ts';
-import { type Input, isFollowed, stampOf, type Use } from './watch-inputs.ts';
+import type { Language } from '../model/message.ts';
+import { InputError } from '../suite/problems.ts';
+import { loadSuite, type Suite } from '../suite/suite.ts';
+import { type Breakdown, breakdownOf } from './failure.ts';
+import { dataFilesOf, importsOf, traceModules } from './watch-modules.ts';
 
 // One run of `check --watch`, in a process of its own.
 
-export type Order = CheckOptions & { suite: string };
+export type WatchedCheck = CheckOptions & { suite: string };
+export type RunResult = { report: Report } | { breakdown: Breakdown };
 
-export interface Outcome {
-  report?: Report;
-  failure?: string;
-}
-
-export interface Message {
-  input?: Input;
+/** What the run tells the process that started it. */
+export interface RunUpdate {
+  /** Modules and the questions file, which the next run is likely to read too. */
+  sources?: string[];
+  /** Files that the modules may have read or looked for. */
+  guesses?: string[];
+  settings?: { language?: Language };
   progress?: Progress;
-  outcome?: Outcome;
-  /** From Node itself. */
-  'watch:import'?: string[];
+  result?: RunResult;
 }
 
-const send = (message: Message, then?: () => void): unknown => process.send!(message, undefined, undefined, then);
+const send = (update: RunUpdate, then?: () => void): unknown => process.send?.(update, undefined, undefined, then);
 
-/** Reports each path that is used through this function, whether by jevreg, a module loader or the user's code. */
-function trace(owner: object, name: string, use: Use): void {
-  const original: (...args: unknown[]) => unknown = Reflect.get(owner, name);
-  const seen = new Set<string>();
-  const traced = (given: unknown, ...rest: unknown[]): unknown => {
-    const path = given instanceof URL ? fileURLToPath(given) : typeof given === 'string' ? resolve(given) : undefined;
-    if (path !== undefined && !seen.has(path) && isFollowed(path)) {
-      seen.add(path);
-      send({ input: { path, use, stamp: stampOf(path, use) } });
-    }
-    return original(given, ...rest);
-  };
-  Reflect.set(owner, name, Object.assign(traced, original));
+async function load(folder: string): Promise<Suite> {
+  const modules = new Set<string>();
+  const stopTracing = traceModules((module) => {
+    modules.add(module);
+    send({ sources: [module] });
+  });
+  try {
+    const suite = await loadSuite(folder).finally(stopTracing);
+    send({ settings: { language: suite.settings.language }, sources: [suite.questionsFile] });
+    return suite;
+  } catch (error) {
+    const faulty = breakdownOf(error).problems.flatMap(({ file }) => file ?? []);
+    const language = error instanceof InputError ? error.language : undefined;
+    send({ settings: { language }, sources: faulty, guesses: [...modules].flatMap(importsOf) });
+    throw error;
+  } finally {
+    // Only now, or a file that a module writes as it loads would cancel every run.
+    send({ guesses: [...modules].flatMap(dataFilesOf) });
+  }
 }
-
-for (const name of ['existsSync', 'statSync']) trace(fs, name, 'presence');
-for (const name of ['readFileSync', 'readFile', 'createReadStream']) trace(fs, name, 'content');
-trace(fs.promises, 'readFile', 'content');
-trace(fs, 'readdirSync', 'names');
-syncBuiltinESMExports();
 
 // A watch that was killed leaves nothing behind that goes on asking.
 process.on('disconnect', () => process.exit());
 
-const order: Order = JSON.parse(process.argv.pop()!);
-check(order.suite, { ...order, onProgress: (progress) => send({ progress }) })
+const options: WatchedCheck = JSON.parse(process.argv.splice(2).join(''));
+load(options.suite)
+  .then((suite) => check(suite, { ...options, onProgress: (progress) => send({ progress }) }))
   .then(
-    (report): Outcome => ({ report }),
-    (error): Outcome => ({ failure: asInputError(error)?.message ?? bugMessage(error) }),
+    (report): RunResult => ({ report }),
+    (error): RunResult => ({ breakdown: breakdownOf(error) }),
   )
-  .then((outcome) => send({ outcome }, () => process.exit()));
+  .then((result) => send({ result }, () => process.exit()));

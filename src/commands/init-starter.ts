@@ -1,56 +1,58 @@
+import type { Words } from '../messages/say.ts';
 import type { Question } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
 
-export const STARTER_QUESTIONS = `{
-  "is_urgent": {
-    "type": "noul",
-    "instructions": "Does this message need an answer today?"
-  },
-  "route": {
-    "type": "choice",
-    "instructions": "Which team should take this message?",
-    "criteria": {
-      "billing": "Invoices, charges and refunds",
-      "technical": "Bugs, errors and outages",
-      "other": "Anything else"
-    }
-  }
+export function starterQuestions(words: Words): string {
+  const criteria = {
+    billing: words('starter.billing'),
+    technical: words('starter.technical'),
+    other: words('starter.other'),
+  };
+  const questions = {
+    is_urgent: { type: 'noul', instructions: words('starter.isUrgent') },
+    route: { type: 'choice', instructions: words('starter.route'), criteria },
+  };
+  return `${JSON.stringify(questions, null, 2)}\n`;
 }
-`;
 
 const yamlKey = (id: string): string => (/^\p{L}[\p{L}\d_-]*$/u.test(id) ? id : JSON.stringify(id));
+const hasThreshold = ({ type }: Question): boolean => TYPES[type].cutOff === 'threshold';
 
-/** Settings to uncomment, for the first Noul and the first Choice or Score. */
+/** Settings to uncomment, for the first question that has a threshold and the first that has none. */
 function questionSettings(questions: readonly Question[]): string {
-  const noul = questions.find(({ type }) => type === 'noul');
-  const other = questions.find(({ type }) => type !== 'noul');
+  const yesOrNo = questions.find(hasThreshold);
+  const other = questions.find((question) => !hasThreshold(question));
+  const costs = other?.options.slice(0, 1).map((option) => `${yamlKey(option)}: 3`);
   return [
-    ...(noul ? [`${yamlKey(noul.id)}:`, '  threshold: 0.35', '  costs: { 1: 5 }'] : []),
-    ...(other
-      ? [`${yamlKey(other.id)}:`, `  costs: { ${yamlKey(other.options[0]!)}: 3 }`, '  limits: { minAccuracy: 0.85 }']
-      : []),
+    ...(yesOrNo ? [`${yamlKey(yesOrNo.id)}:`, '  threshold: 0.35', '  costs: { 1: 5 }'] : []),
+    ...(other ? [`${yamlKey(other.id)}:`, `  costs: { ${costs} }`, '  limits: { minAccuracy: 0.85 }'] : []),
   ]
     .map((line) => `#   ${line}\n`)
     .join('');
 }
 
-/** Every setting is commented out, so that the suite starts on the defaults that production has. */
-export function starterSettings(questionsFile: string | undefined, asked: readonly Question[]): string {
+export function languageLines(words: Words): string {
+  return `\n${words('starter.aboutLanguage')}\nlanguage: ${words.language}`;
+}
+
+/** The settings that bear on answers are commented out, so that the suite starts on production's defaults. */
+export function starterSettings(questionsFile: string | undefined, asked: readonly Question[], words: Words): string {
   const questions =
     questionsFile === undefined
       ? '# questionsFile: ../src/triage.ts#questions'
       : `questionsFile: ${JSON.stringify(questionsFile)}`;
-  return `
-# Name the version that production uses: an alias such as jev-latest moves, and then every answer does.
-# \`offline\` is a stand-in that needs no key. The key is TYPESAFE_API_KEY, in the environment or .env.
+  return `${languageLines(words)}
+
+${words('starter.aboutModel')}
 # model: jev-1.14.0
 
-# For a gateway or a local server.
+${words('starter.aboutBaseUrl')}
 # baseUrl: http://localhost:11434
 
-# Questions read from production's own file cannot drift from what runs.
+${words('starter.aboutQuestionsFile')}
 ${questions}
 
-# By question id. A mistake costs 1, or for a Score the distance in levels, unless it is listed.
+${words('starter.aboutQuestions')}
 # questions:
 ${questionSettings(asked)}`;
 }

@@ -1,26 +1,41 @@
 import { existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { type Words, wordsIn } from '../messages/say.ts';
+import { type Language, message, type Problem } from '../model/message.ts';
+import type { Question } from '../model/question.ts';
 import { readQuestion } from '../model/question-text.ts';
 import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { caseLine, withLabels } from '../suite/case-lines.ts';
 import { isModule } from '../suite/document.ts';
 import { CASES_FILE, ifWritable, readBytes, readText, readTextIfAny, scratchDir, writeWhole } from '../suite/files.ts';
+import { withSuiteLock } from '../suite/lock.ts';
 import { collecting, InputError } from '../suite/problems.ts';
 import { readQuestions } from '../suite/questions.ts';
-import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
-import { findFile, hasQuestions, loadDefinition, openQuestionsFile } from '../suite/suite.ts';
+import { mergeByUnion } from '../suite/rewrite.ts';
+import {
+  findFile,
+  hasQuestions,
+  languageIn,
+  openQuestions,
+  openQuestionsFile,
+  openSettings,
+  type SettingsSource,
+} from '../suite/suite.ts';
 import { compact, members } from '../text/json-text.ts';
-import { STARTER_QUESTIONS, starterSettings } from './init-starter.ts';
+import { languageLines, starterQuestions, starterSettings } from './init-starter.ts';
 
 const EXAMPLE_DIR = fileURLToPath(new URL('../example', import.meta.url));
 const SCHEMA = 'settings.schema.json';
 const SETTINGS_FILE = 'jevreg.yaml';
+const QUESTIONS_FILE = 'questions.json';
 
 export interface InitOptions {
   example?: boolean;
   /** Production's questions, as a path from the current folder, with `#name` for a named export. */
   questions?: string;
+  /** The language of the new files, which becomes the setting `language`. */
+  lang?: Language;
 }
 
 export interface Started {
@@ -37,7 +52,20 @@ export interface Started {
   completion: { file: string; line: string } | null;
 }
 
-type Files = [name: string, content: string][];
+/** The folder that the suite is to be in, and the settings that it has already. */
+export interface TargetFolder {
+  dir: string;
+  source: SettingsSource | undefined;
+  /** Why its settings could not be read. */
+  problems: Problem[];
+  language: Language | undefined;
+}
+
+interface SuiteDraft {
+  /** Contents by name. */
+  files: Map<string, string>;
+  questions: readonly Question[];
+}
 
 const pathFrom = (dir: string, file: string): string => relative(dir, file).split(sep).join('/');
 
@@ -62,68 +90,85 @@ function completionFor(dir: string): Started['completion'] {
   return { file: basename(file), line: file.endsWith('.json') ? inJson() : schemaLine(dir) };
 }
 
+const questionsIn = (text: string): Question[] => members(compact(text)).map(([id, text]) => readQuestion(id, text));
+
 /** Only the files named here are taken, so that nothing a user has left in the installed example comes along. */
-function exampleFiles(dir: string): Files {
+function exampleDraft(dir: string, words: Words): SuiteDraft {
   const suitePart =
     findFile(dir, 'jevreg') ??
     findFile(dir, 'questions') ??
     [CASES_FILE, BASELINES_DIR].map((name) => join(dir, name)).find((file) => existsSync(file));
   if (suitePart !== undefined) {
-    const cause = `There is a suite here already (${basename(suitePart)}).`;
-    throw new InputError({ file: dir, cause, fix: 'Name a new folder: `jevreg init FOLDER --example`.' });
+    const cause = message('init.suiteExists', { file: basename(suitePart) });
+    throw new InputError({ file: dir, cause, fix: message('init.nameNewFolder') });
   }
+  const read = (name: string): string => readText(join(EXAMPLE_DIR, name));
   const baselines = readdirSync(join(EXAMPLE_DIR, BASELINES_DIR))
     .filter(isBaselineName)
     .map((name) => `${BASELINES_DIR}/${name}`);
-  return [SETTINGS_FILE, 'questions.json', CASES_FILE, ...baselines, 'CHANGELOG.md', 'README.md'].map((name) => {
-    const text = readText(join(EXAMPLE_DIR, name));
-    return [name, name === SETTINGS_FILE ? text.replace(/^# yaml-language-server:.*/, () => schemaLine(dir)) : text];
-  });
+  const head = `${schemaLine(dir)}\n${languageLines(words)}`;
+  const files = new Map([[SETTINGS_FILE, read(SETTINGS_FILE).replace(/^# yaml-language-server:.*/, () => head)]]);
+  for (const name of [QUESTIONS_FILE, CASES_FILE, ...baselines, 'CHANGELOG.md', 'README.md'])
+    files.set(name, read(name));
+  return { files, questions: questionsIn(read(QUESTIONS_FILE)) };
 }
 
-/** The value for the setting `questionsFile`, once the questions there are known to be valid. */
-async function checkedQuestionsFile(dir: string, typed: string): Promise<string> {
+/** A suite on production's own questions, which must be valid. */
+async function productionDraft(dir: string, typed: string, words: Words): Promise<SuiteDraft> {
   if (typed.replace(/#.*/s, '').trim() === '') {
-    throw new InputError({ cause: '--questions names no file.', fix: 'Write, for example, src/triage.ts#questions.' });
+    throw new InputError({ cause: message('init.noQuestionsFile'), fix: message('init.questionsExample') });
   }
-  const questionsFile = pathFrom(dir, resolve(typed)) || '.';
-  const settingsFile = findFile(dir, 'jevreg');
-  if (settingsFile !== undefined) {
-    const fix = `Set questionsFile to ${JSON.stringify(questionsFile)} in it.`;
-    throw new InputError({ file: settingsFile, cause: 'This suite has settings, and init never changes them.', fix });
+  const path = pathFrom(dir, resolve(typed)) || '.';
+  const file = findFile(dir, 'jevreg');
+  if (file !== undefined) {
+    throw new InputError({ file, cause: message('init.hasSettings'), fix: message('init.setQuestionsFile', { path }) });
   }
-  await readQuestions(await openQuestionsFile(dir, questionsFile));
-  return questionsFile;
+  const { questions } = await readQuestions(await openQuestionsFile(dir, path));
+  const settings = `${schemaLine(dir)}\n${starterSettings(path, questions, words)}`;
+  return { files: new Map([[SETTINGS_FILE, settings]]).set(CASES_FILE, ''), questions };
 }
 
 /** A questions or settings file of any format stands for the starter's, since a suite may not have two. */
-async function starterFiles(dir: string, typed: string | undefined): Promise<Files> {
-  const questionsFile = typed === undefined ? undefined : await checkedQuestionsFile(dir, typed);
-  const own = await collecting([], async () => readQuestions(await openQuestionsFile(dir, questionsFile)));
-  const asked = own?.questions ?? members(compact(STARTER_QUESTIONS)).map(([id, text]) => readQuestion(id, text));
-  const settings = `${schemaLine(dir)}\n${starterSettings(questionsFile, asked)}`;
-  const files: Files = [[basename(findFile(dir, 'jevreg') ?? SETTINGS_FILE), settings]];
-  const ownQuestions = findFile(dir, 'questions');
-  if (questionsFile === undefined && (ownQuestions !== undefined || !(await hasQuestions(dir)))) {
-    files.push([basename(ownQuestions ?? 'questions.json'), STARTER_QUESTIONS]);
-  }
-  return [...files, [CASES_FILE, '']];
+async function starterDraft({ dir, source, problems }: TargetFolder, words: Words): Promise<SuiteDraft> {
+  const ownFile = findFile(dir, 'questions');
+  // Settings that cannot be read may say where the questions are.
+  if (ownFile === undefined && problems.length > 0) throw new InputError(problems);
+  const starter = starterQuestions(words);
+  const isNew = !hasQuestions(dir, source);
+  // What is wrong in files that are kept is for `check` to say.
+  const own = await collecting([], async () => readQuestions(await openQuestions(dir, source)));
+  const questions = own?.questions ?? questionsIn(starter);
+  const settings = `${schemaLine(dir)}\n${starterSettings(undefined, questions, words)}`;
+  const files = new Map([[basename(findFile(dir, 'jevreg') ?? SETTINGS_FILE), settings]]);
+  if (isNew || ownFile !== undefined) files.set(basename(ownFile ?? QUESTIONS_FILE), starter);
+  return { files: files.set(CASES_FILE, ''), questions: isNew || own ? questions : [] };
 }
 
-/** Starts a suite in `folder`. No file that is there is ever replaced. */
-export async function init(folder: string, { example, questions }: InitOptions = {}): Promise<Started> {
+/** Reads the settings that the folder may have, once, since they may be code. */
+export async function openTarget(folder: string): Promise<TargetFolder> {
   const dir = resolve(folder);
+  const problems: Problem[] = [];
+  const source = await collecting(problems, () => openSettings(dir));
+  return { dir, source, problems, language: languageIn(source) };
+}
+
+/** Starts a suite. No file that is there is ever replaced. */
+export async function init(target: TargetFolder, { example, questions, lang = 'en' }: InitOptions): Promise<Started> {
+  const { dir } = target;
+  const words = wordsIn(lang);
   if (example && questions !== undefined) {
-    throw new InputError({ cause: 'The example has its own questions.', fix: 'Use --example or --questions.' });
+    throw new InputError({ cause: message('init.exampleHasQuestions'), fix: message('init.exampleOrQuestions') });
   }
   if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
-    throw new InputError({ file: dir, cause: 'This is a file, not a folder.', fix: 'Name a folder for the suite.' });
+    throw new InputError({ file: dir, cause: message('init.isFile'), fix: message('init.nameFolder') });
   }
-  const files = example ? exampleFiles(dir) : await starterFiles(dir, questions);
+  const draft = example
+    ? exampleDraft(dir, words)
+    : await (questions === undefined ? starterDraft(target, words) : productionDraft(dir, questions, words));
   const written: string[] = [];
   const kept: string[] = [];
   await withSuiteLock(dir, () => {
-    for (const [name, content] of files) {
+    for (const [name, content] of draft.files) {
       const file = join(dir, name);
       const isFree = (): boolean => lstatSync(file, { throwIfNoEntry: false }) === undefined;
       (isFree() && writeWhole(file, content, isFree) ? written : kept).push(name);
@@ -133,10 +178,8 @@ export async function init(folder: string, { example, questions }: InitOptions =
     mergeByUnion(dir);
     (attributes() === before ? kept : written).push('.gitattributes');
   });
-  // What is wrong in files that were kept is for `check` to say.
-  const definition = await collecting([], () => loadDefinition(dir));
-  const labels = (definition?.questions ?? []).map((question) => [question, 0] as const);
-  const sampleCase = withLabels(caseLine({ id: '"1"', state: '"what production sends"' }), labels);
+  const labels = draft.questions.map((question) => [question, question.options[0]] as const);
+  const sampleCase = withLabels(caseLine({ id: '"1"', state: JSON.stringify(words('starter.state')) }), labels);
   const hasCases = Boolean(statSync(join(dir, CASES_FILE), { throwIfNoEntry: false })?.size);
   const completion = (await collecting([], () => completionFor(dir))) ?? null;
   return { dir, kind: example ? 'example' : 'starter', written, kept, sampleCase, hasCases, completion };

@@ -3,15 +3,16 @@ import { ANSWERS } from './answers.ts';
 import { CASES } from './cases.ts';
 import { CLI } from './cli.ts';
 import { COMMON } from './common.ts';
+import { DOCUMENTS } from './documents.ts';
 import { FINDINGS } from './findings.ts';
 import { GATE } from './gate.ts';
-import { HELP } from './help.ts';
 import { INIT } from './init.ts';
 import { LABEL } from './label.ts';
 import { LINT } from './lint.ts';
 import { LOGS } from './logs.ts';
 import { MARKDOWN } from './markdown.ts';
 import { MODEL } from './model.ts';
+import { PHRASES } from './phrases.ts';
 import { RELEASE } from './release.ts';
 import { REPORT } from './report.ts';
 import { SAMPLE } from './sample.ts';
@@ -21,11 +22,12 @@ import { SHEETS } from './sheets.ts';
 import { SUITE } from './suite.ts';
 import { TERMINAL } from './terminal.ts';
 
-/** Every message by code. The two browser pages keep their own words apart, so that no command has to load them. */
+/** Every message by code. `--help` and the two browser pages keep their own words apart, so that no command loads them. */
 export const CATALOGUE = {
   ...COMMON,
   ...MODEL,
   ...SUITE,
+  ...DOCUMENTS,
   ...SETTINGS,
   ...SERVICE,
   ...ANSWERS,
@@ -38,11 +40,11 @@ export const CATALOGUE = {
   ...SHEETS,
   ...LOGS,
   ...SAMPLE,
+  ...PHRASES,
   ...TERMINAL,
   ...MARKDOWN,
   ...RELEASE,
   ...CLI,
-  ...HELP,
   ...INIT,
   ...LABEL,
 };

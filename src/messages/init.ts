@@ -1,3 +1,117 @@
-import type { Catalogue } from './entry.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
 
-export const INIT = {} satisfies Catalogue;
+const enPlace = (folder: string): string => (folder === '.' ? 'this folder' : folder);
+const zhPlace = (folder: string): string => (folder === '.' ? '当前目录' : ` ${folder} `);
+
+/** What `init` says, and the words in the files that it writes. */
+export const INIT = {
+  'init.suiteExists': entry<{ file: string }>({
+    en: (p) => `There is a suite here already (${p.file}).`,
+    zh: (p) => `这里已经有一个套件了（${p.file}）。`,
+  }),
+  'init.nameNewFolder': {
+    en: 'Name a new folder: `jevreg init FOLDER --example`.',
+    zh: '请换一个新目录：`jevreg init 目录 --example`。',
+  },
+  'init.noQuestionsFile': { en: '--questions names no file.', zh: '--questions 没有指定文件。' },
+  'init.questionsExample': {
+    en: 'Write, for example, src/triage.ts#questions.',
+    zh: '写法例如 src/triage.ts#questions。',
+  },
+  'init.hasSettings': {
+    en: 'This suite has settings, and init never changes them.',
+    zh: '这个套件已有配置，init 不会改动它。',
+  },
+  'init.setQuestionsFile': entry<{ path: string }>({
+    en: (p) => `Set questionsFile to ${JSON.stringify(p.path)} in it.`,
+    zh: (p) => `请在其中把 questionsFile 设为 ${JSON.stringify(p.path)}。`,
+  }),
+  'init.exampleHasQuestions': { en: 'The example has its own questions.', zh: '示例套件自带问题。' },
+  'init.exampleOrQuestions': { en: 'Use --example or --questions.', zh: '--example 和 --questions 只能用一个。' },
+  'init.isFile': { en: 'This is a file, not a folder.', zh: '这是文件，不是目录。' },
+  'init.nameFolder': { en: 'Name a folder for the suite.', zh: '请为套件指定一个目录。' },
+
+  'init.wroteExample': entry<{ folder: string }>({
+    en: (p) => `Wrote the example suite in ${enPlace(p.folder)}.`,
+    zh: (p) => `已在${zhPlace(p.folder)}生成示例套件。`,
+  }),
+  'init.started': entry<{ folder: string }>({
+    en: (p) => `Started a suite in ${enPlace(p.folder)}.`,
+    zh: (p) => `已在${zhPlace(p.folder)}新建套件。`,
+  }),
+  'init.nothingWritten': entry<{ folder: string }>({
+    en: (p) => `There is a suite in ${enPlace(p.folder)} already.`,
+    zh: (p) => `${zhPlace(p.folder).trimStart()}里已经有套件了。`,
+  }),
+  'init.wrote': { en: 'Wrote', zh: '写入' },
+  'init.kept': { en: 'Kept', zh: '保留' },
+  'init.keptFiles': entry<Shortlist>({
+    en: (p) => `${en.list(p)} (already there)`,
+    zh: (p) => `${zh.list(p)}（原本就有）`,
+  }),
+  'init.sharedChangelog': {
+    en: '`jevreg accept` adds its entries to that CHANGELOG.md. To keep them apart, use another folder.',
+    zh: '`jevreg accept` 会往这个 CHANGELOG.md 里追加记录。如果不想混在一起，请换一个目录。',
+  },
+  'init.next': { en: 'Next', zh: '下一步' },
+  'init.checkExample': {
+    en: 'Compare the suite with its baseline. It runs on a built-in model, with no key:',
+    zh: '把套件与基线对比。示例使用内置模型，不需要密钥：',
+  },
+  'init.rewordOption': entry<{ file: string }>({
+    en: (p) => `Reword an option in ${p.file}, and check again.`,
+    zh: (p) => `改一改 ${p.file} 里某个选项的措辞，再检查一次。`,
+  }),
+  'init.replaceQuestions': entry<{ file: string }>({
+    en: (p) => `Replace ${p.file} with the questions that production sends.`,
+    zh: (p) => `把 ${p.file} 换成线上实际发送的问题。`,
+  }),
+  'init.addCompletion': entry<{ file: string }>({
+    en: (p) => `For completion in editors, put this first in ${p.file}:`,
+    zh: (p) => `想在编辑器里自动补全，请把这一行放在 ${p.file} 的最前面：`,
+  }),
+  'init.addCases': entry<{ file: string }>({
+    en: (p) => `Put labelled cases in ${p.file}, one a line:`,
+    zh: (p) => `把标注好的用例写进 ${p.file}，每行一条：`,
+  }),
+  'init.importCases': {
+    en: 'Or take them from a spreadsheet, or from shadow logs:',
+    zh: '也可以从表格导入，或从影子日志抽样：',
+  },
+  'init.setModel': entry<{ file: string }>({
+    en: (p) => `In ${p.file}, set model to the version that production uses.`,
+    zh: (p) => `在 ${p.file} 里把 model 设为线上使用的模型版本。`,
+  }),
+  'init.checkAndAccept': {
+    en: 'With TYPESAFE_API_KEY set, read the figures, then make them the baseline:',
+    zh: '设置好 TYPESAFE_API_KEY 后，先看指标，再把它定为基线：',
+  },
+
+  'starter.state': { en: 'what production sends', zh: '线上发送的内容' },
+  'starter.isUrgent': { en: 'Does this message need an answer today?', zh: '这条消息需要今天就回复吗？' },
+  'starter.route': { en: 'Which team should take this message?', zh: '这条消息应该交给哪个团队处理？' },
+  'starter.billing': { en: 'Invoices, charges and refunds', zh: '发票、扣费和退款' },
+  'starter.technical': { en: 'Bugs, errors and outages', zh: '程序缺陷、报错和服务中断' },
+  'starter.other': { en: 'Anything else', zh: '其他所有情况' },
+  'starter.aboutLanguage': {
+    en: '# The language of the terminal, the changelog and the reports: en or zh.',
+    zh: '# 终端输出、变更日志和报告使用的语言：en 或 zh。',
+  },
+  'starter.aboutModel': {
+    en: `# Name the version that production uses: an alias such as jev-latest moves, and then every answer does.
+# \`offline\` is a stand-in that needs no key. The key is TYPESAFE_API_KEY, in the environment or .env.`,
+    zh: `# 写明线上使用的模型版本：jev-latest 这类别名会指向新版本，所有回答也会跟着变。
+# \`offline\` 是不需要密钥的替身模型。密钥是 TYPESAFE_API_KEY，放在环境变量或 .env 里。`,
+  },
+  'starter.aboutBaseUrl': { en: '# For a gateway or a local server.', zh: '# 走网关或本地服务时填写。' },
+  'starter.aboutQuestionsFile': {
+    en: "# Questions read from production's own file cannot drift from what runs.",
+    zh: '# 直接从线上代码的文件读取问题，测的就不会和线上跑的不一致。',
+  },
+  'starter.aboutQuestions': {
+    en: '# By question id. A mistake costs 1, or for a Score the distance in levels, unless it is listed.',
+    zh: '# 按问题 id 配置。没有列出的错误代价为 1；Score 问题则是相差的等级数。',
+  },
+} satisfies Catalogue;

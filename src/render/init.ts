@@ -1,60 +1,56 @@
 import { join } from 'node:path';
 import type { Started } from '../commands/init.ts';
+import type { Words } from '../messages/say.ts';
 import { shownPath } from '../suite/problems.ts';
+import { shortlist } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
-import { type Screen, wrap } from './layout.ts';
+import { pad, type Screen, wrap } from './layout.ts';
 import { nextCommand } from './next-command.ts';
 
 /** What to do, then what to type. */
-type Step = [advice: string, ...lines: string[]];
+type InitStep = [advice: string, ...lines: string[]];
 
-function exampleSteps(folder: string): Step[] {
+function exampleSteps(folder: string, words: Words): InitStep[] {
   return [
-    ['Compare the suite with its baseline. It runs on a built-in model, with no key:', nextCommand(folder, 'check')],
-    [`Reword an option in ${join(folder, 'questions.json')}, and check again.`],
+    [words('init.checkExample'), nextCommand(folder, 'check')],
+    [words('init.rewordOption', { file: join(folder, 'questions.json') })],
   ];
 }
 
-function starterSteps(folder: string, { written, sampleCase, hasCases, completion }: Started): Step[] {
-  const steps: Step[] = [];
-  if (written.includes('questions.json')) {
-    steps.push([`Replace ${join(folder, 'questions.json')} with the questions that production sends.`]);
-  }
-  if (completion) {
-    steps.push([`For completion in editors, put this first in ${join(folder, completion.file)}:`, completion.line]);
-  }
+function starterSteps(
+  folder: string,
+  words: Words,
+  { written, sampleCase, hasCases, completion }: Started,
+): InitStep[] {
+  const at = (name: string): { file: string } => ({ file: join(folder, name) });
+  const steps: InitStep[] = [];
+  if (written.includes('questions.json')) steps.push([words('init.replaceQuestions', at('questions.json'))]);
+  if (completion) steps.push([words('init.addCompletion', at(completion.file)), completion.line]);
   if (!hasCases) {
     steps.push(
-      [`Put labelled cases in ${join(folder, 'cases.jsonl')}, one a line:`, sampleCase],
-      [
-        'Or take them from a spreadsheet, or from shadow logs:',
-        nextCommand(folder, 'import', 'FILE'),
-        nextCommand(folder, 'sample', 'LOG'),
-      ],
+      [words('init.addCases', at('cases.jsonl')), sampleCase],
+      [words('init.importCases'), nextCommand(folder, 'import', 'FILE'), nextCommand(folder, 'sample', 'LOG')],
     );
   }
-  if (written.includes('jevreg.yaml')) {
-    steps.push([`In ${join(folder, 'jevreg.yaml')}, set model to the version that production uses.`]);
-  }
-  const advice = 'With TYPESAFE_API_KEY set, read the figures, then make them the baseline:';
-  return [...steps, [advice, nextCommand(folder, 'check'), nextCommand(folder, 'accept')]];
+  if (written.includes('jevreg.yaml')) steps.push([words('init.setModel', at('jevreg.yaml'))]);
+  return [...steps, [words('init.checkAndAccept'), nextCommand(folder, 'check'), nextCommand(folder, 'accept')]];
 }
 
 export function renderStarted(started: Started, screen: Screen): string[] {
   const { kind, written, kept } = started;
+  const { words } = screen;
   const { bold, cyan, yellow } = screen.colors;
   const folder = shownPath(started.dir);
-  const place = folder === '.' ? 'this folder' : plain(folder);
-  const headline = `${kind === 'example' ? 'Wrote the example suite' : 'Started a suite'} in ${place}.`;
-  const lines = [bold(written.length > 0 ? headline : `There is a suite in ${place} already.`)];
-  if (written.length > 0) lines.push(...wrap(written.join(', '), screen, ' '.repeat(9), '  Wrote  '));
-  if (kept.length > 0) lines.push(...wrap(`${kept.join(', ')} (already there)`, screen, ' '.repeat(9), '  Kept   '));
-  if (kept.includes('CHANGELOG.md')) {
-    const warning = '`jevreg accept` adds its entries to that CHANGELOG.md. To keep them apart, use another folder.';
-    lines.push(...wrap(yellow(warning), screen, '  '));
-  }
-  lines.push('', bold('Next'));
-  for (const [advice, ...typed] of kind === 'example' ? exampleSteps(folder) : starterSteps(folder, started)) {
+  const headline =
+    written.length === 0 ? 'init.nothingWritten' : kind === 'example' ? 'init.wroteExample' : 'init.started';
+  const row = (title: string, files: string): string[] => wrap(files, screen, ' '.repeat(9), `  ${pad(title, 7)}`);
+  const lines = [bold(plain(words(headline, { folder })))];
+  if (written.length > 0) lines.push(...row(words('init.wrote'), words('common.list', shortlist(written, Infinity))));
+  if (kept.length > 0) lines.push(...row(words('init.kept'), words('init.keptFiles', shortlist(kept, Infinity))));
+  if (kept.includes('CHANGELOG.md')) lines.push(...wrap(yellow(words('init.sharedChangelog')), screen, '  '));
+  lines.push('', bold(words('init.next')));
+  const steps = kind === 'example' ? exampleSteps(folder, words) : starterSteps(folder, words, started);
+  for (const [advice, ...typed] of steps) {
     lines.push(...wrap(plain(advice), screen, '  '), ...typed.map((line) => `    ${cyan(plain(line))}`));
   }
   return lines;

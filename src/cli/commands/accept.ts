@@ -1,12 +1,14 @@
 import { type AcceptOptions, accept } from '../../commands/accept.ts';
 import { acceptLines } from '../../render/terminal/accept.ts';
+import { loadSuite } from '../../suite/suite.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { print } from '../output.ts';
 import { withProgress } from '../progress.ts';
+import type { Terminal } from '../terminal.ts';
 
-export async function run(flags: CommonFlags & AcceptOptions): Promise<ExitCode> {
-  const acceptance = await withProgress((onProgress) => accept(flags.suite, { ...flags, onProgress }));
-  print(flags, acceptance, acceptLines);
+export async function run(flags: CommonFlags & AcceptOptions, terminal: Terminal): Promise<ExitCode> {
+  const suite = await terminal.open(loadSuite);
+  const acceptance = await withProgress(terminal, (onProgress) => accept(suite, { ...flags, onProgress }));
+  terminal.print(acceptance, acceptLines);
   if (acceptance.outcome !== 'refused') return EXIT.done;
   return acceptance.report.verdict === 'incomplete' ? EXIT.couldNotJudge : EXIT.stopped;
 }

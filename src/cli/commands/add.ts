@@ -1,30 +1,33 @@
 import { type AddOptions, add } from '../../commands/add.ts';
+import { message } from '../../model/message.ts';
 import { renderAdded } from '../../render/add.ts';
 import { decodeText } from '../../suite/files.ts';
-import { LIMITS, mebibytes } from '../../suite/limits.ts';
+import { LIMITS } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';
+import { loadDefinition } from '../../suite/suite.ts';
+import { MIB } from '../../text/numbers.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { print } from '../output.ts';
+import type { Terminal } from '../terminal.ts';
 
-const FILE = 'standard input';
-
-async function readInput(): Promise<string> {
+async function readInput(name: string): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of process.stdin) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > LIMITS.lineBytes) {
-      throw new InputError({ file: FILE, cause: `The case is over the limit of ${mebibytes(LIMITS.lineBytes)}.` });
+      throw new InputError({ file: name, cause: message('cli.caseTooLarge', { mebibytes: LIMITS.lineBytes / MIB }) });
     }
   }
-  return decodeText(Buffer.concat(chunks), FILE).replace(/\r?\n$/, '');
+  return decodeText(Buffer.concat(chunks), name).replace(/\r?\n$/, '');
 }
 
-export async function run(flags: CommonFlags & AddOptions): Promise<ExitCode> {
-  const state = flags.state === '-' ? await readInput() : flags.state;
-  const input = state === undefined && !flags.from && !process.stdin.isTTY ? await readInput() : undefined;
-  const added = await add(flags.suite, { ...flags, state, input });
-  print(flags, added, (_, screen) => renderAdded(added, screen, flags.suite));
+export async function run(flags: CommonFlags & AddOptions, terminal: Terminal): Promise<ExitCode> {
+  const definition = await terminal.open(loadDefinition);
+  const name = terminal.words('cli.standardInput');
+  const state = flags.state === '-' ? await readInput(name) : flags.state;
+  const input = state === undefined && !flags.from && !process.stdin.isTTY ? await readInput(name) : undefined;
+  const added = await add(definition, { ...flags, state, input });
+  terminal.print(added, (_, screen) => renderAdded(added, screen, flags.suite));
   return EXIT.done;
 }

@@ -1,33 +1,40 @@
 import { type HistoryOptions, history, oldRelease } from '../../commands/history.ts';
 import { historyLines } from '../../render/terminal/history.ts';
+import { loadSuite } from '../../suite/suite.ts';
 import { indented, objectText } from '../../text/json-text.ts';
 import { plain } from '../../text/strings.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { inert, print } from '../output.ts';
+import { inert } from '../json.ts';
+import type { Terminal } from '../terminal.ts';
 
 /** The questions alone go to stdout, so that they can be sent straight into questions.json. */
-function show(dir: string, name: string): void {
+async function show(dir: string, name: string, terminal: Terminal): Promise<void> {
   const { release, model, questions } = oldRelease(dir, name);
-  const bounds = questions.flatMap(({ id, rules }) =>
-    (['threshold', 'minConfidence'] as const).flatMap((setting) =>
-      rules[setting] === undefined ? [] : [`, ${id} ${setting} ${rules[setting]}`],
-    ),
+  const cutOffs = questions.flatMap(({ id, rules }) =>
+    (['threshold', 'minConfidence'] as const).flatMap((setting) => {
+      const value = rules[setting];
+      return value === undefined ? [] : [{ question: id, setting, value }];
+    }),
   );
-  process.stderr.write(`${plain(`${release} ran on ${model}${bounds.join('')}.`)}\n`);
+  // The suite is not loaded, since a rollback must work when today's questions are broken.
+  await terminal.findLanguage();
+  process.stderr.write(`${plain(terminal.words('cli.releaseRanOn', { release, model, cutOffs }))}\n`);
   process.stdout.write(`${inert(indented(objectText(questions.map(({ id, text }) => [id, text]))))}\n`);
 }
 
 export async function run(
   flags: CommonFlags & HistoryOptions & { show?: string; verbose?: boolean },
+  terminal: Terminal,
 ): Promise<ExitCode> {
-  if (flags.show !== undefined) show(flags.suite, flags.show);
+  if (flags.show !== undefined) await show(flags.suite, flags.show, terminal);
   else {
     const view = {
       suite: flags.suite,
       isNamed: (flags.question ?? flags.class ?? flags.case) !== undefined,
       isVerbose: flags.verbose ?? false,
     };
-    print(flags, await history(flags.suite, flags), (result, screen) => historyLines(result, screen, view));
+    const suite = await terminal.open(loadSuite);
+    terminal.print(await history(suite, flags), (result, screen) => historyLines(result, screen, view));
   }
   return EXIT.done;
 }

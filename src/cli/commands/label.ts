@@ -4,12 +4,12 @@ import { serveSession } from '../../label/server.ts';
 import { Session } from '../../label/session.ts';
 import { labelLines } from '../../render/label.ts';
 import { nextCommand } from '../../render/next-command.ts';
+import { loadDefinition } from '../../suite/suite.ts';
 import { plain } from '../../text/strings.ts';
-import { count } from '../../text/words.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { print } from '../output.ts';
+import type { Terminal } from '../terminal.ts';
 
-interface Flags extends CommonFlags {
+interface LabelFlags extends CommonFlags {
   port?: number;
   open: boolean;
 }
@@ -22,18 +22,18 @@ function openBrowser(url: string): void {
   opener.on('error', () => {}).unref();
 }
 
-export async function run(flags: Flags): Promise<ExitCode> {
-  const session = new Session(await openDesk(flags.suite));
+export async function run(flags: LabelFlags, terminal: Terminal): Promise<ExitCode> {
+  const session = new Session(await openDesk(await terminal.open(loadDefinition)));
   const { counts, held } = (await session.act({ kind: 'show', queue: 'inbox' })).snapshot;
   const url = await serveSession(session, flags.port ?? 0);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  print(flags, { url, waiting: counts.inbox, suspect: counts.review, cases: counts.set, held }, labelLines);
+  terminal.print({ url, waiting: counts.inbox, suspect: counts.review, cases: counts.set, held }, labelLines);
   if (flags.open && process.stdout.isTTY) openBrowser(url);
   await stopped;
   const { done } = session.progress;
   if (done.inbox + done.review > 0) {
-    const summary = `Finished ${count(done.inbox, 'case')}, and reviewed ${done.review}.`;
-    process.stderr.write(`\n${summary} Next: ${plain(nextCommand(flags.suite, 'check'))}\n`);
+    const summary = { labelled: done.inbox, reviewed: done.review, command: nextCommand(flags.suite, 'check') };
+    process.stderr.write(`\n${plain(terminal.words('cli.labellingDone', summary))}\n`);
   }
   return EXIT.done;
 }

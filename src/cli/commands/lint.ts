@@ -1,10 +1,11 @@
 import { type LintOptions, lint } from '../../commands/lint.ts';
 import { renderLint } from '../../render/lint.ts';
+import { loadDefinition } from '../../suite/suite.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { print } from '../output.ts';
+import type { Terminal } from '../terminal.ts';
 
-export async function run(flags: CommonFlags & LintOptions): Promise<ExitCode> {
-  const report = await lint(flags.suite, flags);
-  print(flags, report, renderLint);
+export async function run(flags: CommonFlags & LintOptions, terminal: Terminal): Promise<ExitCode> {
+  const report = await lint(await terminal.open(loadDefinition), flags);
+  terminal.print(report, renderLint);
   return report.errors > 0 ? EXIT.stopped : EXIT.done;
 }

@@ -1,13 +1,3 @@
-import { createScreen, type Screen } from '../render/layout.ts';
-import type { CommonFlags } from './command.ts';
-
-export function stdoutScreen(): Screen {
-  const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
-  const hasColor = FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && !NO_COLOR && TERM !== 'dumb';
-  const columns = process.stdout.columns || Number(COLUMNS) || 100;
-  return createScreen(Math.min(120, Math.max(60, columns)), hasColor);
-}
-
 const LONG_LIST = 1000;
 const ONE_WRITE = 1_000_000;
 
@@ -27,16 +17,7 @@ function* jsonPieces(result: object): Generator<string> {
   yield '\n}\n';
 }
 
-/** Prints a command's result: as JSON, or as the lines that `render` makes of it. */
-export function print<T extends object>(
-  flags: CommonFlags,
-  result: T,
-  render: (result: T, screen: Screen) => string[],
-): void {
-  if (!flags.json) {
-    process.stdout.write(`${render(result, stdoutScreen()).join('\n')}\n`);
-    return;
-  }
+export function printJson(result: object): void {
   let waiting = '';
   for (const piece of jsonPieces(result)) {
     if (waiting.length > ONE_WRITE) {

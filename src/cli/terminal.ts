@@ -1,0 +1,62 @@
+import { sharedWords, type Words, wordsIn } from '../messages/say.ts';
+import type { Language } from '../model/message.ts';
+import { createScreen, type Screen } from '../render/layout.ts';
+import { InputError } from '../suite/problems.ts';
+import { type Definition, languageSetting } from '../suite/suite.ts';
+import { languageNamed } from './arguments.ts';
+import type { CommonFlags } from './command.ts';
+import { printJson } from './json.ts';
+
+function localeLanguage(): Language {
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env;
+  // Windows sets none of these. Of Intl's classes, PluralRules starts twenty times sooner than DateTimeFormat.
+  return languageNamed(LC_ALL || LC_MESSAGES || LANG || new Intl.PluralRules().resolvedOptions().locale) ?? 'en';
+}
+
+export function stdoutScreen(words: Words): Screen {
+  const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
+  const hasColor = FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && !NO_COLOR && TERM !== 'dumb';
+  const columns = process.stdout.columns || Number(COLUMNS) || 100;
+  return createScreen(Math.min(120, Math.max(60, columns)), hasColor, words);
+}
+
+/** Where one command prints, and in which language. */
+export class Terminal {
+  /** The suite's setting `language`. The whole is undefined until the settings have been read. */
+  settings: { language?: Language } | undefined;
+
+  constructor(private readonly flags: CommonFlags) {}
+
+  /** For the person at the terminal: the flag, else the setting, else the locale. */
+  get words(): Words {
+    return wordsIn(this.flags.lang ?? this.settings?.language ?? localeLanguage());
+  }
+
+  /** For report files and CI: the flag, else the setting, else English. */
+  get sharedWords(): Words {
+    return sharedWords(this.flags, this.settings ?? {});
+  }
+
+  /** Loads the suite and notes its language, even if the rest of it is invalid. */
+  async open<Loaded extends Definition>(load: (folder: string) => Promise<Loaded>): Promise<Loaded> {
+    try {
+      const suite = await load(this.flags.suite);
+      this.settings = suite.settings;
+      return suite;
+    } catch (error) {
+      this.settings = { language: error instanceof InputError ? error.language : undefined };
+      throw error;
+    }
+  }
+
+  /** For what is said with no suite loaded. Settings that were read are not read again, since they may be code. */
+  async findLanguage(): Promise<void> {
+    if (this.flags.lang === undefined) this.settings ??= { language: await languageSetting(this.flags.suite) };
+  }
+
+  /** Prints a command's result: as JSON, or as the lines that `render` makes of it. */
+  print<Result extends object>(result: Result, render: (result: Result, screen: Screen) => string[]): void {
+    if (this.flags.json) printJson(result);
+    else process.stdout.write(`${render(result, stdoutScreen(this.words)).join('\n')}\n`);
+  }
+}
