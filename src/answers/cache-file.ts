@@ -1,53 +1,71 @@
 import { closeSync, openSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { type Answer, answerText, REPEATS, readAnswer } from '../model/answer.ts';
+import { isMessage } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { ifWritable, writeWhole } from '../suite/files.ts';
+import { unique } from '../text/lists.ts';
 
 /** A first answer, a repeat of it, or a repeat made to settle the baseline's side. */
-const LANES = ['first', 'repeat', 'baseline'] as const;
-export type Lane = (typeof LANES)[number];
+const KINDS = ['first', 'repeat', 'baseline'] as const;
+export type AnswerKind = (typeof KINDS)[number];
 
-/** Answers by state digest and lane. */
-export class Shelf {
-  readonly #lanes: Record<Lane, Map<string, Answer[]>> = { first: new Map(), repeat: new Map(), baseline: new Map() };
+/** Answers to one question, by the digest of the state. */
+export interface CachedAnswers {
+  get(digest: string, kind: AnswerKind): readonly Answer[];
+  add(digest: string, kind: AnswerKind, answer: Answer): void;
+}
 
-  get(digest: string, lane: Lane): readonly Answer[] {
-    return this.#lanes[lane].get(digest) ?? [];
+export class AnswersInMemory implements CachedAnswers {
+  readonly #byKind: Record<AnswerKind, Map<string, Answer[]>> = {
+    first: new Map(),
+    repeat: new Map(),
+    baseline: new Map(),
+  };
+
+  get(digest: string, kind: AnswerKind): readonly Answer[] {
+    return this.#byKind[kind].get(digest) ?? [];
   }
 
-  add(digest: string, lane: Lane, answer: Answer): void {
+  add(digest: string, kind: AnswerKind, answer: Answer): void {
     // Repeats belong to the first answer that they settled.
-    if (lane === 'first') this.#lanes.repeat.delete(digest);
-    this.#lanes[lane].set(digest, lane === 'first' ? [answer] : [...this.get(digest, lane), answer].slice(-REPEATS));
+    if (kind === 'first') this.#byKind.repeat.delete(digest);
+    this.#byKind[kind].set(digest, kind === 'first' ? [answer] : [...this.get(digest, kind), answer].slice(-REPEATS));
   }
 }
 
 /**
  * The answers of one model to one version of one question, in an append-only file of their own. A run opens only the
- * files of today's questions, so old edits never slow it.
+ * files of its own questions, so old edits never slow it.
  */
-export class ShelfFile {
+export class CacheFile implements CachedAnswers {
   readonly file: string;
-  readonly shelf = new Shelf();
   hasUnsaved = false;
   readonly #question: Question;
+  readonly #makeFolder: () => void;
+  readonly #answers = new AnswersInMemory();
   #lines = 0;
   #descriptor: number | undefined;
 
-  constructor(file: string, question: Question) {
+  constructor(file: string, question: Question, makeFolder: () => void) {
     this.file = file;
     this.#question = question;
+    this.#makeFolder = makeFolder;
     for (const line of ifWritable(() => readFileSync(file, 'utf8'))?.split('\n') ?? []) this.#load(line);
+    // The access time decides which files are pruned, and many disks do not keep it by themselves.
     if (this.#lines > 0) ifWritable(() => utimesSync(file, new Date(), statSync(file).mtime));
   }
 
-  append(digest: string, lane: Lane, answer: Answer, makeFolder: () => void): void {
-    this.shelf.add(digest, lane, answer);
+  get(digest: string, kind: AnswerKind): readonly Answer[] {
+    return this.#answers.get(digest, kind);
+  }
+
+  add(digest: string, kind: AnswerKind, answer: Answer): void {
+    this.#answers.add(digest, kind, answer);
     this.#lines++;
     const isSaved = ifWritable(() => {
-      if (this.#descriptor === undefined) makeFolder();
+      if (this.#descriptor === undefined) this.#makeFolder();
       this.#descriptor ??= openSync(this.file, 'a');
-      writeFileSync(this.#descriptor, this.#line(digest, lane, answer));
+      writeFileSync(this.#descriptor, this.#line(digest, kind, answer));
       return true;
     });
     if (!isSaved) this.hasUnsaved = true;
@@ -59,25 +77,25 @@ export class ShelfFile {
     closeSync(this.#descriptor);
     this.#descriptor = undefined;
     if (this.#lines <= 2 * digests.length + 100) return true;
-    const live = [...new Set(digests)].flatMap((digest) =>
-      LANES.flatMap((lane) => this.shelf.get(digest, lane).map((answer) => this.#line(digest, lane, answer))),
+    const live = unique(digests).flatMap((digest) =>
+      KINDS.flatMap((kind) => this.get(digest, kind).map((answer) => this.#line(digest, kind, answer))),
     );
     if (this.#lines > 2 * live.length) ifWritable(() => writeWhole(this.file, live.join('')));
     return true;
   }
 
   // The break comes first, so that a line torn by a kill or a full disk never spoils the next one.
-  #line(digest: string, lane: Lane, answer: Answer): string {
-    return `\n["${digest}","${lane}",${answerText(this.#question, answer)}]`;
+  #line(digest: string, kind: AnswerKind, answer: Answer): string {
+    return `\n["${digest}","${kind}",${answerText(this.#question, answer)}]`;
   }
 
   #load(line: string): void {
     if (!line.endsWith('}]')) return;
     this.#lines++;
     try {
-      const [digest, lane, given] = JSON.parse(line);
+      const [digest, kind, given] = JSON.parse(line);
       const answer = readAnswer(this.#question, given);
-      if (typeof answer !== 'string') this.shelf.add(digest, lane, answer);
+      if (!isMessage(answer)) this.#answers.add(digest, kind, answer);
     } catch {
       // A torn line: its case is asked again.
     }

@@ -1,32 +1,30 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Answer } from '../model/answer.ts';
 import type { Question } from '../model/question.ts';
 import { ifWritable, scratchDir, scratchPath } from '../suite/files.ts';
 import { digestOf } from '../text/digest.ts';
-import { type Lane, Shelf, ShelfFile } from './cache-file.ts';
+import { getOrCreate } from '../text/lists.ts';
+import { MIB } from '../text/numbers.ts';
+import { AnswersInMemory, type CachedAnswers, CacheFile } from './cache-file.ts';
 
-/** Besides those in use, the store keeps this many versions of questions, in this much room. */
+export type { AnswerKind, CachedAnswers } from './cache-file.ts';
+
+/** Besides those in use, the cache keeps this many versions of questions, in this much room. */
 const MOST_FILES = 100;
-const MOST_BYTES = 64 * 1024 * 1024;
+const MOST_BYTES = 64 * MIB;
 
 /** Whether earlier runs' answers are read, and whether this run's are written. It always remembers its own. */
-export type Access = 'read-write' | 'write' | 'none';
-
-export interface StoredAnswers {
-  get(digest: string, lane: Lane): readonly Answer[];
-  add(digest: string, lane: Lane, answer: Answer): void;
-}
+export type CacheAccess = 'read-write' | 'write' | 'none';
 
 /** A folder of answers inside `.jevreg/`. */
-export class Store {
+export class AnswerCache {
   readonly #suiteDir: string;
   readonly #name: string;
-  readonly #access: Access;
-  readonly #opened = new Map<string, StoredAnswers>();
-  readonly #files: ShelfFile[] = [];
+  readonly #access: CacheAccess;
+  readonly #opened = new Map<string, CachedAnswers>();
+  readonly #files: CacheFile[] = [];
 
-  constructor(suiteDir: string, name: string, access: Access) {
+  constructor(suiteDir: string, name: string, access: CacheAccess) {
     this.#suiteDir = suiteDir;
     this.#name = name;
     this.#access = access;
@@ -37,13 +35,10 @@ export class Store {
   }
 
   /** `key` is everything but the state that the answers depend on. */
-  open(key: string, question: Question): StoredAnswers {
-    let answers = this.#opened.get(key);
-    if (!answers) {
-      answers = this.#access === 'none' ? new Shelf() : this.#openFile(key, question);
-      this.#opened.set(key, answers);
-    }
-    return answers;
+  open(key: string, question: Question): CachedAnswers {
+    return getOrCreate(this.#opened, key, () =>
+      this.#access === 'none' ? new AnswersInMemory() : this.#openFile(key, question),
+    );
   }
 
   /** Removes every file, or those last written more than `ageMs` ago. */
@@ -64,16 +59,17 @@ export class Store {
     }
   }
 
-  #openFile(key: string, question: Question): StoredAnswers {
-    const file = new ShelfFile(scratchPath(this.#suiteDir, this.#name, `${digestOf(key)}.jsonl`), question);
+  #openFile(key: string, question: Question): CachedAnswers {
+    const path = scratchPath(this.#suiteDir, this.#name, `${digestOf(key)}.jsonl`);
+    const file = new CacheFile(path, question, () => scratchDir(this.#suiteDir, this.#name));
     this.#files.push(file);
-    const visible = this.#access === 'write' ? new Shelf() : file.shelf;
-    const makeFolder = (): string => scratchDir(this.#suiteDir, this.#name);
+    if (this.#access === 'read-write') return file;
+    const thisRun = new AnswersInMemory();
     return {
-      get: (digest, lane) => visible.get(digest, lane),
-      add(digest, lane, answer) {
-        file.append(digest, lane, answer, makeFolder);
-        if (visible !== file.shelf) visible.add(digest, lane, answer);
+      get: (digest, kind) => thisRun.get(digest, kind),
+      add(digest, kind, answer) {
+        file.add(digest, kind, answer);
+        thisRun.add(digest, kind, answer);
       },
     };
   }

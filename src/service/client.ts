@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { round } from '../text/numbers.ts';
+import { isMessage, message } from '../model/message.ts';
 import { Pacer } from './pacer.ts';
 import type { Service } from './service.ts';
-import { type Failure, isFailure, type Outcome, type Request, type Transport } from './wire.ts';
+import { type Failure, isFailure, type Outcome, type ServiceRequest, type Transport } from './wire.ts';
 
 /** With no valid reply for this long, the service is down. A rate limit gets longer, as some are per minute. */
 const SILENCE_MS = 45_000;
@@ -17,10 +17,10 @@ export interface Usage {
   dollars: number;
 }
 
-export interface Batch {
-  requests: readonly Request[];
+export interface Batch<R extends ServiceRequest> {
+  requests: readonly R[];
   /** Called as each request ends. A failure here is that case's own. */
-  onOutcome(outcome: Outcome, position: number): void;
+  onOutcome(outcome: Outcome, request: R): void;
   onRetry(failure: Failure): void;
   signal: AbortSignal | undefined;
 }
@@ -28,12 +28,12 @@ export interface Batch {
 export interface Client {
   usage: Usage;
   /** Resolves to the failure that stopped the batch, if one did. */
-  send(batch: Batch): Promise<Failure | undefined>;
+  send<R extends ServiceRequest>(batch: Batch<R>): Promise<Failure | undefined>;
 }
 
 /** The first and the longest wait. A garbled reply is no sign of load, and after a 429 the pacer does the slowing. */
 const BACKOFF_MS: Partial<Record<Failure['kind'], [first: number, longest: number]>> = {
-  passing: [250, 8000],
+  transient: [250, 8000],
   garbled: [25, 8000],
   throttled: [250, 2000],
 };
@@ -48,17 +48,12 @@ function backoffMs({ kind, waitMs }: Failure, tries: number): number | undefined
 
 function faultOf(outcome: Outcome): Failure | undefined {
   if (isFailure(outcome)) return outcome;
-  const invalid = outcome.answers.find((answer) => typeof answer === 'string');
-  return invalid === undefined ? undefined : { kind: 'garbled', cause: `An answer is not valid: ${invalid}.` };
+  const why = [...outcome.answers.values()].find(isMessage);
+  return why && { kind: 'garbled', cause: message('reply.invalidAnswer', { why }) };
 }
 
-function down({ cause, fix, waitMs }: Failure): Failure {
-  const asked = waitMs === undefined ? '' : ` It asks for a wait of ${round(waitMs / 1000)} s.`;
-  return {
-    kind: 'down',
-    cause: `The service is not answering. ${cause}${asked}`,
-    fix: fix ?? 'Check baseUrl and the network, then run again.',
-  };
+function down({ cause, fix = message('service.checkNetwork'), waitMs }: Failure): Failure {
+  return { kind: 'down', cause: message('service.down', { cause, waitMs }), fix };
 }
 
 export function createClient(service: Service, transport: Transport): Client {
@@ -74,7 +69,8 @@ export function createClient(service: Service, transport: Transport): Client {
     usage.dollars += outcome.dollars ?? (outcome.inputTokens * service.price) / 1e6;
   }
 
-  async function send({ requests, onOutcome, onRetry, signal: userSignal }: Batch): Promise<Failure | undefined> {
+  async function send<R extends ServiceRequest>(batch: Batch<R>): Promise<Failure | undefined> {
+    const { requests, onOutcome, onRetry, signal: userSignal } = batch;
     userSignal?.throwIfAborted();
     const stopper = new AbortController();
     const { signal } = stopper;
@@ -108,14 +104,14 @@ export function createClient(service: Service, transport: Transport): Client {
       else watchdog = setTimeout(() => stopper.abort(down(fault)), deadline - now);
     }
 
-    async function ask(request: Request): Promise<Outcome | undefined> {
+    async function ask(request: R): Promise<Outcome | undefined> {
       let failed = 0;
       for (let tries = 1; !signal.aborted; tries++) {
-        const turn = await pacer.turn();
-        const outcome = signal.aborted ? undefined : await transport(request, signal, () => pacer.sent(turn));
+        const started = await pacer.start();
+        const outcome = signal.aborted ? undefined : await transport(request, signal, () => pacer.sent(started));
         const fault = outcome && faultOf(outcome);
         const waitMs = fault && backoffMs(fault, tries);
-        if (fault?.kind === 'throttled') pacer.refused(turn, waitMs!);
+        if (fault?.kind === 'throttled' && waitMs !== undefined) pacer.refused(started, waitMs);
         else pacer.done();
         if (outcome) bill(outcome);
         if (!fault || fault.kind === 'case') {
@@ -137,12 +133,13 @@ export function createClient(service: Service, transport: Transport): Client {
       return undefined;
     }
 
-    let next = 0;
+    // The workers share one iterator, so each takes the next request that no other has taken.
+    const queue = requests.values();
     async function work(): Promise<void> {
-      while (next < requests.length && !signal.aborted) {
-        const position = next++;
-        const outcome = await ask(requests[position]!);
-        if (outcome) onOutcome(outcome, position);
+      for (const request of queue) {
+        if (signal.aborted) return;
+        const outcome = await ask(request);
+        if (outcome) onOutcome(outcome, request);
       }
     }
 

@@ -1,21 +1,28 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import { getProxyForUrl } from 'proxy-from-env';
-import { LIMITS, mebibytes } from '../suite/limits.ts';
+import { isMessage, message } from '../model/message.ts';
+import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject } from '../text/json-text.ts';
 import { type HttpResponse, parseOrNothing, readRefusal } from './refusals.ts';
 import { isLoopback, lacksKey, PATH, type Service } from './service.ts';
-import { type Failure, isFailure, type Outcome, type Request, readReply, requestText, type Transport } from './wire.ts';
+import {
+  type Failure,
+  isFailure,
+  type Outcome,
+  readReply,
+  requestText,
+  type ServiceRequest,
+  type Transport,
+} from './wire.ts';
 
 const MOST_REDIRECTS = 3;
 /** Shorter keys are placeholders for local servers, and would match ordinary words. */
 const SHORTEST_SECRET = 6;
-const CHECK_PROXY = 'Check HTTPS_PROXY and NO_PROXY.';
 
 function checkKey(key: string | undefined): void {
   if (key === undefined || /^[!-~]+$/.test(key)) return;
-  const cause = 'TYPESAFE_API_KEY holds a space, a line break or another character that no key has.';
-  throw new InputError({ cause, fix: 'Copy the key again.' });
+  throw new InputError({ cause: message('service.malformedKey'), fix: message('service.copyKey') });
 }
 
 async function proxyAgent(url: URL): Promise<Agent | undefined> {
@@ -24,37 +31,34 @@ async function proxyAgent(url: URL): Promise<Agent | undefined> {
   // The library puts https:// before a bare HOST:PORT, which curl and everyone else take to mean http://.
   const proxy = Object.values(process.env).includes(found) ? found : found.replace(/^https:/, 'http:');
   if (!/^https?:$/.test(URL.parse(proxy)?.protocol ?? '')) {
-    throw new InputError({
-      cause: 'The proxy is not an http or https URL.',
-      fix: 'Set HTTPS_PROXY to http://HOST:PORT.',
-    });
+    throw new InputError({ cause: message('proxy.badUrl'), fix: message('proxy.writeUrl') });
   }
   const { HttpsProxyAgent } = await import('https-proxy-agent');
   return new HttpsProxyAgent(proxy, { keepAlive: true });
 }
 
-function networkFailure(error: NodeJS.ErrnoException, isProxied: boolean): Failure {
-  const code = error.code ?? error.message;
-  if (!/CERT|SELF_SIGNED|UNABLE_TO|EPROTO|WRONG_VERSION/.test(code)) {
-    return isProxied
-      ? { kind: 'passing', cause: `The connection through the proxy failed (${code}).`, fix: CHECK_PROXY }
-      : { kind: 'passing', cause: `The connection failed (${code}).` };
+function networkFailure(thrown: NodeJS.ErrnoException, isProxied: boolean): Failure {
+  const error = thrown.code ?? thrown.message;
+  if (/CERT|SELF_SIGNED|UNABLE_TO|EPROTO|WRONG_VERSION/.test(error)) {
+    const cause = message('connection.insecure', { error });
+    return { kind: 'access', cause, fix: message('connection.checkCertificates') };
   }
-  const fix = "Check baseUrl's http or https; behind a company proxy, set NODE_EXTRA_CA_CERTS.";
-  return { kind: 'access', cause: `The secure connection failed (${code}).`, fix };
+  return isProxied
+    ? { kind: 'transient', cause: message('proxy.connectionFailed', { error }), fix: message('proxy.checkBoth') }
+    : { kind: 'transient', cause: message('connection.failed', { error }) };
 }
 
 /** Not read as the service's reply, where a 403 would blame the case. */
 function proxyRefusal(status: number): Failure {
-  const cause = `The proxy ${status === 407 ? 'wants a valid password' : 'refused the connection'} (HTTP ${status}).`;
-  return { kind: status >= 500 ? 'passing' : 'access', cause, fix: CHECK_PROXY };
+  const cause = message(status === 407 ? 'proxy.wrongPassword' : 'proxy.refused', { status, said: '' });
+  return { kind: status >= 500 ? 'transient' : 'access', cause, fix: message('proxy.checkBoth') };
 }
 
-function readResponse(request: Request, response: HttpResponse, withoutKey: (text: string) => string): Outcome {
+function readResponse(request: ServiceRequest, response: HttpResponse, withoutKey: (text: string) => string): Outcome {
   if (response.status >= 300) return readRefusal(response, withoutKey);
   const body = parseOrNothing(response.text);
   if (body === undefined)
-    return { kind: 'garbled', cause: 'The reply is not JSON.', fix: 'Check baseUrl and any proxy.' };
+    return { kind: 'garbled', cause: message('reply.notJson'), fix: message('reply.checkAddress') };
   // OpenRouter sends a failure that comes after its headers with status 200.
   const code = isObject(body) && isObject(body.error) ? Number(body.error.code) : 0;
   if (code >= 400 && code < 600) return readRefusal({ ...response, status: code }, withoutKey);
@@ -62,21 +66,17 @@ function readResponse(request: Request, response: HttpResponse, withoutKey: (tex
   if (isFailure(reply)) return reply;
   // A complaint quotes only the start of what it found, which could be the start of the key.
   const holdsKey = (): boolean => withoutKey(compact(response.text)) !== compact(response.text);
-  return {
-    ...reply,
-    model: reply.model === request.model ? reply.model : withoutKey(reply.model),
-    answers: reply.answers.map((answer) => (typeof answer === 'string' && holdsKey() ? 'it is garbled' : answer)),
-  };
+  for (const [id, answer] of reply.answers)
+    if (isMessage(answer) && holdsKey()) reply.answers.set(id, message('reply.garbledAnswer'));
+  return reply.model === request.model ? reply : { ...reply, model: withoutKey(reply.model) };
 }
 
 /** node:http and not fetch, which takes longer to load than a cached check takes to run, and ignores proxies. */
 export async function httpTransport(service: Service): Promise<Transport> {
   const { endpoint, key, timeoutMs } = service;
   checkKey(key);
-  if (lacksKey(service)) {
-    const fix = 'Set TYPESAFE_API_KEY, in the environment or in .env.';
-    return async () => ({ kind: 'unavailable', cause: 'There is no API key.', fix });
-  }
+  if (lacksKey(service))
+    return async () => ({ kind: 'unavailable', cause: message('service.noKey'), fix: message('service.setKey') });
   const home = new URL(endpoint + PATH);
   const http =
     home.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
@@ -103,28 +103,28 @@ export async function httpTransport(service: Service): Promise<Transport> {
         finish(failure);
         request.destroy();
       };
-      const cancel = (): void => fail({ kind: 'passing', cause: 'The request was cancelled.' });
+      const cancel = (): void => fail({ kind: 'transient', cause: message('connection.cancelled') });
       // One deadline for the headers and the body, so that a stall or a trickle anywhere ends.
       const timer = setTimeout(fail, timeoutMs, {
-        kind: 'passing',
-        cause: `No reply came within ${timeoutMs / 1000} s.`,
+        kind: 'transient',
+        cause: message('connection.timedOut', { seconds: timeoutMs / 1000 }),
       });
       signal.addEventListener('abort', cancel);
       const broke = (error: Error): void => fail(networkFailure(error, proxy !== undefined));
       request.on('error', broke);
       request.on('proxyConnect', ({ statusCode }) => statusCode === 200 || fail(proxyRefusal(statusCode)));
       request.on('response', (response) => {
+        // Only a server's incoming message lacks a status.
+        const { statusCode: status = 500, headers } = response;
         const chunks: Buffer[] = [];
         let size = 0;
         response.on('data', (chunk: Buffer) => {
           size += chunk.length;
           if (size <= LIMITS.lineBytes) chunks.push(chunk);
-          else fail({ kind: 'garbled', cause: `The reply is over the limit of ${mebibytes(LIMITS.lineBytes)}.` });
+          else fail({ kind: 'garbled', cause: message('reply.tooLarge', { bytes: LIMITS.lineBytes }) });
         });
         response.on('error', broke);
-        response.on('end', () =>
-          finish({ status: response.statusCode!, headers: response.headers, text: Buffer.concat(chunks).toString() }),
-        );
+        response.on('end', () => finish({ status, headers, text: Buffer.concat(chunks).toString() }));
       });
       request.end(body, onSent);
     });

@@ -25,7 +25,9 @@ let segmenter: Intl.Segmenter | undefined;
 
 function chineseWords(run: string): string[] {
   segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-  return run.match(HAN_RUN)!.flatMap((part) => Array.from(segmenter!.segment(part), ({ segment }) => segment));
+  const words: string[] = [];
+  for (const [part] of run.matchAll(HAN_RUN)) for (const { segment } of segmenter.segment(part)) words.push(segment);
+  return words;
 }
 
 function stem(word: string): string {

@@ -1,7 +1,11 @@
 import type { Answer } from '../model/answer.ts';
-import type { Option, Question } from '../model/question.ts';
+import type { Question, QuestionType } from '../model/question.ts';
 import { isCatchAll } from '../model/rules.ts';
+import { NO, YES } from '../model/types/noul.ts';
+import { mostProbable, topProbability } from '../model/types/probabilities.ts';
+import { expectedLevel } from '../model/types/score.ts';
 import type { JsonText } from '../text/json-text.ts';
+import { getOrCreate, sumOf } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
 import { type Terms, termsOf, textOf } from './offline-terms.ts';
 
@@ -10,78 +14,110 @@ const HEAD_START = 0.7;
 /** How fast evidence turns into certainty. */
 const SHARPNESS = 2.2;
 
-interface Reading {
-  /** For each term, the options that it speaks for. */
-  clues: Map<string, [option: Option, weight: number][]>;
-  /** What wins when nothing matches: a catch-all option, no, or level 0. */
-  fallback: Option;
+interface OfflineType {
+  /** Text that speaks for an option, besides its description. */
+  wording(question: Question): [option: string, text: string][];
+  /** What wins when nothing matches. */
+  fallback(question: Question): string | undefined;
+  fields(question: Question, answer: Answer): Partial<Answer>;
 }
 
-/** An option's name and description, with the part of the instructions that is about it. */
-function wordingOf({ type, options, descriptions, instructions }: Question): string[] {
-  const described = descriptions.map(textOf);
-  const asked = textOf(instructions);
-  if (type === 'noul') return [described[0]!, `${described[1]}\n${asked}`];
-  const names = options.map((name) => (type === 'score' ? `level ${name}` : name));
-  const nameTerms = names.map((name) => [...termsOf(name).keys()]);
-  for (const sentence of asked.split(/[.;?!\n。；？！]/)) {
-    const terms = termsOf(sentence);
-    const named = nameTerms.flatMap((name, option) =>
-      name.length > 0 && name.every((term) => terms.has(term)) ? [option] : [],
-    );
-    if (named.length === 1) described[named[0]!] += `\n${sentence}`;
-  }
-  return described.map((description, option) => (type === 'score' ? description : `${names[option]}\n${description}`));
+/** The sentences of the instructions that name exactly one option. */
+function instructionsByOption(question: Question, nameOf: (option: string) => string): [string, string][] {
+  const names = question.options.map((option) => ({ option, terms: [...termsOf(nameOf(option)).keys()] }));
+  const sentences = textOf(question.instructions).split(/[.;?!\n。；？！]/);
+  return sentences.flatMap((sentence) => {
+    const said = termsOf(sentence);
+    const named = names.filter(({ terms }) => terms.length > 0 && terms.every((term) => said.has(term)));
+    return named.length === 1 ? named.map(({ option }): [string, string] => [option, sentence]) : [];
+  });
 }
 
-function read(question: Question): Reading {
-  const clues: Reading['clues'] = new Map();
-  for (const [option, wording] of wordingOf(question).entries()) {
-    for (const [term, weight] of termsOf(wording)) {
-      const known = clues.get(term);
-      if (known) known.push([option, weight]);
-      else clues.set(term, [[option, weight]]);
+function confidence({ options }: Question, { probabilities }: Answer): number {
+  const chance = 1 / options.length;
+  return chance === 1 ? 1 : round((topProbability(probabilities) - chance) / (1 - chance));
+}
+
+const OFFLINE_TYPES: Record<QuestionType, OfflineType> = {
+  noul: {
+    wording: ({ instructions }) => [[YES, textOf(instructions)]],
+    fallback: () => NO,
+    fields: () => ({}),
+  },
+  choice: {
+    wording: (question) => [
+      ...question.options.map((option): [string, string] => [option, option]),
+      ...instructionsByOption(question, (option) => option),
+    ],
+    fallback: ({ options }) => options.find(isCatchAll),
+    fields: (question, answer) => ({
+      choice: mostProbable(answer.probabilities),
+      confidence: confidence(question, answer),
+    }),
+  },
+  score: {
+    wording: (question) => instructionsByOption(question, (level) => `level ${level}`),
+    fallback: ({ options }) => options[0],
+    fields: (question, answer) => ({
+      score: round(expectedLevel(answer.probabilities)),
+      confidence: confidence(question, answer),
+    }),
+  },
+};
+
+interface Clues {
+  /** For each term, the options that it speaks for, with its weight there. */
+  byTerm: Map<string, Map<string, number>>;
+  fallback: string | undefined;
+}
+
+function cluesOf(question: Question): Clues {
+  const { wording, fallback } = OFFLINE_TYPES[question.type];
+  const described = Array.from(question.descriptions, ([option, text]): [string, string] => [option, textOf(text)]);
+  const byTerm: Clues['byTerm'] = new Map();
+  for (const [option, text] of [...described, ...wording(question)]) {
+    for (const [term, weight] of termsOf(text)) {
+      const owners = getOrCreate(byTerm, term, () => new Map());
+      owners.set(option, Math.max(weight, owners.get(option) ?? 0));
     }
   }
-  return { clues, fallback: question.type === 'choice' ? question.options.findIndex(isCatchAll) : 0 };
+  return { byTerm, fallback: fallback(question) };
+}
+
+function probabilitiesOf({ options }: Question, { byTerm, fallback }: Clues, terms: Terms): Map<string, number> {
+  const evidence = new Map(fallback === undefined ? [] : [[fallback, HEAD_START]]);
+  for (const [term, weight] of terms) {
+    // A term that several options share tells them apart less.
+    byTerm.get(term)?.forEach((own, option, owners) => {
+      evidence.set(option, (evidence.get(option) ?? 0) + Math.min(weight, own) / owners.size);
+    });
+  }
+  // The root makes the tenth matching word count for less than the first. Options with none share one small weight.
+  const weightOf = (amount = 0): number => Math.expm1(Math.min(50, SHARPNESS * amount ** 0.75)) + 1.5 / options.length;
+  return inHundredths(options.map((option) => ({ option, weight: weightOf(evidence.get(option)) })));
 }
 
 /** Two decimals that add up to exactly 1: the hundredths left over go to the largest remainders. */
-function inHundredths(weights: readonly number[]): number[] {
-  const total = weights.reduce((sum, weight) => sum + weight);
-  const exact = weights.map((weight) => (100 * weight) / total);
-  const whole = exact.map(Math.floor);
-  const leftOver = 100 - whole.reduce((sum, hundredths) => sum + hundredths);
-  const byRemainder = [...exact.keys()].sort((a, b) => (exact[b]! % 1) - (exact[a]! % 1));
-  for (const option of byRemainder.slice(0, leftOver)) whole[option]!++;
-  return whole.map((hundredths) => hundredths / 100);
+function inHundredths(weights: readonly { option: string; weight: number }[]): Map<string, number> {
+  const total = sumOf(weights, ({ weight }) => weight);
+  const shares = weights.map(({ option, weight }) => {
+    const exact = (100 * weight) / total;
+    return { option, whole: Math.floor(exact), remainder: exact % 1 };
+  });
+  const leftOver = 100 - sumOf(shares, ({ whole }) => whole);
+  for (const share of shares.toSorted((a, b) => b.remainder - a.remainder).slice(0, leftOver)) share.whole++;
+  return new Map(shares.filter(({ whole }) => whole > 0).map(({ option, whole }) => [option, whole / 100]));
 }
 
-function probabilitiesOf({ clues, fallback }: Reading, terms: Terms, options: number): number[] {
-  const evidence = Array.from({ length: options }, (_, option): number => (option === fallback ? HEAD_START : 0));
-  for (const [term, weight] of terms) {
-    const owners = clues.get(term) ?? [];
-    // A term that several options share tells them apart less.
-    for (const [option, own] of owners) evidence[option]! += Math.min(weight, own) / owners.length;
-  }
-  // The root makes the tenth matching word count for less than the first. Options with none share one small weight.
-  return inHundredths(evidence.map((amount) => Math.expm1(Math.min(50, SHARPNESS * amount ** 0.75)) + 1.5 / options));
-}
-
-const readings = new WeakMap<Question, Reading>();
+const cluesByQuestion = new WeakMap<Question, Clues>();
 let last: { state: JsonText; terms: Terms } | undefined;
 
 /** The answer of `model: offline`, which counts the words that a state shares with each option. It is not Jev. */
 export function offlineAnswer(question: Question, state: JsonText): Answer {
-  if (!readings.has(question)) readings.set(question, read(question));
+  const clues = cluesByQuestion.get(question) ?? cluesOf(question);
+  cluesByQuestion.set(question, clues);
   if (last?.state !== state) last = { state, terms: termsOf(textOf(state)) };
-  const options = question.options.length;
-  const probabilities = probabilitiesOf(readings.get(question)!, last.terms, options);
+  const probabilities = probabilitiesOf(question, clues, last.terms);
   const answer: Answer = { probabilities, choice: undefined, score: undefined, confidence: undefined };
-  if (question.type === 'noul') return answer;
-  const top = Math.max(...probabilities);
-  answer.confidence = options === 1 ? 1 : round((top - 1 / options) / (1 - 1 / options));
-  if (question.type === 'choice') answer.choice = probabilities.indexOf(top);
-  else answer.score = round(probabilities.reduce((sum, probability, level) => sum + probability * level, 0));
-  return answer;
+  return { ...answer, ...OFFLINE_TYPES[question.type].fields(question, answer) };
 }

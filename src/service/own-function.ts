@@ -1,3 +1,4 @@
+import { message } from '../model/message.ts';
 import { isObject } from '../text/json-text.ts';
 import { readReply, requestText, type Transport, UNNAMED_MODEL } from './wire.ts';
 
@@ -34,7 +35,8 @@ export function functionTransport(ask: Ask): Transport {
       const reply: unknown = await ask(JSON.parse(body), { body, signal });
       return readReply(request.questions, isObject(reply) ? { ...reply, model: reply.model ?? UNNAMED_MODEL } : reply);
     } catch (error) {
-      return { kind: 'case', cause: `The asking function threw: ${(error as Error)?.message ?? error}` };
+      const detail = String((isObject(error) ? error.message : undefined) ?? error);
+      return { kind: 'case', cause: message('service.functionThrew', { detail }) };
     }
   };
 }

@@ -1,58 +1,60 @@
-import { Allowance, SECOND_MS, type Turn } from './allowance.ts';
+import { RateLimit, SECOND_MS, type SentRequest } from './rate-limit.ts';
 
 const MEMORY_MS = 5000;
 
-/** Decides when the next request may leave: within the concurrency, the rate cap, and the limit that 429s reveal. */
+/** Decides when the next request may leave: within the concurrency, the setting `rate`, and the limit that 429s show. */
 export class Pacer {
-  readonly #concurrency: number;
-  readonly #cap: number;
-  readonly #allowance = new Allowance();
-  readonly #waiting: ((turn: Turn) => void)[] = [];
-  readonly #sent: Turn[] = [];
-  #allowed: number;
-  #shrunkAt = -SECOND_MS;
+  readonly #mostAtOnce: number;
+  readonly #mostPerSecond: number;
+  readonly #rateLimit = new RateLimit();
+  readonly #waiting: ((request: SentRequest) => void)[] = [];
+  readonly #recent: SentRequest[] = [];
+  /** Falls by a quarter after a 429, and grows back by one for each round of replies. */
+  #atOnce: number;
+  #loweredAt = -SECOND_MS;
   #running = 0;
   #nextAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(concurrency: number, cap: number) {
-    this.#concurrency = concurrency;
-    this.#allowed = concurrency;
-    this.#cap = cap;
+  constructor(concurrency: number, rate: number) {
+    this.#mostAtOnce = concurrency;
+    this.#atOnce = concurrency;
+    this.#mostPerSecond = rate;
   }
 
-  turn(): Promise<Turn> {
+  /** Resolves when a request may leave. Report its end with `done` or `refused`. */
+  start(): Promise<SentRequest> {
     return new Promise((resolve) => {
       this.#waiting.push(resolve);
-      this.#release();
+      this.#startWaiting();
     });
   }
 
   /** Requests that were held up on the way out would otherwise reach the server in a bunch with later ones. */
-  sent(turn: Turn): void {
-    turn.sentAt = performance.now();
+  sent(request: SentRequest): void {
+    request.sentAt = performance.now();
   }
 
   done(): void {
     this.#running--;
-    this.#allowed = Math.min(this.#concurrency, this.#allowed + 1 / this.#allowed);
-    this.#release();
+    this.#atOnce = Math.min(this.#mostAtOnce, this.#atOnce + 1 / this.#atOnce);
+    this.#startWaiting();
   }
 
-  refused(turn: Turn, waitMs: number): void {
+  refused(request: SentRequest, waitMs: number): void {
     const now = performance.now();
     this.#running--;
-    turn.isRefused = true;
-    if (now - this.#shrunkAt >= SECOND_MS) {
-      this.#allowed = Math.max(1, this.#allowed * 0.75);
-      this.#shrunkAt = now;
+    request.isRefused = true;
+    if (now - this.#loweredAt >= SECOND_MS) {
+      this.#atOnce = Math.max(1, this.#atOnce * 0.75);
+      this.#loweredAt = now;
     }
-    const at = this.#sent.lastIndexOf(turn);
-    if (at >= 0) this.#nextAt = Math.max(this.#nextAt, this.#allowance.learn(this.#sent, at, now, waitMs));
-    this.#release();
+    if (this.#recent.includes(request))
+      this.#nextAt = Math.max(this.#nextAt, this.#rateLimit.learn(request, this.#recent, now, waitMs));
+    this.#startWaiting();
   }
 
-  /** Lets everyone who waits go at once, so that a stopped run ends without delay. */
+  /** Lets every waiting request go at once, so that a stopped run ends without delay. */
   flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -60,27 +62,35 @@ export class Pacer {
     for (const resolve of this.#waiting.splice(0)) resolve({ sentAt: 0, rate: 0, isRefused: false });
   }
 
-  #release(): void {
-    const sent = this.#sent;
-    while (this.#timer === undefined && this.#waiting.length > 0 && this.#running < Math.floor(this.#allowed)) {
+  #startWaiting(): void {
+    while (this.#timer === undefined && this.#waiting.length > 0 && this.#running < Math.floor(this.#atOnce)) {
       const now = performance.now();
-      while (sent.length > 0 && sent[0]!.sentAt < now - MEMORY_MS) sent.shift();
-      const capped = sent[sent.length - Math.ceil(this.#cap)];
-      const readyAt = Math.max(this.#nextAt, capped ? capped.sentAt + SECOND_MS : 0);
-      if (readyAt > now) {
+      const waitMs = this.#readyAt(now) - now;
+      if (waitMs <= 0) this.#waiting.shift()?.(this.#record(now));
+      else {
         this.#timer = setTimeout(() => {
           this.#timer = undefined;
-          this.#release();
-        }, readyAt - now);
-        return;
+          this.#startWaiting();
+        }, waitMs);
       }
-      const rate = Math.min(this.#cap, this.#allowance.rate(now));
-      // Counting from the planned time makes up for late timers.
-      this.#nextAt = Math.max(this.#nextAt, now - 10) + 1000 / rate;
-      const turn = { sentAt: now, rate, isRefused: false };
-      sent.push(turn);
-      this.#running++;
-      this.#waiting.shift()!(turn);
     }
+  }
+
+  /** Requests are evenly spaced, and no second ever holds more than `rate` of them. */
+  #readyAt(now: number): number {
+    const recent = this.#recent;
+    while (recent[0] && recent[0].sentAt < now - MEMORY_MS) recent.shift();
+    const oneSecondsWorthAgo = recent[recent.length - Math.ceil(this.#mostPerSecond)];
+    return Math.max(this.#nextAt, oneSecondsWorthAgo ? oneSecondsWorthAgo.sentAt + SECOND_MS : 0);
+  }
+
+  #record(now: number): SentRequest {
+    const rate = Math.min(this.#mostPerSecond, this.#rateLimit.rate(now));
+    // Counting from the planned time makes up for late timers.
+    this.#nextAt = Math.max(this.#nextAt, now - 10) + 1000 / rate;
+    const request = { sentAt: now, rate, isRefused: false };
+    this.#recent.push(request);
+    this.#running++;
+    return request;
   }
 }

@@ -1,3 +1,4 @@
+import { message } from '../model/message.ts';
 import { OFFLINE_ENDPOINT, OFFLINE_MODEL } from '../model/run.ts';
 import { variable } from '../suite/environment.ts';
 import { InputError } from '../suite/problems.ts';
@@ -38,8 +39,8 @@ function endpointOf(settings: Settings, file: string | undefined): string {
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
     throw new InputError({
       file: settings.baseUrl === undefined ? undefined : file,
-      cause: `${settings.baseUrl === undefined ? 'TYPESAFE_BASE_URL' : 'baseUrl'} is not a plain http or https URL.`,
-      fix: 'Write it like http://localhost:11434, with no password or query; the key goes in TYPESAFE_API_KEY.',
+      cause: message('service.badUrl', { setting: settings.baseUrl === undefined ? 'TYPESAFE_BASE_URL' : 'baseUrl' }),
+      fix: message('service.writeUrl'),
     });
   }
   return url.origin + url.pathname.replace(/(\/v1\/systemone)?\/*$/, '');

@@ -1,3 +1,4 @@
+import { message } from '../model/message.ts';
 import { OFFLINE_MODEL } from '../model/run.ts';
 import { type Ask, functionTransport } from './own-function.ts';
 import type { Service } from './service.ts';
@@ -12,16 +13,12 @@ export async function openTransport(
     const { offlineAnswer } = await import('./offline.ts');
     return async ({ state, questions }) => ({
       model: OFFLINE_MODEL,
-      answers: questions.map((question) => offlineAnswer(question, state)),
+      answers: new Map(questions.map((question) => [question.id, offlineAnswer(question, state)])),
       inputTokens: 0,
       dollars: 0,
     });
   }
   if (offline)
-    return async () => ({
-      kind: 'unavailable',
-      cause: 'It is not stored, and --offline forbids asking.',
-      fix: 'Run without --offline.',
-    });
+    return async () => ({ kind: 'unavailable', cause: message('service.offline'), fix: message('service.goOnline') });
   return ask ? functionTransport(ask) : (await import('./http.ts')).httpTransport(service);
 }

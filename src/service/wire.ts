@@ -1,19 +1,20 @@
 import { type Answer, readAnswer } from '../model/answer.ts';
+import { type Message, message } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { isObject, type JsonText, objectText, own } from '../text/json-text.ts';
 
-export interface Request {
+export interface ServiceRequest {
   model: string;
   state: JsonText;
   /** With ids that differ from each other. */
   questions: readonly Question[];
 }
 
-export interface Reply {
+export interface ServiceReply {
   /** The model that answered. */
   model: string;
-  /** One per question; text says why there is no valid answer. */
-  answers: (Answer | string)[];
+  /** By question id. A message says why there is no valid answer. */
+  answers: Map<string, Answer | Message>;
   inputTokens: number;
   /** Set where a gateway bills in dollars. */
   dollars: number | undefined;
@@ -21,21 +22,21 @@ export interface Reply {
 
 export interface Failure {
   /**
-   * `passing`, `garbled` and `throttled` are worth another try. `case` fails one case. The rest stop the run: the
+   * `transient`, `garbled` and `throttled` are worth another try. `case` fails one case. The rest stop the run: the
    * `request` is wrong for every case, there is no `access`, the service is `down`, or it is `unavailable` because
    * there is no key or the user forbade the network.
    */
-  kind: 'passing' | 'garbled' | 'throttled' | 'case' | 'request' | 'access' | 'down' | 'unavailable';
-  cause: string;
-  fix?: string;
+  kind: 'transient' | 'garbled' | 'throttled' | 'case' | 'request' | 'access' | 'down' | 'unavailable';
+  cause: Message;
+  fix?: Message;
   /** How long the service asked to be left alone. */
   waitMs?: number;
 }
 
-export type Outcome = Reply | Failure;
+export type Outcome = ServiceReply | Failure;
 
 /** One attempt at a request. `onSent` is for when it leaves late, as after opening a connection. */
-export type Transport = (request: Request, signal: AbortSignal, onSent: () => void) => Promise<Outcome>;
+export type Transport = (request: ServiceRequest, signal: AbortSignal, onSent: () => void) => Promise<Outcome>;
 
 export function isFailure(outcome: Outcome): outcome is Failure {
   return 'kind' in outcome;
@@ -44,21 +45,21 @@ export function isFailure(outcome: Outcome): outcome is Failure {
 /** Stands for the model where a recording or an asking function names none. */
 export const UNNAMED_MODEL = 'unnamed';
 
-export function requestText({ model, state, questions }: Request): JsonText {
+export function requestText({ model, state, questions }: ServiceRequest): JsonText {
   const asked = objectText(questions.map(({ id, text }) => [id, text]));
   return `{"model":${JSON.stringify(model)},"state":${state},"questions":${asked}}`;
 }
 
-const isAmount = (value: unknown): value is number => Number.isFinite(value) && (value as number) >= 0;
+const isAmount = (value: unknown): value is number => typeof value === 'number' && Number.isFinite(value) && value >= 0;
 
 export function readReply(questions: readonly Question[], body: unknown): Outcome {
-  if (!isObject(body) || !isObject(body.answers)) return { kind: 'garbled', cause: 'The reply holds no answers.' };
+  if (!isObject(body) || !isObject(body.answers)) return { kind: 'garbled', cause: message('reply.noAnswers') };
   const { model, answers } = body;
-  if (typeof model !== 'string' || model.trim() === '') return { kind: 'garbled', cause: 'The reply names no model.' };
+  if (typeof model !== 'string' || model.trim() === '') return { kind: 'garbled', cause: message('reply.noModel') };
   const { input_tokens: tokens, cost } = isObject(body.usage) ? body.usage : {};
   return {
     model,
-    answers: questions.map((question) => readAnswer(question, own(answers, question.id))),
+    answers: new Map(questions.map((question) => [question.id, readAnswer(question, own(answers, question.id))])),
     inputTokens: isAmount(tokens) ? tokens : 0,
     dollars: isAmount(cost) ? cost : undefined,
   };

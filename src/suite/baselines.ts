@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { message } from '../model/message.ts';
 import type { Baseline, Release } from '../model/release.ts';
-import { quote } from '../text/strings.ts';
-import { some } from '../text/words.ts';
+import { shortlist } from '../text/lists.ts';
 import { readBaseline, readRelease } from './baseline-format.ts';
 import { ifWritable, readBytes, scratchDir, scratchPath } from './files.ts';
 import { InputError } from './problems.ts';
@@ -41,11 +41,8 @@ export function listReleases(dir: string): Release[] {
     const stamp = `${name} ${size} ${mtimeMs} ${ctimeMs}`;
     const release = known[stamp] ?? readRelease(readBytes(file), file);
     if (file !== baselineFile(dir, release.release)) {
-      throw new InputError({
-        file,
-        cause: 'This baseline was renamed or copied.',
-        fix: `Its name is ${release.release}.jsonl.`,
-      });
+      const fix = message('suite.baselineName', { release: release.release });
+      throw new InputError({ file, cause: message('suite.baselineRenamed'), fix });
     }
     verified[stamp] = release;
   }
@@ -88,8 +85,8 @@ export function findRelease(releases: readonly Release[], typed: string): Releas
       (/^\d+$/.test(name) && releaseNumber(release) === Number(name)),
   );
   if (found.length < 2) return found[0];
-  const fix = `Name one of: ${some(found.map(({ release }) => release))}.`;
-  throw new InputError({ cause: `More than one release is called ${quote(typed)}.`, fix });
+  const fix = message('suite.nameOneRelease', { releases: shortlist(found.map(({ release }) => release)) });
+  throw new InputError({ cause: message('suite.ambiguousRelease', { typed }), fix });
 }
 
 /** Opens one at a time, so that a long history is never in memory at once. */

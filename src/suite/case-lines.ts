@@ -1,5 +1,5 @@
 import { labelValue } from '../model/label.ts';
-import type { Option, Question } from '../model/question.ts';
+import type { Question } from '../model/question.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
 
 /** Fields of a case as JSON text. Undefined leaves a field out, or removes it. */
@@ -24,7 +24,7 @@ export function caseLine(fields: CaseFields): JsonText {
 }
 
 /** Sets, or with undefined removes, some labels of a case's line. */
-export function withLabels(line: JsonText, changes: Iterable<readonly [Question, Option | undefined]>): JsonText {
+export function withLabels(line: JsonText, changes: Iterable<readonly [Question, string | undefined]>): JsonText {
   const labels = withChanges(
     new Map(members(line)).get('labels') ?? '{}',
     Array.from(changes, ([question, option]) => [

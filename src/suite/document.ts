@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
-import { compact, depthOf, type JsonText } from '../text/json-text.ts';
+import { type Message, message } from '../model/message.ts';
+import { compact, depthOf, type JsonText, members } from '../text/json-text.ts';
 import { readText } from './files.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
@@ -13,6 +14,29 @@ export interface Document {
   text: JsonText;
   /** The line of the value at `path`, or of the nearest one above it. */
   lineOf(path: Path): Promise<number | undefined>;
+}
+
+/** Something wrong at a place in a document. */
+export interface Complaint {
+  path: Path;
+  cause: Message;
+  fix?: Message;
+}
+
+/** Throws the complaints as problems with their lines. */
+export async function throwIfAny({ file, lineOf }: Document, complaints: readonly Complaint[]): Promise<void> {
+  if (complaints.length === 0) return;
+  const problems = complaints.map(async ({ path, cause, fix }) => ({ file, line: await lineOf(path), cause, fix }));
+  throw new InputError(await Promise.all(problems));
+}
+
+export function* repeatedKeys(object: JsonText, path: Path): Generator<Complaint> {
+  const seen = new Set<string>();
+  for (const [key] of members(object)) {
+    if (seen.has(key))
+      yield { path: [...path, key], cause: message('json.keyTwice', { key }), fix: message('common.keepOne') };
+    seen.add(key);
+  }
 }
 
 const MODULE_ENDINGS = ['.ts', '.mts', '.cts', '.tsx', '.js', '.mjs', '.cjs'];
@@ -44,7 +68,12 @@ export async function readDocument(file: string, suiteDir: string): Promise<Docu
 }
 
 export function tooDeep(file: string): InputError {
-  return new InputError({ file, cause: `The file is nested deeper than the limit of ${LIMITS.depth} levels.` });
+  return new InputError({ file, cause: message('document.tooDeep', { depth: LIMITS.depth }) });
+}
+
+/** The text of the line that holds `offset`. */
+export function lineAround(source: string, offset: number): string {
+  return source.split('\n')[lineAt(source, offset) - 1] ?? '';
 }
 
 export function lineAt(source: string, offset: number): number {

@@ -10,28 +10,29 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { LIMITS, mebibytes } from './limits.ts';
+import { type Message, message, type Problem } from '../model/message.ts';
+import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
 
 export const CASES_FILE = 'cases.jsonl';
 export const INBOX_FILE = 'inbox.jsonl';
 
-const CAUSES: Record<string, [cause: string, fix: string]> = {
-  ENOENT: ['There is no such file or folder.', 'Check the path.'],
-  ENOTDIR: ['Part of this path is a file, not a folder.', 'Check the path.'],
-  EISDIR: ['This is a folder, not a file.', 'Name a file.'],
-  EACCES: ['Permission was denied.', 'Check who owns it.'],
-  EROFS: ['The disk is read-only.', 'Work on a copy that you can write to.'],
-  EDQUOT: ['The disk quota is used up; the file is as it was.', 'Free some space and run the command again.'],
-  EFBIG: ['It would be too large for the limit on file sizes; the file is as it was.', 'Raise `ulimit -f`.'],
-  ENOSPC: ['The disk is full; the file is as it was.', 'Free some space and run the command again.'],
+const SYSTEM_ERRORS: Record<string, Problem> = {
+  ENOENT: { cause: message('file.missing'), fix: message('file.checkPath') },
+  ENOTDIR: { cause: message('file.inAFile'), fix: message('file.checkPath') },
+  EISDIR: { cause: message('file.isFolder'), fix: message('file.nameAFile') },
+  EACCES: { cause: message('file.denied'), fix: message('file.checkOwner') },
+  EROFS: { cause: message('file.readOnly'), fix: message('file.useACopy') },
+  EDQUOT: { cause: message('file.overQuota'), fix: message('file.freeSpace') },
+  EFBIG: { cause: message('file.overUlimit'), fix: message('file.raiseUlimit') },
+  ENOSPC: { cause: message('file.diskFull'), fix: message('file.freeSpace') },
 };
 
 /** A refusal by the operating system, as a message that names the file. */
 export function fileError(error: unknown, file?: string): InputError {
-  const { code, message, path } = error as NodeJS.ErrnoException;
-  const [cause, fix] = CAUSES[code ?? ''] ?? [`${message}.`];
-  return new InputError({ file: file ?? path, cause, fix });
+  const { code: errno = '?', message: detail, path } = error as NodeJS.ErrnoException;
+  const problem = SYSTEM_ERRORS[errno] ?? { cause: message('file.systemError', { errno, detail }) };
+  return new InputError({ file: file ?? path, ...problem });
 }
 
 export function readBytes(file: string): Buffer {
@@ -40,22 +41,22 @@ export function readBytes(file: string): Buffer {
   } catch (error) {
     throw fileError(error, file);
   }
-  const cause = `The file is over the limit of ${mebibytes(LIMITS.fileBytes)}.`;
-  throw new InputError({ file, cause, fix: 'Split it, or shorten its states.' });
+  const cause = message('file.tooLarge', { bytes: LIMITS.fileBytes });
+  throw new InputError({ file, cause, fix: message('file.splitIt') });
 }
 
 export interface Decoding {
   encoding?: string;
   /** What to tell the user when the bytes are not in that encoding. */
-  fix?: string;
+  fix?: Message;
 }
 
 export function decodeText(bytes: Uint8Array, file: string, { encoding = 'utf-8', fix }: Decoding = {}): string {
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes);
   } catch {
-    const cause = `The file is not valid ${encoding.toUpperCase()} text.`;
-    throw new InputError({ file, cause, fix: fix ?? 'Save it as UTF-8.' });
+    const cause = message('file.badEncoding', { encoding });
+    throw new InputError({ file, cause, fix: fix ?? message('file.saveAsUtf8') });
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Problem } from '../model/message.ts';
+import { type Message, message, type Problem } from '../model/message.ts';
 import { depthOf, isObject, type JsonText, stringOf } from '../text/json-text.ts';
-import { LIMITS, mebibytes } from './limits.ts';
+import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
 import { slipIn } from './slips.ts';
 
@@ -18,38 +18,38 @@ export interface JsonLine {
   line: number;
 }
 
-function whyNotJson(text: string, error: unknown): Pick<Problem, 'cause' | 'fix'> {
-  if (/^(#|\/\/)/.test(text)) return { cause: 'A JSONL file cannot have comments.', fix: 'Remove this line.' };
+function whyNotJson(text: string, error: unknown): Problem {
+  if (/^(#|\/\/)/.test(text)) return { cause: message('jsonl.comment'), fix: message('jsonl.removeLine') };
   const slip = slipIn(text);
   if (slip) return slip;
-  if (text.includes('\0')) return { cause: 'This is not UTF-8 text.', fix: 'Save the file as UTF-8.' };
-  const position = /at position (\d+)/.exec((error as Error).message)?.[1];
-  const cause = `This is not valid JSON${position ? ` (at character ${Number(position) + 1})` : ''}.`;
-  if (/^[[{]$/.test(text)) return { cause, fix: 'Put each object on one line, with no list around them.' };
-  if (/,\s*([}\]]|$)/.test(text)) return { cause, fix: 'Look for a comma with nothing after it.' };
-  if (/[{,]\s*['“]|["”]：/.test(text)) return { cause, fix: 'Use straight double quotes and ASCII punctuation.' };
-  return { cause, fix: 'Each line must be one whole JSON object; look for a missing quote, comma or brace.' };
+  if (text.includes('\0')) return { cause: message('jsonl.notUtf8'), fix: message('jsonl.saveAsUtf8') };
+  const position = /at position (\d+)/.exec(String(error))?.[1];
+  const cause = message('jsonl.invalid', position ? { character: Number(position) + 1 } : {});
+  if (/^[[{]$/.test(text)) return { cause, fix: message('jsonl.oneObjectALine') };
+  if (/,\s*([}\]]|$)/.test(text)) return { cause, fix: message('jsonl.lookForComma') };
+  if (/[{,]\s*['“]|["”]：/.test(text)) return { cause, fix: message('jsonl.useAscii') };
+  return { cause, fix: message('jsonl.lookForGap') };
 }
 
-function pastLimit(text: string): string | undefined {
+function pastLimit(text: string): Message | undefined {
   // A UTF-16 unit is at most three bytes, so most lines need no counting.
   if (text.length * 3 > LIMITS.lineBytes && Buffer.byteLength(text) > LIMITS.lineBytes) {
-    return `This line is over the limit of ${mebibytes(LIMITS.lineBytes)}.`;
+    return message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes });
   }
   if (MANY_BRACKETS.test(text) && depthOf(text) > LIMITS.depth) {
-    return `This line is nested deeper than the limit of ${LIMITS.depth} levels.`;
+    return message('jsonl.lineTooDeep', { depth: LIMITS.depth });
   }
   return undefined;
 }
 
 /** One line as an object, or why it is none. */
-export function parseJsonLine(text: string): { value: Record<string, unknown> } | Pick<Problem, 'cause' | 'fix'> {
+export function parseJsonLine(text: string): { value: Record<string, unknown> } | Problem {
   const cause = pastLimit(text);
-  if (cause) return { cause, fix: 'Shorten or flatten it.' };
+  if (cause) return { cause, fix: message('jsonl.shortenLine') };
   try {
     const value: unknown = JSON.parse(text);
     if (isObject(value)) return { value };
-    return { cause: 'This line is not a JSON object.', fix: 'Write one {…} a line, with no list around them.' };
+    return { cause: message('jsonl.notAnObject'), fix: message('jsonl.writeObjects') };
   } catch (error) {
     return whyNotJson(text, error);
   }
@@ -59,16 +59,19 @@ export function parseJsonLine(text: string): { value: Record<string, unknown> } 
 export function eachJsonLine(text: string, file: string, problems: Problem[], visit: (line: JsonLine) => void): void {
   const lines = text.split(text.includes('\r') ? LINE_BREAK : '\n');
   if (lines.length > LIMITS.cases && lines.filter((line) => line.trim()).length > LIMITS.cases) {
-    throw new InputError({ file, cause: 'The file is over the limit of 1,000,000 cases.', fix: 'Use a sample of it.' });
+    const cause = message('jsonl.tooManyCases', { most: LIMITS.cases });
+    throw new InputError({ file, cause, fix: message('jsonl.useSample') });
   }
-  for (let at = 0; at < lines.length && problems.length < MOST_PROBLEMS; at++) {
-    const trimmed = lines[at]!.trim();
+  let line = 0;
+  for (const written of lines) {
+    line++;
+    const trimmed = written.trim();
     if (trimmed === '') continue;
     const parsed = parseJsonLine(trimmed);
-    if ('value' in parsed) visit({ text: trimmed, value: parsed.value, line: at + 1 });
-    else problems.push({ file, line: at + 1, ...parsed });
+    if ('value' in parsed) visit({ text: trimmed, value: parsed.value, line });
+    else problems.push({ file, line, ...parsed });
     // Every line of an indented list is wrong, and would bury the one message that says why.
-    if (trimmed === '[') return;
+    if (trimmed === '[' || problems.length >= MOST_PROBLEMS) return;
   }
 }
 

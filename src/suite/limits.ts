@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from '../text/numbers.ts';
 
 /** Input past these is refused by name. */
 export const LIMITS = {
@@ -9,7 +9,3 @@ export const LIMITS = {
   fileBytes: 500 * MIB,
   sheetBytes: 200 * MIB,
 } as const;
-
-export function mebibytes(bytes: number): string {
-  return `${bytes / MIB} MiB`;
-}

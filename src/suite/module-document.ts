@@ -1,10 +1,50 @@
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
+import { wordsIn } from '../messages/say.ts';
+import { message, type Problem } from '../model/message.ts';
 import { type Document, lineAt, type Path } from './document.ts';
 import { ifWritable, readText, scratchDir } from './files.ts';
 import { describeProblem, InputError } from './problems.ts';
 
 export type Exports = Record<string, unknown>;
+
+/** The files that are loading now. Several can be at once, so the first guards the process and the last frees it. */
+const loading: string[] = [];
+let realConsole = globalThis.console;
+
+/** A script's own `process.exit(0)` must not pass for a green check. */
+function refuseExit(): void {
+  const problem = { file: loading.at(-1), cause: message('module.exited'), fix: message('module.onlyExport') };
+  process.stderr.write(`${describeProblem(problem, wordsIn('en'))}\n`);
+  process.exitCode = 2;
+}
+
+async function guardingProcess<T>(file: string, load: () => Promise<T>): Promise<T> {
+  if (loading.push(file) === 1) {
+    realConsole = globalThis.console;
+    // Production code may log as it loads, and stdout belongs to the report.
+    globalThis.console = new Console(process.stderr);
+    process.once('exit', refuseExit);
+  }
+  try {
+    return await load();
+  } finally {
+    loading.splice(loading.indexOf(file), 1);
+    if (loading.length === 0) {
+      globalThis.console = realConsole;
+      process.off('exit', refuseExit);
+    }
+  }
+}
+
+function loadProblem(file: string, error: unknown): Problem {
+  const { message: text = String(error), stack = '' } = (error ?? {}) as Partial<Error>;
+  const line = /^:(\d+)/.exec(`${text} ${stack}`.split(file)[1] ?? '')?.[1];
+  const detail = text.replace(/\nRequire stack.*/s, '').trim();
+  const missing = /^Cannot find (?:module|package) '(.+?)'/.exec(detail)?.[1];
+  const cause = message('module.failed', { detail, missing, isSyntax: detail.startsWith('ParseError') });
+  return { file, line: line ? Number(line) : undefined, cause, fix: message('module.mustLoadAlone') };
+}
 
 /** Runs a user's TypeScript or JavaScript module, afresh each time. */
 export async function runModule(file: string, suiteDir: string): Promise<Exports> {
@@ -18,32 +58,9 @@ export async function runModule(file: string, suiteDir: string): Promise<Exports
     tsconfigPaths: true,
     jsx: true,
   });
-  // Production code may log as it loads, and stdout belongs to the report.
-  const realConsole = globalThis.console;
-  globalThis.console = new Console(process.stderr);
-  // A script's own `process.exit(0)` must not pass for a green check.
-  const refuseExit = (): void => {
-    process.stderr.write(
-      `${describeProblem({ file, cause: 'The module ended the process as it loaded.', fix: 'Keep the questions in a module that only exports them.' })}\n`,
-    );
-    process.exitCode = 2;
-  };
-  process.once('exit', refuseExit);
-  try {
-    return await jiti.import<Exports>(file);
-  } catch (error) {
-    const { message = String(error), stack = '' } = (error ?? {}) as Partial<Error>;
-    const line = /^:(\d+)/.exec(`${message} ${stack}`.split(file)[1] ?? '')?.[1];
-    throw new InputError({
-      file,
-      line: line ? Number(line) : undefined,
-      cause: `The module failed to load: ${message.split('\nRequire stack')[0]!.trim().replace(/\.?$/, '.')}`,
-      fix: 'jevreg runs it to read its exports, so it has to load on its own.',
-    });
-  } finally {
-    globalThis.console = realConsole;
-    process.off('exit', refuseExit);
-  }
+  return guardingProcess(file, () => jiti.import<Exports>(file)).catch((error) => {
+    throw new InputError(loadProblem(file, error));
+  });
 }
 
 /** A module has no positions for its values, so each key is looked for after the one above it. */
@@ -63,6 +80,6 @@ export function exportedDocument(file: string, value: unknown): Document {
   try {
     return { file, text: JSON.stringify(value) ?? 'null', lineOf: async (path) => lineInModule(file, path) };
   } catch (error) {
-    throw new InputError({ file, cause: `The export cannot be sent as JSON: ${(error as Error).message}.` });
+    throw new InputError({ file, cause: message('module.notJson', { detail: (error as Error).message }) });
   }
 }

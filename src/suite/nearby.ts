@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { type Message, message } from '../model/message.ts';
 import { shellWord } from '../text/strings.ts';
 import { CASES_FILE } from './files.ts';
 import { InputError, shownPath } from './problems.ts';
@@ -17,13 +18,13 @@ function foldersIn(dir: string): string[] {
 }
 
 /** The error for a folder that holds no suite. It names the suites in it, beside it or around it, and never picks one. */
-export function notASuite(dir: string, cause: string, otherwise: string): InputError {
+export function notASuite(dir: string, cause: Message, otherwise: Message): InputError {
   const here = resolve('.');
   const inside = dir === here ? foldersIn(here) : [...foldersIn(dir), ...foldersIn(dirname(dir)), ...foldersIn(here)];
-  const flags = [...new Set([dirname(dir), here, ...inside])]
+  const folders = [...new Set([dirname(dir), here, ...inside])]
     .filter((folder) => folder !== dir && existsSync(join(folder, CASES_FILE)))
     .slice(0, MOST_NAMED)
-    .map((folder) => `--suite ${shellWord(shownPath(folder))}`);
-  const fix = flags.length > 0 ? `Did you mean ${flags.join(' or ')}?` : otherwise;
+    .map((folder) => shellWord(shownPath(folder)));
+  const fix = folders.length > 0 ? message('suite.didYouMeanFolder', { folders }) : otherwise;
   return new InputError({ file: dir === here ? undefined : dir, cause, fix });
 }

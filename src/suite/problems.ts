@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { type Words, wordsIn } from '../messages/say.ts';
-import type { Message, Problem } from '../model/message.ts';
+import type { Language, Message, Problem } from '../model/message.ts';
 import { plain } from '../text/strings.ts';
 
 /** A problem in sentences, as the library and `--json` give it. `code` and `params` are those of its cause. */
@@ -44,12 +44,15 @@ export class InputError extends Error {
   readonly problems: WordedProblem[];
   /** The same as messages, for any language. */
   readonly found: Problem[];
+  /** The setting `language`, if the suite's settings could be read that far. */
+  readonly language: Language | undefined;
 
-  constructor(given: Problem | Problem[]) {
+  constructor(given: Problem | Problem[], language?: Language) {
     const found = [given].flat();
     const english = wordsIn('en');
     super(describeProblems(found, english).join('\n'));
     this.found = found;
+    this.language = language;
     this.problems = found.map((problem) => wordProblem(problem, english));
   }
 }

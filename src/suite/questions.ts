@@ -1,129 +1,115 @@
-import { didYouMean, type Problem } from '../model/message.ts';
-import type { Question } from '../model/question.ts';
+import { didYouMean, message } from '../model/message.ts';
+import { QUESTION_TYPES, type Question, type QuestionType } from '../model/question.ts';
 import { readQuestion } from '../model/question-text.ts';
-import { depthOf, elements, type JsonText, members } from '../text/json-text.ts';
-import { quote } from '../text/strings.ts';
-import type { Document, Path } from './document.ts';
+import { MOST_OPTIONS } from '../model/types/choice.ts';
+import { FEWEST_LEVELS, MOST_LEVELS } from '../model/types/score.ts';
+import { depthOf, elements, isContent, type JsonText, members } from '../text/json-text.ts';
+import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
 import { LIMITS } from './limits.ts';
-import { InputError } from './problems.ts';
 
-const TYPES = ['noul', 'choice', 'score'];
-const FIELDS = ['type', 'instructions', 'criteria'];
-const MOST_OPTIONS = 255;
-const MOST_LEVELS = 10;
+// Questions are checked as text and not by a schema, since parsing would hide a repeated option and reorder the rest.
 
-/** Something wrong at a place in a document. */
-export interface Complaint {
-  path: Path;
-  cause: string;
-  fix?: string;
-}
-
-export async function located(document: Document, complaints: readonly Complaint[]): Promise<Problem[]> {
-  const { file } = document;
-  return Promise.all(
-    complaints.map(async ({ path, cause, fix }) => ({ file, line: await document.lineOf(path), cause, fix })),
-  );
-}
+export const QUESTION_FIELDS = ['type', 'instructions', 'criteria'];
 
 const isAbsent = (text: JsonText | undefined): text is undefined | 'null' => text === undefined || text === 'null';
 
 function* checkNames(object: JsonText, path: Path): Generator<Complaint> {
-  const seen = new Set<string>();
+  yield* repeatedKeys(object, path);
   for (const [name] of members(object)) {
-    const at = [...path, name];
-    if (seen.has(name)) yield { path: at, cause: `The key ${quote(name)} appears twice.`, fix: 'Keep one.' };
-    if (name.trim() === '' || name === '__proto__') {
-      yield { path: at, cause: `${quote(name)} cannot be used as a name.`, fix: 'Choose another.' };
+    if (name.trim() === '' || name === '__proto__')
+      yield { path: [...path, name], cause: message('question.badName', { name }), fix: message('question.rename') };
+  }
+}
+
+function* checkWording(found: JsonText | undefined, path: Path): Generator<Complaint> {
+  if (isAbsent(found) || isContent(found)) return;
+  const cause = message('question.badWording', { path: path.join('.'), found });
+  yield { path, cause, fix: message('question.quoteIt') };
+}
+
+type CriteriaCheck = (id: string, criteria: JsonText, instructions: JsonText | undefined) => Generator<Complaint>;
+
+const CHECK_CRITERIA: Record<QuestionType, CriteriaCheck> = {
+  *noul(id, criteria, instructions) {
+    const path = [id, 'criteria'];
+    if (!isAbsent(criteria) && criteria[0] !== '{') {
+      yield { path, cause: message('question.badSides'), fix: message('question.writeSides') };
+      return;
     }
-    seen.add(name);
-  }
-}
+    const sides = members(criteria);
+    for (const [side, description] of sides) {
+      const at = [...path, side];
+      if (side === 'true' || side === 'false') yield* checkWording(description, at);
+      else yield { path: at, cause: message('question.unknownSide', { side }), fix: message('question.useSides') };
+    }
+    if ((isAbsent(instructions) || instructions === '""') && sides.every(([, text]) => isAbsent(text))) {
+      const cause = message('question.asksNothing', { question: id });
+      yield { path: [id], cause, fix: message('question.giveWording') };
+    }
+  },
 
-function* checkWording(text: JsonText | undefined, path: Path): Generator<Complaint> {
-  if (isAbsent(text) || '"{['.includes(text[0]!)) return;
-  yield {
-    path,
-    cause: `${path.join('.')} is ${text}, but must be text, an object or a list.`,
-    fix: 'Put it in quotes.',
-  };
-}
+  *choice(id, criteria) {
+    const path = [id, 'criteria'];
+    const options = criteria[0] === '{' ? members(criteria) : [];
+    if (options.length === 0) {
+      yield { path, cause: message('question.noOptions'), fix: message('question.writeOptions') };
+      return;
+    }
+    if (options.length > MOST_OPTIONS) {
+      const cause = message('question.tooManyOptions', { n: options.length, most: MOST_OPTIONS });
+      yield { path, cause, fix: message('question.split') };
+    }
+    yield* checkNames(criteria, path);
+    for (const [option, description] of options) yield* checkWording(description, [...path, option]);
+  },
 
-function* checkNoul(
-  instructions: JsonText | undefined,
-  criteria: JsonText | undefined,
-  path: Path,
-): Generator<Complaint> {
-  const at = [...path, 'criteria'];
-  if (!isAbsent(criteria) && criteria[0] !== '{') {
-    yield { path: at, cause: "A Noul's criteria must be an object.", fix: 'Write {"true": "…", "false": "…"}.' };
-    return;
-  }
-  const sides = isAbsent(criteria) ? [] : members(criteria);
-  for (const [side, description] of sides) {
-    if (side === 'true' || side === 'false') yield* checkWording(description, [...at, side]);
-    else
-      yield { path: [...at, side], cause: `A Noul has no criterion ${quote(side)}.`, fix: 'Use "true" and "false".' };
-  }
-  if ((isAbsent(instructions) || instructions === '""') && sides.every(([, text]) => isAbsent(text))) {
-    yield { path, cause: `The Noul ${quote(`${path[0]}`)} asks nothing.`, fix: 'Give it instructions or criteria.' };
-  }
-}
-
-function* checkChoice(criteria: JsonText | undefined, path: Path): Generator<Complaint> {
-  const options = criteria?.[0] === '{' ? members(criteria) : [];
-  if (options.length === 0) {
-    yield { path, cause: 'A Choice needs options in "criteria".', fix: 'Write {"OPTION": "description or null", …}.' };
-    return;
-  }
-  if (options.length > MOST_OPTIONS) {
-    const cause = `There are ${options.length} options, and the service takes at most ${MOST_OPTIONS}.`;
-    yield { path, cause, fix: 'Split the question.' };
-  }
-  yield* checkNames(criteria!, path);
-  for (const [option, description] of options) yield* checkWording(description, [...path, option]);
-}
-
-function* checkScore(criteria: JsonText | undefined, path: Path): Generator<Complaint> {
-  const levels = criteria?.[0] === '[' ? elements(criteria) : [];
-  if (levels.length < 2 || levels.length > MOST_LEVELS) {
-    const cause = `A Score needs a list of 2 to ${MOST_LEVELS} levels in "criteria", and this has ${levels.length}.`;
-    yield { path, cause, fix: 'Write ["level 0", "level 1", …].' };
-  }
-  for (const [level, description] of levels.entries()) {
-    if (description === 'null') yield { path: [...path, level], cause: `Level ${level} is null.`, fix: 'Describe it.' };
-    yield* checkWording(description, [...path, level]);
-  }
-}
+  *score(id, criteria) {
+    const path = [id, 'criteria'];
+    const levels = criteria[0] === '[' ? elements(criteria) : [];
+    if (levels.length < FEWEST_LEVELS || levels.length > MOST_LEVELS) {
+      const cause = message('question.levelCount', { n: levels.length, fewest: FEWEST_LEVELS, most: MOST_LEVELS });
+      yield { path, cause, fix: message('question.writeLevels') };
+    }
+    for (const [level, description] of levels.entries()) {
+      const at = [...path, level];
+      if (description === 'null')
+        yield { path: at, cause: message('question.nullLevel', { level }), fix: message('question.describeLevel') };
+      yield* checkWording(description, at);
+    }
+  },
+};
 
 function typeOf(text: JsonText): unknown {
   return text[0] === '{' ? JSON.parse(text).type : undefined;
 }
 
+function unknownType(question: string, type: unknown): Complaint {
+  const path = [question, 'type'];
+  if (typeof type === 'string') {
+    const fix = didYouMean(type === 'boolean' ? 'noul' : type, QUESTION_TYPES);
+    return { path, cause: message('question.unknownType', { question, type }), fix };
+  }
+  const isWrapper = question === 'questions' && type === undefined;
+  const fix = isWrapper ? message('question.unwrap') : didYouMean('', QUESTION_TYPES);
+  return { path, cause: message('question.noType', { question }), fix };
+}
+
 /** Everything for which the service would refuse a question. */
 function* checkQuestion(id: string, text: JsonText): Generator<Complaint> {
-  const type = typeOf(text);
-  if (typeof type !== 'string' || !TYPES.includes(type)) {
-    const cause = `The question ${quote(id)} has ${typeof type === 'string' ? `the unknown type ${quote(type)}` : 'no "type"'}.`;
-    const fix =
-      id === 'questions' && type === undefined
-        ? 'Give the questions themselves, with no "questions" key around them.'
-        : didYouMean(type === 'boolean' ? 'noul' : typeof type === 'string' ? type : '', TYPES);
-    yield { path: [id, 'type'], cause, fix };
-    return;
-  }
+  const given = typeOf(text);
+  const type = QUESTION_TYPES.find((known) => known === given);
+  if (!type) return yield unknownType(id, given);
   yield* checkNames(text, [id]);
   const fields = new Map(members(text));
   for (const name of fields.keys()) {
-    if (FIELDS.includes(name)) continue;
-    yield { path: [id, name], cause: `${quote(name)} is not a field of a question.`, fix: didYouMean(name, FIELDS) };
+    if (QUESTION_FIELDS.includes(name)) continue;
+    const fix = didYouMean(name, QUESTION_FIELDS);
+    yield { path: [id, name], cause: message('question.unknownField', { name }), fix };
   }
-  if (depthOf(text) + 2 > LIMITS.depth) {
-    yield { path: [id], cause: `The question is nested deeper than the limit of ${LIMITS.depth} levels.` };
-  }
+  if (depthOf(text) + 2 > LIMITS.depth)
+    yield { path: [id], cause: message('question.tooDeep', { depth: LIMITS.depth }) };
   yield* checkWording(fields.get('instructions'), [id, 'instructions']);
-  if (type === 'noul') yield* checkNoul(fields.get('instructions'), fields.get('criteria'), [id]);
-  else yield* (type === 'choice' ? checkChoice : checkScore)(fields.get('criteria'), [id, 'criteria']);
+  yield* CHECK_CRITERIA[type](id, fields.get('criteria') ?? 'null', fields.get('instructions'));
 }
 
 export interface QuestionSet {
@@ -136,17 +122,12 @@ export async function readQuestions(document: Document): Promise<QuestionSet> {
   const { text } = document;
   const all = text[0] === '{' ? members(text).filter(([id, value]) => id !== '$schema' || value[0] !== '"') : [];
   const covered = all.filter(([, question]) => typeOf(question) !== 'box');
-  const complaints: Complaint[] =
-    covered.length === 0
-      ? [
-          {
-            path: [],
-            cause: 'There is no Noul, Choice or Score question here.',
-            fix: 'Write {"ID": {"type": …}}, as production sends it.',
-          },
-        ]
-      : [...checkNames(text, []), ...covered.flatMap(([id, question]) => [...checkQuestion(id, question)])];
-  if (complaints.length > 0) throw new InputError(await located(document, complaints));
+  if (covered.length === 0)
+    await throwIfAny(document, [{ path: [], cause: message('question.none'), fix: message('question.writeOne') }]);
+  await throwIfAny(document, [
+    ...checkNames(text, []),
+    ...covered.flatMap(([id, text]) => [...checkQuestion(id, text)]),
+  ]);
   return {
     questions: covered.map(([id, question]) => readQuestion(id, question)),
     leftOut: all.filter((entry) => !covered.includes(entry)).map(([id]) => id),

@@ -1,36 +1,6 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { lock } from 'proper-lockfile';
-import { DRAFT, decodeText, fileError, readBytes, scratchDir, writeWhole } from './files.ts';
-import { InputError } from './problems.ts';
-
-const STALE_MS = 5000;
-
-/** Lets one command at a time change a suite's committed files. The lock of a killed command lapses by itself. */
-export async function withSuiteLock<T>(dir: string, work: () => T | Promise<T>): Promise<T> {
-  let release: () => Promise<void>;
-  try {
-    release = await lock(scratchDir(dir), {
-      lockfilePath: join(scratchDir(dir), 'lock'),
-      stale: STALE_MS,
-      update: 1000,
-      retries: { retries: 1200, factor: 1, minTimeout: 25, maxTimeout: 50, randomize: true },
-      // `rewriteFile` still notices another writer.
-      onCompromised: () => {},
-    });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ELOCKED') throw fileError(error);
-    throw new InputError({ file: dir, cause: 'Another jevreg command is changing this suite.', fix: 'Let it finish.' });
-  }
-  try {
-    for (const folder of [dir, join(dir, 'baselines')].filter(existsSync)) {
-      for (const name of readdirSync(folder)) if (DRAFT.test(name)) rmSync(join(folder, name), { force: true });
-    }
-    return await work();
-  } finally {
-    await release().catch(() => {});
-  }
-}
+import { decodeText, readBytes, writeWhole } from './files.ts';
 
 /**
  * Replaces a file's text with `change(text)`; a missing file counts as empty. Editors take no lock, so if the file

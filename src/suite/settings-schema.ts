@@ -1,111 +1,103 @@
 import * as z from 'zod/mini';
-import { didYouMean } from '../model/message.ts';
-import { isObject, members } from '../text/json-text.ts';
-import { clip, quote } from '../text/strings.ts';
-import type { Document, Path } from './document.ts';
-import { InputError } from './problems.ts';
-import { type Complaint, located } from './questions.ts';
+import { SETTING_HINTS } from '../messages/setting-hints.ts';
+import { didYouMean, LANGUAGES, type Message, message } from '../model/message.ts';
+import { isObject, type JsonText, members } from '../text/json-text.ts';
+import { clip } from '../text/strings.ts';
+import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
+import { QUESTION_FIELDS } from './questions.ts';
 import type { Settings } from './settings.ts';
 
-// Each schema's error text says what belongs there; `complaintsOf` builds the sentence around it.
-const number = (wanted: string, min: number, max = Number.MAX_SAFE_INTEGER): z.ZodMiniNumber =>
-  z.number(wanted).check(z.gte(min, wanted), z.lte(max, wanted));
-const whole = (min: number, max: number): z.ZodMiniNumber => {
-  const wanted = `a whole number from ${min} to ${max}`;
-  return number(wanted, min, max).check(z.multipleOf(1, wanted));
+/** zod carries an error as a string, so the message that says what belongs in a place travels as JSON. */
+const advice = (mustBe: Message): string => JSON.stringify(mustBe);
+
+const number = (mustBe: Message, min: number, max = Number.MAX_SAFE_INTEGER): z.ZodMiniNumber<number> =>
+  z.number(advice(mustBe)).check(z.gte(min, advice(mustBe)), z.lte(max, advice(mustBe)));
+const whole = (min: number, max: number): z.ZodMiniNumber<number> => {
+  const mustBe = message('settings.mustBeWhole', { min, max });
+  return number(mustBe, min, max).check(z.multipleOf(1, advice(mustBe)));
 };
-const text = (wanted: string): z.ZodMiniString => z.string(wanted).check(z.regex(/\S/, wanted));
-const setting = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
-  z.optional(schema).check(z.describe(description));
+const text = (mustBe: Message): z.ZodMiniString<string> =>
+  z.string(advice(mustBe)).check(z.regex(/\S/, advice(mustBe)));
+const oneOf = <const T extends readonly string[]>(values: T): z.ZodMiniType<T[number]> =>
+  z.enum(values, advice(message('settings.mustBeOneOf', { values })));
 
-const share = number('a number from 0 to 1', 0, 1);
-const cost = number('a number, 0 or more', 0);
+/** An object in which every setting may be left out. */
+function someOf(mustBe: Message, settings: Record<string, z.ZodMiniType>): z.ZodMiniObject {
+  const optional = Object.entries(settings).map(([name, schema]) => [
+    name,
+    z.optional(schema).register(z.globalRegistry, { description: SETTING_HINTS[name] }),
+  ]);
+  return z.strictObject(Object.fromEntries(optional), advice(mustBe));
+}
 
-const limitsSchema = z.strictObject(
-  {
-    minAccuracy: setting(share, 'The lowest accuracy that may ship.'),
-    maxOtherRate: setting(share, 'The highest share of decisions that may go to the `other` options.'),
-    maxEce: setting(share, 'The highest expected calibration error that may ship.'),
-  },
-  'a set of limits',
-);
+const share = number(message('settings.mustBeShare'), 0, 1);
+const amount = number(message('settings.mustBeAmount'), 0);
+const option = z.union([z.string(), z.number()], advice(message('settings.mustBeOption')));
+const cost = z.union([amount, z.record(z.string(), amount)], advice(message('settings.mustBeCost')));
 
-const questionSchema = z.strictObject(
-  {
-    threshold: setting(share, 'Noul: the decision is yes from this probability up. Default 0.5.'),
-    other: setting(
-      z.array(z.union([z.string(), z.number()], 'an option'), 'a list of options, such as [other, unknown]'),
-      'Choice: the catch-all options. Default: those named other, unknown, none, 其他 and the like.',
-    ),
-    costs: setting(
-      z.record(
-        z.string(),
-        z.union([cost, z.record(z.string(), cost)], 'a cost of 0 or more, or costs by predicted label'),
-        'costs by true label, such as {billing: 5}',
-      ),
-      'What a mistake costs, by true label, or by true label and then predicted label.',
-    ),
-    minConfidence: setting(share, 'Choice or Score: below this confidence, a person takes the case.'),
-    escalationCost: setting(cost, 'What it costs when a person takes a case. Required with minConfidence.'),
-    limits: setting(limitsSchema, 'Figures that the question must keep to, whatever the baseline says.'),
-  },
-  "a question's settings, such as {threshold: 0.4}",
-);
+const limitsSchema = someOf(message('settings.mustBeLimits'), {
+  minAccuracy: share,
+  maxOtherRate: share,
+  maxEce: share,
+});
 
-export const settingsSchema = z.strictObject(
-  {
-    $schema: z.optional(z.string()),
-    model: setting(text('a model name'), 'Default: TYPESAFE_DEFAULT_MODEL, then jev-latest. `offline` needs no key.'),
-    baseUrl: setting(text('a URL'), "Default: TYPESAFE_BASE_URL, then the vendor's."),
-    questionsFile: setting(text('a path'), "A path from the suite folder, with #name for a module's named export."),
-    concurrency: setting(whole(1, 1024), 'Requests at once. Default 16.'),
-    rate: setting(number('a number above 0', 0.01), 'Requests a second. Default 40, with no cap for loopback.'),
-    timeout: setting(
-      number('a number of seconds up to 3600', 0.01, 3600),
-      'Seconds to wait for one reply. Default 20.',
-    ),
-    retries: setting(whole(0, 100), 'How often a request is tried again after a passing fault. Default 6.'),
-    price: setting(cost, 'Dollars per million input tokens. Default 0.042.'),
-    reuse: setting(
-      z.enum(['auto', 'questions', 'requests', 'never'], 'one of auto, questions, requests and never'),
-      'When a stored answer is used again. Default auto: per question, if the service names its version.',
-    ),
-    tolerance: setting(cost, 'Net cases per class, and cost, that the gate forgives. Default 0.'),
-    questions: setting(z.record(z.string(), questionSchema, 'settings by question id'), 'Settings by question id.'),
-  },
-  'a set of settings, such as {model: jev-1.14.0}',
-);
+const questionSchema = someOf(message('settings.mustBeQuestionSettings'), {
+  threshold: share,
+  other: z.array(option, advice(message('settings.mustBeOptions'))),
+  costs: z.record(z.string(), cost, advice(message('settings.mustBeCosts'))),
+  minConfidence: share,
+  escalationCost: amount,
+  limits: limitsSchema,
+});
 
-function unknownSetting(path: Path, key: string): Complaint {
+export const settingsSchema = someOf(message('settings.mustBeSettings'), {
+  $schema: z.string(advice(message('settings.mustBeUrl'))),
+  model: text(message('settings.mustBeModel')),
+  baseUrl: text(message('settings.mustBeUrl')),
+  questionsFile: text(message('settings.mustBePath')),
+  concurrency: whole(1, 1024),
+  rate: number(message('settings.mustBePositive'), 0.01),
+  timeout: number(message('settings.mustBeSeconds', { max: 3600 }), 0.01, 3600),
+  retries: whole(0, 100),
+  price: amount,
+  reuse: oneOf(['auto', 'questions', 'requests', 'never']),
+  tolerance: amount,
+  language: oneOf(LANGUAGES),
+  questions: z.record(z.string(), questionSchema, advice(message('settings.mustBeByQuestion'))),
+});
+
+function adviceOnUnknown(path: Path, key: string): Message {
   const { shape } = path.length === 0 ? settingsSchema : path.length === 2 ? questionSchema : limitsSchema;
-  let fix = didYouMean(
-    key,
-    Object.keys(shape).filter((name) => name !== '$schema'),
-  );
-  if (/key|token|secret/i.test(key))
-    fix = 'The key is never a setting: put TYPESAFE_API_KEY in the environment or .env.';
-  else if (path.length === 0 && key in questionSchema.shape) fix = 'It belongs under questions, then the question id.';
-  else if (path.length === 2 && key in limitsSchema.shape) fix = 'It belongs under limits.';
-  else if (path.length === 2 && ['type', 'instructions', 'criteria'].includes(key)) {
-    fix = 'The questions themselves go in a questions file, or in `export { questions }` of jevreg.ts.';
-  }
-  return { path: [...path, key], cause: `${quote(key)} is not a setting.`, fix };
+  if (/key|token|secret/i.test(key)) return message('settings.keyIsNoSetting');
+  if (path.length === 0 && key in questionSchema.shape) return message('settings.underQuestions');
+  if (path.length === 2 && key in limitsSchema.shape) return message('settings.underLimits');
+  if (path.length === 2 && QUESTION_FIELDS.includes(key)) return message('settings.inQuestionsFile');
+  const known = Object.keys(shape).filter((name) => name !== '$schema');
+  return didYouMean(key, known);
 }
 
 function complaintsOf(issue: z.core.$ZodIssue): Complaint[] {
-  const path = issue.path as Path;
-  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownSetting(path, key));
-  const found = clip(JSON.stringify(issue.input) ?? 'nothing', 40);
-  return [{ path, cause: `${path.join('.') || 'The file'} is ${found}.`, fix: `It must be ${issue.message}.` }];
+  const path = issue.path.filter((step) => typeof step !== 'symbol');
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys.map((key) => ({
+      path: [...path, key],
+      cause: message('settings.unknown', { key }),
+      fix: adviceOnUnknown(path, key),
+    }));
+  }
+  const found = clip(JSON.stringify(issue.input), 40);
+  return [
+    { path, cause: message('settings.badValue', { path: path.join('.'), found }), fix: JSON.parse(issue.message) },
+  ];
 }
 
-function* repeatedKeys(object: string, path: Path): Generator<Complaint> {
-  const seen = new Set<string>();
-  for (const [key, value] of object[0] === '{' ? members(object) : []) {
-    if (seen.has(key)) yield { path: [...path, key], cause: `The key ${quote(key)} appears twice.`, fix: 'Keep one.' };
-    if (key === '__proto__') yield { path: [...path, key], cause: '"__proto__" cannot be used as a name.' };
-    seen.add(key);
-    yield* repeatedKeys(value, [...path, key]);
+/** The keys that are lost in parsing, and that the schema therefore never sees. */
+function* lostKeys(object: JsonText, path: Path): Generator<Complaint> {
+  if (object[0] !== '{') return;
+  yield* repeatedKeys(object, path);
+  for (const [name, value] of members(object)) {
+    if (name === '__proto__') yield { path: [...path, name], cause: message('question.badName', { name }) };
+    yield* lostKeys(value, [...path, name]);
   }
 }
 
@@ -116,7 +108,6 @@ function withoutBlanks(_key: string, value: unknown): unknown {
 
 export async function readSettings(document: Document): Promise<Settings> {
   const result = settingsSchema.safeParse(JSON.parse(document.text, withoutBlanks) ?? {}, { reportInput: true });
-  const complaints = [...repeatedKeys(document.text, []), ...(result.error?.issues.flatMap(complaintsOf) ?? [])];
-  if (complaints.length > 0) throw new InputError(await located(document, complaints));
+  await throwIfAny(document, [...lostKeys(document.text, []), ...(result.error?.issues.flatMap(complaintsOf) ?? [])]);
   return result.data as Settings;
 }

@@ -1,9 +1,5 @@
-/** Figures that a question must keep to, whatever the baseline says. */
-export interface Limits {
-  minAccuracy?: number;
-  maxOtherRate?: number;
-  maxEce?: number;
-}
+import type { Language } from '../model/message.ts';
+import type { Limits } from '../model/rules.ts';
 
 /** How one question's answers become decisions, and what its mistakes cost. */
 export interface QuestionSettings<Label extends string | number = string> {
@@ -39,12 +35,14 @@ export interface Settings {
   rate?: number;
   /** Seconds to wait for one reply. Default 20. */
   timeout?: number;
-  /** How often a request is tried again after a passing fault. Default 6. */
+  /** How often a request is tried again after a transient fault. Default 6. */
   retries?: number;
   /** Dollars per million input tokens. Default 0.042. */
   price?: number;
   reuse?: Reuse;
   /** Net cases per class, and cost, that the gate forgives. Default 0. */
   tolerance?: number;
+  /** Of everything that jevreg writes. Default: the locale for the terminal, and English for shared files. */
+  language?: Language;
   questions?: Record<string, QuestionSettings>;
 }

@@ -1,16 +1,15 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Case } from '../model/case.ts';
-import { didYouMean, type Problem } from '../model/message.ts';
+import { didYouMean, LANGUAGES, type Language, message, type Problem } from '../model/message.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isObject, own } from '../text/json-text.ts';
-import { quote } from '../text/strings.ts';
 import { readCases } from './cases.ts';
-import { type Document, ENDINGS, isModule, readDocument } from './document.ts';
+import { type Complaint, type Document, ENDINGS, isModule, readDocument, throwIfAny } from './document.ts';
 import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
 import { collecting, InputError } from './problems.ts';
-import { type Complaint, located, type QuestionSet, readQuestions } from './questions.ts';
+import { type QuestionSet, readQuestions } from './questions.ts';
 import { remembered } from './remembered.ts';
 import { readRules } from './rules.ts';
 import type { Settings } from './settings.ts';
@@ -38,17 +37,17 @@ const nearby = (): Promise<typeof import('./nearby.ts')> => import('./nearby.ts'
 export function findFile(dir: string, stem: string): string | undefined {
   const found = ENDINGS.map((ending) => join(dir, stem + ending)).filter((file) => existsSync(file));
   if (found.length < 2) return found[0];
-  const cause = `There is more than one ${stem} file: ${found.map((file) => basename(file)).join(', ')}.`;
-  throw new InputError({ file: dir, cause, fix: 'Keep one.' });
+  const cause = message('suite.twoFiles', { stem, files: found.map((file) => basename(file)) });
+  throw new InputError({ file: dir, cause, fix: message('common.keepOne') });
 }
 
-interface SettingsSource {
+export interface SettingsSource {
   document: Document;
   /** From `export { questions }` in a settings module. */
   questions?: Document;
 }
 
-async function openSettings(dir: string): Promise<SettingsSource | undefined> {
+export async function openSettings(dir: string): Promise<SettingsSource | undefined> {
   const file = findFile(dir, 'jevreg');
   if (file === undefined) return undefined;
   if (!isModule(file)) return { document: await readDocument(file, dir) };
@@ -57,7 +56,7 @@ async function openSettings(dir: string): Promise<SettingsSource | undefined> {
   // CommonJS has no named exports: `module.exports` is the settings.
   if (file.endsWith('.cjs') && !exports.default) return { document: exportedDocument(file, exports) };
   if (!exports.default && Object.keys(exports).join() !== 'questions') {
-    throw new InputError({ file, cause: 'The module has no default export.', fix: 'Write `export default { … }`.' });
+    throw new InputError({ file, cause: message('module.noDefault'), fix: message('module.writeDefault') });
   }
   return {
     document: exportedDocument(file, exports.default),
@@ -65,42 +64,47 @@ async function openSettings(dir: string): Promise<SettingsSource | undefined> {
   };
 }
 
-// Taken from the unchecked settings, so that a slip elsewhere in them does not hide the questions' problems.
-function questionsFileOf(source: SettingsSource | undefined): unknown {
-  return JSON.parse(source?.document.text ?? 'null')?.questionsFile;
+/** Read before the settings are checked, so that a slip elsewhere in them hides neither the questions nor the language. */
+function uncheckedSetting(source: SettingsSource | undefined, name: keyof Settings): unknown {
+  return JSON.parse(source?.document.text ?? 'null')?.[name];
+}
+
+export function languageIn(source: SettingsSource | undefined): Language | undefined {
+  const given = uncheckedSetting(source, 'language');
+  return LANGUAGES.find((language) => language === given);
+}
+
+/** The setting `language`, for help and errors that come before a suite is loaded. It never throws. */
+export function languageSetting(dir: string): Promise<Language | undefined> {
+  return openSettings(resolve(dir)).then(languageIn, () => undefined);
 }
 
 /** Whether the folder has a questions file, or settings that say where the questions are. */
-export async function hasQuestions(dir: string): Promise<boolean> {
-  const source = await openSettings(dir);
-  return Boolean(source?.questions || questionsFileOf(source) || findFile(dir, 'questions'));
+export function hasQuestions(dir: string, source: SettingsSource | undefined): boolean {
+  return Boolean(source?.questions || uncheckedSetting(source, 'questionsFile') || findFile(dir, 'questions'));
 }
 
-async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
-  const named = questionsFileOf(source);
+export async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
+  const named = uncheckedSetting(source, 'questionsFile');
   if (!source?.questions) return openQuestionsFile(dir, named);
   if (!named) return source.questions;
-  const cause = 'The module both exports questions and sets questionsFile.';
-  throw new InputError({ file: source.document.file, cause, fix: 'Keep one.' });
+  const cause = message('module.questionsTwice');
+  throw new InputError({ file: source.document.file, cause, fix: message('common.keepOne') });
 }
 
 /** The questions that the setting `questionsFile` names, or else the folder's own. */
 export async function openQuestionsFile(dir: string, named: unknown): Promise<Document> {
-  const [, path, name] = typeof named === 'string' ? /^(.*?)(?:#([^#/]+))?$/s.exec(named)! : [];
+  const [, path, name] = (typeof named === 'string' && /^(.*?)(?:#([^#/]+))?$/s.exec(named)) || [];
   const file = path ? resolve(dir, path) : findFile(dir, 'questions');
   if (file === undefined) {
-    const cause = 'There is no questions.json, .yaml, .ts or .js in this folder.';
+    const cause = message('suite.noQuestionsFile');
     if (existsSync(join(dir, CASES_FILE)))
-      throw new InputError({ file: dir, cause, fix: 'Add one, or set questionsFile.' });
-    throw (await nearby()).notASuite(dir, cause, 'Name the suite folder with --suite, or run `jevreg init`.');
+      throw new InputError({ file: dir, cause, fix: message('suite.addQuestionsFile') });
+    throw (await nearby()).notASuite(dir, cause, message('suite.nameOrInit'));
   }
   if (!isModule(file)) {
     if (name === undefined) return readDocument(file, dir);
-    throw new InputError({
-      file,
-      cause: `Only a module has exports such as #${name}.`,
-      fix: 'Remove it from questionsFile.',
-    });
+    throw new InputError({ file, cause: message('module.notAModule', { name }), fix: message('module.removeName') });
   }
   const { runModule, exportedDocument } = await modules();
   const exports = await runModule(file, dir);
@@ -113,9 +117,9 @@ export async function openQuestionsFile(dir: string, named: unknown): Promise<Do
   const names = Object.keys(exports);
   const fix =
     names.length > 0
-      ? `Name the export in questionsFile, as FILE#NAME. ${didYouMean(wanted, names)}`
-      : 'Export the questions.';
-  throw new InputError({ file, cause: `The module has no export named ${quote(wanted)}.`, fix });
+      ? message('module.nameExport', { guess: didYouMean(wanted, names) })
+      : message('module.exportQuestions');
+  throw new InputError({ file, cause: message('module.noExport', { name: wanted }), fix });
 }
 
 async function withRules(
@@ -127,13 +131,14 @@ async function withRules(
   const ids = set.questions.map(({ id }) => id);
   for (const id of Object.keys(settings.questions ?? {})) {
     if (ids.includes(id) || set.leftOut.includes(id)) continue;
-    complaints.push({ path: ['questions', id], cause: `${quote(id)} names no question.`, fix: didYouMean(id, ids) });
+    const cause = message('common.noSuchQuestion', { name: id });
+    complaints.push({ path: ['questions', id], cause, fix: didYouMean(id, ids) });
   }
   const ruled = set.questions.map((question) => ({
     ...question,
     rules: readRules(question, own(settings.questions, question.id) ?? {}, complaints),
   }));
-  if (complaints.length > 0) throw new InputError(await located(document!, complaints));
+  if (document) await throwIfAny(document, complaints);
   return ruled;
 }
 
@@ -151,7 +156,7 @@ async function checkedSettings(dir: string, document: Document): Promise<Setting
 async function load(folder: string, given: SuiteParts): Promise<Suite> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw (await nearby()).notASuite(dir, 'This is not a folder.', 'Name the folder that holds cases.jsonl.');
+    throw (await nearby()).notASuite(dir, message('suite.notAFolder'), message('suite.nameFolder'));
   }
   loadDotEnv(dir);
   const problems: Problem[] = [];
@@ -171,7 +176,7 @@ async function load(folder: string, given: SuiteParts): Promise<Suite> {
   const casesText = (): string => given.cases?.map((item) => JSON.stringify(item)).join('\n') ?? readTextIfAny(file);
   const reading = { file, questions: questions ?? set?.questions, leftOut: set?.leftOut };
   const cases = await collecting(problems, () => readCases(casesText(), reading));
-  if (!document || !set || !settings || !questions || !cases) throw new InputError(problems);
+  if (!document || !set || !settings || !questions || !cases) throw new InputError(problems, languageIn(source));
   const settingsFile = source?.document.file;
   return { dir, settings, settingsFile, questions, questionsFile: document.file, leftOut: set.leftOut, cases };
 }
@@ -187,4 +192,8 @@ export function loadSuite<const Asked extends Questions = Questions>(
 /** For commands that read the cases later, under the suite's lock. */
 export function loadDefinition(dir = '.'): Promise<Definition> {
   return load(dir, { cases: [] });
+}
+
+export async function openDefinition(given: Definition | string): Promise<Definition> {
+  return typeof given === 'string' ? loadDefinition(given) : given;
 }

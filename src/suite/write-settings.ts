@@ -1,10 +1,12 @@
 import { extname, join } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { isMap, isScalar, parseDocument, stringify } from 'yaml';
+import { message } from '../model/message.ts';
 import { isModule } from './document.ts';
 import { withoutLoneCr } from './files.ts';
+import { withSuiteLock } from './lock.ts';
 import { InputError } from './problems.ts';
-import { appendLines, lineEnd, rewriteFile, withSuiteLock } from './rewrite.ts';
+import { appendLines, lineEnd, rewriteFile } from './rewrite.ts';
 import type { Definition } from './suite.ts';
 
 export interface NewSetting {
@@ -32,13 +34,14 @@ function setInYaml(saved: string, { question, name, value }: NewSetting, file: s
   if (nodes.some((node) => !isEmpty(node) && (!(isMap(node) || isScalar(node)) || node.anchor))) {
     throw new InputError({
       file,
-      cause: `The settings of ${question} are shared through a YAML anchor.`,
-      fix: `Set ${name}: ${value} by hand.`,
+      cause: message('settings.sharedByAnchor', { question }),
+      fix: message('settings.setByHand', { name, value }),
     });
   }
   const old = nodes[2];
   // Replacing just the number leaves every other byte, which printing the document again would not.
-  if (isScalar(old) && !isEmpty(old)) return text.slice(0, old.range![0]) + value + text.slice(old.range![1]);
+  if (isScalar(old) && old.range && !isEmpty(old))
+    return text.slice(0, old.range[0]) + value + text.slice(old.range[1]);
   for (const [depth, node] of nodes.slice(0, 2).entries()) {
     if (!isScalar(node)) continue;
     const { comment, commentBefore } = node;
@@ -62,12 +65,7 @@ export async function writeSettings(
 ): Promise<string> {
   const file = settingsFile ?? join(dir, 'jevreg.yaml');
   if (isModule(file)) {
-    const wanted = settings.map(({ question, name, value }) => `${question}'s ${name} to ${value}`).join(', ');
-    throw new InputError({
-      file,
-      cause: 'Settings in code may come from production, so they are not rewritten.',
-      fix: `Set ${wanted} there.`,
-    });
+    throw new InputError({ file, cause: message('settings.inCode'), fix: message('settings.setInCode', { settings }) });
   }
   const set = extname(file) === '.json' ? setInJson : setInYaml;
   await withSuiteLock(dir, () =>

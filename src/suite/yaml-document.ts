@@ -1,8 +1,9 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Scalar, type Document as Yaml } from 'yaml';
+import { message } from '../model/message.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
-import { type Document, lineAt, type Path, tooDeep } from './document.ts';
+import { type Document, lineAround, lineAt, type Path, tooDeep } from './document.ts';
 import { withoutLoneCr } from './files.ts';
-import { LIMITS, mebibytes } from './limits.ts';
+import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
 import { slipIn } from './slips.ts';
 
@@ -27,17 +28,14 @@ function jsonOf(yaml: Yaml, file: string): JsonText {
     if (isAlias(node)) return walk(node.resolve(yaml), depth + 1);
     size += 64 + (isScalar(node) ? (node.source?.length ?? 0) : 0);
     if (size > LIMITS.lineBytes) {
-      throw new InputError({ file, cause: `The content is over the limit of ${mebibytes(LIMITS.lineBytes)}.` });
+      throw new InputError({ file, cause: message('document.tooLarge', { bytes: LIMITS.lineBytes }) });
     }
     if (isSeq(node)) return `[${node.items.map((item) => walk(item, depth + 1)).join(',')}]`;
     if (!isMap(node)) return isScalar(node) ? scalarText(node) : 'null';
     const pairs = node.items.map(({ key, value }): [string, JsonText] => [keyOf(key), walk(value, depth + 1)]);
-    const isMerge = ([key, value]: [string, JsonText]): boolean => key === '<<' && value[0] === '{';
-    if (!pairs.some(isMerge)) return objectText(pairs);
-    const written = new Map(pairs);
-    const inherited = members(written.get('<<')!);
-    written.delete('<<');
-    return objectText(new Map([...inherited, ...written]));
+    const merged = pairs.find(([key, value]) => key === '<<' && value[0] === '{');
+    if (!merged) return objectText(pairs);
+    return objectText(new Map([...members(merged[1]), ...pairs.filter((pair) => pair !== merged)]));
   }
   return walk(yaml.contents, 0);
 }
@@ -60,13 +58,12 @@ export function readYaml(file: string, saved: string): Document {
   const yaml = parseDocument(source, { prettyErrors: false });
   const [first] = yaml.errors;
   if (first) {
-    const line = lineAt(source, first.pos[0]);
     throw new InputError({
       file,
-      line,
-      cause: `This is not valid YAML: ${first.message.replace(/\.?$/, '.')}`,
-      fix: 'Indent with spaces, and put quotes around text that holds a colon or a #.',
-      ...slipIn(source.split('\n')[line - 1]!.replace(/\r$/, '')),
+      line: lineAt(source, first.pos[0]),
+      cause: message('document.badYaml', { error: first.code, detail: first.message }),
+      fix: message('document.fixYaml'),
+      ...slipIn(lineAround(source, first.pos[0]).replace(/\r$/, '')),
     });
   }
   return { file, text: jsonOf(yaml, file), lineOf: async (path) => lineAt(source, offsetOf(yaml, path)) };

@@ -54,12 +54,21 @@ export function stringOf(quoted: JsonText): string {
 
 /** The keys and values of a valid object, in the order written, duplicates included. */
 export function members(object: JsonText): [key: string, value: JsonText][] {
-  const parts = split(object);
   const pairs: [string, JsonText][] = [];
-  for (let at = 0; at < parts.length; at += 2) {
-    pairs.push([stringOf(parts[at]!), parts[at + 1]!]);
+  let key: string | undefined;
+  for (const part of split(object)) {
+    if (key === undefined) key = stringOf(part);
+    else {
+      pairs.push([key, part]);
+      key = undefined;
+    }
   }
   return pairs;
+}
+
+/** Whether this is a string, an object or a list: what the service takes as a state or as wording. */
+export function isContent(text: JsonText): boolean {
+  return text[0] === '"' || text[0] === '{' || text[0] === '[';
 }
 
 export function objectText(pairs: Iterable<readonly [key: string, value: JsonText]>): JsonText {
@@ -106,8 +115,7 @@ export function readable(text: JsonText): string {
   if (text[0] === '[') return elements(text).map(readable).join('\n');
   if (text[0] !== '{') return text;
   const pairs = members(text);
-  if (pairs.length === 1) return readable(pairs[0]![1]);
-  return pairs.map(([key, value]) => `${key}: ${readable(value)}`).join('\n');
+  return pairs.map(([key, value]) => (pairs.length === 1 ? '' : `${key}: `) + readable(value)).join('\n');
 }
 
 /** Indented for a file that people edit. */

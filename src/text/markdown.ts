@@ -6,7 +6,9 @@ export function markdownText(text: string): string {
     plain(text)
       // An underscore inside a word is no markup, and names such as is_urgent stay readable in the source.
       .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, '\\$&')
-      .replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character]!)
+      .replaceAll('&', '&amp;')
+      .replaceAll('<', '&lt;')
+      .replaceAll('>', '&gt;')
       .replace(/^(\s*)([#+=-])/, '$1\\$2')
       .replace(/^(\s*\d+)([.)]\s)/, '$1\\$2')
       // A word joiner, which shows as nothing, keeps the host from linking or notifying.

@@ -23,3 +23,9 @@ export function signed(value: number, digits = 2): string {
   const rounded = round(value, digits);
   return rounded > 0 ? `+${rounded}` : String(rounded);
 }
+
+export const MIB = 1024 * 1024;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / MIB} MiB`;
+}
