@@ -1,11 +1,11 @@
 // How long `jevreg label` takes to start and to save a choice.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Action, Reply } from '../src/label/protocol.ts';
+import type { Action, ActionResult } from '../src/label/protocol.ts';
 import { CLI, median } from './support/process.ts';
 import { withSuite } from './support/scratch.ts';
 
-const CHOICES = 40;
+const CASES = 20;
 const TEXT = 'I was charged twice and nobody has answered. 我被重复扣款了，一直没有人回复。'.repeat(4);
 
 const questions = {
@@ -25,17 +25,23 @@ async function measure(dir: string): Promise<object> {
     const { url } = JSON.parse(String(await once(child.stdout, 'data')));
     const startMs = Math.round(performance.now() - started);
     const headers = { 'content-type': 'application/json' };
-    const act = async (action: Action): Promise<Reply> =>
+    const act = async (action: Action): Promise<ActionResult> =>
       (await fetch(`${url}act`, { method: 'POST', headers, body: JSON.stringify(action) })).json();
     let reply = await act({ kind: 'show', queue: 'inbox' });
-    const times: [number[], number[]] = [[], []];
-    for (let choice = 0; choice < CHOICES; choice++) {
-      const { id, version } = reply.snapshot.item!;
+    async function timeChoice(question: string, option: string): Promise<number> {
+      const { item } = reply.snapshot;
+      if (!item) throw new Error('The inbox ran out of cases.');
       const before = performance.now();
-      reply = await act({ kind: 'label', queue: 'inbox', id, version, question: choice % 2, option: 1 });
-      times[choice % 2]!.push(performance.now() - before);
+      reply = await act({ kind: 'label', queue: 'inbox', id: item.id, version: item.version, question, option });
+      return performance.now() - before;
     }
-    return { startMs, choiceMs: Math.round(median(times[0])), lastChoiceMs: Math.round(median(times[1])) };
+    const first: number[] = [];
+    const last: number[] = [];
+    for (let n = 0; n < CASES; n++) {
+      first.push(await timeChoice('urgent', '1'));
+      last.push(await timeChoice('route', 'technical'));
+    }
+    return { startMs, choiceMs: Math.round(median(first)), lastChoiceMs: Math.round(median(last)) };
   } finally {
     child.kill();
     await once(child, 'close');

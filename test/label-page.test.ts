@@ -115,6 +115,48 @@ describeBrowser('the labelling page', () => {
     expect(labelsIn(dir, 'cases.jsonl')).toEqual({ a: { intent: '退款' } });
   });
 
+  test('the switch changes every error and notice on screen, also those from the server', async () => {
+    const kept = { id: 'c', state: 'another', labels: { urgent: 1 } };
+    const dir = folder({ 'questions.json': { urgent }, 'inbox.jsonl': waiting('a', 'b', 'c'), 'cases.jsonl': [kept] });
+    const server = await startLabel(dir);
+    const { page, press, text, errors } = await openLabelPage(browser, server.url, { locale: 'zh-CN' });
+    async function expectBoth(selector, english) {
+      const chinese = await text(selector);
+      expect(chinese).toMatch(/\p{Script=Han}/u);
+      expect(chinese).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
+      await page.getByRole('button', { name: 'English' }).click();
+      expect(await text(selector)).toMatch(english);
+      expect(await text(selector)).not.toMatch(/\p{Script=Han}/u);
+      await page.getByRole('button', { name: '中文' }).click();
+      expect(await text(selector)).toBe(chinese);
+    }
+    await expectBoth('.held', /inbox.jsonl:3: "c" is also on line 1/);
+    await press('x');
+    await expectBoth('.status', /Discarded a/);
+    write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: {} }] });
+    await press('y');
+    await expectBoth('[role=alert]', /changed in another tab/);
+    write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: { urgent: 'perhaps' } }] });
+    await press('y');
+    await expectBoth('[role=alert]', /inbox.jsonl:1: "perhaps" is not a label/);
+    await page.reload();
+    await page.getByRole('button', { name: '重试' }).waitFor();
+    await server.stop();
+    await expectBoth('main', /"perhaps" is not a label.*Try again/s);
+    expect(errors).toEqual([]);
+  });
+
+  test('the switch leaves the focus in a search, and survives a reload', async () => {
+    const { dir, page, press, text } = await open({ intent }, waiting('a', 'b'));
+    await press(...'sto');
+    await page.getByRole('button', { name: '中文' }).click();
+    await press(...'len', 'Enter');
+    expect(labelsIn(dir, 'cases.jsonl')).toEqual({ a: { intent: 'card_lost' } });
+    await page.reload();
+    expect(await text('nav')).toContain('待标注');
+    expect(await page.getAttribute('html', 'lang')).toBe('zh-Hans');
+  });
+
   test('keys typed during a save are kept for this case and never reach the next', async () => {
     const { dir, page, idle } = await open({ urgent, intent, anger }, waiting('a', 'b'));
     const gate = {};
@@ -138,7 +180,7 @@ describeBrowser('the labelling page', () => {
   test('a stale tab is told so and overwrites nothing; a stopped command is told too', async () => {
     const { dir, server, press, text } = await open({ urgent, route }, waiting('a'));
     const { id, version } = (await server.act({ kind: 'show' })).snapshot.item;
-    await server.act({ kind: 'label', id, version, question: 0, option: 1 });
+    await server.act({ kind: 'label', id, version, question: 'urgent', option: '1' });
     await press('n');
     expect(await text('[role=alert]')).toContain('Not saved');
     expect(await text('.other')).toContain('Yes');

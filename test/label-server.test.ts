@@ -1,11 +1,12 @@
+import { once } from 'node:events';
 import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { jevreg } from './support/cli.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { jevreg, start } from './support/cli.ts';
 import { folder, read, readLines, write } from './support/folder.ts';
+import { killEnv } from './support/kill.ts';
 import { startLabel } from './support/label.ts';
 
 const questions = {
@@ -31,9 +32,9 @@ test('a finished case adds one line to the set, with its state and unknown field
   const earlier = '{ "id": "old", "state": "x", "labels": {"urgent": "是"} }\r\n';
   const dir = suite(`{"id":7,"state":${state},"labels":{},"team":"eu","logged":{}}\n`, earlier);
   const server = await startLabel(dir);
-  const { snapshot } = await label(server, await show(server), 0, null);
+  const { snapshot } = await label(server, await show(server), 'urgent', null);
   expect(read(dir, 'cases.jsonl')).toBe(earlier);
-  await label(server, snapshot.item, 1, 0);
+  await label(server, snapshot.item, 'route', 'billing');
   expect(read(dir, 'cases.jsonl')).toBe(
     `${earlier}{"id":7,"state":${state},"labels":{"urgent":null,"route":"billing"},"team":"eu"}\r\n`,
   );
@@ -46,21 +47,24 @@ test('nothing from the log leaves the server before the person has chosen', asyn
   const server = await startLabel(suite([waiting('a'), waiting('b')]));
   const first = await server.act({ kind: 'show' });
   expect(JSON.stringify(first)).not.toMatch(/8125|5625|4375|actual|disagreement|reopened|jev-1/);
-  const second = await label(server, first.snapshot.item, 0, 0);
-  expect(second.snapshot.item.rows[0].jev).toMatchObject({ option: 1, probability: 0.8125 });
+  const second = await label(server, first.snapshot.item, 'urgent', '0');
+  expect(second.snapshot.item.rows[0].jev).toMatchObject({ option: '1', probability: 0.8125 });
   expect(JSON.stringify(second)).not.toMatch(/5625|4375|actual|disagreement|reopened/);
-  const { recap, snapshot } = await label(server, second.snapshot.item, 1, 0);
+  const { recap, snapshot } = await label(server, second.snapshot.item, 'route', 'billing');
   expect(recap).toMatchObject({
     source: 'disagreement',
     error: 'reopened',
-    rows: [{}, { jev: { option: 2 }, actual: 1 }],
+    rows: [{}, { jev: { option: 'other' }, actual: 'technical' }],
   });
-  expect(JSON.stringify(await label(server, snapshot.item, 1, null))).not.toMatch(/8125|5625|actual/);
+  expect(JSON.stringify(await label(server, snapshot.item, 'route', null))).not.toMatch(/8125|5625|actual/);
 });
 
 test('a log that kept only the decision still shows it', async () => {
   const server = await startLabel(suite([waiting('a', { logged: { answers: { route: { choice: 'other' } } } })]));
-  expect((await label(server, await show(server), 1, 0)).snapshot.item.rows[1].jev).toEqual({ option: 2, model: null });
+  expect((await label(server, await show(server), 'route', 'billing')).snapshot.item.rows[1].jev).toEqual({
+    option: 'other',
+    model: null,
+  });
 });
 
 test('a discarded case is not drawn again, even from a fresh clone, unless the discard was undone', async () => {
@@ -88,8 +92,8 @@ test('a discarded case is not drawn again, even from a fresh clone, unless the d
 
 test('a case keeps at least one label', async () => {
   const server = await startLabel(suite([waiting('a')]));
-  const { snapshot } = await label(server, await show(server), 0, null);
-  expect(await label(server, snapshot.item, 1, null)).toEqual({ refusal: 'allBlank' });
+  const { snapshot } = await label(server, await show(server), 'urgent', null);
+  expect(await label(server, snapshot.item, 'route', null)).toEqual({ refusal: 'allBlank' });
 });
 
 test('undoing any run of actions gives back both files byte for byte', async () => {
@@ -103,8 +107,15 @@ test('undoing any run of actions gives back both files byte for byte', async () 
     {
       weight: 5,
       arbitrary: fc
-        .record({ question: fc.nat(1), option: fc.option(fc.nat(1)) })
-        .map((given) => ({ kind: 'label', ...given })),
+        .constantFrom(
+          ['urgent', '0'],
+          ['urgent', '1'],
+          ['urgent', null],
+          ['route', 'billing'],
+          ['route', 'technical'],
+          ['route', null],
+        )
+        .map(([question, option]) => ({ kind: 'label', question, option })),
     },
     { weight: 1, arbitrary: fc.constantFrom({ kind: 'discard' }, { kind: 'note', note: 'why\n"so"' }) },
   );
@@ -131,8 +142,8 @@ test('edits made meanwhile in an editor are kept, and never overwritten by a cho
   const [a, b] = [await show(server, 'a'), await show(server, 'b')];
   write(dir, { 'inbox.jsonl': [waiting('new'), waiting('a'), waiting('b', { labels: { urgent: 1 } })] });
   appendFileSync(join(dir, 'cases.jsonl'), '{"id":"typed","state":"y","labels":{"urgent":0}}');
-  expect(await label(server, b, 0, 0)).toEqual({ refusal: 'stale' });
-  const { token } = await label(server, (await label(server, a, 0, 1)).snapshot.item, 1, 1);
+  expect(await label(server, b, 'urgent', '0')).toEqual({ refusal: 'stale' });
+  const { token } = await label(server, (await label(server, a, 'urgent', '1')).snapshot.item, 'route', 'technical');
   expect(readLines(dir, 'inbox.jsonl')).toEqual([waiting('new'), waiting('b', { labels: { urgent: 1 } })]);
   write(dir, { 'cases.jsonl': read(dir, 'cases.jsonl').replace('technical', 'other') });
   expect(await server.act({ kind: 'undo', token })).toEqual({ refusal: 'stale' });
@@ -145,10 +156,10 @@ test('edits made meanwhile in an editor are kept, and never overwritten by a cho
 test('a case that an editor saves over is named, and a copy of it is kept', async () => {
   const dir = suite([waiting('a', { labels: { urgent: 1 } })]);
   const server = await startLabel(dir);
-  expect((await label(server, await show(server), 1, 0)).snapshot.held).toEqual([]);
+  expect((await label(server, await show(server), 'route', 'billing')).snapshot.held).toEqual([]);
   const finished = read(dir, 'cases.jsonl');
   write(dir, { 'cases.jsonl': '' });
-  expect((await server.act({ kind: 'show' })).snapshot.held[0]).toMatch(/labelled: a\..*finished.jsonl/);
+  expect((await server.act({ kind: 'show' })).snapshot.held[0].en).toMatch(/labelled: a\..*finished.jsonl/);
   expect(read(dir, '.jevreg/finished.jsonl')).toBe(finished);
 });
 
@@ -158,8 +169,8 @@ test('an edited question is picked up, and a choice made under the old one is re
   const seen = await show(server);
   const route = { type: 'choice', criteria: { sales: null, ...questions.route.criteria } };
   write(dir, { 'questions.json': { ...questions, route } });
-  expect(await label(server, seen, 1, 0)).toEqual({ refusal: 'stale' });
-  await label(server, await show(server), 1, 0);
+  expect(await label(server, seen, 'route', 'billing')).toEqual({ refusal: 'stale' });
+  await label(server, await show(server), 'route', 'sales');
   expect(readLines(dir, 'inbox.jsonl')[0].labels).toEqual({ route: 'sales' });
 });
 
@@ -171,11 +182,11 @@ test.each([
   const server = await startLabel(dir);
   const [seen, sound] = [await show(server), read(dir, 'inbox.jsonl')];
   write(dir, { 'inbox.jsonl': sound + line });
-  expect((await label(server, seen, 0, 1)).detail).toMatch(message);
+  expect((await label(server, seen, 'urgent', '1')).detail.en).toMatch(message);
   expect(read(dir, 'inbox.jsonl')).toBe(sound + line);
   expect(await jevreg(dir, ['label'])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
   write(dir, { 'inbox.jsonl': sound });
-  expect(await label(server, seen, 0, 1)).toHaveProperty('token');
+  expect(await label(server, seen, 'urgent', '1')).toHaveProperty('token');
 });
 
 test('a move that was cut short is finished at the start, and a contradiction is held back', async () => {
@@ -196,24 +207,28 @@ test('a move that was cut short is finished at the start, and a contradiction is
 });
 
 test('SIGKILL in the middle of labelling loses no saved label and doubles no case', async () => {
-  const ids = Array.from({ length: 400 }, (_, at) => `t-${at}`);
+  const ids = Array.from({ length: 40 }, (_, at) => `t-${at}`);
   const dir = suite(ids.map((id) => waiting(id)));
   const saved = [];
-  for (let round = 0; round < 6; round++) {
+  for (let round = 0; round < 8; round++) {
     // Spares the test the five seconds that the lock of a killed command takes to lapse.
     rmSync(join(dir, '.jevreg', 'lock'), { recursive: true, force: true });
-    const server = await startLabel(dir);
+    // A case takes four writes, so the kills fall at different places in it.
+    const moment = round % 2 ? /before .*\.jsonl/ : /after .*\.jsonl/;
+    const server = await startLabel(dir, [], { env: killEnv(moment, { count: 9 + (round >> 1) }) });
     const healed = [...readLines(dir, 'cases.jsonl'), ...readLines(dir, 'inbox.jsonl')];
     expect(healed.map(({ id }) => id)).toEqual(ids);
     let item = await show(server);
-    const killed = sleep(60 + round * 17).then(() => server.stop());
     while (item) {
-      const { question } = item.rows.find(({ isOpen }) => isOpen);
-      const reply = await label(server, item, question, 1).catch(() => undefined);
-      if (reply) saved.push([item.id, [{ urgent: 1 }, { route: 'technical' }][question]]);
+      const question = item.rows.find(({ isOpen }) => isOpen).question.id;
+      const value = { urgent: 1, route: 'technical' }[question];
+      const reply = await label(server, item, question, `${value}`).catch(() => undefined);
+      if (reply) saved.push([item.id, { [question]: value }]);
       item = reply?.snapshot.item;
     }
-    await killed;
+    // Only a kill in the middle of a save leaves the lock behind.
+    expect(existsSync(join(dir, '.jevreg', 'lock'))).toBe(true);
+    await server.stop();
     const found = new Map(
       [...readLines(dir, 'inbox.jsonl'), ...readLines(dir, 'cases.jsonl')].map((one) => [one.id, one]),
     );
@@ -223,21 +238,11 @@ test('SIGKILL in the middle of labelling loses no saved label and doubles no cas
   expect(saved.length).toBeGreaterThan(4);
 });
 
-const KILL_AFTER_WRITE = `
-const fs = require('node:fs');
-const { renameSync } = fs;
-let left = Number(process.env.WRITES);
-fs.renameSync = (from, to) => {
-  renameSync(from, to);
-  if (to.endsWith('.jsonl') && --left === 0) process.kill(process.pid, 'SIGKILL');
-};`;
-
 // Finishing a case writes the inbox, the set and the inbox; undoing that writes the inbox and the set.
 test.each([1, 2, 3, 4, 5])('SIGKILL after write %i of a move and its undo leaves the case once', async (writes) => {
   const dir = suite([waiting('a', { labels: { urgent: 1 } })]);
-  write(dir, { 'kill.cjs': KILL_AFTER_WRITE });
-  const server = await startLabel(dir, [], { env: { NODE_OPTIONS: '--require ./kill.cjs', WRITES: `${writes}` } });
-  const finished = label(server, await show(server), 1, 0);
+  const server = await startLabel(dir, [], { env: killEnv(/after .*\.jsonl/, { count: writes }) });
+  const finished = label(server, await show(server), 'route', 'billing');
   await expect(finished.then(({ token }) => server.act({ kind: 'undo', token }))).rejects.toThrow();
   rmSync(join(dir, '.jevreg', 'lock'), { recursive: true });
   await startLabel(dir);
@@ -251,7 +256,8 @@ test('two commands on one suite lose nothing', async () => {
   await Promise.all(
     [0, 1].map(async (side) => {
       const server = await startLabel(dir);
-      for (const id of ids.filter((_, at) => at % 2 === side)) await label(server, await show(server, id), 1, side);
+      for (const id of ids.filter((_, at) => at % 2 === side))
+        await label(server, await show(server, id), 'route', side ? 'technical' : 'billing');
     }),
   );
   const routes = Object.fromEntries(readLines(dir, 'cases.jsonl').map(({ id, labels }) => [id, labels.route]));
@@ -286,4 +292,57 @@ test('only its own page is answered', async () => {
     code: 2,
     stderr: expect.stringContaining('in use'),
   });
+});
+
+test('a choice goes by name, and one that names nothing in the suite is refused', async () => {
+  const criteria = { 2: null, 1: null, constructor: null };
+  const dir = folder({
+    'questions.json': { 1: { type: 'choice', criteria }, ...questions },
+    'inbox.jsonl': [waiting('a')],
+  });
+  const server = await startLabel(dir);
+  const [seen, before] = [await show(server), read(dir, 'inbox.jsonl')];
+  for (const [question, option] of [
+    ['0', '1'],
+    ['1', '0'],
+    ['route', '1'],
+    ['route', 'constructor'],
+    ['route', ''],
+  ])
+    expect(await label(server, seen, question, option)).toEqual({ refusal: 'stale' });
+  expect(read(dir, 'inbox.jsonl')).toBe(before);
+  await label(server, seen, '1', '1');
+  expect(readLines(dir, 'inbox.jsonl')[0].labels).toEqual({ 1: '1' });
+});
+
+test('a written case is the same case as one that `add` makes of the same text', async () => {
+  const typed = 'Call me on 13812345678';
+  const written = (server) => server.act({ kind: 'write', form: [{ name: null, skeleton: null, typed }] });
+  const { snapshot } = await written(await startLabel(suite([])));
+  for (const flags of [[], ['--no-mask']]) {
+    const dir = suite([]);
+    expect((await jevreg(dir, ['add', '--state', typed, '--label', 'urgent=1', ...flags])).code).toBe(0);
+    if (flags.length === 0) expect(readLines(dir, 'cases.jsonl')).toMatchObject([{ id: snapshot.item.id }]);
+    expect(await written(await startLabel(dir))).toEqual({ refusal: 'duplicate' });
+  }
+});
+
+test('the terminal speaks Chinese by the locale, and JSON only by the flag', async () => {
+  const dir = suite([waiting('a'), waiting('b')], [{ id: 'a', state: 'another', labels: { urgent: 1 } }]);
+  const env = { LANG: 'zh_CN.UTF-8' };
+  const { child, output } = start(dir, ['label'], { env });
+  onTestFinished(() => child.kill());
+  await once(child.stdout, 'data');
+  expect(output.stdout).toMatch(/^标注页面：http:.*\n2 条用例待标注；.*\ninbox.jsonl:1: .*\p{Script=Han}/u);
+  expect(output.stdout).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
+  const server = await startLabel(dir, [], { env });
+  expect(server).toMatchObject({
+    held: [expect.stringContaining('another state')],
+    heldMessages: [{ line: 1, cause: { code: 'inbox.alsoInSet' } }],
+  });
+  expect((await startLabel(dir, ['--lang', 'zh'])).held[0]).toMatch(/\p{Script=Han}/u);
+  const { port } = new URL(server.url);
+  expect((await jevreg(dir, ['label', '--port', port], { env })).stderr).toContain(`端口 ${port} 已被占用`);
+  const reply = await fetch(`${server.url}act`, { method: 'POST', headers: { 'accept-language': 'fr, zh-CN;q=0.9' } });
+  expect(await reply.text()).toBe('请发送 JSON。');
 });

@@ -6,40 +6,42 @@ import { finishedLine, type SortedInbox, sortInbox } from '../cases/inbox.ts';
 import { confidentOpinions, type Opinions } from '../cases/suspects.ts';
 import { BASELINES_DIR, latestBaselines } from '../suite/baselines.ts';
 import { CASES_FILE, INBOX_FILE, scratchDir } from '../suite/files.ts';
-import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
-import { type Definition, loadDefinition } from '../suite/suite.ts';
+import { withSuiteLock } from '../suite/lock.ts';
+import { mergeByUnion } from '../suite/rewrite.ts';
+import { type Definition, openDefinition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
 
 /** A suite, open for labelling. It holds nothing that is not on disk. */
-export interface Desk {
+export interface LabellingSuite {
   definition: Definition;
   inbox: CaseFile;
   set: CaseFile;
   opinions: Opinions;
+  /** Changes when the questions, settings or baselines do. */
   stamp: string;
 }
 
 /** What the two files hold at one moment. */
-export interface Contents extends SortedInbox {
+export interface StoredCases extends SortedInbox {
   inbox: ReadonlyMap<string, StoredCase>;
   set: ReadonlyMap<string, StoredCase>;
 }
 
 /** Where one case is, if anywhere. */
-interface Place {
+interface CasePlace {
   inbox: StoredCase | undefined;
   set: StoredCase | undefined;
 }
 
-/** Enough to take a change back. */
-export interface Change {
+/** Enough to take an edit back. */
+export interface SavedEdit {
   id: string;
-  before: Place;
-  after: Place;
+  before: CasePlace;
+  after: CasePlace;
 }
 
 /** A new line for one case. */
-export interface Edit {
+export interface CaseEdit {
   file: 'inbox' | 'set';
   id: string;
   /** Undefined discards the case. */
@@ -58,8 +60,8 @@ function stampOf({ dir, questionsFile, settingsFile }: Definition): string {
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
-export async function openDesk(dir: string): Promise<Desk> {
-  const definition = await loadDefinition(dir);
+export async function openForLabelling(given: Definition | string): Promise<LabellingSuite> {
+  const definition = await openDefinition(given);
   return {
     definition,
     stamp: stampOf(definition),
@@ -70,76 +72,73 @@ export async function openDesk(dir: string): Promise<Desk> {
 }
 
 /** Labelling is when people find that an option is missing, so the questions may be edited at any time. */
-export async function upToDate(desk: Desk): Promise<Desk> {
-  return stampOf(desk.definition) === desk.stamp ? desk : openDesk(desk.definition.dir);
+export async function upToDate(suite: LabellingSuite): Promise<LabellingSuite> {
+  return stampOf(suite.definition) === suite.stamp ? suite : openForLabelling(suite.definition.dir);
 }
 
-function contentsOf(desk: Desk, set = desk.set.read()): Contents {
-  const inbox = desk.inbox.read();
-  return { inbox, set, ...sortInbox(desk.inbox.file, inbox.values(), set, desk.definition.questions) };
+function readFiles(suite: LabellingSuite, set = suite.set.read()): StoredCases {
+  const inbox = suite.inbox.read();
+  return { inbox, set, ...sortInbox(suite.inbox.file, inbox.values(), set, suite.definition.questions) };
 }
 
-const isSettled = ({ finished, moved }: Contents): boolean => finished.length + moved.length === 0;
+const hasCasesToMove = ({ finished, moved }: StoredCases): boolean => finished.length + moved.length > 0;
 
-const placeIn = ({ inbox, set }: Contents, id: string): Place => ({ inbox: inbox.get(id), set: set.get(id) });
+const placeIn = ({ inbox, set }: StoredCases, id: string): CasePlace => ({ inbox: inbox.get(id), set: set.get(id) });
 
 /** A case enters the set before it leaves the inbox, so a kill leaves it in both, and the next call finishes the move. */
-function moveFinished(desk: Desk, contents: Contents): Contents {
-  if (isSettled(contents)) return contents;
-  const { dir } = desk.definition;
-  const { finished, moved } = contents;
+function moveFinished(suite: LabellingSuite, cases: StoredCases): StoredCases {
+  if (!hasCasesToMove(cases)) return cases;
+  const { dir } = suite.definition;
+  const { finished, moved } = cases;
   mergeByUnion(dir);
   const added = finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item) }));
-  desk.set.swap(added);
-  keepCopies(
-    dir,
-    'finished',
-    added.map(({ to }) => to),
-  );
-  desk.inbox.swap([...finished, ...moved].map(({ id, text }) => ({ id, from: text, to: undefined })));
-  return contentsOf(desk);
+  suite.set.swap(added);
+  keepCopies(dir, 'finished', finished.map(finishedLine));
+  suite.inbox.swap([...finished, ...moved].map(({ id, text }) => ({ id, from: text, to: undefined })));
+  return readFiles(suite);
 }
 
 /** Reads both files, after moving any finished case that is still in the inbox. */
-export async function readDesk(desk: Desk): Promise<Contents> {
-  const contents = contentsOf(desk);
-  if (isSettled(contents)) return contents;
-  return withSuiteLock(desk.definition.dir, () => moveFinished(desk, contentsOf(desk)));
+export async function readStored(suite: LabellingSuite): Promise<StoredCases> {
+  const cases = readFiles(suite);
+  if (!hasCasesToMove(cases)) return cases;
+  return withSuiteLock(suite.definition.dir, () => moveFinished(suite, readFiles(suite)));
 }
 
 /** Saves the edit that `plan` makes of the files as they are under the lock. */
-export function saveEdit(
-  desk: Desk,
-  plan: (contents: Contents) => Edit,
-): Promise<{ change: Change; earlier: Contents; contents: Contents }> {
-  const { dir } = desk.definition;
+export function saveEdit<Planned extends CaseEdit>(
+  suite: LabellingSuite,
+  plan: (cases: StoredCases) => Planned,
+): Promise<{ edit: Planned; saved: SavedEdit; earlier: StoredCases; cases: StoredCases }> {
+  const { dir } = suite.definition;
   return withSuiteLock(dir, () => {
-    const earlier = contentsOf(desk);
-    const { file, id, to } = plan(earlier);
+    const earlier = readFiles(suite);
+    const edit = plan(earlier);
+    const { file, id, to } = edit;
     const before = placeIn(earlier, id);
-    const from = before[file]?.text;
-    if (to === undefined) {
-      keepCopies(dir, 'discarded', [from!]);
-      rememberDiscarded(dir, before[file]!);
+    const item = before[file];
+    if (item && to === undefined) {
+      keepCopies(dir, 'discarded', [item.text]);
+      rememberDiscarded(dir, item);
     }
     if (file === 'set') mergeByUnion(dir);
-    desk[file].swap([{ id, from, to }]);
-    const contents = moveFinished(desk, contentsOf(desk, file === 'inbox' ? earlier.set : undefined));
-    return { change: { id, before, after: placeIn(contents, id) }, earlier, contents };
+    suite[file].swap([{ id, from: item?.text, to }]);
+    const cases = moveFinished(suite, readFiles(suite, file === 'inbox' ? earlier.set : undefined));
+    return { edit, saved: { id, before, after: placeIn(cases, id) }, earlier, cases };
   });
 }
 
 /** Puts a case back as it was, unless it has changed since. */
-export function undoChange(desk: Desk, { id, before, after }: Change): Promise<Contents> {
-  return withSuiteLock(desk.definition.dir, () => {
-    const now = placeIn(contentsOf(desk), id);
+export function undoEdit(suite: LabellingSuite, { id, before, after }: SavedEdit): Promise<StoredCases> {
+  return withSuiteLock(suite.definition.dir, () => {
+    const now = placeIn(readFiles(suite), id);
     if (now.inbox?.text !== after.inbox?.text || now.set?.text !== after.set?.text) throw new StaleError();
     // The inbox first, so that the case is in at least one file at every moment.
     for (const file of ['inbox', 'set'] as const) {
       const [from, to] = [after[file]?.text, before[file]?.text];
-      if (from !== to) desk[file].swap([{ id, from, to, line: before[file]?.line }]);
+      if (from !== to) suite[file].swap([{ id, from, to, line: before[file]?.line }]);
     }
-    if (before.inbox && !after.inbox && !after.set) forgetDiscarded(desk.definition.dir, before.inbox);
-    return contentsOf(desk);
+    if (before.inbox && !after.inbox && !after.set) forgetDiscarded(suite.definition.dir, before.inbox);
+    return readFiles(suite);
   });
 }

@@ -3,41 +3,41 @@ import { CasePanes } from './page/case.tsx';
 import { refresh } from './page/commands.ts';
 import { Empty, Header, Help, KeyBar } from './page/frame.tsx';
 import { onKeyDown } from './page/keys.ts';
+import { words } from './page/language.ts';
 import { RecapLine } from './page/reveal.tsx';
 import { drawWith, page, whenIdle } from './page/store.ts';
-import { say } from './page/strings.ts';
 import { WritePanes } from './page/write.tsx';
 import type { Snapshot } from './protocol.ts';
 
 function Work(snapshot: Snapshot): JSX.Element {
-  const { item, questions } = snapshot;
+  const { item } = snapshot;
   if (page.tab === 'write') return <WritePanes {...snapshot} />;
-  return item ? <CasePanes key={item.id} item={item} questions={questions} /> : <Empty {...snapshot} />;
+  return item ? <CasePanes key={item.id} item={item} /> : <Empty {...snapshot} />;
 }
 
 function App(): JSX.Element {
-  const { snapshot, notice, recap, isBusy, showsHelp } = page;
+  const { snapshot, notice, error, recap, isBusy, showsHelp } = page;
   return (
     <>
-      {snapshot && <Header {...snapshot} />}
+      <Header snapshot={snapshot} />
       <main aria-busy={isBusy}>
-        {notice?.isError && (
+        {error && (
           <div class="alert" role="alert">
             <p>
-              {notice.text}
-              {notice.detail && <samp>{notice.detail}</samp>}
+              {words(`refusal.${error.refusal}`)}
+              {error.detail && <samp>{error.detail[words.language]}</samp>}
             </p>
             {!snapshot && (
               <button type="button" class="primary" onClick={() => whenIdle(refresh)}>
-                {say.retry}
+                {words('command.retry')}
               </button>
             )}
           </div>
         )}
         {snapshot && snapshot.held.length > 0 && (
           <p class="alert held">
-            {say.held}
-            <samp>{snapshot.held.join('\n')}</samp>
+            {words('notice.held')}
+            <samp>{snapshot.held.map((problem) => problem[words.language]).join('\n')}</samp>
           </p>
         )}
         {snapshot && <Work {...snapshot} />}
@@ -45,11 +45,7 @@ function App(): JSX.Element {
       {snapshot && (
         <footer>
           <div class="status" role="status">
-            {notice && !notice.isError ? (
-              <p>{notice.text}</p>
-            ) : (
-              recap && <RecapLine recap={recap} questions={snapshot.questions} />
-            )}
+            {notice ? <p>{notice()}</p> : recap && <RecapLine {...recap} />}
           </div>
           <KeyBar />
         </footer>
@@ -59,13 +55,13 @@ function App(): JSX.Element {
   );
 }
 
-const root = document.getElementById('app')!;
+const root = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'app' }));
 
 drawWith(() => {
   render(<App />, root);
   if (page.snapshot) document.title = `${page.snapshot.suite} · jevreg`;
+  document.documentElement.lang = words('language.tag');
 });
-document.documentElement.lang = say.lang;
 document.addEventListener('keydown', onKeyDown);
 window.addEventListener('focus', () => whenIdle(refresh));
 refresh();

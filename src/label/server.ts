@@ -2,16 +2,20 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { createAdaptorServer } from '@hono/node-server';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { StaleError } from '../cases/case-file.ts';
+import { browserLanguage } from '../messages/browser-language.ts';
+import { type Words, wordsIn } from '../messages/say.ts';
+import { message } from '../model/message.ts';
 import { fileError } from '../suite/files.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { RefusedError } from './edits.ts';
-import { actionSchema, type Failure } from './protocol.ts';
-import type { Session } from './session.ts';
+import { type ActionRefusal, actionSchema } from './protocol.ts';
+import type { LabelSession } from './session.ts';
+import { inEveryLanguage } from './views.ts';
 
 const LOOPBACK = '127.0.0.1';
 // Any port, so that a forwarded one works.
@@ -26,19 +30,23 @@ const PAGE = `<!doctype html>
 <link rel="stylesheet" href="label.css">
 <link rel="stylesheet" href="label-case.css">
 <script src="label.js" defer></script>
-<div id="app"></div>
 `;
 
 const ASSETS = { 'label.js': 'text/javascript', 'label.css': 'text/css', 'label-case.css': 'text/css' };
 
-function failureOf(error: Error): Failure | undefined {
+function refusalOf(error: Error): ActionRefusal | undefined {
   if (error instanceof StaleError) return { refusal: 'stale' };
-  if (error instanceof RefusedError) return error.failure;
+  if (error instanceof RefusedError) return { refusal: error.refusal };
   const known = (error as NodeJS.ErrnoException).syscall ? fileError(error) : error;
-  return known instanceof InputError ? { refusal: 'problem', detail: known.message } : undefined;
+  return known instanceof InputError ? { refusal: 'problem', detail: inEveryLanguage(known.found) } : undefined;
 }
 
-function createApp(session: Session): Hono {
+/** For a reply that the browser shows as it is, with no page around it. */
+function wordsFor(context: Context): Words {
+  return wordsIn(browserLanguage(context.req.header('accept-language')?.split(',') ?? []));
+}
+
+function createApp(session: LabelSession): Hono {
   const app = new Hono();
   const [self, none] = [["'self'"], ["'none'"]];
   app.use(
@@ -62,7 +70,7 @@ function createApp(session: Session): Hono {
   app.use(async (context, next) => {
     const { host = '', origin = `http://${host}` } = context.req.header();
     if (!LOCAL_HOST.test(host) || origin !== `http://${host}`) {
-      return context.text('jevreg label answers only its own page, on this machine.', 403);
+      return context.text(wordsFor(context)('labelling.onlyOwnPage'), 403);
     }
     context.header('cache-control', 'no-store');
     await next();
@@ -72,25 +80,29 @@ function createApp(session: Session): Hono {
     const text = readFileSync(new URL(`pages/${name}`, import.meta.url), 'utf8');
     app.get(`/${name}`, (context) => context.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
   }
-  const tooLarge: Failure = { refusal: 'problem', detail: 'This is over the limit for one line.' };
+  const tooLarge = refusalOf(new InputError({ cause: message('labelling.tooLarge') }));
   app.use(bodyLimit({ maxSize: LIMITS.lineBytes, onError: (context) => context.json(tooLarge, 413) }));
   app.post('/act', async (context) => {
+    const words = wordsFor(context);
     // Another site cannot send this type without asking first, and is never told yes.
-    if (context.req.header('content-type') !== 'application/json') return context.text('Send JSON.', 415);
+    if (context.req.header('content-type') !== 'application/json')
+      return context.text(words('labelling.sendJson'), 415);
     const action = actionSchema.safeParse(await context.req.json().catch(() => undefined));
-    return action.success ? context.json(await session.act(action.data)) : context.text('This is no action.', 400);
+    if (!action.success) return context.text(words('labelling.unknownAction'), 400);
+    return context.json(await session.act(action.data));
   });
   app.onError((error, context) => {
-    const failure = failureOf(error);
-    if (failure) return context.json(failure, 409);
+    const refusal = refusalOf(error);
+    if (refusal) return context.json(refusal, 409);
     process.stderr.write(`${error.stack}\n`);
-    return context.json({ refusal: 'problem', detail: error.message } satisfies Failure, 500);
+    const cause = message('common.verbatim', { text: error.message });
+    return context.json(refusalOf(new InputError({ cause })), 500);
   });
   return app;
 }
 
 /** Serves the page until the process ends, and gives its address. Port 0 means any free one. */
-export async function serveSession(session: Session, port: number): Promise<string> {
+export async function serveSession(session: LabelSession, port: number): Promise<string> {
   const server = createAdaptorServer({
     fetch: createApp(session).fetch,
     hostname: LOOPBACK,
@@ -99,8 +111,9 @@ export async function serveSession(session: Session, port: number): Promise<stri
   try {
     await once(server.listen(port, LOOPBACK), 'listening');
   } catch (error) {
-    const reason = (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'is in use' : 'cannot be opened';
-    throw new InputError({ cause: `Port ${port} ${reason}.`, fix: 'Name another, or leave --port out.' });
+    const code =
+      (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'labelling.portInUse' : 'labelling.portRefused';
+    throw new InputError({ cause: message(code, { port }), fix: message('labelling.nameAnotherPort') });
   }
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
 }

@@ -1,28 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import { type Change, type Desk, readDesk, saveEdit, undoChange, upToDate } from '../commands/label.ts';
+import { type LabellingSuite, readStored, type SavedEdit, saveEdit, undoEdit, upToDate } from '../commands/label.ts';
 import { type CaseAction, editOf, RefusedError, writtenCase } from './edits.ts';
-import type { Action, Queue, Reply } from './protocol.ts';
-import { finishedRecap, type Progress, queueOf, reviewedRecap, snapshotOf } from './views.ts';
+import type { Action, ActionOf, ActionResult, Queue } from './protocol.ts';
+import { finishedRecap, type LabelProgress, queueOf, reviewedRecap, snapshotOf } from './views.ts';
 
 interface Undoable {
-  change: Change;
-  /** The queue that the change took its case out of, if it did. */
+  saved: SavedEdit;
+  /** The queue that the edit took its case out of, if it did. */
   left: Queue | undefined;
 }
 
 /** One run of `label`: carries out what the page asks, and remembers how to undo it. */
-export class Session {
-  readonly progress: Progress = { done: { inbox: 0, review: 0 }, finished: new Set() };
+export class LabelSession {
+  readonly progress: LabelProgress = { done: { inbox: 0, review: 0 }, finished: new Set() };
   private readonly undoable = new Map<string, Undoable>();
 
-  constructor(private desk: Desk) {}
+  constructor(private suite: LabellingSuite) {}
 
-  async act(action: Action): Promise<Reply> {
-    const desk = await upToDate(this.desk);
-    this.desk = desk;
-    if (action.kind === 'show') return { snapshot: snapshotOf(desk, await readDesk(desk), this.progress, action) };
-    if (action.kind === 'undo') return this.undo(desk, action);
-    return action.kind === 'write' ? this.write(desk, action) : this.edit(desk, action);
+  async act(action: Action): Promise<ActionResult> {
+    const suite = await upToDate(this.suite);
+    this.suite = suite;
+    if (action.kind === 'show') return { snapshot: snapshotOf(suite, await readStored(suite), this.progress, action) };
+    if (action.kind === 'undo') return this.undo(suite, action);
+    return action.kind === 'write' ? this.write(suite, action) : this.edit(suite, action);
   }
 
   private remember(undoable: Undoable): string {
@@ -32,40 +32,38 @@ export class Session {
     return token;
   }
 
-  private async edit(desk: Desk, action: CaseAction): Promise<Reply> {
+  private async edit(suite: LabellingSuite, action: CaseAction): Promise<ActionResult> {
     const { queue, id } = action;
-    const { change, earlier, contents } = await saveEdit(desk, (found) => editOf(desk, found, action));
-    const hasLeft = !queueOf(desk, contents, queue).some((item) => item.id === id);
-    const order = queueOf(desk, earlier, queue);
+    const { saved, earlier, cases } = await saveEdit(suite, (found) => editOf(suite, found, action));
+    const hasLeft = !queueOf(suite, cases, queue).some((item) => item.id === id);
+    const order = queueOf(suite, earlier, queue);
     const next = hasLeft ? order[order.findIndex((item) => item.id === id) + 1]?.id : id;
-    const { before, after } = change;
-    const token = this.remember({ change, left: hasLeft ? queue : undefined });
-    const reply: Reply = { token, snapshot: snapshotOf(desk, contents, this.progress, { queue, id: next }) };
+    const { before, after } = saved;
+    const token = this.remember({ saved, left: hasLeft ? queue : undefined });
+    const result: ActionResult = { token, snapshot: snapshotOf(suite, cases, this.progress, { queue, id: next }) };
     if (before.inbox && !before.set && after.set) {
       this.progress.finished.add(id);
-      reply.recap = finishedRecap(desk, before.inbox, after.set);
+      result.recap = finishedRecap(suite, before.inbox, after.set);
     }
-    if (before.set && action.kind === 'label') {
-      reply.recap = reviewedRecap(desk, before.set, action.question, action.option);
-    }
-    return reply;
+    if (before.set && action.kind === 'label') result.recap = reviewedRecap(suite, before.set, action);
+    return result;
   }
 
   /** A written case joins the inbox, and is labelled like any other. */
-  private async write(desk: Desk, action: Extract<Action, { kind: 'write' }>): Promise<Reply> {
-    const { plan, masked } = writtenCase(desk, action);
-    const { change, contents } = await saveEdit(desk, plan);
-    const token = this.remember({ change, left: undefined });
-    return { token, masked, snapshot: snapshotOf(desk, contents, this.progress, { queue: 'inbox', id: change.id }) };
+  private async write(suite: LabellingSuite, action: ActionOf<'write'>): Promise<ActionResult> {
+    const { edit, saved, cases } = await saveEdit(suite, (found) => writtenCase(suite, found, action));
+    const token = this.remember({ saved, left: undefined });
+    const snapshot = snapshotOf(suite, cases, this.progress, { queue: 'inbox', id: saved.id });
+    return { token, masked: edit.masked, snapshot };
   }
 
-  private async undo(desk: Desk, { queue, token }: Extract<Action, { kind: 'undo' }>): Promise<Reply> {
+  private async undo(suite: LabellingSuite, { queue, token }: ActionOf<'undo'>): Promise<ActionResult> {
     const found = this.undoable.get(token);
     if (!found) throw new RefusedError('cannotUndo');
-    const contents = await undoChange(desk, found.change);
+    const cases = await undoEdit(suite, found.saved);
     this.undoable.delete(token);
-    if (found.left === 'inbox') this.progress.finished.delete(found.change.id);
+    if (found.left === 'inbox') this.progress.finished.delete(found.saved.id);
     if (found.left) this.progress.done[found.left]--;
-    return { snapshot: snapshotOf(desk, contents, this.progress, { queue, id: found.change.id }) };
+    return { snapshot: snapshotOf(suite, cases, this.progress, { queue, id: found.saved.id }) };
   }
 }

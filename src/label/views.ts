@@ -3,144 +3,145 @@ import type { StoredCase } from '../cases/case-file.ts';
 import { blanksOf, hasOpenQuestion } from '../cases/inbox.ts';
 import { formFor } from '../cases/state-form.ts';
 import { opinionOf, suspectQuestions } from '../cases/suspects.ts';
-import { COPIES, type Contents, type Desk } from '../commands/label.ts';
+import { COPIES, type LabellingSuite, type StoredCases } from '../commands/label.ts';
 import { readLoggedAnswer } from '../logs/read/logged-values.ts';
+import type { FixedEntry } from '../messages/entry.ts';
+import { wordsIn } from '../messages/say.ts';
 import { readLabel } from '../model/label.ts';
-import type { Problem } from '../model/message.ts';
-import type { Option } from '../model/question.ts';
+import { isMessage, type Language, message, type Problem } from '../model/message.ts';
+import { criteriaOf, type Question } from '../model/question.ts';
 import { scratchPath } from '../suite/files.ts';
-import { describeProblem, shownPath } from '../suite/problems.ts';
+import { describeProblems, shownPath } from '../suite/problems.ts';
 import { digestOf } from '../text/digest.ts';
 import { isObject, own } from '../text/json-text.ts';
-import { count, some } from '../text/words.ts';
-import type { CaseView, Queue, Recap, Row, Snapshot } from './protocol.ts';
+import { groupBy, shortlist } from '../text/lists.ts';
+import type { ActionOf, CaseView, QuestionRow, QuestionView, Queue, Recap, Snapshot } from './protocol.ts';
 
 // All that the page learns of a case is built here, so this is where Jev's answer is kept from it.
 
 const STATES_FOR_FORM = 20;
 const MOST_SCARCE = 8;
-const MOST_HELD = 5;
+export const MOST_HELD = 5;
 
-/** After the inbox's own cases come those of the set that lack a label, as all do when a question is added. */
-export function queueOf(
-  { opinions, definition: { questions } }: Desk,
-  { waiting, set }: Contents,
-  queue: Queue,
-): StoredCase[] {
-  const cases = [...set.values()];
-  if (queue === 'review') return cases.filter((item) => suspectQuestions(item, opinions, questions).length > 0);
-  return waiting.concat(cases.filter((item) => item.skip === undefined && hasOpenQuestion(item, questions)));
+export function inEveryLanguage(problems: readonly Problem[]): FixedEntry {
+  const describe = (language: Language): string => describeProblems(problems, wordsIn(language)).join('\n');
+  return { en: describe('en'), zh: describe('zh') };
 }
 
-/** Covers the questions too, since the page names an option by its position. */
-export function versionOf({ definition }: Desk, { text }: StoredCase): string {
+/** After the inbox's own cases come those of the set that lack a label, as all do when a question is added. */
+export function queueOf({ opinions, definition }: LabellingSuite, cases: StoredCases, queue: Queue): StoredCase[] {
+  const { questions } = definition;
+  const set = [...cases.set.values()];
+  if (queue === 'review') return set.filter((item) => suspectQuestions(item, opinions, questions).length > 0);
+  return cases.waiting.concat(set.filter((item) => item.skip === undefined && hasOpenQuestion(item, questions)));
+}
+
+/** Covers the questions too, since a label chosen under one wording may be wrong under another. */
+export function versionOf({ definition }: LabellingSuite, { text }: StoredCase): string {
   return digestOf(JSON.stringify([text, definition.questions.map((question) => [question.id, question.text])]));
+}
+
+function questionView(question: Question): QuestionView {
+  return { id: question.id, type: question.type, instructions: question.instructions, criteria: criteriaOf(question) };
 }
 
 const objectOr = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
 
 const loggedOf = ({ text }: StoredCase): Record<string, unknown> => objectOr(JSON.parse(text).logged);
 
-function inboxRows({ definition: { questions } }: Desk, item: StoredCase, labels = item.labels): Row[] {
+function inboxRows(
+  { definition: { questions } }: LabellingSuite,
+  item: StoredCase,
+  labels = item.labels,
+): QuestionRow[] {
   const { answers, actual, model } = loggedOf(item);
   const blanks = blanksOf(item, questions);
-  return questions.map((question, at) => {
-    const label = labels[at];
-    if (label === undefined) return { question: at, label: blanks[at] ? null : undefined, isOpen: !blanks[at] };
-    const answer = readLoggedAnswer(question, own(objectOr(answers), question.id));
-    return {
-      question: at,
-      label,
-      isOpen: false,
-      jev: typeof answer === 'string' ? undefined : opinionOf(question, answer, model ? String(model) : null),
-      actual: readLabel(question, own(objectOr(actual), question.id)),
-    };
+  return questions.map((question) => {
+    const row = { question: questionView(question), label: labels.get(question.id), isOpen: false };
+    if (row.label === undefined) return blanks.has(question.id) ? { ...row, label: null } : { ...row, isOpen: true };
+    const logged = readLoggedAnswer(question, own(objectOr(answers), question.id));
+    const modelName = model ? String(model) : null;
+    const jev = isMessage(logged) ? undefined : opinionOf(question, logged.answer ?? logged.decision, modelName);
+    return { ...row, jev, actual: readLabel(question, own(objectOr(actual), question.id)) };
   });
 }
 
-function caseView(desk: Desk, item: StoredCase, queue: Queue, isInSet: boolean): CaseView {
-  const rows =
-    queue === 'inbox'
-      ? inboxRows(desk, item)
-      : suspectQuestions(item, desk.opinions, desk.definition.questions).map((question) => ({
-          question,
-          label: item.labels[question],
-          isOpen: true,
-        }));
-  return { id: item.id, version: versionOf(desk, item), state: item.state, note: item.note, isInSet, rows };
+function reviewRows({ opinions, definition: { questions } }: LabellingSuite, item: StoredCase): QuestionRow[] {
+  const suspect = suspectQuestions(item, opinions, questions);
+  return questions
+    .filter(({ id }) => suspect.includes(id))
+    .map((question) => ({ question: questionView(question), label: item.labels.get(question.id), isOpen: true }));
 }
 
-export function finishedRecap(desk: Desk, waited: StoredCase, finished: StoredCase): Recap {
+function caseView(suite: LabellingSuite, item: StoredCase, queue: Queue, isInSet: boolean): CaseView {
+  const rows = queue === 'inbox' ? inboxRows(suite, item) : reviewRows(suite, item);
+  return { id: item.id, version: versionOf(suite, item), state: item.state, note: item.note, isInSet, rows };
+}
+
+export function finishedRecap(suite: LabellingSuite, waited: StoredCase, finished: StoredCase): Recap {
   const { error } = loggedOf(waited);
-  const rows = inboxRows(desk, waited, finished.labels).filter(({ label }) => typeof label === 'number');
+  const rows = inboxRows(suite, waited, finished.labels).filter(({ label }) => typeof label === 'string');
   return { id: waited.id, rows, source: waited.source, error: typeof error === 'string' ? error : undefined };
 }
 
-export function reviewedRecap(desk: Desk, earlier: StoredCase, question: number, label: Option | null): Recap {
-  const was = earlier.labels[question];
-  const jev = desk.opinions.get(earlier.digest)?.[question];
-  const row = { question, label, isOpen: false, jev, was: was === label ? undefined : was };
-  return { id: earlier.id, rows: [row], source: undefined, error: undefined };
+export function reviewedRecap(suite: LabellingSuite, earlier: StoredCase, action: ActionOf<'label'>): Recap {
+  const was = earlier.labels.get(action.question);
+  const jev = suite.opinions.get(earlier.digest)?.get(action.question);
+  const row = { label: action.option, isOpen: false, jev, was: was === action.option ? undefined : was };
+  const asked = suite.definition.questions.filter(({ id }) => id === action.question);
+  return { id: earlier.id, rows: asked.map((question) => ({ ...row, question: questionView(question) })) };
 }
 
-function scarceLabels({ definition }: Desk, { set }: Contents): Snapshot['scarce'] {
-  const tallies = definition.questions.map(({ options }, question) =>
-    options.map((_, option) => ({ question, option, cases: 0 })),
-  );
-  for (const { labels } of set.values()) {
-    labels.forEach((label, question) => {
-      if (label !== undefined) tallies[question]![label]!.cases++;
-    });
-  }
-  return tallies
-    .flat()
-    .sort((a, b) => a.cases - b.cases)
-    .slice(0, MOST_SCARCE);
+function scarceLabels({ definition }: LabellingSuite, { set }: StoredCases): Snapshot['scarce'] {
+  const counted = definition.questions.flatMap(({ id, type, options }) => {
+    const byLabel = groupBy(set.values(), ({ labels }) => labels.get(id));
+    return options.map((option) => ({ question: id, type, option, cases: byLabel.get(option)?.length ?? 0 }));
+  });
+  return counted.sort((a, b) => a.cases - b.cases).slice(0, MOST_SCARCE);
 }
 
 /** What has been done since the command started. */
-export interface Progress {
+export interface LabelProgress {
   done: Snapshot['done'];
   /** Ids of the cases that were moved to the set. */
   finished: Set<string>;
 }
 
-/** An editor that saves an old copy of the set takes the newest cases away. That may be meant, so it is only told. */
-function vanished(desk: Desk, { inbox, set }: Contents, finished: ReadonlySet<string>): Problem[] {
-  const ids = [...finished].filter((id) => !set.has(id) && !inbox.has(id));
-  if (ids.length === 0) return [];
-  const cause = `Something else removed ${count(ids.length, 'case')} that you had just labelled: ${some(ids)}.`;
-  const copies = shownPath(scratchPath(desk.definition.dir, COPIES.finished));
-  return [{ file: desk.set.file, cause, fix: `If that was not meant, copy the lines back from ${copies}.` }];
+/** An editor that saves an old copy of the set removes the newest cases. That may be meant, so they are not put back. */
+function removedCases(suite: LabellingSuite, { inbox, set }: StoredCases, finished: ReadonlySet<string>): Problem[] {
+  const ids = shortlist([...finished].filter((id) => !set.has(id) && !inbox.has(id)));
+  if (ids.total === 0) return [];
+  const fix = message('labelling.copyLinesBack', {
+    file: shownPath(scratchPath(suite.definition.dir, COPIES.finished)),
+  });
+  return [{ file: suite.set.file, cause: message('labelling.casesRemoved', { ids }), fix }];
 }
 
-/** The page's whole picture, at the case `id` or `step` cases from it. A case that is gone means the first. */
+export function countsOf(suite: LabellingSuite, cases: StoredCases): Snapshot['counts'] {
+  const [inbox, review] = [queueOf(suite, cases, 'inbox').length, queueOf(suite, cases, 'review').length];
+  return { inbox, review, set: cases.set.size };
+}
+
+/** All that the page shows, at the case `id` or `step` cases from it. If that case is gone, it shows the first. */
 export function snapshotOf(
-  desk: Desk,
-  contents: Contents,
-  { done, finished }: Progress,
+  suite: LabellingSuite,
+  cases: StoredCases,
+  { done, finished }: LabelProgress,
   { queue, id, step = 0 }: { queue: Queue; id?: string; step?: number },
 ): Snapshot {
-  const queues = { inbox: queueOf(desk, contents, 'inbox'), review: queueOf(desk, contents, 'review') };
-  const items = queues[queue];
+  const items = queueOf(suite, cases, queue);
   const at = items.findIndex((item) => item.id === id);
   const item = at < 0 ? items[0] : items.at((at + step) % items.length);
-  const models = [...contents.waiting.slice(0, STATES_FOR_FORM), ...contents.set.values()].slice(0, STATES_FOR_FORM);
+  const examples = [...cases.waiting.slice(0, STATES_FOR_FORM), ...cases.set.values()].slice(0, STATES_FOR_FORM);
+  const held = [...removedCases(suite, cases, finished), ...cases.held].slice(0, MOST_HELD);
   return {
-    suite: basename(desk.definition.dir),
-    questions: desk.definition.questions.map(({ id, type, instructions, options, descriptions }) => ({
-      id,
-      type,
-      instructions,
-      options,
-      descriptions: descriptions.map((text) => text ?? null),
-    })),
-    counts: { inbox: queues.inbox.length, review: queues.review.length, set: contents.set.size },
+    suite: basename(suite.definition.dir),
+    counts: countsOf(suite, cases),
     done,
-    hasAnswers: desk.opinions.size > 0,
-    held: [...vanished(desk, contents, finished), ...contents.held].slice(0, MOST_HELD).map(describeProblem),
-    form: formFor(models.map(({ state }) => state)),
-    scarce: scarceLabels(desk, contents),
-    item: item && caseView(desk, item, queue, contents.set.has(item.id)),
+    hasAnswers: suite.opinions.size > 0,
+    held: held.map((problem) => inEveryLanguage([problem])),
+    form: formFor(examples.map(({ state }) => state)),
+    scarce: scarceLabels(suite, cases),
+    item: item && caseView(suite, item, queue, cases.set.has(item.id)),
   };
 }

@@ -1,5 +1,5 @@
-import { plain } from '../text/strings.ts';
-import { count } from '../text/words.ts';
+import type { Problem } from '../model/message.ts';
+import { describeProblem } from '../suite/problems.ts';
 import { type Screen, wrap } from './layout.ts';
 
 export interface LabelStart {
@@ -9,13 +9,15 @@ export interface LabelStart {
   cases: number;
   /** Inbox lines that contradict the set, and are left out. */
   held: string[];
+  heldMessages: Problem[];
 }
 
-export function labelLines({ url, waiting, suspect, cases, held }: LabelStart, screen: Screen): string[] {
+export function labelLines({ url, waiting, suspect, cases, heldMessages }: LabelStart, screen: Screen): string[] {
+  const { words, colors } = screen;
   return [
-    `Label at ${screen.colors.bold(url)}`,
-    `${count(waiting, 'case')} to label, ${count(cases, 'case')} in the set, ${suspect} with a suspect label.`,
-    ...held.flatMap((line) => wrap(screen.colors.yellow(plain(line)), screen)),
-    screen.colors.dim('Every choice is saved as you make it. Press Ctrl+C to stop.'),
+    words('labelling.address', { url: colors.bold(url) }),
+    words('labelling.counts', { waiting, cases, suspect }),
+    ...heldMessages.flatMap((problem) => wrap(colors.yellow(describeProblem(problem, words)), screen)),
+    colors.dim(words('labelling.howToStop')),
   ];
 }

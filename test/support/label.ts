@@ -33,7 +33,7 @@ export async function openLabelPage(browser, url, options = {}) {
   page.on('console', (message) => /Content Security/.test(message.text()) && errors.push(message.text()));
   const idle = () => page.waitForSelector('main[aria-busy=false]');
   await page.goto(url);
-  await page.waitForSelector('header');
+  await page.waitForSelector('nav, [role=alert]');
   async function press(...keys) {
     for (const key of keys) {
       await page.keyboard.press(key);

@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { CaseView, ShownQuestion } from '../protocol.ts';
+import type { CaseView } from '../protocol.ts';
 import { saveNote } from './commands.ts';
+import { words } from './language.ts';
 import { ActiveQuestion, OtherQuestion } from './question.tsx';
 import { page, update, whenIdle } from './store.ts';
-import { say } from './strings.ts';
 import { Value } from './value.tsx';
 
 /** A state of a few words is set large, to be taken in at a glance. */
@@ -12,10 +12,10 @@ const BRIEF = 120;
 
 function NoteBox(): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current!.focus(), []);
+  useLayoutEffect(() => box.current?.focus(), []);
   return (
     <label class="note">
-      <span class="name">{say.note}</span>
+      <span class="name">{words('case.note')}</span>
       <textarea
         id="note"
         ref={box}
@@ -24,40 +24,40 @@ function NoteBox(): JSX.Element {
         onInput={({ currentTarget }) => update({ note: currentTarget.value })}
         onBlur={() => document.hasFocus() && whenIdle(saveNote)}
       />
-      <span class="hint">{say.noteHint}</span>
+      <span class="hint">{words('case.noteKeys')}</span>
     </label>
   );
 }
 
-export function CasePanes({ item, questions }: { item: CaseView; questions: ShownQuestion[] }): JSX.Element {
+export function CasePanes({ item }: { item: CaseView }): JSX.Element {
   return (
     <div class="panes">
       <article class="card case">
         <h2 class="id">
           <bdi>{item.id}</bdi>
-          {item.isInSet && ` · ${say.alreadyInSet}`}
+          {item.isInSet && ` · ${words('case.alreadyInSet')}`}
         </h2>
         <section
           id="state"
           class={item.state.length < BRIEF ? 'state brief' : 'state'}
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
           tabIndex={0}
-          aria-label={say.state}
+          aria-label={words('case.state')}
         >
           <Value text={item.state} />
         </section>
         {page.note !== undefined && <NoteBox />}
         {page.note === undefined && item.note && (
           <p class="note">
-            <span class="name">{say.note}</span>
+            <span class="name">{words('case.note')}</span>
             <bdi class="text">{item.note}</bdi>
           </p>
         )}
       </article>
-      <section class="questions" aria-label={say.questions}>
-        {item.rows.map((row, at) => {
-          const Question = at === page.active ? ActiveQuestion : OtherQuestion;
-          return <Question key={row.question} row={row} question={questions[row.question]!} at={at} />;
+      <section class="questions" aria-label={words('case.questions')}>
+        {item.rows.map((row) => {
+          const Question = row.question.id === page.active ? ActiveQuestion : OtherQuestion;
+          return <Question key={row.question.id} {...row} />;
         })}
       </section>
     </div>

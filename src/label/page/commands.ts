@@ -1,33 +1,43 @@
 import type { Field } from '../../cases/state-form.ts';
-import type { Option } from '../../model/question.ts';
 import { indented } from '../../text/json-text.ts';
-import type { Queue, Reply } from '../protocol.ts';
-import { activeRow, forgetWaiting, NO_SEARCH, type Page, page, queue, send, type Tab, update } from './store.ts';
-import { say } from './strings.ts';
+import type { ActionResult, CaseView, Queue } from '../protocol.ts';
+import { words } from './language.ts';
+import {
+  activeRow,
+  forgetWaiting,
+  NO_MESSAGES,
+  NO_SEARCH,
+  type PageState,
+  page,
+  queue,
+  send,
+  shownCase,
+  type Tab,
+  update,
+} from './store.ts';
 
 /** Where the person was before an action. A skip has no token: it changed nothing on disk. */
-interface Step extends Pick<Page, 'tab' | 'active' | 'typed'> {
+interface UndoStep extends Pick<PageState, 'tab' | 'active' | 'typed'> {
   id: string | undefined;
   token: string | undefined;
 }
 
-const steps: Step[] = [];
+const steps: UndoStep[] = [];
 
 /** The case to which the Write tab has sent the person, so that finishing it leads back there. */
 let writtenId: string | undefined;
 
-function remember({ token }: Reply): void {
+function remember({ token }: ActionResult): void {
   steps.push({ tab: page.tab, active: page.active, typed: page.typed, id: page.snapshot?.item?.id, token });
 }
 
-function seen(): { queue: Queue; id: string; version: string } {
-  const { id, version } = page.snapshot!.item!;
+function seen({ id, version }: CaseView): { queue: Queue; id: string; version: string } {
   return { queue: queue(), id, version };
 }
 
 export function open(tab: Tab): void {
   writtenId = undefined;
-  if (tab === 'write') update({ tab, notice: undefined });
+  if (tab === 'write') update({ tab, ...NO_MESSAGES });
   else send({ kind: 'show', queue: tab, id: tab === queue() ? page.snapshot?.item?.id : undefined }, () => ({ tab }));
 }
 
@@ -42,10 +52,10 @@ export function refresh(): void {
   });
 }
 
-export function choose(option: Option | null): void {
-  const row = activeRow()?.row;
-  if (!row) return;
-  send({ kind: 'label', ...seen(), question: row.question, option }, (reply) => {
+export function choose(option: string | null): void {
+  const [item, row] = [shownCase(), activeRow()];
+  if (!item || !row) return;
+  send({ kind: 'label', ...seen(item), question: row.question.id, option }, (reply) => {
     remember(reply);
     const { recap } = reply;
     if (!recap) return {};
@@ -54,42 +64,52 @@ export function choose(option: Option | null): void {
 }
 
 export function keep(): void {
-  if (page.tab === 'review') choose(activeRow()?.row.label ?? null);
+  if (page.tab === 'review') choose(activeRow()?.label ?? null);
 }
 
-export function activate(at: number): void {
-  if (page.snapshot?.item?.rows[at]) update({ active: at, ...NO_SEARCH });
+const hasQuestion = (item: CaseView | undefined, id: string | undefined): boolean =>
+  item?.rows.some(({ question }) => question.id === id) === true;
+
+export function activate(id: string | undefined): void {
+  if (hasQuestion(shownCase(), id)) update({ active: id, ...NO_SEARCH });
+}
+
+export function moveToQuestion(step: 1 | -1): void {
+  const ids = shownCase()?.rows.map(({ question }) => question.id);
+  activate(ids?.find((_, at) => ids[at - step] === page.active));
 }
 
 export function skip(step: 1 | -1 = 1): void {
-  if (!activeRow()) return;
-  const { id } = seen();
+  const id = shownCase()?.id;
+  if (id === undefined) return;
   send({ kind: 'show', queue: queue(), id, step }, (reply) => {
-    if (reply.snapshot.item?.id === id) return { notice: { text: say.onlyCase } };
+    if (reply.snapshot.item?.id === id) return { notice: () => words('notice.onlyCase') };
     remember(reply);
     return {};
   });
 }
 
 export function discard(): void {
-  if (!activeRow() || page.tab !== 'inbox') return;
-  const { id, version } = seen();
-  send({ kind: 'discard', queue: 'inbox', id, version }, (reply) => {
+  const item = shownCase();
+  if (!item || page.tab !== 'inbox') return;
+  send({ kind: 'discard', ...seen(item), queue: 'inbox' }, (reply) => {
     remember(reply);
-    return { recap: undefined, notice: { text: say.discarded(id) } };
+    return { recap: undefined, notice: () => words('notice.discarded', { id: item.id }) };
   });
 }
 
 export function startNote(): void {
-  if (activeRow()) update({ note: page.snapshot!.item!.note ?? '' });
+  const item = shownCase();
+  if (item) update({ note: item.note ?? '' });
 }
 
 export function saveNote(): void {
   const { note, active } = page;
-  if (note === undefined) return;
-  if (note.trim() === (page.snapshot!.item!.note ?? '')) update({ note: undefined });
+  const item = page.snapshot?.item;
+  if (!item || note === undefined) return;
+  if (note.trim() === (item.note ?? '')) update({ note: undefined });
   else {
-    send({ kind: 'note', ...seen(), note }, (reply) => {
+    send({ kind: 'note', ...seen(item), note }, (reply) => {
       remember(reply);
       return { note: undefined, active };
     });
@@ -101,18 +121,20 @@ export function typedIn({ name, skeleton }: Field): string {
 }
 
 export function write(): void {
-  const { form } = page.snapshot!;
-  send({ kind: 'write', queue: 'inbox', form, typed: form.map(typedIn) }, (reply) => {
+  const form = page.snapshot?.form.map((field) => ({ ...field, typed: typedIn(field) }));
+  if (!form) return;
+  send({ kind: 'write', queue: 'inbox', form }, (reply) => {
     remember(reply);
     writtenId = reply.snapshot.item?.id;
-    return { tab: 'inbox', typed: new Map(), recap: undefined, notice: { text: say.written(reply.masked ?? 0) } };
+    const notice = (): string => words('notice.written', { masked: reply.masked ?? 0 });
+    return { tab: 'inbox', typed: new Map(), recap: undefined, notice };
   });
 }
 
 export function undo(): void {
   const step = steps.pop();
   if (!step) {
-    update({ notice: { text: say.nothingToUndo } });
+    update({ error: undefined, notice: () => words('notice.nothingToUndo') });
     return;
   }
   const { tab, id, token, active, typed } = step;
@@ -122,8 +144,8 @@ export function undo(): void {
     ({ snapshot: { item } }) => ({
       tab,
       recap: undefined,
-      notice: { text: say.undone },
-      ...(item?.id === id && item?.rows[active] && { active }),
+      notice: () => words('notice.undone'),
+      ...(item?.id === id && hasQuestion(item, active) && { active }),
       ...(tab === 'write' && { typed }),
     }),
     (refusal) => {

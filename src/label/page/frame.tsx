@@ -1,48 +1,78 @@
 import { Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { LABEL_PAGE } from '../../messages/label-page.ts';
 import type { Snapshot } from '../protocol.ts';
 import { open } from './commands.ts';
-import { COMMANDS, TAB_KEYS } from './keys.ts';
+import { COMMANDS, TABS } from './keys.ts';
+import { setLanguage, words } from './language.ts';
 import { needsSearch } from './options.ts';
-import { activeRow, page, queue, type Tab, update, whenIdle } from './store.ts';
-import { say } from './strings.ts';
+import { activeRow, page, queue, shownCase, update, whenIdle } from './store.ts';
 
-export function Header({ suite, counts, done }: Snapshot): JSX.Element {
-  const [finished, all] = [done[queue()], done[queue()] + counts[queue()]];
+function Tabs({ counts, done }: Snapshot): JSX.Element {
+  const progress = { done: done[queue()], all: done[queue()] + counts[queue()] };
+  const caption = words('header.progress', progress);
   return (
-    <header>
-      <h1>
-        jevreg <bdi>{suite}</bdi>
-      </h1>
+    <>
       <nav>
-        {(Object.keys(TAB_KEYS) as Tab[]).map((tab) => (
+        {TABS.map(({ tab, key }) => (
           <button key={tab} type="button" aria-current={tab === page.tab} onClick={() => whenIdle(() => open(tab))}>
-            <kbd>{TAB_KEYS[tab]}</kbd>
-            {say.tabs[tab]}
+            <kbd>{key}</kbd>
+            {words(`tab.${tab}`)}
             {tab !== 'write' && <span class="count">{counts[tab]}</span>}
           </button>
         ))}
       </nav>
       <p class="progress">
-        {all > 0 && <strong>{say.progress(finished, all)}</strong>}
-        {all > 0 && <progress value={finished} max={all} aria-label={say.progress(finished, all)} />}
-        <span>{say.inSet(counts.set)}</span>
+        {progress.all > 0 && <strong>{caption}</strong>}
+        {progress.all > 0 && <progress value={progress.done} max={progress.all} aria-label={caption} />}
+        <span>{words('header.inSet', { n: counts.set })}</span>
       </p>
+    </>
+  );
+}
+
+function LanguageSwitch(): JSX.Element {
+  const language = words.language === 'en' ? 'zh' : 'en';
+  return (
+    <button
+      type="button"
+      class="language"
+      lang={LABEL_PAGE['language.tag'][language]}
+      // The focus stays in the box that has it, or the next letters typed would be taken for commands.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => {
+        setLanguage(language);
+        update({});
+      }}
+    >
+      {LABEL_PAGE['language.name'][language]}
+    </button>
+  );
+}
+
+export function Header({ snapshot }: { snapshot: Snapshot | undefined }): JSX.Element {
+  return (
+    <header>
+      <h1>
+        jevreg <bdi>{snapshot?.suite}</bdi>
+      </h1>
+      {snapshot && <Tabs {...snapshot} />}
+      <LanguageSwitch />
     </header>
   );
 }
 
-type Command = keyof typeof COMMANDS;
+type PageCommand = keyof typeof COMMANDS;
 
-function offered(): Command[] {
-  if (!activeRow()) return ['undo', 'help'];
-  const always: Command[] = ['skip', 'undo', 'note', 'blank'];
+function offered(): PageCommand[] {
+  if (!shownCase()) return ['undo', 'help'];
+  const always: PageCommand[] = ['skip', 'undo', 'note', 'blank'];
   if (page.tab === 'review') return ['keep', ...always, 'help'];
-  return page.snapshot!.item!.isInSet ? [...always, 'help'] : [...always, 'discard', 'help'];
+  return shownCase()?.isInSet ? [...always, 'help'] : [...always, 'discard', 'help'];
 }
 
 /** Letters are text in a box, so these take their place. */
-const KEYS_IN_SEARCH: Partial<Record<Command, string>> = { keep: 'Enter', skip: '→', undo: 'Ctrl+Z', help: '?' };
+const KEYS_IN_SEARCH: Partial<Record<PageCommand, string>> = { keep: 'Enter', skip: '→', undo: 'Ctrl+Z', help: '?' };
 
 export function KeyBar(): JSX.Element {
   const question = activeRow()?.question;
@@ -53,7 +83,7 @@ export function KeyBar(): JSX.Element {
         <button key={name} type="button" onClick={() => whenIdle(COMMANDS[name].run)}>
           {!direct[name] && <kbd class="escape">Esc</kbd>}
           <kbd>{direct[name] ?? COMMANDS[name].key}</kbd>
-          {say.commands[name]}
+          {words(`command.${name}`)}
         </button>
       ))}
     </div>
@@ -64,38 +94,54 @@ export function Empty({ done, hasAnswers }: Snapshot): JSX.Element {
   const [text, command] =
     page.tab === 'review'
       ? hasAnswers
-        ? [say.empty.reviewed]
-        : [say.empty.noBaseline, 'jevreg accept']
+        ? [words('empty.reviewed')]
+        : [words('empty.noBaseline'), 'jevreg accept']
       : done.inbox > 0
-        ? [say.empty.check, 'jevreg check']
-        : [say.empty.sample, 'jevreg sample shadow.jsonl'];
+        ? [words('empty.check'), 'jevreg check']
+        : [words('empty.sample'), 'jevreg sample shadow.jsonl'];
   return (
     <section class="empty">
       <span class="mark done" />
-      <h2>{say.empty[queue()]}</h2>
+      <h2>{words(`empty.${queue()}`)}</h2>
       <p>{text}</p>
       {command && <code>{command}</code>}
     </section>
   );
 }
 
+const KEY_HELP = [
+  ['1 … 9 0', 'help.choose'],
+  ['Y N', 'help.yesOrNo'],
+  ['Enter', 'help.enter'],
+  ['Esc /', 'help.search'],
+  ['↑ ↓', 'help.move'],
+  ['S →', 'help.skip'],
+  ['←', 'help.back'],
+  ['Z Ctrl+Z', 'help.undo'],
+  ['M', 'help.note'],
+  ['B', 'help.blank'],
+  ['X', 'help.discard'],
+  ['J K PgDn PgUp', 'help.scroll'],
+  ['I W R', 'help.tabs'],
+] as const;
+
 export function Help(): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current!.showModal(), []);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => update({ showsHelp: false });
   return (
     <dialog ref={dialog} class="card" aria-labelledby="help" onClose={close}>
-      <h2 id="help">{say.help.title}</h2>
+      <h2 id="help">{words('help.title')}</h2>
       <dl>
-        {say.help.keys.map(([keys, meaning]) => (
+        {KEY_HELP.map(([keys, meaning]) => (
           <Fragment key={keys}>
-            <dt>{keys!.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dt>
-            <dd>{meaning}</dd>
+            <dt>{keys.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dt>
+            <dd>{words(meaning)}</dd>
           </Fragment>
         ))}
       </dl>
       <button type="button" class="primary" onClick={close}>
-        {say.help.close} <kbd>Esc</kbd>
+        {words('help.close')} <kbd>Esc</kbd>
       </button>
     </dialog>
   );

@@ -1,19 +1,20 @@
-import { activate, choose, discard, keep, open, saveNote, skip, startNote, undo, write } from './commands.ts';
+import type { QuestionView } from '../protocol.ts';
+import { choose, discard, keep, moveToQuestion, open, saveNote, skip, startNote, undo, write } from './commands.ts';
 import { matching, optionForKey } from './options.ts';
 import { activeRow, NO_SEARCH, page, update, whenIdle } from './store.ts';
 
-type Run = () => void;
-type Keys = Record<string, Run | undefined>;
+type KeyHandler = () => void;
+type KeyMap = Record<string, KeyHandler | undefined>;
 
-const byId = (id: string): HTMLElement | null => document.getElementById(id);
+const element = (id: string): HTMLElement | null => document.getElementById(id);
 
 function focusedBox(): HTMLInputElement | HTMLTextAreaElement | undefined {
-  const element = document.activeElement;
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement ? element : undefined;
+  const focused = document.activeElement;
+  return focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement ? focused : undefined;
 }
 
 function scrollState(direction: 1 | -1): void {
-  const state = byId('state');
+  const state = element('state');
   state?.scrollBy({ top: direction * state.clientHeight * 0.7 });
 }
 
@@ -27,10 +28,14 @@ export const COMMANDS = {
   help: { key: '?', run: () => update({ showsHelp: true }) },
 };
 
-export const TAB_KEYS = { inbox: 'I', write: 'W', review: 'R' } as const;
+export const TABS = [
+  { tab: 'inbox', key: 'I' },
+  { tab: 'write', key: 'W' },
+  { tab: 'review', key: 'R' },
+] as const;
 
 /** These work in an empty search box too. */
-const MOVES: Keys = {
+const MOVES: KeyMap = {
   arrowright: () => skip(),
   arrowleft: () => skip(-1),
   pagedown: () => scrollState(1),
@@ -39,46 +44,46 @@ const MOVES: Keys = {
   '?': COMMANDS.help.run,
 };
 
-const SHORTCUTS: Keys = {
+const SHORTCUTS: KeyMap = {
   ...MOVES,
   ...Object.fromEntries(Object.values(COMMANDS).map(({ key, run }) => [key.toLowerCase(), run])),
-  i: () => open('inbox'),
-  w: () => open('write'),
-  r: () => open('review'),
+  ...Object.fromEntries(TABS.map(({ tab, key }) => [key.toLowerCase(), () => open(tab)])),
   j: MOVES.pagedown,
   k: MOVES.pageup,
-  arrowup: () => activate(page.active - 1),
-  arrowdown: () => activate(page.active + 1),
-  '/': () => byId('search')?.focus(),
+  arrowup: () => moveToQuestion(-1),
+  arrowdown: () => moveToQuestion(1),
+  '/': () => element('search')?.focus(),
 };
 
-function searchKeys(): Keys {
-  const found = matching(activeRow()!.question, page.query);
+const NOTE_KEYS: KeyMap = { enter: saveNote, escape: () => update({ note: undefined }) };
+
+function searchKeys(question: QuestionView): KeyMap {
+  const found = matching(question, page.query);
   const marked = found[page.cursor];
   return {
     ...(page.query === '' && MOVES),
     pagedown: MOVES.pagedown,
     pageup: MOVES.pageup,
     arrowdown: () => update({ cursor: Math.min(page.cursor + 1, found.length - 1) }),
-    arrowup: () => (page.cursor < 0 ? activate(page.active - 1) : update({ cursor: page.cursor - 1 })),
-    enter: marked !== undefined ? () => choose(marked) : page.query === '' ? keep : undefined,
+    arrowup: () => (page.cursor < 0 ? moveToQuestion(-1) : update({ cursor: page.cursor - 1 })),
+    enter: marked ? () => choose(marked.option) : page.query === '' ? keep : undefined,
     escape: () => {
       update(NO_SEARCH);
-      byId('active')?.focus();
+      element('active')?.focus();
     },
   };
 }
 
 /** What a key does, given where the focus is. */
-function meaningOf(key: string): Run | undefined {
+function meaningOf(key: string): KeyHandler | undefined {
   const box = focusedBox();
+  const question = activeRow()?.question;
   if (page.showsHelp) return key === '?' || key === 'escape' ? () => update({ showsHelp: false }) : undefined;
-  if (box?.id === 'search') return searchKeys()[key];
-  if (box?.id === 'note') return ({ enter: saveNote, escape: () => update({ note: undefined }) } as Keys)[key];
+  if (question && box?.id === 'search') return searchKeys(question)[key];
+  if (box?.id === 'note') return NOTE_KEYS[key];
   if (page.tab === 'write' && key === 'mod+enter') return write;
   if (box) return key === 'escape' ? () => box.blur() : undefined;
   if (key === 'enter' && document.activeElement instanceof HTMLButtonElement) return undefined;
-  const question = activeRow()?.question;
   const option = question && optionForKey(question, key);
   return option === undefined ? SHORTCUTS[key] : () => choose(option);
 }
@@ -88,7 +93,8 @@ function replay(key: string, typed: string): void {
   const [run, box] = [meaningOf(key), focusedBox()];
   if (run) run();
   else if (box && (typed.length === 1 || key === 'backspace')) {
-    const [start, end] = [box.selectionStart!, box.selectionEnd!];
+    const { selectionStart: start, selectionEnd: end } = box;
+    if (start === null || end === null) return;
     if (key === 'backspace') box.setRangeText('', start === end ? Math.max(0, start - 1) : start, end, 'end');
     else box.setRangeText(typed, start, end, 'end');
     box.dispatchEvent(new Event('input'));

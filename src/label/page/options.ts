@@ -1,52 +1,70 @@
-import type { Option } from '../../model/question.ts';
+import type { Criterion, QuestionType } from '../../model/question.ts';
+import { YES } from '../../model/types/noul.ts';
 import { readable } from '../../text/json-text.ts';
 import { fold } from '../../text/strings.ts';
-import type { ShownQuestion } from '../protocol.ts';
-import { say } from './strings.ts';
+import type { QuestionView } from '../protocol.ts';
 
 const DIGIT_KEYS = 10;
 
-export const needsSearch = ({ options }: ShownQuestion): boolean => options.length > DIGIT_KEYS;
-
-export function nameOf({ type, options }: ShownQuestion, option: Option): string {
-  if (type === 'noul') return option === 1 ? say.yes : say.no;
-  return type === 'score' ? say.level(options[option]!) : options[option]!;
+export interface KeyedOption extends Criterion {
+  /** What to type for it. */
+  key: string;
+  alternativeKey?: string;
 }
 
-/** What to type for an option. Levels, and options that are named by numbers, keep their own. */
-export function keyOf(question: ShownQuestion, option: Option): string {
-  if (question.type === 'noul') return option === 1 ? 'Y' : 'N';
-  const [number, position] = needsSearch(question) ? [/^\d+$/, option + 1] : [/^\d$/, (option + 1) % DIGIT_KEYS];
-  return question.options.every((name) => number.test(name)) ? question.options[option]! : String(position);
+export const needsSearch = ({ criteria }: QuestionView): boolean => criteria.length > DIGIT_KEYS;
+
+/** Levels, and options that are named by numbers, keep their own numbers. */
+function numbered(question: QuestionView): KeyedOption[] {
+  const isLong = needsSearch(question);
+  const hasOwnNumbers = question.criteria.every(({ option }) => (isLong ? /^\d+$/ : /^\d$/).test(option));
+  return question.criteria.map((criterion, at) => ({
+    ...criterion,
+    key: hasOwnNumbers ? criterion.option : String(isLong ? at + 1 : (at + 1) % DIGIT_KEYS),
+  }));
 }
 
-export function optionForKey(question: ShownQuestion, key: string): Option | undefined {
+function yesThenNo({ criteria }: QuestionView): KeyedOption[] {
+  return criteria
+    .map((criterion) => ({ ...criterion, key: criterion.option === YES ? 'Y' : 'N', alternativeKey: criterion.option }))
+    .reverse();
+}
+
+const LISTS: Record<QuestionType, (question: QuestionView) => KeyedOption[]> = {
+  noul: yesThenNo,
+  choice: numbered,
+  score: numbered,
+};
+
+export const listedOptions = (question: QuestionView): KeyedOption[] => LISTS[question.type](question);
+
+export function optionForKey(question: QuestionView, pressed: string): string | undefined {
   if (needsSearch(question)) return undefined;
-  const option = question.options.findIndex(
-    (name, at) => fold(keyOf(question, at)) === key || (question.type === 'noul' && name === key),
-  );
-  return option < 0 ? undefined : option;
+  return listedOptions(question).find(({ key, alternativeKey }) => [fold(key), alternativeKey].includes(pressed))
+    ?.option;
 }
 
 const spaced = (text: string): string => fold(text).replace(/[\s_./-]+/g, ' ');
 
-/** The options to list, best match first. */
-export function matching(question: ShownQuestion, query: string): Option[] {
-  const all = question.options.map((_, option) => option);
+/** The options that match a search, best first. */
+export function matching(question: QuestionView, query: string): KeyedOption[] {
   const wanted = spaced(query).trim();
-  if (wanted === '') return question.type === 'noul' ? all.reverse() : all;
-  const words = wanted.split(' ');
-  const ranks = all.map((option) => {
-    const name = spaced(question.options[option]!);
-    const described = `${name} ${spaced(readable(question.descriptions[option] ?? '""'))}`;
+  if (wanted === '') return listedOptions(question);
+  const hasEveryWord = (text: string, start = ''): boolean =>
+    wanted.split(' ').every((word) => text.includes(start + word));
+  function rankOf({ option, description, key }: KeyedOption): number {
+    const name = spaced(option);
     return [
       name === wanted,
-      keyOf(question, option) === wanted,
+      key === wanted,
       name.startsWith(wanted),
-      words.every((word) => ` ${name}`.includes(` ${word}`)),
-      words.every((word) => name.includes(word)),
-      words.every((word) => described.includes(word)),
+      hasEveryWord(` ${name}`, ' '),
+      hasEveryWord(name),
+      hasEveryWord(`${name} ${spaced(readable(description ?? '""'))}`),
     ].indexOf(true);
-  });
-  return all.filter((option) => ranks[option]! >= 0).sort((a, b) => ranks[a]! - ranks[b]!);
+  }
+  return listedOptions(question)
+    .map((listed) => ({ ...listed, rank: rankOf(listed) }))
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank);
 }

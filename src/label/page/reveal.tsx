@@ -1,52 +1,48 @@
 import type { JSX } from 'preact';
 import { OFFLINE_MODEL } from '../../model/run.ts';
 import { percent } from '../../text/numbers.ts';
-import type { Recap, Row, ShownQuestion } from '../protocol.ts';
-import { nameOf } from './options.ts';
-import { say } from './strings.ts';
+import type { QuestionRow, Recap } from '../protocol.ts';
+import { words } from './language.ts';
 
 /** The person's label, and beside it what was kept from them until they chose. */
-export function Reveal({ row, question }: { row: Row; question: ShownQuestion }): JSX.Element | null {
-  const { label, jev, actual, was } = row;
+export function Reveal({ question: { type }, label, jev, actual, was }: QuestionRow): JSX.Element | null {
   if (label === undefined) return null;
-  if (label === null) return <span class="chip">{say.blank}</span>;
+  if (label === null) return <span class="chip">{words('reveal.blank')}</span>;
+  const titled = (title: string, option: string): string =>
+    words('reveal.titled', { title, value: words('question.option', { type, label: option }) });
+  const model = words(jev?.model === OFFLINE_MODEL ? 'reveal.offline' : 'reveal.jev');
   const agrees = jev?.option === label;
   return (
     <>
-      <bdi class="chip chosen">{nameOf(question, label)}</bdi>
-      {was !== undefined && <bdi class="chip">{`${say.was}: ${nameOf(question, was)}`}</bdi>}
+      <bdi class="chip chosen">{words('question.option', { type, label })}</bdi>
+      {was !== undefined && <bdi class="chip">{titled(words('reveal.was'), was)}</bdi>}
       {jev && (
         <bdi class={agrees ? 'chip agrees' : 'chip differs'} title={jev.model ?? undefined}>
-          {jev.model === OFFLINE_MODEL ? say.offline : say.jev}
-          {agrees ? ` ${say.agrees}` : `: ${nameOf(question, jev.option)}`}
+          {agrees ? words('reveal.agrees', { model }) : titled(model, jev.option)}
           {jev.probability !== undefined && ` · ${percent(jev.probability, 0)}`}
         </bdi>
       )}
       {actual !== undefined && actual !== label && (
-        <bdi class="chip differs">{`${say.actual}: ${nameOf(question, actual)}`}</bdi>
+        <bdi class="chip differs">{titled(words('reveal.actual'), actual)}</bdi>
       )}
     </>
   );
 }
 
-export function RecapLine({ recap, questions }: { recap: Recap; questions: ShownQuestion[] }): JSX.Element {
+export function RecapLine({ id, rows, source, error }: Recap): JSX.Element {
+  const title = source && words(`source.${source}`);
   return (
     <p class="recap">
       <span class="saved">
-        {say.saved} <bdi>{recap.id}</bdi>
+        {words('reveal.saved')} <bdi>{id}</bdi>
       </span>
-      {recap.rows.map((row) => {
-        const question = questions[row.question];
-        return (
-          question && (
-            <span key={row.question} class="chips">
-              <bdi class="id">{question.id}</bdi>
-              <Reveal row={row} question={question} />
-            </span>
-          )
-        );
-      })}
-      {recap.source && <bdi class="source">{[say.sources[recap.source], recap.error].filter(Boolean).join(': ')}</bdi>}
+      {rows.map((row) => (
+        <span key={row.question.id} class="chips">
+          <bdi class="id">{row.question.id}</bdi>
+          <Reveal {...row} />
+        </span>
+      ))}
+      {title && <bdi class="source">{error ? words('reveal.titled', { title, value: error }) : title}</bdi>}
     </p>
   );
 }

@@ -1,13 +1,22 @@
-import type { Action, Failure, Queue, Recap, Reply, Row, ShownQuestion, Snapshot } from '../protocol.ts';
-import { say } from './strings.ts';
+import type {
+  Action,
+  ActionRefusal,
+  ActionResult,
+  CaseView,
+  QuestionRow,
+  Queue,
+  Recap,
+  RefusalCode,
+  Snapshot,
+} from '../protocol.ts';
 
 export type Tab = Queue | 'write';
 
-export interface Page {
+export interface PageState {
   snapshot: Snapshot | undefined;
   tab: Tab;
-  /** The row that keys go to. */
-  active: number;
+  /** The id of the question that keys go to. */
+  active: string | undefined;
   query: string;
   /** The marked search result; none until the person types or moves, so that a stray Enter chooses nothing. */
   cursor: number;
@@ -16,22 +25,25 @@ export interface Page {
   /** The boxes of the Write tab, by name. */
   typed: ReadonlyMap<string | null, string>;
   recap: Recap | undefined;
-  notice: { text: string; detail?: string; isError?: boolean } | undefined;
+  /** Worded at every draw, so that it follows the language switch. */
+  notice: (() => string) | undefined;
+  error: ActionRefusal | undefined;
   isBusy: boolean;
   showsHelp: boolean;
 }
 
 export const NO_SEARCH = { query: '', cursor: -1 };
+export const NO_MESSAGES = { notice: undefined, error: undefined };
 
-export const page: Page = {
+export const page: PageState = {
   snapshot: undefined,
   tab: 'inbox',
-  active: 0,
+  active: undefined,
   ...NO_SEARCH,
   note: undefined,
   typed: new Map(),
   recap: undefined,
-  notice: undefined,
+  ...NO_MESSAGES,
   isBusy: false,
   showsHelp: false,
 };
@@ -43,17 +55,17 @@ export function drawWith(render: () => void): void {
 }
 
 /** Draws at once, so that the focus has moved before the next key arrives. */
-export function update(changes: Partial<Page>): void {
+export function update(changes: Partial<PageState>): void {
   Object.assign(page, changes);
   draw();
 }
 
 export const queue = (): Queue => (page.tab === 'review' ? 'review' : 'inbox');
 
-export function activeRow(): { row: Row; question: ShownQuestion } | undefined {
-  const row = page.tab === 'write' ? undefined : page.snapshot?.item?.rows[page.active];
-  return row && { row, question: page.snapshot!.questions[row.question]! };
-}
+export const shownCase = (): CaseView | undefined => (page.tab === 'write' ? undefined : page.snapshot?.item);
+
+export const activeRow = (): QuestionRow | undefined =>
+  shownCase()?.rows.find(({ question }) => question.id === page.active);
 
 /** What was pressed during a save. */
 const waiting: { run(): void; id: string | undefined; isForAnyCase: boolean }[] = [];
@@ -68,7 +80,7 @@ export function forgetWaiting(): void {
   waiting.length = 0;
 }
 
-async function post(action: Action): Promise<Reply | Failure | { refusal: 'unreachable'; detail?: undefined }> {
+async function post(action: Action): Promise<ActionResult | ActionRefusal> {
   try {
     const headers = { 'content-type': 'application/json' };
     return await (await fetch('act', { method: 'POST', headers, body: JSON.stringify(action) })).json();
@@ -77,37 +89,47 @@ async function post(action: Action): Promise<Reply | Failure | { refusal: 'unrea
   }
 }
 
-function firstOpen({ item }: Snapshot, from = 0): number {
-  const open = item?.rows.flatMap(({ isOpen }, at) => (isOpen ? [at] : [])) ?? [];
-  return open.find((at) => at >= from) ?? open[0] ?? 0;
+/** The first open question from the one with the id `from`, or else from the top. */
+function firstOpen({ item }: Snapshot, from: string | undefined): string | undefined {
+  const rows = item?.rows ?? [];
+  const start = Math.max(
+    0,
+    rows.findIndex(({ question }) => question.id === from),
+  );
+  return ([...rows.slice(start), ...rows].find(({ isOpen }) => isOpen) ?? rows[0])?.question.id;
 }
 
-function showing(snapshot: Snapshot): Partial<Page> {
+function showing(snapshot: Snapshot): Partial<PageState> {
   const isSameCase = snapshot.item?.id === page.snapshot?.item?.id;
-  const active = firstOpen(snapshot, isSameCase && page.tab !== 'review' ? page.active : 0);
+  const active = firstOpen(snapshot, isSameCase && page.tab !== 'review' ? page.active : undefined);
   return { snapshot, active, ...NO_SEARCH, note: isSameCase ? page.note : undefined };
 }
 
 /** The page moves on only when the server says that the action is on disk. */
 export async function send(
   action: Action,
-  onSaved: (reply: Reply) => Partial<Page> = () => ({}),
-  onRefused: (refusal: string) => void = () => {},
+  onSaved: (reply: ActionResult) => Partial<PageState> = () => ({}),
+  onRefused: (refusal: RefusalCode) => void = () => {},
 ): Promise<void> {
   update({ isBusy: true });
   const reply = await post(action);
   if ('refusal' in reply) {
-    const { refusal, detail } = reply;
+    const { refusal } = reply;
     const fresh = refusal === 'stale' && (await post({ kind: 'show', queue: queue(), id: page.snapshot?.item?.id }));
     onRefused(refusal);
     forgetWaiting();
-    const notice = { text: say.refusals[refusal], detail, isError: true };
-    update({ ...(fresh && 'snapshot' in fresh && showing(fresh.snapshot)), notice, isBusy: false });
+    update({
+      ...(fresh && 'snapshot' in fresh && showing(fresh.snapshot)),
+      notice: undefined,
+      error: reply,
+      isBusy: false,
+    });
     return;
   }
-  update({ ...showing(reply.snapshot), notice: undefined, ...onSaved(reply), isBusy: false });
-  while (!page.isBusy && waiting.length > 0) {
-    const { run, id, isForAnyCase } = waiting.shift()!;
-    if (isForAnyCase || id === page.snapshot?.item?.id) run();
+  update({ ...showing(reply.snapshot), ...NO_MESSAGES, ...onSaved(reply), isBusy: false });
+  while (!page.isBusy) {
+    const pressed = waiting.shift();
+    if (!pressed) return;
+    if (pressed.isForAnyCase || pressed.id === page.snapshot?.item?.id) pressed.run();
   }
 }

@@ -2,22 +2,21 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Snapshot } from '../protocol.ts';
 import { typedIn, write } from './commands.ts';
-import { nameOf } from './options.ts';
+import { words } from './language.ts';
 import { page, update, whenIdle } from './store.ts';
-import { say } from './strings.ts';
 
-export function WritePanes({ form, scarce, questions }: Snapshot): JSX.Element {
+export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
   const card = useRef<HTMLElement>(null);
-  useLayoutEffect(() => card.current!.querySelector('textarea')!.focus(), []);
+  useLayoutEffect(() => card.current?.querySelector('textarea')?.focus(), []);
   return (
     <div class="panes">
       <section ref={card} class="card write">
-        <h2>{say.write.title}</h2>
-        <p class="hint">{say.write.lead}</p>
+        <h2>{words('write.title')}</h2>
+        <p class="hint">{words('write.lead')}</p>
         {form.map((field) => (
           <label key={field.name}>
             <bdi class="name">
-              {field.name ?? say.state}
+              {field.name ?? words('case.state')}
               {field.skeleton !== null && ' · JSON'}
             </bdi>
             <textarea
@@ -33,16 +32,16 @@ export function WritePanes({ form, scarce, questions }: Snapshot): JSX.Element {
           </label>
         ))}
         <button type="button" class="primary" onClick={() => whenIdle(write)}>
-          {say.write.submit} <kbd>Ctrl+Enter</kbd>
+          {words('write.submit')} <kbd>Ctrl+Enter</kbd>
         </button>
       </section>
       <aside class="card scarce">
-        <h2>{say.write.scarce}</h2>
+        <h2>{words('write.scarce')}</h2>
         <ul>
-          {scarce.map(({ question, option, cases }) => (
+          {scarce.map(({ question, type, option, cases }) => (
             <li key={`${question} ${option}`}>
-              <bdi class="id">{questions[question]!.id}</bdi>
-              <bdi class="title">{nameOf(questions[question]!, option)}</bdi>
+              <bdi class="id">{question}</bdi>
+              <bdi class="title">{words('question.option', { type, label: option })}</bdi>
               <span class={cases === 0 ? 'chip differs' : 'chip'}>{cases}</span>
             </li>
           ))}

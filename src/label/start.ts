@@ -1,0 +1,26 @@
+import { openForLabelling, readStored } from '../commands/label.ts';
+import { type LanguageOption, sharedWords } from '../messages/say.ts';
+import type { LabelStart } from '../render/label.ts';
+import { describeProblem } from '../suite/problems.ts';
+import type { Definition } from '../suite/suite.ts';
+import { serveSession } from './server.ts';
+import { LabelSession } from './session.ts';
+import { countsOf, type LabelProgress, MOST_HELD } from './views.ts';
+
+/** Serves the page until the process ends. `progress` goes on counting while it does. */
+export async function startLabelling(
+  given: Definition | string,
+  options: LanguageOption & { port?: number },
+): Promise<{ start: LabelStart; progress: LabelProgress }> {
+  const suite = await openForLabelling(given);
+  const cases = await readStored(suite);
+  const { inbox, review, set } = countsOf(suite, cases);
+  const session = new LabelSession(suite);
+  const url = await serveSession(session, options.port ?? 0);
+  const heldMessages = cases.held.slice(0, MOST_HELD);
+  const held = heldMessages.map((problem) => describeProblem(problem, sharedWords(options, suite.definition.settings)));
+  return {
+    start: { url, waiting: inbox, suspect: review, cases: set, held, heldMessages },
+    progress: session.progress,
+  };
+}

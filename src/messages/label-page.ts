@@ -1,0 +1,164 @@
+import type { QuestionType } from '../model/question.ts';
+import { type Catalogue, entry, type FixedEntry } from './entry.ts';
+import { en, type TypedLabel, zh } from './words.ts';
+
+const OPTION_TITLES: Record<QuestionType, (option: string) => FixedEntry> = {
+  noul: (option) => (option === '1' ? { en: 'Yes', zh: '是' } : { en: 'No', zh: '否' }),
+  choice: (option) => ({ en: option, zh: option }),
+  score: (option) => ({ en: `Level ${option}`, zh: `${option} 级` }),
+};
+
+/** The labelling page's own words. Problems with the suite come from the server, already in every language. */
+export const LABEL_PAGE = {
+  'language.tag': { en: 'en', zh: 'zh-Hans' },
+  'language.name': { en: 'English', zh: '中文' },
+
+  'tab.inbox': { en: 'Inbox', zh: '待标注' },
+  'tab.write': { en: 'Write', zh: '构造用例' },
+  'tab.review': { en: 'Review', zh: '复核' },
+  'header.progress': entry<{ done: number; all: number }>({
+    en: (p) => `${p.done} of ${p.all} done`,
+    zh: (p) => `已完成 ${p.done} / ${p.all}`,
+  }),
+  'header.inSet': entry<{ n: number }>({
+    en: (p) => `${en.count(p.n, 'case')} in the set`,
+    zh: (p) => `回归集共 ${zh.count(p.n, '条')}`,
+  }),
+
+  'case.alreadyInSet': { en: 'already in the set', zh: '已在回归集中' },
+  'case.state': { en: 'State', zh: '用例内容（state）' },
+  'case.questions': { en: 'Questions', zh: '问题' },
+  'case.note': { en: 'Note', zh: '备注' },
+  'case.noteKeys': {
+    en: 'Enter saves · Shift+Enter starts a line · Esc cancels',
+    zh: 'Enter 保存 · Shift+Enter 换行 · Esc 取消',
+  },
+
+  'question.option': entry<TypedLabel>({
+    en: (p) => OPTION_TITLES[p.type](p.label).en,
+    zh: (p) => OPTION_TITLES[p.type](p.label).zh,
+  }),
+  'question.currentLabel': { en: 'Current label', zh: '当前标签' },
+  'question.search': entry<{ n: number }>({
+    en: (p) => `Search ${p.n} options by name, number or description`,
+    zh: (p) => `按名称、编号或描述搜索 ${p.n} 个选项`,
+  }),
+  'question.noMatch': { en: 'No option matches.', zh: '没有匹配的选项。' },
+  'question.answerHidden': { en: 'Jev’s answer appears after you choose.', zh: '作出选择后才会显示 Jev 的回答。' },
+  'question.suspect': {
+    en: 'The baseline is confidently against this label. Keep it, or choose another.',
+    zh: '基线以很高的概率给出了不同的回答。请保留或改选。',
+  },
+
+  'reveal.saved': { en: 'Saved', zh: '已保存' },
+  'reveal.blank': { en: 'Left unlabelled', zh: '不标注' },
+  'reveal.jev': { en: 'Jev', zh: 'Jev' },
+  'reveal.offline': { en: 'Offline model, not Jev', zh: '离线模型（非 Jev）' },
+  'reveal.actual': { en: 'In production', zh: '线上结果' },
+  'reveal.was': { en: 'Was', zh: '原标签' },
+  'reveal.agrees': entry<{ model: string }>({ en: (p) => `${p.model} agrees`, zh: (p) => `${p.model} 与你一致` }),
+  'reveal.titled': entry<{ title: string; value: string }>({
+    en: (p) => `${p.title}: ${p.value}`,
+    zh: (p) => `${p.title}：${p.value}`,
+  }),
+  'source.shadow': { en: 'ordinary traffic', zh: '日常流量' },
+  'source.disagreement': { en: 'disagreement', zh: '分歧样本' },
+  'source.hard': { en: 'hard case', zh: '难例' },
+  'source.constructed': { en: 'constructed', zh: '构造例' },
+
+  'command.keep': { en: 'Keep the label', zh: '保留标签' },
+  'command.skip': { en: 'Skip', zh: '跳过' },
+  'command.undo': { en: 'Undo', zh: '撤销' },
+  'command.note': { en: 'Note', zh: '备注' },
+  'command.blank': { en: 'Leave unlabelled', zh: '此题不标' },
+  'command.discard': { en: 'Discard', zh: '丢弃' },
+  'command.help': { en: 'All keys', zh: '全部快捷键' },
+  'command.retry': { en: 'Try again', zh: '重试' },
+
+  'notice.discarded': entry<{ id: string }>({
+    en: (p) => `Discarded ${p.id}. Undo brings it back.`,
+    zh: (p) => `已丢弃 ${p.id}，可撤销。`,
+  }),
+  'notice.undone': { en: 'Undone.', zh: '已撤销。' },
+  'notice.nothingToUndo': { en: 'There is nothing to undo.', zh: '没有可撤销的操作。' },
+  'notice.onlyCase': { en: 'This is the only case left.', zh: '只剩这一条了。' },
+  'notice.written': entry<{ masked: number }>({
+    en: (p) => `Saved${p.masked > 0 ? `, with ${en.count(p.masked, 'personal detail')} masked` : ''}. Now label it.`,
+    zh: (p) => `已保存${p.masked > 0 ? `，并脱敏 ${zh.count(p.masked, '处个人信息')}` : ''}。请为它标注。`,
+  }),
+  'notice.held': {
+    en: 'You can go on labelling, but look at this in an editor:',
+    zh: '可以继续标注，但请在编辑器中查看以下问题：',
+  },
+
+  'refusal.stale': {
+    en: 'Not saved: this case or its questions changed in another tab or in an editor. This is how it stands now.',
+    zh: '未保存：这条用例或问题已在其他标签页或编辑器中被修改。现在显示的是最新内容。',
+  },
+  'refusal.allBlank': { en: 'A case needs at least one label.', zh: '每条用例至少需要一个标签。' },
+  'refusal.inSet': {
+    en: 'This case is already in the set, so it cannot be discarded here. B leaves the question unlabelled.',
+    zh: '这条用例已在回归集中，不能在此丢弃。按 B 可以不标注此题。',
+  },
+  'refusal.emptyState': { en: 'Write something first.', zh: '请先填写内容。' },
+  'refusal.badJson': {
+    en: 'Not saved: a box marked JSON does not hold valid JSON.',
+    zh: '未保存：标有 JSON 的输入框中不是合法的 JSON。',
+  },
+  'refusal.duplicate': { en: 'Not saved: another case has this very state.', zh: '未保存：已有内容完全相同的用例。' },
+  'refusal.cannotUndo': {
+    en: 'That was saved before jevreg label was restarted, so it cannot be undone here.',
+    zh: '该操作发生在 jevreg label 重启之前，无法在此撤销。',
+  },
+  'refusal.problem': { en: 'jevreg cannot go on until this is fixed:', zh: '请先解决以下问题，才能继续：' },
+  'refusal.unreachable': {
+    en: 'jevreg label has stopped, so that key was not confirmed. All before it is saved. Run it again.',
+    zh: 'jevreg label 已停止，刚才的操作未得到确认。此前的标注均已保存，请重新运行。',
+  },
+
+  'empty.inbox': { en: 'The inbox is empty', zh: '没有待标注的用例' },
+  'empty.review': { en: 'No suspect labels', zh: '没有可疑标签' },
+  'empty.sample': {
+    en: 'Draw cases from your logs, or press W to write one.',
+    zh: '从日志中抽取用例，或按 W 构造一条。',
+  },
+  'empty.check': {
+    en: 'Every label is in cases.jsonl. See how Jev does on them:',
+    zh: '所有标签都已写入 cases.jsonl。看看 Jev 的表现：',
+  },
+  'empty.reviewed': {
+    en: 'The latest baseline is confidently against no label that you have not confirmed.',
+    zh: '在尚未确认的标签中，没有与最新基线的高概率回答相冲突的。',
+  },
+  'empty.noBaseline': {
+    en: 'Suspect labels are found from an accepted release’s answers to today’s questions.',
+    zh: '要找出可疑标签，需要先有一份回答过当前问题的基线。',
+  },
+
+  'write.title': { en: 'Write a case', zh: '构造一条用例' },
+  'write.lead': {
+    en: 'For what production rarely sends but must get right. Contact details and keys are masked; names are not.',
+    zh: '补上线上少见、但必须答对的情况。联系方式和密钥会自动脱敏，姓名不会。',
+  },
+  'write.submit': { en: 'Save and label', zh: '保存并标注' },
+  'write.scarce': { en: 'Labels with the fewest cases', zh: '用例最少的标签' },
+
+  'help.title': { en: 'Keys', zh: '快捷键' },
+  'help.close': { en: 'Close', zh: '关闭' },
+  'help.choose': { en: 'Choose an option or level', zh: '选择选项或等级' },
+  'help.yesOrNo': { en: 'Answer yes or no', zh: '回答是或否' },
+  'help.enter': {
+    en: 'Choose the marked search result; in Review, keep the label',
+    zh: '选中高亮的搜索结果；复核时保留标签',
+  },
+  'help.search': { en: 'Leave the search box; return to it', zh: '离开搜索框；回到搜索框' },
+  'help.move': { en: 'Previous or next question, or search result', zh: '上一个或下一个问题、搜索结果' },
+  'help.skip': { en: 'Skip to the next case', zh: '跳到下一条' },
+  'help.back': { en: 'Previous waiting case', zh: '上一条待处理用例' },
+  'help.undo': { en: 'Undo, as far back as you like', zh: '撤销，可连续撤销' },
+  'help.note': { en: 'Write a note', zh: '写备注' },
+  'help.blank': { en: 'Leave this question unlabelled', zh: '此题不标注' },
+  'help.discard': { en: 'Discard this case', zh: '丢弃这条用例' },
+  'help.scroll': { en: 'Scroll a long state', zh: '滚动较长的内容' },
+  'help.tabs': { en: 'Inbox, Write, Review', zh: '待标注、构造用例、复核' },
+} satisfies Catalogue;
