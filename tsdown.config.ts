@@ -36,7 +36,7 @@ const library: UserConfig = {
 const commonJs: UserConfig = {
   ...node,
   entry: {
-    cli: 'src/cli/main.ts',
+    cli: 'src/cli/bin.ts',
     index: 'src/index.ts',
     'watch-run': 'src/cli/watch-run.ts',
     'scan-worker': 'src/logs/read/scan-worker.ts',

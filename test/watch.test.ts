@@ -93,6 +93,47 @@ test('it follows what the questions import or read, wherever that is', async () 
   }
 });
 
+test('it follows imported JSON and a questions file elsewhere, even one that is missing at first', async () => {
+  const service = await wordedService();
+  const root = folder({ 'evals/cases.jsonl': CASES, 'evals/jevreg.yaml': 'questionsFile: ../app/questions.json' });
+  const { next } = watch(root, service, 'evals');
+  expect(await next()).toMatch(/^Not judged/);
+  const saves = [
+    ['app/questions.json', missing(), 'NO-BASELINE'],
+    ['app/questions.json', '{', 'Not judged'],
+    ['evals/jevreg.yaml', 'questionsFile: ../app/triage.ts', 'Not judged'],
+    ['app/triage.ts', 'export default {;', 'Not judged'],
+    ['app/triage.ts', "export { default } from './questions';", 'Not judged'],
+    ['app/questions.json', missing(), 'NO-BASELINE'],
+  ];
+  for (const [file, content, verdict] of saves) {
+    write(root, { [file]: content });
+    expect(await next()).toMatch(new RegExp(`^${verdict} at .*${file}`));
+  }
+});
+
+test('a file that a module writes as it loads sets off no run', async () => {
+  const questions = `import { appendFileSync } from 'node:fs';
+    appendFileSync('loads.txt', '.');
+    export default ${JSON.stringify(missing())};`;
+  const { dir, service } = await accepted({ 'questions.ts': questions });
+  const { next } = watch(dir, service);
+  expect(await next()).toMatch(/^GREEN/);
+  write(dir, { 'jevreg.yaml': 'tolerance: 0' });
+  expect(await next()).toMatch(/ after saving jevreg.yaml$/);
+  expect(read(dir, 'loads.txt')).toBe('...');
+});
+
+test('it speaks the language that the settings have at each run', async () => {
+  const { dir, service } = await accepted();
+  const { next, output } = watch(dir, service);
+  await next();
+  write(dir, { 'jevreg.yaml': 'language: zh' });
+  await until(() => /GREEN（刚保存了 jevreg.yaml）/.test(output.stderr));
+  write(dir, { 'cases.jsonl': '{' });
+  await until(() => /cases.jsonl:1.*\p{Script=Han}.*未能评判/su.test(output.stderr));
+});
+
 test('it follows the --answers file, and waits for one that is not there', async () => {
   const answers = (noul) => [{ id: 'a', model: 'jev-1.14.0', answers: { spam: { type: 'noul', noul } } }];
   const cases = [{ id: 'a', state: 'Hello', labels: { spam: 0 } }];

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { EXIT, type ExitCode } from './command.ts';
 import { parse } from './program.ts';

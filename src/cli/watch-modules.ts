@@ -50,5 +50,7 @@ export function importsOf(module: string): string[] {
 
 /** The data files that a module's text names, from its own folder or the current one. */
 export function dataFilesOf(module: string): string[] {
-  return pathsIn(module, DATA_FILE).flatMap((path) => [resolve(dirname(module), path), resolve(path)]);
+  return pathsIn(module, DATA_FILE)
+    .flatMap((path) => [resolve(dirname(module), path), resolve(path)])
+    .filter(isUsersOwn);
 }

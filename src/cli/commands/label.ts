@@ -1,7 +1,5 @@
 import { spawn } from 'node:child_process';
-import { openDesk } from '../../commands/label.ts';
-import { serveSession } from '../../label/server.ts';
-import { Session } from '../../label/session.ts';
+import { startLabelling } from '../../label/start.ts';
 import { labelLines } from '../../render/label.ts';
 import { nextCommand } from '../../render/next-command.ts';
 import { loadDefinition } from '../../suite/suite.ts';
@@ -23,14 +21,12 @@ function openBrowser(url: string): void {
 }
 
 export async function run(flags: LabelFlags, terminal: Terminal): Promise<ExitCode> {
-  const session = new Session(await openDesk(await terminal.open(loadDefinition)));
-  const { counts, held } = (await session.act({ kind: 'show', queue: 'inbox' })).snapshot;
-  const url = await serveSession(session, flags.port ?? 0);
+  const { start, progress } = await startLabelling(await terminal.open(loadDefinition), flags);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  terminal.print({ url, waiting: counts.inbox, suspect: counts.review, cases: counts.set, held }, labelLines);
-  if (flags.open && process.stdout.isTTY) openBrowser(url);
+  terminal.print(start, labelLines);
+  if (flags.open && process.stdout.isTTY) openBrowser(start.url);
   await stopped;
-  const { done } = session.progress;
+  const { done } = progress;
   if (done.inbox + done.review > 0) {
     const summary = { labelled: done.inbox, reviewed: done.review, command: nextCommand(flags.suite, 'check') };
     process.stderr.write(`\n${plain(terminal.words('cli.labellingDone', summary))}\n`);
