@@ -1,5 +1,5 @@
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, statSync, truncateSync, watch } from 'node:fs';
+import { readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { accept, check } from '../dist/index.js';
@@ -7,6 +7,7 @@ import { seededRandom } from '../src/metrics/random.ts';
 import { filesIn, healthy, service, ticketSuite } from './support/asking.ts';
 import { CLI, cleanEnv, jevreg, jevregJson, start } from './support/cli.ts';
 import { read, write } from './support/folder.ts';
+import { killAt } from './support/kill.ts';
 import { ticketQuestions, tickets } from './support/known-verdicts.ts';
 import { startLabel } from './support/label.ts';
 
@@ -53,7 +54,8 @@ describe('a command that is stopped', () => {
       for (let stop = 0; stop < stops; stop++) {
         stopAt = server.requests.length + 1 + Math.floor(random() * 14);
         running = start(dir, [command]);
-        expect((await running.done).code).not.toBe(0);
+        await running.done;
+        expect(running.child.signalCode).toBe(signal);
         expect(committed(dir)).toEqual(before);
       }
       running = null;
@@ -64,16 +66,11 @@ describe('a command that is stopped', () => {
 
   test.for(['SIGKILL', 'SIGINT'])('at any write of accept (%s) is made good by the next', async (signal) => {
     const { dir } = await edited();
-    const moments = [/^lock$/, /jsonl.*draft$/, /^\d+-\w+\.jsonl$/, /CHANGELOG.*draft$/, /^CHANGELOG\.md$/];
+    const moments = [/after lock/, /before \d{4}-/, /after \d{4}-/, /before CHANGELOG/, /after CHANGELOG/];
     for (const [round, moment] of moments.entries()) {
       reword(dir, `wording ${round}`);
       const before = committed(dir);
-      const { child, done } = start(dir, ['accept']);
-      const watchers = ['.', 'baselines', '.jevreg'].map((name) =>
-        watch(join(dir, name), (_, file) => moment.test(file) && child.kill(signal)),
-      );
-      await done;
-      for (const watcher of watchers) watcher.close();
+      await killAt(moment, dir, ['accept'], signal);
       const { 'CHANGELOG.md': changelog, ...rest } = before;
       expect(committed(dir)).toMatchObject(rest);
       expect(read(dir, 'CHANGELOG.md').endsWith(changelog.slice(changelog.indexOf('## ')))).toBe(true);
@@ -200,7 +197,7 @@ test.runIf(process.platform === 'linux')('label on a disk that fills up says so,
   const { id, version } = (await server.act({ kind: 'show' })).snapshot.item;
   const before = read(dir, 'cases.jsonl');
   limit(1000);
-  expect(JSON.stringify(await server.act({ kind: 'label', id, version, question: 2, option: 1 }))).toContain(
+  expect(JSON.stringify(await server.act({ kind: 'label', id, version, question: 'anger', option: '1' }))).toContain(
     'too large',
   );
   expect(read(dir, 'cases.jsonl')).toBe(before);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, watch } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { constants, deflateRawSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -6,8 +6,9 @@ import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { exportCases, InputError, importCases, loadSuite } from '../dist/index.js';
-import { jevreg, start } from './support/cli.ts';
+import { jevreg } from './support/cli.ts';
 import { read, readLines, write } from './support/folder.ts';
+import { killAt } from './support/kill.ts';
 import { suite, word, workbook } from './support/sheets.ts';
 
 const SMALL = {
@@ -170,13 +171,10 @@ describe('interference', () => {
     const before = read(finished, 'cases.jsonl');
     await importCases(finished, join(finished, 'in.jsonl'));
     const after = read(finished, 'cases.jsonl');
-    const moments = [/^\.inbox.*draft/, /^inbox\.jsonl/, /^\.cases.*draft/, /^cases\.jsonl/];
+    const moments = [/before inbox/, /after inbox/, /before cases/, /after cases/];
     for (const moment of moments) {
       const dir = suite(files);
-      const { child, done } = start(dir, ['import', 'in.jsonl']);
-      const watcher = watch(dir, (_, name) => moment.test(name) && child.kill('SIGKILL'));
-      await done;
-      watcher.close();
+      await killAt(moment, dir, ['import', 'in.jsonl']);
       expect([before, after].includes(read(dir, 'cases.jsonl'))).toBe(true);
       const ids = [...readLines(dir, 'cases.jsonl'), ...readLines(dir, 'inbox.jsonl')].map(({ id }) => id);
       expect(new Set(ids.filter((id) => id.startsWith('waiting'))).size).toBe(500);

@@ -136,13 +136,13 @@ describeBrowser('the labelling page', () => {
     write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: {} }] });
     await press('y');
     await expectBoth('[role=alert]', /changed in another tab/);
-    write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: { urgent: 'perhaps' } }] });
+    write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: { perhaps: 1 } }] });
     await press('y');
-    await expectBoth('[role=alert]', /inbox.jsonl:1: "perhaps" is not a label/);
+    await expectBoth('[role=alert]', /inbox.jsonl:1: "perhaps" names no question/);
     await page.reload();
     await page.getByRole('button', { name: '重试' }).waitFor();
     await server.stop();
-    await expectBoth('main', /"perhaps" is not a label.*Try again/s);
+    await expectBoth('main', /"perhaps" names no question.*Try again/s);
     expect(errors).toEqual([]);
   });
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import stringWidth from 'fast-string-width';
 import { expect, test } from 'vitest';
 import { jevreg } from './support/cli.ts';
 import { folder } from './support/folder.ts';
@@ -45,6 +46,12 @@ test('a report that cannot name every skipped case names the command that does',
 });
 
 test('a narrow screen is not overrun', async () => {
-  const { stdout } = await jevreg(project(), ['check', 'evals'], { env: { COLUMNS: '60' } });
-  expect(stdout).toContain('  # make this the first baseline\n  jevreg accept --suite evals\n');
+  const dir = project();
+  const shown = async (env) => (await jevreg(dir, ['check', 'evals'], { env })).stdout;
+  const overruns = (stdout) => stdout.split('\n').filter((line) => stringWidth(line) > 60);
+  for (const LANG of ['en_US.UTF-8', 'zh_CN.UTF-8']) {
+    expect(overruns(await shown({ LANG, COLUMNS: '120' }))).not.toEqual([]);
+    expect(overruns(await shown({ LANG, COLUMNS: '60' }))).toEqual([]);
+  }
+  expect(await shown({ COLUMNS: '60' })).toContain('  # make this the first baseline\n  jevreg accept --suite evals\n');
 });

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, rmSync, watch } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadSuite } from '../dist/index.js';
-import { CLI, cleanEnv, jevregJson, start } from './support/cli.ts';
+import { CLI, cleanEnv, jevregJson } from './support/cli.ts';
 import { read, readLines } from './support/folder.ts';
+import { killAt } from './support/kill.ts';
 import { jsonl, logSuite, traffic, word } from './support/shadow-log.ts';
 
 const CASES = jsonl(Array.from({ length: 400 }, (_, n) => ({ id: n, state: `old ${word(n)}`, labels: { anger: 0 } })));
@@ -15,6 +16,8 @@ const COMMANDS = {
   sample: ['sample', 'log.jsonl', '--actual-is-label'],
   add: ['add', '--id', 'half', '--label', 'route=sales'],
 };
+
+const WRITTEN = { sample: ['cases'], add: ['cases', 'inbox'] };
 
 async function expectNothingLost(dir) {
   expect(read(dir, 'cases.jsonl').startsWith(CASES)).toBe(true);
@@ -36,13 +39,9 @@ test.for(Object.keys(COMMANDS))(
   '%s killed while it writes loses nothing, and can be run again',
   { timeout: 60_000 },
   async (name) => {
-    for (const changes of [1, 3, 5]) {
+    for (const moment of WRITTEN[name].flatMap((file) => [new RegExp(`before ${file}`), new RegExp(`after ${file}`)])) {
       const dir = suite();
-      const { child, done } = start(dir, COMMANDS[name]);
-      let seen = 0;
-      const watcher = watch(dir, (_, file) => file.includes('.jsonl') && ++seen === changes && child.kill('SIGKILL'));
-      await done;
-      watcher.close();
+      await killAt(moment, dir, COMMANDS[name]);
       await expectNothingLost(dir);
       // It would lapse by itself after some seconds.
       rmSync(join(dir, '.jevreg/lock'), { recursive: true, force: true });
