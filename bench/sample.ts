@@ -1,7 +1,11 @@
-// `sample` on a million lines, beside a bare readline and JSON.parse loop.
-import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+// `sample` on a million lines of each layout, beside a bare readline and JSON.parse loop.
+import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import Papa from 'papaparse';
 import { type Random, seededRandom } from '../src/metrics/random.ts';
+import { sumOf } from '../src/text/lists.ts';
+import { round } from '../src/text/numbers.ts';
 import { CLI, type Measured, race, timeNode } from './support/process.ts';
 import { withSuite } from './support/scratch.ts';
 
@@ -20,14 +24,9 @@ const ENGLISH =
   'my invoice refund was charged twice cannot log in please help the app crashes plan upgrade today'.split(' ');
 const CHINESE = '发票 退款 重复 扣费 无法 登录 请 帮忙 应用 闪退 套餐 升级 今天 订单'.split(' ');
 
-interface LogShape {
-  lines: number;
-  seed?: number;
-  /** Roughly, in words. The default gives lines of about 700 bytes. */
-  stateWords?: number;
-  /** Whether `actual` comes on lines of its own, as the recorder writes it. */
-  laterActual?: boolean;
-}
+/** This gives lines of about 700 bytes. */
+const STATE_WORDS = 30;
+const BATCH = 1000;
 
 function distribution(
   names: readonly string[],
@@ -39,7 +38,7 @@ function distribution(
   return { top, probabilities: Object.fromEntries(names.map((name, at) => [name, share(at)])) };
 }
 
-function call(number: number, words: number, random: Random): { line: object; actual: object } {
+function call(number: number, random: Random) {
   const isChinese = random() < 0.3;
   const vocabulary = isChinese ? CHINESE : ENGLISH;
   const text = (length: number): string =>
@@ -47,11 +46,12 @@ function call(number: number, words: number, random: Random): { line: object; ac
   const urgent = Math.round(random() * 100) / 100;
   const route = distribution(ROUTES, random);
   const anger = distribution(['0', '1', '2'], random);
-  const score = Math.round((anger.probabilities[1]! + 2 * anger.probabilities[2]!) * 100) / 100;
-  const line = {
+  const score = round(sumOf(Object.entries(anger.probabilities), ([level, share]) => Number(level) * share));
+  const actualRoute = random() < 0.9 ? route.top : Math.floor(random() * ROUTES.length);
+  return {
     id: `t-${number}`,
     time: new Date(1_793_600_000_000 + number * 1000).toISOString(),
-    state: { subject: text(4), body: text(words) + (random() < 0.1 ? ` buyer${number}@mail.test` : '') },
+    state: { subject: text(4), body: text(STATE_WORDS) + (random() < 0.1 ? ` buyer${number}@mail.test` : '') },
     model: 'jev-1.14.0',
     answers: {
       is_urgent: { type: 'noul', noul: urgent },
@@ -59,52 +59,128 @@ function call(number: number, words: number, random: Random): { line: object; ac
       anger: { type: 'score', score, probabilities: anger.probabilities, legend: { ...LEVELS }, confidence: 0.7 },
     },
     error: random() < 0.005 ? 'reopened' : undefined,
+    actual: { is_urgent: Number(urgent > 0.45), route: ROUTES[actualRoute] },
   };
-  const actualRoute = random() < 0.9 ? route.top : Math.floor(random() * ROUTES.length);
-  return { line, actual: { is_urgent: Number(urgent > 0.45), route: ROUTES[actualRoute] } };
 }
 
-function writeLog(file: string, { lines, seed = 1, stateWords = 30, laterActual = false }: LogShape): void {
-  const random = seededRandom(seed);
-  const fd = openSync(file, 'w');
-  for (let written = 0, number = 0; written < lines; ) {
-    const batch: object[] = [];
-    const later: object[] = [];
-    while (batch.length < 1000 && written++ < lines) {
-      const { line, actual } = call(++number, stateWords, random);
-      batch.push(laterActual ? line : { ...line, actual });
-      if (laterActual && written++ < lines) later.push({ id: `t-${number}`, actual });
-    }
-    writeSync(fd, [...batch, ...later].map((each) => `${JSON.stringify(each)}\n`).join(''));
+type Call = ReturnType<typeof call>;
+
+interface BenchLayout {
+  /** Each file's lines for some calls. Its name says whether it is JSONL, gzip or CSV. */
+  files: Record<string, (calls: Call[]) => object[]>;
+  linesPerCall?: number;
+  flags?: string[];
+}
+
+const whole = (calls: Call[]): object[] => calls;
+const withoutActual = (calls: Call[]): object[] => calls.map(({ actual, ...rest }) => rest);
+const onlyActual = (calls: Call[]): object[] => calls.map(({ id, actual }) => ({ id, actual }));
+const paired = ({ state, model, answers, ...rest }: Call): object => ({
+  ...rest,
+  request: { state },
+  response: { model, answers },
+});
+const nested = ({ id, state, answers, actual, ...rest }: Call): object => ({
+  ...rest,
+  ticket: { id, closed: actual },
+  spans: [{ input: state, output: answers }],
+});
+const flat = ({ state, answers, actual, ...rest }: Call): object => ({
+  ...rest,
+  subject: state.subject,
+  body: state.body,
+  'answers.is_urgent': answers.is_urgent.noul,
+  'answers.route': answers.route.choice,
+  team: actual.route,
+});
+const mapFlags = (...maps: string[]): string[] => maps.flatMap((map) => ['--map', map]);
+
+const LAYOUTS: Record<string, BenchLayout> = {
+  JSONL: { files: { 'log.jsonl': whole } },
+  'actual on later lines': {
+    files: { 'log.jsonl': (calls) => [...withoutActual(calls), ...onlyActual(calls)] },
+    linesPerCall: 2,
+  },
+  'an --actual file': {
+    files: { 'log.jsonl': withoutActual, 'actual.jsonl': onlyActual },
+    linesPerCall: 2,
+    flags: ['--actual', 'actual.jsonl'],
+  },
+  gzip: { files: { 'log.jsonl.gz': whole } },
+  'request and response': { files: { 'log.jsonl': (calls) => calls.map(paired) } },
+  '--map': {
+    files: { 'log.jsonl': (calls) => calls.map(nested) },
+    flags: mapFlags('id=ticket.id', 'state=spans[0].input', 'answers=spans[0].output', 'actual=ticket.closed'),
+  },
+  'CSV with JSON cells': { files: { 'log.csv': whole } },
+  'CSV with plain cells and --map': {
+    files: { 'log.csv': (calls) => calls.map(flat) },
+    flags: mapFlags('state.subject=subject', 'state.body=body', 'actual.route=team'),
+  },
+};
+
+function encoded(name: string, lines: object[], isFirst: boolean): Buffer {
+  if (name.endsWith('.csv')) {
+    const cell = (value: unknown): unknown => (typeof value === 'object' ? JSON.stringify(value) : value);
+    const header = isFirst ? lines.slice(0, 1).map(Object.keys) : [];
+    return Buffer.from(`${Papa.unparse([...header, ...lines.map((line) => Object.values(line).map(cell))])}\r\n`);
   }
-  closeSync(fd);
+  const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  return name.endsWith('.gz') ? gzipSync(bytes) : bytes;
+}
+
+/** The bare loop cannot read CSV, so it gets the same rows as JSONL. */
+const forBareLoop = (name: string): string => name.replace(/csv$/, 'jsonl');
+
+function writeLogs(dir: string, { files, linesPerCall = 1 }: BenchLayout): void {
+  const random = seededRandom(1);
+  for (let written = 0; written < LINES / linesPerCall; written += BATCH) {
+    const calls = Array.from({ length: BATCH }, (_, at) => call(written + at + 1, random));
+    for (const [name, linesOf] of Object.entries(files)) {
+      for (const file of new Set([name, forBareLoop(name)]))
+        appendFileSync(join(dir, file), encoded(file, linesOf(calls), written === 0));
+    }
+  }
 }
 
 const BARE_LOOP = `
-  let lines = 0;
-  require('node:readline')
-    .createInterface({ input: require('node:fs').createReadStream(process.argv[1]), crlfDelay: Infinity })
-    .on('line', (line) => JSON.parse(line) && lines++)
-    .on('close', () => console.log(JSON.stringify({ lines })));`;
+  (async () => {
+    let lines = 0;
+    for (const file of process.argv.slice(1)) {
+      const bytes = require('node:fs').createReadStream(file);
+      const input = file.endsWith('.gz') ? bytes.pipe(require('node:zlib').createGunzip()) : bytes;
+      const reader = require('node:readline').createInterface({ input, crlfDelay: Infinity });
+      await require('node:events').once(reader.on('line', (line) => JSON.parse(line) && lines++), 'close');
+    }
+    console.log(JSON.stringify({ lines }));
+  })();`;
 
-for (const laterActual of [false, true]) {
+const results: object[] = [];
+for (const [name, layout] of Object.entries(LAYOUTS)) {
   await withSuite({ 'questions.json': LOG_QUESTIONS }, async (dir) => {
-    writeLog(join(dir, 'shadow.jsonl'), { lines: LINES, laterActual });
+    writeLogs(dir, layout);
+    const files = Object.keys(layout.files);
     let megabytes = 0;
     const readingAll = (args: string[]) => async (): Promise<Measured> => {
       const run = await timeNode(dir, args, { memory: true });
-      if (JSON.parse(run.stdout).lines !== LINES) throw new Error('Not every line was read.');
+      const { lines, unreadable } = JSON.parse(run.stdout);
+      if (lines !== LINES || unreadable > 0) throw new Error('Not every line was read.');
       if (args[0] === CLI) megabytes = Math.max(megabytes, run.megabytes);
       rmSync(join(dir, 'inbox.jsonl'), { force: true });
       return run;
     };
-    const [bare, sample] = await race(5, [
-      readingAll(['--eval', BARE_LOOP, 'shadow.jsonl']),
-      readingAll([CLI, 'sample', 'shadow.jsonl', '--json']),
+    const [bare = Number.NaN, sample = Number.NaN] = await race(5, [
+      readingAll(['--eval', BARE_LOOP, ...files.map(forBareLoop)]),
+      readingAll([CLI, 'sample', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
     ]);
-    const log = `${Math.round(statSync(join(dir, 'shadow.jsonl')).size / 1e6)} MB, actual on ${laterActual ? 'later lines' : 'the same line'}`;
-    console.table([
-      { log, 'bare loop': bare, sample, 'times as fast': Number((bare! / sample!).toFixed(2)), MB: megabytes },
-    ]);
+    const size = Math.round(sumOf(files, (file) => statSync(join(dir, file)).size) / 1e6);
+    results.push({
+      log: `${name}, ${size} MB`,
+      'bare loop': bare,
+      sample,
+      'times as fast': round(bare / sample),
+      MB: megabytes,
+    });
   });
 }
+console.table(results);

@@ -2,21 +2,26 @@ import { join } from 'node:path';
 import { CaseFile } from '../cases/case-file.ts';
 import { readDiscarded } from '../cases/discarded.ts';
 import type { MaskCounts } from '../cases/mask.ts';
-import { type Known, type Survey, survey } from '../logs/draw/candidates.ts';
-import { differences, type Notice } from '../logs/draw/differences.ts';
-import { type Drawn, placesFor, type Reason } from '../logs/draw/draw.ts';
+import { type KnownCases, type Survey, survey } from '../logs/draw/candidates.ts';
+import type { ClassSize } from '../logs/draw/class-sizes.ts';
+import { differences, type LogNotice } from '../logs/draw/differences.ts';
+import { type Drawn, type DrawReason, placesFor } from '../logs/draw/draw.ts';
 import { type Intake, intake } from '../logs/draw/intake.ts';
-import type { Agreement } from '../logs/draw/reconcile.ts';
-import { readMappings } from '../logs/read/layout.ts';
+import type { Agreement, Disagreement } from '../logs/draw/reconcile.ts';
 import { type LogCount, Logs, mapAdvice } from '../logs/read/logs.ts';
+import { readMappings } from '../logs/read/mappings.ts';
+import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import type { Source } from '../model/case.ts';
+import { message } from '../model/message.ts';
 import { requestedModel } from '../service/service.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
-import { InputError } from '../suite/problems.ts';
-import { appendLines, mergeByUnion, rewriteFile, withSuiteLock } from '../suite/rewrite.ts';
-import { loadDefinition } from '../suite/suite.ts';
+import { withSuiteLock } from '../suite/lock.ts';
+import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
+import { appendLines, mergeByUnion, rewriteFile } from '../suite/rewrite.ts';
+import { type Definition, openDefinition } from '../suite/suite.ts';
+import { sumOf } from '../text/lists.ts';
 
-export interface SampleOptions {
+export interface SampleOptions extends LanguageOption {
   /** `-` is standard input. */
   logs: readonly string[];
   /** Files of `actual` and `error`, joined on id. */
@@ -36,7 +41,7 @@ export interface SampleOptions {
 export interface SampleResult {
   seed: number;
   dryRun: boolean;
-  logs: LogCount[];
+  logs: (Omit<LogCount, 'examples'> & { examples: WordedProblem[] })[];
   lines: number;
   unreadable: number;
   calls: number;
@@ -50,16 +55,16 @@ export interface SampleResult {
   models: Record<string, number>;
   questions: Record<string, Agreement>;
   /** The commonest first. */
-  disagreements: { question: string; actual: string; decision: string; n: number }[];
+  disagreements: Disagreement[];
   mix: Record<Source, { places: number; drawn: number }>;
-  reasons: Record<Reason, number>;
+  reasons: Record<DrawReason, number>;
   toInbox: number;
   toCases: number;
   /** Null when masking was off. */
   masked: MaskCounts | null;
   /** The classes with the fewest cases, which the constructed places are for. */
-  needed: Intake['needed'];
-  notices: Notice[];
+  needed: ClassSize[];
+  notices: (LogNotice & { message: string })[];
 }
 
 const MOST_DISAGREEMENTS = 50;
@@ -80,29 +85,30 @@ function countsOf(drawn: readonly Drawn[], size: number): Pick<SampleResult, 'mi
 function checkHasCalls({ counts, findings }: Logs, { reconciliation }: Survey): void {
   if (reconciliation.calls + reconciliation.failedAttempts > 0) return;
   const file = counts[0]?.file;
-  if (counts.every(({ lines }) => lines === 0)) throw new InputError({ file, cause: 'The log is empty.' });
-  throw new InputError({ file, cause: 'No line of the log has a state.', fix: mapAdvice(findings.keys) });
+  if (counts.every(({ lines }) => lines === 0)) throw new InputError({ file, cause: message('sample.emptyLog') });
+  throw new InputError({ file, cause: message('sample.noStates'), fix: mapAdvice(findings.keys) });
 }
 
 /** Draws cases from shadow logs into the inbox. */
-export async function sample(folder: string, options: SampleOptions): Promise<SampleResult> {
+export async function sample(given: Definition | string, options: SampleOptions): Promise<SampleResult> {
   const { size = 200, seed = 1, actualIsLabel = false, mask = true, dryRun = false, onProgress } = options;
-  const suite = await loadDefinition(folder);
-  const { dir, questions, leftOut } = suite;
+  const suite = await openDefinition(given);
+  const { dir, questions, leftOut, settings } = suite;
+  const words = sharedWords(options, settings);
   const mappings = readMappings(
     options.map ?? [],
     questions.map(({ id }) => id),
   );
   const files = [CASES_FILE, INBOX_FILE].map((name) => new CaseFile(join(dir, name), suite));
-  const readKnown = (): Known => ({
+  const readKnown = (): KnownCases => ({
     cases: files.flatMap((file) => [...file.read().values()]),
     discarded: readDiscarded(dir),
   });
   const before = readKnown();
-  const logs = new Logs(dir, { questions, mappings, seed });
+  const logs = new Logs(dir, { questions, mappings });
   try {
     await logs.read({ files: options.logs, outcomeFiles: options.actual ?? [], onProgress });
-    const found = survey(logs, questions, before, size);
+    const found = survey(logs, { questions, known: before, size, seed });
     checkHasCalls(logs, found);
     const take = (): Intake =>
       intake({ logs, questions, candidates: found.candidates, known: readKnown(), size, seed, actualIsLabel, mask });
@@ -118,34 +124,35 @@ export async function sample(folder: string, options: SampleOptions): Promise<Sa
 
     const { reconciliation, unmatched, known } = found;
     const { calls, errors, failedAttempts } = reconciliation;
-    const agreements = questions.map((_, position) => reconciliation.agreement(position));
+    const notices = differences(logs, reconciliation, {
+      questions,
+      leftOut,
+      model: requestedModel(settings),
+      mappings,
+    });
     return {
       seed,
       dryRun,
-      logs: logs.counts,
-      lines: logs.counts.reduce((sum, log) => sum + log.lines, 0),
-      unreadable: logs.counts.reduce((sum, log) => sum + log.unreadable, 0),
+      logs: logs.counts.map((log) => ({ ...log, examples: log.examples.map((each) => wordProblem(each, words)) })),
+      lines: sumOf(logs.counts, ({ lines }) => lines),
+      unreadable: sumOf(logs.counts, ({ unreadable }) => unreadable),
       calls,
       errors,
       failedAttempts,
       unmatched,
       known,
       models: Object.fromEntries(logs.findings.models),
-      questions: Object.fromEntries(questions.map(({ id }, position) => [id, agreements[position]!])),
+      questions: Object.fromEntries(questions.map((question) => [question.id, reconciliation.agreement(question)])),
       disagreements: questions
-        .flatMap((_, position) => reconciliation.disagreements(position, MOST_DISAGREEMENTS))
+        .flatMap((question) => reconciliation.disagreements(question))
         .sort((a, b) => b.n - a.n)
-        .slice(0, MOST_DISAGREEMENTS)
-        .map(({ position, actual, decision, n }) => {
-          const { id, options: labels } = questions[position]!;
-          return { question: id, actual: labels[actual]!, decision: labels[decision]!, n };
-        }),
+        .slice(0, MOST_DISAGREEMENTS),
       ...countsOf(taken.drawn, size),
       toInbox: taken.waiting.length,
       toCases: taken.labelled.length,
       masked: mask ? taken.masked : null,
       needed: taken.needed,
-      notices: differences(logs, { questions, leftOut, model: requestedModel(suite.settings), mappings, agreements }),
+      notices: Array.from(notices, (notice) => ({ ...notice, message: words.say(notice) })),
     };
   } finally {
     logs.close();

@@ -1,25 +1,41 @@
 import { maskText } from '../../cases/mask.ts';
-import { didYouMean } from '../../model/message.ts';
+import type { CountedTexts } from '../../messages/sample.ts';
+import { didYouMean, type Message, message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
+import { TYPES } from '../../model/types/index.ts';
+import { shortlist, sumOf } from '../../text/lists.ts';
 import { quote } from '../../text/strings.ts';
-import { count, some } from '../../text/words.ts';
-import { commonest, type QuestionFindings, type Tally } from '../read/findings.ts';
-import type { Mapping } from '../read/layout.ts';
+import {
+  commonest,
+  findingsOn,
+  NO_QUESTION_ID,
+  OBJECT_OR_LIST,
+  type QuestionFindings,
+  type TextCounts,
+} from '../read/findings.ts';
 import type { Logs } from '../read/logs.ts';
-import type { Agreement } from './reconcile.ts';
+import type { LogMapping } from '../read/mappings.ts';
+import type { Reconciliation } from './reconcile.ts';
 
 /** Something to know before trusting a sample. */
-export interface Notice {
+export interface LogNotice extends Message {
   kind: 'model' | 'questions' | 'options' | 'answers' | 'actual' | 'map';
   question?: string;
-  message: string;
 }
 
-const named = (counts: Tally): string =>
-  some(commonest(counts).map(([text, n]) => `${quote(maskText(text))} (${count(n, 'line')})`));
+function shown(text: string): string | Message {
+  if (text === NO_QUESTION_ID) return message('sample.valueWithNoId');
+  return text === OBJECT_OR_LIST ? message('sample.objectOrList') : maskText(text);
+}
 
-const sum = (counts: Tally): number => [...counts.values()].reduce((total, n) => total + n, 0);
+function counted(counts: TextCounts): CountedTexts {
+  const first = commonest(counts).slice(0, 5);
+  return { first: first.map(([text, n]) => ({ text: shown(text), n })), total: counts.size };
+}
+
+const without = (counts: TextCounts, isLeftOut: (text: string) => boolean): TextCounts =>
+  new Map([...counts].filter(([text]) => !isLeftOut(text)));
 
 /** A gateway adds its own prefix and a date to the name that was asked for. */
 function isSameModel(logged: string, model: string): boolean {
@@ -27,87 +43,70 @@ function isSameModel(logged: string, model: string): boolean {
   return bare(logged) === bare(model) || (isVersion(model) && /^[-.]\d+$/.test(bare(logged).replace(bare(model), '')));
 }
 
-function* modelNotices(models: Tally, model: string): Generator<Notice> {
-  const others: Tally = new Map([...models].filter(([logged]) => !isSameModel(logged, model)));
-  if (others.size === 0) return;
-  const fix = 'Unless you are trying another model, set `model` to the version that production uses.';
-  yield {
-    kind: 'model',
-    message: `Production was answered by ${named(others)}, and the suite asks ${quote(model)}. ${fix}`,
-  };
+/** What is wrong with an answer may quote one of the log's options. */
+function masked({ code, params }: Message): Message {
+  const facts = Object.entries(params).map(([name, fact]) => [name, typeof fact === 'string' ? maskText(fact) : fact]);
+  return { code, params: Object.fromEntries(facts) };
 }
 
-function* questionNotices(question: Question, found: QuestionFindings): Generator<Notice> {
-  const name = quote(question.id);
-  const notice = (kind: Notice['kind'], message: string): Notice => ({ kind, question: question.id, message });
-  const parts = question.type === 'score' ? 'levels' : 'options';
-  if (found.unknownOptions.size > 0) {
+function* questionNotices({ id: question, type, options }: Question, found: QuestionFindings): Generator<LogNotice> {
+  const notice = (kind: LogNotice['kind'], fact: Message): LogNotice => ({ kind, question, ...fact });
+  const hasLevels = TYPES[type].options === 'numbered';
+  if (found.unknownOptions.size > 0)
     yield notice(
       'options',
-      `Production's ${name} has ${parts} that the suite's lacks: ${named(found.unknownOptions)}.`,
+      message('sample.extraOptions', { question, hasLevels, options: counted(found.unknownOptions) }),
     );
-  }
-  const unlisted = question.options.filter((option) => !found.listed.has(option));
-  if (found.listed.size > 0 && unlisted.length > 0) {
-    yield notice(
-      'options',
-      `The suite's ${name} has ${parts} that no logged answer lists: ${some(unlisted.map(quote))}.`,
-    );
-  }
-  if (found.badAnswers.size > 0) {
-    const why = maskText(commonest(found.badAnswers)[0]![0]);
+  const unlisted = shortlist(options.filter((option) => !found.listed.has(option)).map(quote));
+  if (found.listed.size > 0 && unlisted.total > 0)
+    yield notice('options', message('sample.unlistedOptions', { question, hasLevels, options: unlisted }));
+  const faults = commonest(found.badAnswers);
+  const why = faults[0] && found.whyBad.get(faults[0][0]);
+  if (why)
     yield notice(
       'answers',
-      `${count(sum(found.badAnswers), 'logged answer')} to ${name} could not be used, most often because ${why}.`,
+      message('sample.badAnswers', { question, n: sumOf(faults, ([, n]) => n), why: masked(why) }),
     );
-  }
-  if (found.badActuals.size > 0) {
-    yield notice(
-      'actual',
-      `Values of \`actual\` that are no label of ${name} were not used: ${named(found.badActuals)}.`,
-    );
-  }
+  if (found.badActuals.size > 0)
+    yield notice('actual', message('sample.badActuals', { question, values: counted(found.badActuals) }));
 }
 
-export interface Comparing {
+export interface SuiteSide {
   questions: readonly Question[];
   leftOut: readonly string[];
   model: string;
-  mappings: readonly Mapping[];
-  agreements: readonly Agreement[];
+  mappings: readonly LogMapping[];
 }
 
 /** How production, as its logs show it, differs from the suite; and what in them could not be used. */
-export function differences(logs: Logs, { questions, leftOut, model, mappings, agreements }: Comparing): Notice[] {
+export function* differences(logs: Logs, reconciliation: Reconciliation, suite: SuiteSide): Generator<LogNotice> {
+  const { questions, leftOut, model, mappings } = suite;
   const { findings } = logs;
   const ids = questions.map(({ id }) => id);
-  const covered = (counts: Tally): Tally => new Map([...counts].filter(([id]) => !leftOut.includes(id)));
-  const notices = [...modelNotices(findings.models, model)];
-  if (covered(findings.unknownAnswers).size > 0) {
-    const message = `Production asks questions that the suite lacks: ${named(covered(findings.unknownAnswers))}.`;
-    notices.push({ kind: 'questions', message });
-  }
-  const unanswered = ids.filter(
-    (_, at) => agreements[at]!.answered === 0 && findings.questions[at]!.badAnswers.size === 0,
+  const others = without(findings.models, (logged) => isSameModel(logged, model));
+  if (others.size > 0) yield { kind: 'model', ...message('sample.otherModel', { logged: counted(others), model }) };
+  const extra = without(findings.unknownAnswers, (id) => leftOut.includes(id));
+  if (extra.size > 0) yield { kind: 'questions', ...message('sample.extraQuestions', { questions: counted(extra) }) };
+  const unanswered = questions.filter(
+    (question) => reconciliation.agreement(question).answered + findingsOn(findings, question).badAnswers.size === 0,
   );
   if (unanswered.length > 0) {
-    const fix = unanswered.length === ids.length ? ' If the logs have answers, say where with --map answers=PATH.' : '';
-    notices.push({ kind: 'questions', message: `No logged call answers ${some(unanswered.map(quote))}.${fix}` });
+    const names = shortlist(unanswered.map(({ id }) => quote(id)));
+    yield {
+      kind: 'questions',
+      ...message('sample.unanswered', { questions: names, isAll: names.total === ids.length }),
+    };
   }
-  for (const [at, question] of questions.entries()) notices.push(...questionNotices(question, findings.questions[at]!));
-  for (const { id, options } of logs.countedFromOne().map((at) => questions[at]!)) {
-    const cause = `\`actual\` for ${quote(id)} looks counted from 1: it reaches ${options.length} and is never 0.`;
-    const message = `${cause} None of it was used. Levels count from 0; subtract 1 from each.`;
-    notices.push({ kind: 'actual', question: id, message });
-  }
-  const strays = covered(findings.unknownActuals);
-  if (strays.size > 0) {
-    const fix = `${didYouMean(commonest(strays)[0]![0], ids)} Say which is which with --map actual.QUESTION=PATH.`;
-    notices.push({ kind: 'actual', message: `\`actual\` has keys that name no question: ${named(strays)}. ${fix}` });
-  }
-  for (const [at, { written }] of mappings.entries()) {
-    if (!findings.usedMappings.has(at))
-      notices.push({ kind: 'map', message: `No line has ${quote(written)}, which --map names.` });
-  }
-  return notices;
+  for (const question of questions) yield* questionNotices(question, findingsOn(findings, question));
+  for (const { id: question, options } of logs.countedFromOne())
+    yield { kind: 'actual', question, ...message('sample.countedFromOne', { question, levels: options.length }) };
+  const strays = without(findings.unknownActuals, (id) => leftOut.includes(id));
+  const [stray] = commonest(strays);
+  if (stray)
+    yield {
+      kind: 'actual',
+      ...message('sample.strayActuals', { keys: counted(strays), guess: didYouMean(stray[0], ids) }),
+    };
+  for (const { written: path } of mappings)
+    if (!findings.usedPaths.has(path)) yield { kind: 'map', ...message('sample.unusedMap', { path }) };
 }

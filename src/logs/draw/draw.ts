@@ -1,37 +1,34 @@
+import { FEWEST, MIX } from '../../cases/mix.ts';
 import type { Source } from '../../model/case.ts';
-import type { Option } from '../../model/question.ts';
-import type { LoggedCall } from '../read/logs.ts';
-import { classIn, type Row } from '../read/row.ts';
+import type { CallSummary, LoggedCall } from '../read/call.ts';
+import type { Logs } from '../read/logs.ts';
 import type { Candidates } from './candidates.ts';
-
-export const MIX: Record<Source, number> = { shadow: 0.6, disagreement: 0.25, hard: 0.1, constructed: 0.05 };
-
-/** A class with fewer cases than this needs more. */
-export const FEWEST = 5;
+import type { ClassSizes } from './class-sizes.ts';
 
 /** The places of each source. They add up to `size`. */
 export function placesFor(size: number): Record<Source, number> {
-  const [disagreement, hard, constructed] = [MIX.disagreement, MIX.hard, MIX.constructed].map((share) =>
-    Math.round(size * share),
-  ) as [number, number, number];
+  const disagreement = Math.round(size * MIX.disagreement);
+  const hard = Math.round(size * MIX.hard);
+  const constructed = Math.round(size * MIX.constructed);
   return { shadow: size - disagreement - hard - constructed, disagreement, hard, constructed };
 }
 
-export type Reason = 'traffic' | 'rare' | 'disagreement' | 'error' | 'nearTie';
+export type DrawReason = 'traffic' | 'rare' | 'disagreement' | 'error' | 'nearTie';
 
 export interface Drawn {
-  row: Row;
+  summary: CallSummary;
   call: LoggedCall;
-  reason: Reason;
+  reason: DrawReason;
 }
 
 export interface Drawing {
+  logs: Logs;
   candidates: Candidates;
   size: number;
-  /** Per question, per option: the cases that the set and the inbox have. Drawing adds to it. */
-  cover: number[][];
-  /** Gives a call unless it, or one like it, is in the set, the inbox or this draw. */
-  claim(row: Row): LoggedCall | undefined;
+  /** Of the set and the inbox. Drawing adds to it. */
+  classSizes: ClassSizes;
+  /** False if the call, or one like it, is in the set or the inbox, was discarded, or has been admitted already. */
+  admit(call: LoggedCall): boolean;
 }
 
 /** One from each in turn, until all run out. */
@@ -49,20 +46,30 @@ function* inTurn<T>(lists: readonly Iterable<T>[]): Generator<T> {
   }
 }
 
-export function draw({ candidates, size, cover, claim }: Drawing): Drawn[] {
+/** The best guess at a call's true classes. */
+function classesOf({ questions }: CallSummary): { question: string; label: string }[] {
+  return questions.flatMap(({ question, decision, actual: label = decision }) =>
+    label === undefined ? [] : { question, label },
+  );
+}
+
+export function draw({ logs, candidates, size, classSizes, admit }: Drawing): Drawn[] {
   const places = placesFor(size);
   const wanted = size - places.constructed;
   const drawn: Drawn[] = [];
-  const classesOf = (row: Row): [number, Option][] =>
-    cover
-      .map((_, position): [number, Option] => [position, classIn(row, position)])
-      .filter(([, option]) => option >= 0);
+  const triedLikenesses = new Set<number>();
 
-  function* claimed(rows: readonly Row[], reason: Reason): Generator<Drawn> {
-    for (const row of rows) {
-      const call = claim(row);
-      if (call) yield { row, call, reason };
+  function* admitted(summaries: readonly CallSummary[], reason: DrawReason): Generator<Drawn> {
+    for (const summary of summaries) {
+      if (triedLikenesses.has(summary.likeness)) continue;
+      triedLikenesses.add(summary.likeness);
+      const call = logs.fetch(summary);
+      if (admit(call)) yield { summary, call, reason };
     }
+  }
+
+  function count({ summary }: Drawn, n: number): void {
+    for (const { question, label } of classesOf(summary)) classSizes.add(question, label, n);
   }
 
   function take(most: number, from: Iterator<Drawn>): number {
@@ -70,48 +77,46 @@ export function draw({ candidates, size, cover, claim }: Drawing): Drawn[] {
       const { done, value } = from.next();
       if (done) return taken;
       drawn.push(value);
-      for (const [position, option] of classesOf(value.row)) cover[position]![option]!++;
+      count(value, 1);
     }
     return most;
   }
 
-  /** The last call from traffic that no class needs. */
+  /** The last call from traffic that no class needs in order to keep `least` cases. */
   const spare = (least: number): number =>
     drawn.findLastIndex(
-      ({ row, reason }) =>
-        reason === 'traffic' && classesOf(row).every(([position, option]) => cover[position]![option]! > least),
+      ({ summary, reason }) =>
+        reason === 'traffic' &&
+        classesOf(summary).every(({ question, label }) => classSizes.of(question, label) > least),
     );
 
   function addRareClasses(): void {
-    const rare = candidates.classes.map((options) => options.map((rows) => claimed(rows, 'rare')));
+    const classes = candidates.questions.flatMap(({ question, classes }) =>
+      Array.from(classes, ([label, pool]) => ({ question, label, calls: admitted(pool.calls(), 'rare') })),
+    );
     let added = 0;
     for (let least = 1; least <= FEWEST; least++) {
-      // A class's first case may cost half of the uniform places, since the gate cannot see a class without one.
-      let most = Math.ceil(places.shadow / (least === 1 ? 2 : 6));
-      for (const [position, options] of rare.entries()) {
-        for (const [option, calls] of options.entries()) {
-          if (added >= most || cover[position]![option]! >= least) continue;
-          const leaving = drawn.length < wanted ? undefined : spare(least);
-          if (leaving === -1) most = added;
-          if (leaving === -1 || take(1, calls) === 0) continue;
-          added++;
-          if (leaving === undefined) continue;
-          for (const [at, each] of classesOf(drawn.splice(leaving, 1)[0]!.row)) cover[at]![each]!--;
-        }
+      // First cases may cost half of the uniform places, since the gate cannot see a class without one.
+      const most = Math.ceil(places.shadow / (least === 1 ? 2 : 6));
+      for (const { question, label, calls } of classes) {
+        if (added >= most || classSizes.of(question, label) >= least) continue;
+        const leaving = drawn.length < wanted ? undefined : spare(least);
+        if (leaving === -1) break;
+        if (take(1, calls) === 0) continue;
+        added++;
+        if (leaving !== undefined) for (const left of drawn.splice(leaving, 1)) count(left, -1);
       }
     }
   }
 
   // Traffic goes first, so that it holds disagreements at their true rate. It leaves a small log enough for the rest.
-  take(
-    Math.min(places.shadow, Math.floor(candidates.traffic.length * MIX.shadow)),
-    claimed(candidates.traffic, 'traffic'),
-  );
-  const kinds = candidates.disagreements.map((each) => inTurn(each.map((rows) => claimed(rows, 'disagreement'))));
+  const { traffic, errors, questions } = candidates;
+  take(Math.min(places.shadow, Math.floor(traffic.length * MIX.shadow)), admitted(traffic, 'traffic'));
+  const kinds = questions.map((own) => inTurn(own.disagreements.map((pool) => admitted(pool.calls(), 'disagreement'))));
   take(places.disagreement, inTurn(kinds));
-  const errors = take(places.hard, claimed(candidates.errors, 'error'));
-  take(places.hard - errors, inTurn(candidates.nearTies.map((rows) => claimed(rows, 'nearTie'))));
-  take(wanted - drawn.length, claimed(candidates.traffic, 'traffic'));
+  const takenErrors = take(places.hard, admitted(errors, 'error'));
+  take(places.hard - takenErrors, inTurn(questions.map(({ nearTies }) => admitted(nearTies.calls(), 'nearTie'))));
+  take(wanted - drawn.length, admitted(traffic, 'traffic'));
   addRareClasses();
   return drawn;
 }

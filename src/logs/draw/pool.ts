@@ -1,35 +1,37 @@
-import { LIKENESS, type Row } from '../read/row.ts';
+import type { CallSummary } from '../read/call.ts';
+
+interface RankedCall {
+  rank: number;
+  call: CallSummary;
+}
 
 /** The calls of the lowest rank among those offered, with one for each likeness: a uniform sample in bounded memory. */
 export class Pool {
-  #kept = new Map<number, { rank: number; row: Row }>();
+  #kept = new Map<number, RankedCall>();
   #worst = Number.POSITIVE_INFINITY;
-  readonly #size: number;
 
-  constructor(size: number) {
-    this.#size = size;
-  }
+  constructor(private readonly size: number) {}
 
-  offer(row: Row, rank: number): void {
+  offer(call: CallSummary, rank: number): void {
     if (rank >= this.#worst) return;
-    const alike = this.#kept.get(row[LIKENESS]!);
+    const alike = this.#kept.get(call.likeness);
     if (alike && alike.rank <= rank) return;
-    this.#kept.set(row[LIKENESS]!, { rank, row: row.slice() });
-    if (this.#kept.size < 2 * this.#size) return;
+    this.#kept.set(call.likeness, { rank, call });
+    if (this.#kept.size < 2 * this.size) return;
     const best = this.#best();
-    this.#kept = new Map(best.map((each) => [each.row[LIKENESS]!, each]));
-    this.#worst = best.at(-1)!.rank;
+    this.#kept = new Map(best.map((each) => [each.call.likeness, each]));
+    this.#worst = best.at(-1)?.rank ?? this.#worst;
   }
 
   remove(likeness: number): void {
     this.#kept.delete(likeness);
   }
 
-  rows(): Row[] {
-    return this.#best().map(({ row }) => row);
+  calls(): CallSummary[] {
+    return this.#best().map(({ call }) => call);
   }
 
-  #best(): { rank: number; row: Row }[] {
-    return [...this.#kept.values()].sort((a, b) => a.rank - b.rank).slice(0, this.#size);
+  #best(): RankedCall[] {
+    return [...this.#kept.values()].sort((a, b) => a.rank - b.rank).slice(0, this.size);
   }
 }

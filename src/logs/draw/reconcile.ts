@@ -1,11 +1,12 @@
-import type { Option, Question, QuestionType } from '../../model/question.ts';
-import * as R from '../read/row.ts';
+import { inOptionOrder, type Question, type QuestionType } from '../../model/question.ts';
+import { getOrCreate, sumOf } from '../../text/lists.ts';
+import type { CallSummary } from '../read/call.ts';
 
-/** One kind of disagreement between Jev and `actual`. */
-export interface Kind {
-  position: number;
-  actual: Option;
-  decision: Option;
+/** How many calls got one decision where `actual` was another. */
+export interface Disagreement {
+  question: string;
+  actual: string;
+  decision: string;
   n: number;
 }
 
@@ -23,59 +24,47 @@ export interface Agreement {
 export class Reconciliation {
   calls = 0;
   errors = 0;
-  /** Attempts that failed for a passing reason. They are not among the calls, since most were tried again. */
+  /** Attempts that failed for a transient reason. They are not among the calls, since most were tried again. */
   failedAttempts = 0;
-  readonly #questions: readonly Question[];
-  /** Per question, by `actual` and then by decision. The first row and column stand for none. */
-  readonly #counts: Float64Array[];
+  /** By question, decision and `actual`. */
+  readonly #counts = new Map<string, Map<string, Map<string | undefined, { n: number }>>>();
 
-  constructor(questions: readonly Question[]) {
-    this.#questions = questions;
-    this.#counts = questions.map(({ options }) => new Float64Array((options.length + 1) ** 2));
-  }
-
-  add(row: R.Row): void {
-    if (row[R.FLAGS]! & R.RETRYABLE) {
+  add({ isFailedAttempt, errorPlace, questions }: CallSummary): void {
+    if (isFailedAttempt) {
       this.failedAttempts++;
       return;
     }
     this.calls++;
-    if (row[R.FLAGS]! & R.HAS_ERROR) this.errors++;
-    for (let position = 0; position < this.#counts.length; position++) {
-      this.#counts[position]![this.#cell(position, R.actualIn(row, position), R.decisionIn(row, position))]!++;
+    if (errorPlace) this.errors++;
+    for (const { question, decision, actual } of questions) {
+      if (decision === undefined) continue;
+      const byDecision = getOrCreate(this.#counts, question, () => new Map());
+      const byActual = getOrCreate(byDecision, decision, () => new Map());
+      getOrCreate(byActual, actual, () => ({ n: 0 })).n++;
     }
   }
 
-  #cell(position: number, actual: Option, decision: Option): number {
-    return (actual + 1) * (this.#questions[position]!.options.length + 1) + decision + 1;
+  #pairs({ id }: Question): { decision: string; actual: string | undefined; n: number }[] {
+    return [...(this.#counts.get(id) ?? [])].flatMap(([decision, byActual]) =>
+      Array.from(byActual, ([actual, { n }]) => ({ decision, actual, n })),
+    );
   }
 
-  *#pairs(position: number): Generator<Kind> {
-    const { length } = this.#questions[position]!.options;
-    for (let actual = -1; actual < length; actual++) {
-      for (let decision = 0; decision < length; decision++) {
-        const n = this.#counts[position]![this.#cell(position, actual, decision)]!;
-        if (n > 0) yield { position, actual, decision, n };
-      }
-    }
-  }
-
-  agreement(position: number): Agreement {
-    let [answered, compared, agreed] = [0, 0, 0];
-    for (const { actual, decision, n } of this.#pairs(position)) {
-      answered += n;
-      if (actual >= 0) compared += n;
-      if (actual === decision) agreed += n;
-    }
-    const { type } = this.#questions[position]!;
-    return { type, answered, compared, agreed, agreement: compared === 0 ? null : agreed / compared };
+  agreement(question: Question): Agreement {
+    const pairs = this.#pairs(question);
+    const answered = sumOf(pairs, ({ n }) => n);
+    const compared = sumOf(pairs, ({ actual, n }) => actual !== undefined && n);
+    const agreed = sumOf(pairs, ({ actual, decision, n }) => actual === decision && n);
+    return { type: question.type, answered, compared, agreed, agreement: compared === 0 ? null : agreed / compared };
   }
 
   /** The commonest first. */
-  disagreements(position: number, most: number): Kind[] {
-    return [...this.#pairs(position)]
-      .filter(({ actual, decision }) => actual >= 0 && actual !== decision)
-      .sort((a, b) => b.n - a.n)
-      .slice(0, most);
+  disagreements(question: Question): Disagreement[] {
+    const byOption = inOptionOrder(question);
+    return this.#pairs(question)
+      .flatMap(({ actual, decision, n }) =>
+        actual === undefined || actual === decision ? [] : { question: question.id, actual, decision, n },
+      )
+      .sort((a, b) => b.n - a.n || byOption(a.actual, b.actual) || byOption(a.decision, b.decision));
   }
 }

@@ -1,71 +1,95 @@
+import type { Message } from '../../model/message.ts';
+import type { Question } from '../../model/question.ts';
+import { getOrCreate } from '../../text/lists.ts';
 import { clip } from '../../text/strings.ts';
 
 /** How often each of some texts was met. It keeps only so many different ones, whatever the size of the log. */
-export type Tally = Map<string, number>;
+export type TextCounts = Map<string, number>;
 
-const MOST_KEYS = 300;
+const MOST_TEXTS = 300;
+const LONGEST_TEXT = 200;
 
-export function tally(counts: Tally, text: string, n = 1): void {
-  const key = clip(text, 200);
-  const before = counts.get(key);
-  if (before !== undefined || counts.size < MOST_KEYS) counts.set(key, (before ?? 0) + n);
+export function countText(counts: TextCounts, whole: string, n = 1): void {
+  const text = clip(whole, LONGEST_TEXT);
+  const before = counts.get(text);
+  if (before !== undefined || counts.size < MOST_TEXTS) counts.set(text, (before ?? 0) + n);
 }
 
-export function commonest(counts: Tally): [text: string, n: number][] {
+export function commonest(counts: TextCounts): [text: string, n: number][] {
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
+
+/** These are counted in place of a text, where there is none to show. */
+export const NO_QUESTION_ID = '\0';
+export const OBJECT_OR_LIST = '\0\0';
 
 export interface QuestionFindings {
   /** The suite's options that some logged answer gives a probability. */
   listed: Set<string>;
-  unknownOptions: Tally;
-  /** By what is wrong with them. */
-  badAnswers: Tally;
-  /** The values of `actual` that are labels. */
+  unknownOptions: TextCounts;
+  /** By the key in `whyBad` of what is wrong with them. */
+  badAnswers: TextCounts;
+  whyBad: Map<string, Message>;
+  /** The labels that `actual` gives. */
   actuals: Set<string>;
-  badActuals: Tally;
+  badActuals: TextCounts;
 }
 
-/** What the lines say about production, beside their rows. */
-export interface Findings {
-  models: Tally;
-  unknownAnswers: Tally;
-  unknownActuals: Tally;
+/** What the lines say about production as a whole. */
+export interface LogFindings {
+  models: TextCounts;
+  unknownAnswers: TextCounts;
+  unknownActuals: TextCounts;
   /** The keys of the first line, to show what `--map` could name. */
   keys: string[];
-  usedMappings: Set<number>;
-  questions: QuestionFindings[];
+  /** The paths of the mappings that found something. */
+  usedPaths: Set<string>;
+  questions: Map<string, QuestionFindings>;
 }
 
-export function noFindings(questions: number): Findings {
+export function noFindings(): LogFindings {
   return {
     models: new Map(),
     unknownAnswers: new Map(),
     unknownActuals: new Map(),
     keys: [],
-    usedMappings: new Set(),
-    questions: Array.from({ length: questions }, () => ({
-      listed: new Set(),
-      unknownOptions: new Map(),
-      badAnswers: new Map(),
-      actuals: new Set(),
-      badActuals: new Map(),
-    })),
+    usedPaths: new Set(),
+    questions: new Map(),
   };
 }
 
-function addTally(total: Tally, more: Tally): void {
-  for (const [text, n] of more) tally(total, text, n);
+export function findingsOn({ questions }: LogFindings, { id }: Pick<Question, 'id'>): QuestionFindings {
+  return getOrCreate(questions, id, () => ({
+    listed: new Set(),
+    unknownOptions: new Map(),
+    badAnswers: new Map(),
+    whyBad: new Map(),
+    actuals: new Set(),
+    badActuals: new Map(),
+  }));
 }
 
-export function addFindings(total: Findings, more: Findings): void {
-  for (const name of ['models', 'unknownAnswers', 'unknownActuals'] as const) addTally(total[name], more[name]);
+export function countBadAnswer({ badAnswers, whyBad }: QuestionFindings, why: Message, n = 1): void {
+  // Numbers are rounded as the sentence shows them, so that messages which read the same are counted together.
+  const facts = Object.values(why.params).map((fact) => (typeof fact === 'number' ? fact.toFixed(2) : fact));
+  const key = clip([why.code, ...facts].join(), LONGEST_TEXT);
+  countText(badAnswers, key, n);
+  if (badAnswers.has(key)) whyBad.set(key, why);
+}
+
+function addCounts(total: TextCounts, more: TextCounts): void {
+  for (const [text, n] of more) countText(total, text, n);
+}
+
+export function addFindings(total: LogFindings, more: LogFindings): void {
+  for (const name of ['models', 'unknownAnswers', 'unknownActuals'] as const) addCounts(total[name], more[name]);
   if (total.keys.length === 0) total.keys = more.keys;
-  for (const mapping of more.usedMappings) total.usedMappings.add(mapping);
-  for (const [position, found] of more.questions.entries()) {
-    const sum = total.questions[position]!;
+  for (const path of more.usedPaths) total.usedPaths.add(path);
+  for (const [id, found] of more.questions) {
+    const sum = findingsOn(total, { id });
     for (const option of found.listed) sum.listed.add(option);
-    for (const value of found.actuals) sum.actuals.add(value);
-    for (const name of ['unknownOptions', 'badAnswers', 'badActuals'] as const) addTally(sum[name], found[name]);
+    for (const label of found.actuals) sum.actuals.add(label);
+    for (const [key, why] of found.whyBad) countBadAnswer(sum, why, found.badAnswers.get(key));
+    for (const name of ['unknownOptions', 'badActuals'] as const) addCounts(sum[name], found[name]);
   }
 }

@@ -1,110 +1,74 @@
-import * as R from './row.ts';
-import { RowStore, SHELVES } from './row-store.ts';
+import type { CallSummary } from './call.ts';
+import { idKey } from './hashes.ts';
+import { isSurelyCall, type SummaryPacking } from './packing.ts';
 import type { Spool } from './spool.ts';
+import { PARTITIONS, SummaryStore } from './summary-store.ts';
 
-const MATCHED = 16;
-
-/** Lays a later row's `actual` and `error` over an earlier one's. */
-function overlay(onto: Int32Array, to: number, rows: Int32Array, from: number, width: number): void {
-  if (rows[from + R.FLAGS]! & R.HAS_ERROR) {
-    onto[to + R.FLAGS]! |= R.HAS_ERROR;
-    for (let at = R.ERROR_PLACE; at < R.ERROR_PLACE + R.PLACE_WIDTH; at++) onto[to + at] = rows[from + at]!;
+/** Lays a later line's `actual` and `error` over an earlier one's. */
+function overlay(onto: CallSummary, later: CallSummary): void {
+  onto.errorPlace = later.errorPlace ?? onto.errorPlace;
+  const questions = [...onto.questions];
+  for (const given of later.questions) {
+    const { question, actual } = given;
+    const at = questions.findIndex((each) => each.question === question);
+    const earlier = at < 0 ? undefined : questions[at];
+    if (!earlier) questions.push(given);
+    else if (actual !== undefined)
+      questions[at] = { question, decision: earlier.decision, actual, isNearTie: earlier.isNearTie };
   }
-  for (let at = R.QUESTIONS; at < width; at++) {
-    const actual = rows[from + at]! & R.ACTUAL_BITS;
-    if (actual !== 0) onto[to + at] = (onto[to + at]! & ~R.ACTUAL_BITS) | actual;
-  }
-}
-
-/** The rows of one shelf by id: a hash table of their starts, since a Map takes several times as long. */
-class Index {
-  /** Of the first row of each id. */
-  readonly starts: number[] = [];
-  readonly #slots: Int32Array;
-  readonly #rows: Int32Array;
-
-  constructor(rows: Int32Array, width: number) {
-    this.#rows = rows;
-    this.#slots = new Int32Array(2 ** Math.ceil(Math.log2((2 * rows.length) / width + 1))).fill(-1);
-  }
-
-  /** The start of the row with the id of `other[from]`. With `isNew`, that row is entered if there is none. */
-  find(other: Int32Array, from: number, isNew = false): number | undefined {
-    const last = this.#slots.length - 1;
-    for (let slot = other[from + R.ID_HIGH]! & last; ; slot = (slot + 1) & last) {
-      const start = this.#slots[slot]!;
-      if (start < 0) {
-        if (!isNew) return undefined;
-        this.#slots[slot] = from;
-        this.starts.push(from);
-        return undefined;
-      }
-      const isSame = this.#rows[start + R.ID_LOW] === other[from + R.ID_LOW];
-      if (isSame && this.#rows[start + R.ID_HIGH] === other[from + R.ID_HIGH]) return start;
-    }
-  }
+  onto.questions = questions;
 }
 
 /** Joins calls with the `actual` and `error` that other lines give for the same id, in whatever order they came. */
 export class Join {
-  readonly #width: number;
-  readonly #calls: RowStore;
-  /** Lines with no state; and those with a state and an error but no answers, which are calls if no other has the id. */
-  readonly #outcomes: RowStore;
+  readonly #calls: SummaryStore;
+  /** One of these that has a state counts as a call if no call has its id. */
+  readonly #outcomes: SummaryStore;
 
-  constructor(questions: number, spool: Spool) {
-    this.#width = R.QUESTIONS + questions;
-    this.#calls = new RowStore(this.#width, spool);
-    this.#outcomes = new RowStore(this.#width, spool);
+  constructor(
+    private readonly packing: SummaryPacking,
+    spool: Spool,
+  ) {
+    this.#calls = new SummaryStore(packing, spool);
+    this.#outcomes = new SummaryStore(packing, spool);
   }
 
-  add(rows: Int32Array): void {
-    for (let start = 0; start < rows.length; start += this.#width) {
-      const flags = rows[start + R.FLAGS]!;
-      const isCall = flags & (R.HAS_ANSWERS | R.RETRYABLE) || flags === R.HAS_STATE;
-      (isCall ? this.#calls : this.#outcomes).add(rows, start);
-    }
+  add(rows: DataView): void {
+    for (let row = 0; row < rows.byteLength; row += this.packing.rowBytes)
+      (isSurelyCall(rows, row) ? this.#calls : this.#outcomes).add(rows, row);
   }
 
-  /** Visits each call, in one row that is used again for the next. Gives the number of ids that match no call. */
-  eachCall(visit: (row: R.Row) => void): number {
-    const width = this.#width;
-    const row = new Int32Array(width);
+  /** Gives the number of ids that match no call. */
+  eachCall(visit: (call: CallSummary) => void): number {
     let unmatched = 0;
-    for (let shelf = 0; shelf < SHELVES; shelf++) {
-      const [outcomes, index] = this.#mergedOutcomes(shelf);
-      const emit = (rows: Int32Array, start: number): void => {
-        for (let at = 0; at < width; at++) row[at] = rows[start + at]!;
-        const outcome = outcomes.length > 0 ? index.find(row, 0) : undefined;
-        if (outcome !== undefined) {
-          outcomes[outcome + R.FLAGS]! |= MATCHED;
-          overlay(row, 0, outcomes, outcome, width);
+    for (let partition = 0; partition < PARTITIONS; partition++) {
+      const outcomes = this.#outcomesById(partition);
+      this.#calls.each(partition, (call) => {
+        const found = outcomes.size > 0 ? outcomes.get(idKey(call)) : undefined;
+        if (found) {
+          found.isMatched = true;
+          overlay(call, found.outcome);
         }
-        visit(row);
-      };
-      for (const page of this.#calls.pages(shelf)) {
-        for (let start = 0; start < page.length; start += width) emit(page, start);
+        visit(call);
+      });
+      for (const { outcome, isMatched } of outcomes.values()) {
+        if (isMatched) continue;
+        if (outcome.hasState) visit(outcome);
+        else unmatched++;
       }
-      for (const start of index.starts) {
-        if ((outcomes[start + R.FLAGS]! & (R.HAS_STATE | MATCHED)) === R.HAS_STATE) emit(outcomes, start);
-      }
-      for (const start of index.starts) if (!(outcomes[start + R.FLAGS]! & MATCHED)) unmatched++;
     }
     return unmatched;
   }
 
-  /** A shelf in which the first row of each id has taken in the later ones. */
-  #mergedOutcomes(shelf: number): [Int32Array, Index] {
-    const rows = this.#outcomes.all(shelf);
-    const index = new Index(rows, this.#width);
-    for (let start = 0; start < rows.length; start += this.#width) {
-      const first = index.find(rows, start, true);
-      if (first === undefined) continue;
-      if (rows[start + R.FLAGS]! & ~rows[first + R.FLAGS]! & R.HAS_STATE) {
-        rows.copyWithin(first, start, start + R.ERROR_PLACE);
-      }
-      overlay(rows, first, rows, start, this.#width);
-    }
-    return [rows, index];
+  #outcomesById(partition: number): Map<number, { outcome: CallSummary; isMatched: boolean }> {
+    const outcomes = new Map<number, { outcome: CallSummary; isMatched: boolean }>();
+    this.#outcomes.each(partition, (later) => {
+      const found = outcomes.get(idKey(later));
+      if (!found) return void outcomes.set(idKey(later), { outcome: later, isMatched: false });
+      overlay(found.outcome, later);
+      const { errorPlace, questions, hasState } = found.outcome;
+      if (later.hasState && !hasState) found.outcome = { ...later, errorPlace, questions };
+    });
+    return outcomes;
   }
 }

@@ -1,157 +1,171 @@
-import { optionNamed, readLabel } from '../../model/label.ts';
-import type { Option } from '../../model/question.ts';
+import { readLabel } from '../../model/label.ts';
+import { isMessage, type Message, message } from '../../model/message.ts';
+import { hasOption } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
+import { TYPES } from '../../model/types/index.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { LIMITS } from '../../suite/limits.ts';
-import { isObject, type JsonText } from '../../text/json-text.ts';
+import { isObject } from '../../text/json-text.ts';
 import { fold } from '../../text/strings.ts';
-import { roughLikeness } from './cursor.ts';
-import { type Findings, noFindings, tally } from './findings.ts';
-import { hashText, idHigh, idLow, rankOf } from './hashes.ts';
-import { Layout, type Line, type Mapping, unwrapped } from './layout.ts';
-import { decisionOf, errorText, isNearTie, readLoggedAnswer } from './logged-values.ts';
-import * as R from './row.ts';
+import type { CallSummary, LinePlace, QuestionSummary } from './call.ts';
+import {
+  countBadAnswer,
+  countText,
+  findingsOn,
+  NO_QUESTION_ID,
+  noFindings,
+  OBJECT_OR_LIST,
+  type QuestionFindings,
+} from './findings.ts';
+import type { ParsedLine } from './formats.ts';
+import { hashContent, hashId, roughLikeness } from './hashes.ts';
+import { LogLayout, unwrapped } from './layout.ts';
+import { errorText, isNearTie, readLoggedAnswer } from './logged-values.ts';
+import type { LogMapping } from './mappings.ts';
 
 /** All that it takes to read a line. It is sent to worker threads, so it is plain data. */
-export interface Reading {
-  questions: RuledQuestion[];
-  mappings: Mapping[];
-  seed: number;
+export interface LogSchema {
+  questions: readonly RuledQuestion[];
+  mappings: readonly LogMapping[];
 }
 
-export const NO_STATE = 'This line has no state.';
-
-function likenessOf(state: unknown): number | undefined {
-  try {
-    return roughLikeness(JSON.stringify(state));
-  } catch {
-    // Too deep even to write.
-    return undefined;
-  }
+/** A question, with what the whole block and the current line have said of it. */
+interface QuestionState {
+  question: RuledQuestion;
+  found: QuestionFindings;
+  decision?: string;
+  actual?: string;
+  isNearTie?: boolean;
 }
 
-/** Turns the parsed lines of one block into rows and findings. */
+const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
+
+/** Summarises the parsed lines of one block, and gathers what they say about production. */
 export class LineReader {
-  readonly #reading: Reading;
-  readonly #layout: Layout;
-  readonly #findings: Findings;
-  readonly #positions: Map<string, number>;
-  /** Per question, the values of `actual` met so far. */
-  readonly #actuals: Map<unknown, { option: Option | undefined; n: number }>[];
+  readonly findings = noFindings();
+  readonly #layout: LogLayout;
+  readonly #states: QuestionState[];
+  readonly #byName: Map<string, QuestionState>;
 
-  constructor(reading: Reading) {
-    const { questions, mappings } = reading;
-    this.#reading = reading;
-    this.#layout = new Layout(mappings);
-    this.#findings = noFindings(questions.length);
-    const ids = questions.map(({ id }, position): [string, number] => [id, position]);
-    this.#positions = new Map([...ids.map(([id, position]): [string, number] => [fold(id), position]), ...ids]);
-    this.#actuals = questions.map(() => new Map());
+  /** With `hasOnlyOutcomes`, as for the `--actual` file, no line is a call. */
+  constructor(
+    { questions, mappings }: LogSchema,
+    readonly hasOnlyOutcomes: boolean,
+  ) {
+    this.#layout = new LogLayout(mappings);
+    this.findings.usedPaths = this.#layout.usedPaths;
+    this.#states = questions.map((question) => ({ question, found: findingsOn(this.findings, question) }));
+    this.#byName = new Map(this.#states.map((state) => [fold(state.question.id), state]));
+    for (const state of this.#states) this.#byName.set(state.question.id, state);
   }
 
-  /** Fills in `row`, which starts as zeros, or says why the line is of no use. */
-  read(line: Line, text: JsonText, row: R.Row, hasOnlyOutcomes: boolean): string | undefined {
-    if (this.#findings.keys.length === 0) this.#findings.keys = Object.keys(line).slice(0, 20);
-    const { id: given, time, state, model, answers, actual, error, retryable } = this.#layout.values(line);
-    const id = this.#idOf(given, line, text);
-    let flags = errorText(error) === undefined ? 0 : R.HAS_ERROR;
-    if (hasOnlyOutcomes || state === undefined || state === null) {
-      if (!hasOnlyOutcomes && (answers || (actual ?? error ?? null) === null)) return NO_STATE;
-      if (id === undefined) return 'This line has no id to join it to a call.';
-    } else {
-      if (typeof state !== 'string' && typeof state !== 'object') return 'The state is not text, an object or a list.';
-      const likeness = likenessOf(state);
-      if (likeness === undefined) return `The state is nested deeper than the limit of ${LIMITS.depth} levels.`;
-      row[R.LIKENESS] = likeness;
-      flags |= R.HAS_STATE | (this.#readAnswers(unwrapped(answers), row) ? R.HAS_ANSWERS : 0);
-      if (retryable === true && flags === (R.HAS_STATE | R.HAS_ERROR)) flags |= R.RETRYABLE;
-      if (typeof model === 'string' && flags & R.HAS_ANSWERS) tally(this.#findings.models, model);
+  /** A message in place of the summary says why the line is of no use. */
+  read(line: ParsedLine, place: LinePlace): CallSummary | Message {
+    const { findings, hasOnlyOutcomes } = this;
+    if (findings.keys.length === 0) findings.keys = Object.keys(line.value).slice(0, 20);
+    const { id: givenId, time, state, model, answers, actual, error, retryable } = this.#layout.values(line.value);
+    const id = this.#idOf(givenId, line);
+    const hasState = !hasOnlyOutcomes && isGiven(state);
+    if (!hasState && !hasOnlyOutcomes && (answers || !isGiven(actual ?? error))) return message('logs.noState');
+    if (!hasState && id === undefined) return message('logs.noId');
+    if (hasState && typeof state !== 'string' && typeof state !== 'object') return message('logs.badState');
+    const likeness = hasState ? roughLikeness(state) : 0;
+    if (likeness === undefined) return message('logs.stateTooDeep', { depth: LIMITS.depth });
+
+    const hasAnswers = hasState && this.#readAnswers(unwrapped(answers));
+    if (hasAnswers && typeof model === 'string') countText(findings.models, model);
+    if (isGiven(actual)) this.#readActuals(unwrapped(actual), true);
+    // A file of outcomes may have a column per question, among others.
+    else if (hasOnlyOutcomes) this.#readActuals(line.value, false);
+    const hasError = errorText(error) !== undefined;
+    const { idHash, secondIdHash } = hashId(id ?? line.text());
+    return {
+      idHash,
+      secondIdHash,
+      contentHash: hashContent(idHash, likeness, typeof time === 'string' ? time : ''),
+      likeness,
+      hasState,
+      hasAnswers,
+      isFailedAttempt: retryable === true && hasState && hasError && !hasAnswers,
+      place,
+      errorPlace: hasError ? place : undefined,
+      questions: this.#takeQuestions(),
+    };
+  }
+
+  #takeQuestions(): QuestionSummary[] {
+    const summaries: QuestionSummary[] = [];
+    for (const state of this.#states) {
+      const { question, decision, actual, isNearTie = false } = state;
+      if (decision !== undefined || actual !== undefined)
+        summaries.push({ question: question.id, decision, actual, isNearTie });
+      state.decision = state.actual = state.isNearTie = undefined;
     }
-    // A file of outcomes may have a column per question.
-    if (hasOnlyOutcomes && (actual === undefined || actual === null)) this.#readActual(line, row, false);
-    else if (actual !== undefined && actual !== null) this.#readActual(unwrapped(actual), row, true);
-    row[R.ID_HIGH] = idHigh(id ?? text);
-    row[R.ID_LOW] = idLow(id ?? text);
-    row[R.RANK] = rankOf(row, hashText(typeof time === 'string' ? time : ''), this.#reading.seed);
-    row[R.FLAGS] = flags;
-    return undefined;
+    return summaries;
   }
 
-  finish(): Findings {
-    for (const [position, values] of this.#actuals.entries()) {
-      const { actuals, badActuals } = this.#findings.questions[position]!;
-      for (const [value, { option, n }] of values) {
-        if (option === undefined) tally(badActuals, `${value}`, n);
-        else actuals.add(`${value}`);
-      }
-    }
-    return { ...this.#findings, usedMappings: this.#layout.used };
-  }
-
-  #idOf(id: unknown, line: Line, text: JsonText): string | undefined {
+  #idOf(id: unknown, line: ParsedLine): string | undefined {
     if (typeof id === 'string') return id.trim() || undefined;
     if (typeof id !== 'number') return undefined;
-    return Number.isSafeInteger(id) ? `${id}` : readId(this.#layout.text('id', line, text));
+    return Number.isSafeInteger(id) ? `${id}` : readId(this.#layout.text('id', line.value, line.text()));
   }
 
-  #positionOf(id: string): number | undefined {
-    return this.#positions.get(id) ?? this.#positions.get(fold(id));
+  #named(id: string): QuestionState | undefined {
+    return this.#byName.get(id) ?? this.#byName.get(fold(id));
   }
 
-  #readAnswers(answers: unknown, row: R.Row): boolean {
+  /** Says whether there are any, for the suite's questions or for others. */
+  #readAnswers(answers: unknown): boolean {
     if (!isObject(answers)) return false;
     let hasAny = false;
     for (const id in answers) {
-      const given = answers[id];
-      if (given === null) continue;
+      if (answers[id] === null) continue;
       hasAny = true;
-      const position = this.#positionOf(id);
-      if (position === undefined) {
-        tally(this.#findings.unknownAnswers, id);
-        continue;
-      }
-      const question = this.#reading.questions[position]!;
-      const found = this.#findings.questions[position]!;
-      const answer = readLoggedAnswer(question, given);
-      const isWhole = typeof answer === 'object';
-      if (question.type !== 'noul' && (!isWhole || found.listed.size < question.options.length)) {
-        const { probabilities, choice } = isObject(given) ? given : { probabilities: undefined, choice: given };
-        if (isObject(probabilities)) {
-          for (const name in probabilities) {
-            if (optionNamed(question, name) === undefined) tally(found.unknownOptions, name);
-            else found.listed.add(name);
-          }
-        } else if (typeof answer === 'string' && typeof choice === 'string') tally(found.unknownOptions, choice);
-      }
-      if (typeof answer === 'string') tally(found.badAnswers, answer);
-      else R.setDecision(row, position, decisionOf(question, answer), isWhole && isNearTie(question, answer));
+      const state = this.#named(id);
+      if (state) readAnswerInto(state, answers[id]);
+      else countText(this.findings.unknownAnswers, id);
     }
     return hasAny;
   }
 
-  #readActual(actual: unknown, row: R.Row, isAllQuestions: boolean): void {
-    if (!isObject(actual)) {
-      if (this.#reading.questions.length === 1) this.#readValue(0, actual, row);
-      else if (actual !== '') tally(this.#findings.unknownActuals, '(a value with no question id)');
+  #readActuals(actual: unknown, isEveryKeyAQuestion: boolean): void {
+    if (isObject(actual)) {
+      for (const id in actual) {
+        const state = this.#named(id);
+        if (state) readActualInto(state, actual[id]);
+        else if (isEveryKeyAQuestion) countText(this.findings.unknownActuals, id);
+      }
       return;
     }
-    for (const id in actual) {
-      const position = this.#positionOf(id);
-      if (position !== undefined) this.#readValue(position, actual[id], row);
-      else if (isAllQuestions) tally(this.#findings.unknownActuals, id);
-    }
+    const [first, second] = this.#states;
+    if (first && !second) readActualInto(first, actual);
+    else if (actual !== '') countText(this.findings.unknownActuals, NO_QUESTION_ID);
   }
+}
 
-  #readValue(position: number, given: unknown, row: R.Row): void {
-    if (given === null || given === '') return;
-    const value = typeof given === 'object' ? '(an object or a list)' : given;
-    const values = this.#actuals[position]!;
-    let known = values.get(value);
-    if (!known) {
-      known = { option: readLabel(this.#reading.questions[position]!, given), n: 0 };
-      values.set(value, known);
+function readAnswerInto(state: QuestionState, given: unknown): void {
+  const { question, found } = state;
+  const logged = readLoggedAnswer(question, given);
+  const isBad = isMessage(logged);
+  const answer = isBad ? undefined : logged.answer;
+  if (isBad) countBadAnswer(found, logged);
+  else state.decision = logged.decision;
+  state.isNearTie = answer !== undefined && isNearTie(question, answer);
+  // A whole answer has no unknown option, so it tells nothing new once every option has been listed.
+  if (TYPES[question.type].options === 'fixed' || (answer && found.listed.size === question.options.length)) return;
+  const { probabilities, choice } = isObject(given) ? given : { probabilities: undefined, choice: given };
+  if (isObject(probabilities)) {
+    for (const option in probabilities) {
+      if (hasOption(question, option)) found.listed.add(option);
+      else countText(found.unknownOptions, option);
     }
-    known.n++;
-    if (known.option !== undefined) R.setActual(row, position, known.option);
-  }
+  } else if (isBad && typeof choice === 'string') countText(found.unknownOptions, choice);
+}
+
+function readActualInto(state: QuestionState, given: unknown): void {
+  if (given === null || given === '') return;
+  const label = readLabel(state.question, given);
+  if (label === undefined) countText(state.found.badActuals, typeof given === 'object' ? OBJECT_OR_LIST : `${given}`);
+  else state.found.actuals.add(label);
+  state.actual = label ?? state.actual;
 }

@@ -1,23 +1,27 @@
-import { closeSync, readSync } from 'node:fs';
-import { looksCountedFromOne } from '../../model/label.ts';
-import type { Problem } from '../../model/message.ts';
+import { closeSync } from 'node:fs';
+import { countedFromOne } from '../../model/label.ts';
+import { type Message, message } from '../../model/message.ts';
+import type { Question } from '../../model/question.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { InputError } from '../../suite/problems.ts';
-import { isObject, type JsonText } from '../../text/json-text.ts';
-import { thousands } from '../../text/numbers.ts';
+import { isObject } from '../../text/json-text.ts';
+import { shortlist, sumOf } from '../../text/lists.ts';
 import { fold, quote } from '../../text/strings.ts';
-import { count, some } from '../../text/words.ts';
-import { blocksOf } from './blocks.ts';
-import { addFindings, type Findings, noFindings } from './findings.ts';
+import { blocksOf, type LogBlock } from './blocks.ts';
+import type { CallSummary, LinePlace, LoggedCall } from './call.ts';
+import { findColumns } from './csv-format.ts';
+import { addFindings, findingsOn, type LogFindings, noFindings } from './findings.ts';
+import { formatOf, type ParsedLine } from './formats.ts';
+import { hashId, idKey } from './hashes.ts';
 import { Join } from './join.ts';
-import { Layout, type Line, unwrapped } from './layout.ts';
-import { NO_STATE, type Reading } from './line-reader.ts';
+import { LogLayout, unwrapped } from './layout.ts';
+import type { LogSchema } from './line-reader.ts';
 import { errorText } from './logged-values.ts';
-import * as R from './row.ts';
-import { type Block, MOST_EXAMPLES, type Scanned, type Unreadable } from './scan.ts';
+import { SummaryPacking } from './packing.ts';
+import { MOST_EXAMPLES, type ScannedBlock, type UnreadableLine } from './scan.ts';
 import { Scanners } from './scanners.ts';
 import { logName, openSource, STANDARD_INPUT } from './source.ts';
-import { Spool } from './spool.ts';
+import { readAt, Spool } from './spool.ts';
 
 export interface LogFiles {
   /** `-` is standard input. */
@@ -32,46 +36,40 @@ export interface LogCount {
   /** Not counting blank ones. */
   lines: number;
   unreadable: number;
-  examples: Unreadable[];
-}
-
-/** One call, with its texts as the log has them. */
-export interface LoggedCall {
-  id: string | undefined;
-  state: JsonText;
-  time: unknown;
-  model: unknown;
-  answerTo(questionId: string): unknown;
-  error: string | undefined;
+  examples: UnreadableLine[];
 }
 
 /** So many lines with not one that can be read are no log, and reading on only delays the message. */
 const HOPELESS = 5000;
+const MOST_WITH_ONE_ID = 1000;
 
-/** Shadow logs, read once into rows. Close it when the lines that were drawn have been fetched. */
+/**
+ * Shadow logs in any layout. `read` them once, visit `eachCall` as often as needed, `fetch` the texts of the few calls
+ * that are wanted, and `close`. Memory does not grow with the logs.
+ */
 export class Logs {
   readonly counts: LogCount[] = [];
-  readonly findings: Findings;
-  readonly #reading: Reading;
+  readonly findings: LogFindings = noFindings();
+  readonly #schema: LogSchema;
+  readonly #layout: LogLayout;
   readonly #copies: Spool;
-  readonly #rows: Spool;
+  readonly #summaries: Spool;
   readonly #join: Join;
-  readonly #blocks: Block[] = [];
+  readonly #blocks: LogBlock[] = [];
   readonly #opened: number[] = [];
 
-  constructor(suiteDir: string, reading: Reading) {
-    this.#reading = reading;
-    this.findings = noFindings(reading.questions.length);
+  constructor(suiteDir: string, schema: LogSchema) {
+    this.#schema = schema;
+    this.#layout = new LogLayout(schema.mappings);
     this.#copies = new Spool(suiteDir);
-    this.#rows = new Spool(suiteDir);
-    this.#join = new Join(reading.questions.length, this.#rows);
+    this.#summaries = new Spool(suiteDir);
+    this.#join = new Join(new SummaryPacking(schema.questions), this.#summaries);
   }
 
   async read({ files, outcomeFiles, onProgress }: LogFiles): Promise<void> {
-    if ([...files, ...outcomeFiles].filter((file) => file === STANDARD_INPUT).length > 1) {
-      throw new InputError({ cause: 'Standard input is named twice.', fix: 'It can be read only once.' });
-    }
-    const scanners = new Scanners(this.#reading);
+    if ([...files, ...outcomeFiles].filter((file) => file === STANDARD_INPUT).length > 1)
+      throw new InputError({ cause: message('logs.inputTwice'), fix: message('logs.inputOnlyOnce') });
+    const scanners = new Scanners(this.#schema);
     try {
       for (const file of new Set(files)) await this.#readOne(file, false, scanners, onProgress);
       for (const file of new Set(outcomeFiles)) await this.#readOne(file, true, scanners, onProgress);
@@ -80,117 +78,128 @@ export class Logs {
     }
   }
 
-  async #readOne(file: string, hasOnlyOutcomes: boolean, scanners: Scanners, onProgress: LogFiles['onProgress']) {
+  async #readOne(
+    file: string,
+    hasOnlyOutcomes: boolean,
+    scanners: Scanners,
+    onProgress: LogFiles['onProgress'],
+  ): Promise<void> {
     const log: LogCount = { file: logName(file), lines: 0, unreadable: 0, examples: [] };
     this.counts.push(log);
-    const refuse = (example: Unreadable): void => {
-      log.lines++;
-      if (log.unreadable++ < MOST_EXAMPLES) log.examples.push(example);
-    };
-    const source = openSource(file, { mappings: this.#reading.mappings, spool: this.#copies, refuse });
+    const source = await openSource(file, this.#copies);
     if (!source.isCopy) this.#opened.push(source.fd);
-    const underWay: Promise<Scanned>[] = [];
+    const csv = findColumns(source.head.toString(), log.file, this.#schema.mappings);
+    const underWay: Promise<ScannedBlock>[] = [];
     let linesBefore = 0;
     let keys: string[] = [];
-    const takeNext = async (): Promise<void> => {
-      const { rows, lines, unreadable, examples, findings } = await underWay.shift()!;
+    const take = ({ rows, lines, readable, unreadable, examples, refusal, findings }: ScannedBlock): void => {
+      if (refusal)
+        throw new InputError({ ...refusal, file: log.file, line: refusal.line && refusal.line + linesBefore });
       this.#join.add(rows);
       addFindings(this.findings, findings);
       if (keys.length === 0) keys = findings.keys;
-      log.lines += rows.length / (R.QUESTIONS + this.#reading.questions.length) + unreadable;
+      log.lines += readable + unreadable;
       log.unreadable += unreadable;
-      log.examples.push(...examples.map((example) => ({ ...example, line: example.line + linesBefore })));
-      log.examples = log.examples.sort((a, b) => a.line - b.line).slice(0, MOST_EXAMPLES);
+      const located = examples.map((example) => ({ ...example, line: example.line + linesBefore }));
+      log.examples = [...log.examples, ...located].slice(0, MOST_EXAMPLES);
       linesBefore += lines;
       if (log.unreadable === log.lines && log.lines > HOPELESS) throw mostlyUnreadable(log, keys);
-      onProgress?.(this.counts.reduce((sum, each) => sum + each.lines, 0));
+      onProgress?.(sumOf(this.counts, (each) => each.lines));
     };
-    for await (const [block, bytesAhead] of blocksOf(log.file, source)) {
+    for await (const [block, bytesAhead] of blocksOf(log.file, source, csv)) {
       const scanned = scanners.scan({ ...block, number: this.#blocks.push(block) - 1, hasOnlyOutcomes }, bytesAhead);
       // It is awaited in its turn, unless an earlier block fails.
       scanned.catch(() => {});
-      if (underWay.push(scanned) >= scanners.appetite) await takeNext();
+      const oldest = underWay.push(scanned) >= scanners.mostUnderWay && underWay.shift();
+      if (oldest) take(await oldest);
     }
-    while (underWay.length > 0) await takeNext();
+    for (const scanned of underWay) take(await scanned);
     // Among other logs, one that was rotated just now may hold nothing but a torn line.
     const isOneOfMany = log.lines === 1 && this.counts.some((each) => each.lines > each.unreadable);
     if (log.unreadable * 2 > log.lines && !isOneOfMany) throw mostlyUnreadable(log, keys);
   }
 
-  /** The positions of the Score questions whose `actual` looks counted from 1, and is therefore not used. */
-  countedFromOne(): number[] {
-    return this.#reading.questions.flatMap((question, position) => {
-      const { actuals, badActuals } = this.findings.questions[position]!;
-      return looksCountedFromOne(question, [...actuals, ...badActuals.keys()]) ? [position] : [];
+  /** The questions whose `actual` looks counted from 1, and is therefore not used. */
+  countedFromOne(): Question[] {
+    return this.#schema.questions.filter((question) => {
+      const { actuals, badActuals } = findingsOn(this.findings, question);
+      return countedFromOne(question, [...actuals, ...badActuals.keys()]);
     });
   }
 
-  /** Visits each call, in one row that is used again for the next. Gives the number of ids that match no call. */
-  eachCall(visit: (row: R.Row) => void): number {
-    const misread = this.countedFromOne();
-    if (misread.length === 0) return this.#join.eachCall(visit);
-    return this.#join.eachCall((row) => {
-      for (const position of misread) row[R.QUESTIONS + position]! &= ~R.ACTUAL_BITS;
-      visit(row);
+  /**
+   * Visits each call and failed attempt, joined with its later `actual` and `error`, in no useful order. Gives the
+   * number of ids that match no call.
+   */
+  eachCall(visit: (call: CallSummary) => void): number {
+    const misread = new Set(this.countedFromOne().map(({ id }) => id));
+    if (misread.size === 0) return this.#join.eachCall(visit);
+    return this.#join.eachCall((call) => {
+      call.questions = call.questions.map((each) =>
+        misread.has(each.question) ? { ...each, actual: undefined } : each,
+      );
+      visit(call);
     });
+  }
+
+  /** In the order of the logs. There are several if the call was tried again. */
+  callsWithId(id: string): CallSummary[] {
+    const key = idKey(hashId(id));
+    const calls: CallSummary[] = [];
+    this.eachCall((call) => {
+      if (idKey(call) === key && calls.length < MOST_WITH_ONE_ID) calls.push(call);
+    });
+    return calls;
   }
 
   /** Reads a call's line again. */
-  fetch(row: R.Row): LoggedCall {
-    const layout = new Layout(this.#reading.mappings);
-    const { line, text } = this.#lineAt(row, R.PLACE);
-    const { time, model, answers } = layout.values(line);
-    const state = layout.text('state', line, text);
+  fetch({ place, errorPlace, questions }: CallSummary): LoggedCall {
+    const layout = this.#layout;
+    const line = this.#lineAt(place);
+    const text = line.text();
+    const { time, model, answers } = layout.values(line.value);
+    const state = layout.text('state', line.value, text);
     if (state === undefined) throw changedMeanwhile();
     const given = unwrapped(answers);
-    const hasError = row[R.FLAGS]! & R.HAS_ERROR;
+    const all = isObject(given) ? Object.entries(given) : [];
     return {
-      id: readId(layout.text('id', line, text)),
+      id: readId(layout.text('id', line.value, text)),
       state,
       time,
       model,
-      answerTo: (questionId) => {
-        const all = isObject(given) ? Object.entries(given) : [];
-        return (all.find(([id]) => id === questionId) ?? all.find(([id]) => fold(id) === fold(questionId)))?.[1];
-      },
-      error: hasError ? errorText(layout.values(this.#lineAt(row, R.ERROR_PLACE).line).error) : undefined,
+      answerTo: (wanted) => (all.find(([id]) => id === wanted) ?? all.find(([id]) => fold(id) === fold(wanted)))?.[1],
+      actual: new Map(questions.flatMap(({ question, actual }) => (actual === undefined ? [] : [[question, actual]]))),
+      error: errorPlace && errorText(layout.values(this.#lineAt(errorPlace).value).error),
     };
   }
 
-  #lineAt(row: R.Row, place: number): { line: Line; text: JsonText } {
-    const { fd, start } = this.#blocks[row[place]!]!;
-    const bytes = Buffer.alloc(row[place + 2]!);
-    readSync(fd, bytes, 0, bytes.length, start + row[place + 1]!);
-    const text = bytes.toString().trim();
-    try {
-      return { line: JSON.parse(text), text };
-    } catch {
-      throw changedMeanwhile();
-    }
+  #lineAt({ block: number, offset, length }: LinePlace): ParsedLine {
+    const block = this.#blocks[number];
+    const line = block && formatOf(block.csv).parse(readAt(block.fd, block.start + offset, length).toString());
+    if (!line || 'problem' in line) throw changedMeanwhile();
+    return line;
   }
 
   close(): void {
     for (const fd of this.#opened) closeSync(fd);
     this.#copies.close();
-    this.#rows.close();
+    this.#summaries.close();
   }
 }
 
 function changedMeanwhile(): InputError {
-  return new InputError({ cause: 'A log was cut or rewritten while it was read.', fix: 'Run the command again.' });
+  return new InputError({ cause: message('logs.changedMeanwhile'), fix: message('logs.runAgain') });
 }
 
-export function mapAdvice(keys: readonly string[], field = 'state'): string {
-  const found = keys.length > 0 ? `The first line has ${some(keys.map(quote), 12)}. ` : '';
-  return `${found}Say where the ${field} is with --map ${field}=PATH.`;
+export function mapAdvice(keys: readonly string[], field = 'state'): Message {
+  return message('logs.mapField', { field, keys: shortlist(keys.map(quote), 12) });
 }
+
+const MISSING_FIELD: Record<string, string> = { 'logs.noState': 'state', 'logs.noId': 'id' };
 
 function mostlyUnreadable({ file, lines, unreadable, examples }: LogCount, keys: readonly string[]): InputError {
-  const cause = `${thousands(unreadable)} of ${count(lines, 'line')} cannot be read as a shadow log.`;
-  const field = examples[0]!.cause === NO_STATE ? 'state' : 'id';
-  const fix =
-    keys.length > 0 && /has no/.test(examples[0]!.cause)
-      ? mapAdvice(keys, field)
-      : 'A log is JSONL, or CSV with a header that has a `state` column or one that --map names.';
-  return new InputError([{ file, cause, fix }, ...examples.map((example): Problem => ({ file, ...example }))]);
+  const field = examples[0] && MISSING_FIELD[examples[0].cause.code];
+  const fix = field && keys.length > 0 ? mapAdvice(keys, field) : message('logs.whatALogIs');
+  const cause = message('logs.mostlyUnreadable', { unreadable, lines });
+  return new InputError([{ file, cause, fix }, ...examples.map((example) => ({ file, ...example }))]);
 }

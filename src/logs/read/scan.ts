@@ -1,127 +1,90 @@
 import { isUtf8 } from 'node:buffer';
-import { readSync } from 'node:fs';
-import type { Problem } from '../../model/message.ts';
-import { parseJsonLine } from '../../suite/json-lines.ts';
-import { LIMITS, mebibytes } from '../../suite/limits.ts';
-import { isObject } from '../../text/json-text.ts';
-import type { Findings } from './findings.ts';
-import type { Line } from './layout.ts';
-import { LineReader, type Reading } from './line-reader.ts';
-import { QuickReader } from './quick-reader.ts';
-import { ERROR_PLACE, PLACE, QUESTIONS } from './row.ts';
+import { isMessage, message, type Problem } from '../../model/message.ts';
+import { LIMITS } from '../../suite/limits.ts';
+import type { LogBlock } from './blocks.ts';
+import type { CallSummary } from './call.ts';
+import type { LogFindings } from './findings.ts';
+import { type BadLine, formatOf } from './formats.ts';
+import { LineReader, type LogSchema } from './line-reader.ts';
+import { SummaryPacking } from './packing.ts';
+import { NOT_UTF8 } from './source.ts';
+import { readAt } from './spool.ts';
 
-/** Some whole lines of UTF-8 in an open file. */
-export interface Block {
-  fd: number;
-  start: number;
-  length: number;
-}
-
-export interface ScanJob extends Block {
+export interface ScanJob extends LogBlock {
   number: number;
   /** For the `--actual` file. */
   hasOnlyOutcomes: boolean;
 }
 
-export type Unreadable = Pick<Problem, 'cause' | 'fix'> & { line: number };
+export type UnreadableLine = Problem & { line: number };
 
-export interface Scanned {
-  rows: Int32Array<ArrayBuffer>;
+export interface ScannedBlock {
+  /** The packed summaries of the lines that could be read. */
+  rows: DataView<ArrayBuffer>;
   /** Blank ones included. */
   lines: number;
+  readable: number;
   unreadable: number;
   /** The first few, numbered from the block's start. */
-  examples: Unreadable[];
-  findings: Findings;
+  examples: UnreadableLine[];
+  /** Why the whole file is refused, if it is. */
+  refusal?: Problem;
+  findings: LogFindings;
 }
 
 export const MOST_EXAMPLES = 3;
-export const OVER_LIMIT = `This line is over the limit of ${mebibytes(LIMITS.lineBytes)}.`;
-const NEWLINE = 10;
-/** Only a longer line is worth measuring for depth before it is parsed. */
-const SHORT = 256 * 1024;
 
-function parsed(text: string): Line | undefined {
-  if (text.length > SHORT) {
-    const result = parseJsonLine(text);
-    return 'value' in result ? result.value : undefined;
-  }
-  // Spares the cost of an exception for each line of something that is not JSON at all.
-  if (text.charCodeAt(0) !== 123) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+const TOO_LONG: BadLine = { problem: () => ({ cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) }) };
+const NOT_TEXT: BadLine = { problem: () => ({ cause: message('jsonl.notUtf8') }) };
+
+function doubled(rows: DataView): DataView<ArrayBuffer> {
+  const larger = new Uint8Array(2 * rows.byteLength);
+  larger.set(new Uint8Array(rows.buffer));
+  return new DataView(larger.buffer);
 }
 
-/** In another layout every line is unusual, and the quick reader only costs time. */
-const MOST_MISSES = 50;
-
-let buffer = Buffer.alloc(0);
-
-/** The block's bytes, ending in a line break. They are good until the next call. */
-function load({ fd, start, length }: Block): Buffer {
-  if (buffer.length <= length) buffer = Buffer.allocUnsafeSlow(Math.ceil(length * 1.1) + 1);
-  const read = readSync(fd, buffer, 0, length, start);
-  buffer[read] = NEWLINE;
-  return buffer.subarray(0, buffer[read - 1] === NEWLINE ? read : read + 1);
+/** What spoils one line of JSONL spoils a whole CSV file: it is in another encoding, or its rows cannot be told apart. */
+function csvRefusal(bytes: Buffer, isText: boolean, lines: number): Problem | undefined {
+  if (bytes.length > LIMITS.lineBytes && lines === 1) {
+    const cause = message('logs.rowTooLong', { bytes: LIMITS.lineBytes });
+    return { line: 1, cause, fix: message('logs.lookForOpenQuote') };
+  }
+  // A file that is still being written may end in half a character.
+  return isText || isUtf8(bytes.subarray(0, bytes.lastIndexOf(10) + 1)) ? undefined : NOT_UTF8;
 }
 
-export function scanBlock(reading: Reading, job: ScanJob): Scanned {
-  const bytes = load(job);
+export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
+  const bytes = readAt(job.fd, job.start, job.length);
   const isText = isUtf8(bytes);
-  const reader = new LineReader(reading);
-  const quickReader = new QuickReader(reading, bytes);
-  const row = new Int32Array(QUESTIONS + reading.questions.length);
-  const examples: Unreadable[] = [];
-  let rows = new Int32Array(row.length * 1024);
-  let [filled, lines, unreadable, misses] = [0, 0, 0, 0];
+  const format = formatOf(job.csv);
+  const reader = new LineReader(schema, job.hasOnlyOutcomes);
+  const packing = new SummaryPacking(schema.questions);
 
-  function clear(): void {
-    for (let at = 0; at < row.length; at++) row[at] = 0;
+  function read(start: number, end: number): CallSummary | BadLine | undefined {
+    if (end - start > LIMITS.lineBytes + 1) return TOO_LONG;
+    if (!isText && !isUtf8(bytes.subarray(start, end))) return NOT_TEXT;
+    const line = format.parse(bytes.toString('utf8', start, end));
+    if (!line || 'problem' in line) return line;
+    const summary = reader.read(line, { block: job.number, offset: start, length: end - start });
+    return isMessage(summary) ? { problem: () => ({ cause: summary }) } : summary;
   }
 
-  function keep(start: number, end: number): undefined {
-    row[PLACE] = row[ERROR_PLACE] = job.number;
-    row[PLACE + 1] = row[ERROR_PLACE + 1] = start;
-    row[PLACE + 2] = row[ERROR_PLACE + 2] = end - start;
-    if (filled === rows.length) {
-      const larger = new Int32Array(filled * 4);
-      larger.set(rows);
-      rows = larger;
-    }
-    for (let at = 0; at < row.length; at++) rows[filled++] = row[at]!;
-  }
-
-  /** For a line of no use, gives a way to say why, since only the first few reasons are wanted. */
-  function take(start: number, end: number): (() => Omit<Unreadable, 'line'>) | undefined {
-    if (end - start > LIMITS.lineBytes) return () => ({ cause: OVER_LIMIT });
-    if (!isText && !isUtf8(bytes.subarray(start, end))) return () => ({ cause: 'This is not UTF-8 text.' });
-    // The first line always goes the long way, which notes its keys.
-    if (reading.mappings.length === 0 && lines > 1 && misses < MOST_MISSES + lines / 8) {
-      clear();
-      if (quickReader.read(start, end, row, job.hasOnlyOutcomes)) return keep(start, end);
-      misses++;
-    }
-    const text = bytes.toString('utf8', start, end).trim();
-    if (text === '') return undefined;
-    const line = parsed(text);
-    if (!line) return () => parseJsonLine(text) as Omit<Unreadable, 'line'>;
-    clear();
-    const cause = reader.read(line, text, row, job.hasOnlyOutcomes);
-    return cause === undefined ? keep(start, end) : () => ({ cause });
-  }
-
+  const examples: UnreadableLine[] = [];
+  let rows = new DataView(new ArrayBuffer(1024 * packing.rowBytes));
+  let [lines, readable, unreadable] = [0, 0, 0];
   for (let start = 0; start < bytes.length; ) {
-    const end = bytes.indexOf(NEWLINE, start);
-    lines++;
-    const why = take(start, end);
-    if (why && unreadable++ < MOST_EXAMPLES) examples.push({ line: lines, ...why() });
-    start = end + 1;
+    const end = format.endOfLine(bytes, start) ?? bytes.length;
+    const result = ++lines > job.headerLines ? read(start, end) : undefined;
+    start = end;
+    if (!result) continue;
+    if ('problem' in result) {
+      if (unreadable++ < MOST_EXAMPLES) examples.push({ line: lines, ...result.problem() });
+      continue;
+    }
+    if (readable * packing.rowBytes === rows.byteLength) rows = doubled(rows);
+    packing.pack(result, rows, readable++ * packing.rowBytes);
   }
-  const findings = reader.finish();
-  quickReader.addTo(findings);
-  return { rows: rows.subarray(0, filled), lines, unreadable, examples, findings };
+  rows = new DataView(rows.buffer, 0, readable * packing.rowBytes);
+  const refusal = job.csv && csvRefusal(bytes, isText, lines);
+  return { rows, lines, readable, unreadable, examples, refusal, findings: reader.findings };
 }

@@ -1,26 +1,26 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Reading } from './line-reader.ts';
-import { type ScanJob, type Scanned, scanBlock } from './scan.ts';
+import type { LogSchema } from './line-reader.ts';
+import { type ScanJob, type ScannedBlock, scanBlock } from './scan.ts';
 
 /** Each thread has a heap of its own, and memory is to stay under 300 MB on any machine. */
 const MOST_THREADS = 4;
 /** A smaller log is read sooner than threads start. */
 const WITHOUT_THREADS = 8 * 1024 * 1024;
 
-interface Thread {
+interface ScanThread {
   worker: Worker;
-  waiting: { resolve(scanned: Scanned): void; reject(error: unknown): void }[];
+  waiting: { resolve(scanned: ScannedBlock): void; reject(error: unknown): void }[];
 }
 
-function startThread(reading: Reading): Thread {
+function startThread(schema: LogSchema): ScanThread {
   const worker = new Worker(new URL('scan-worker.cjs', import.meta.url), {
-    workerData: reading,
+    workerData: schema,
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
     execArgv: [],
   });
-  const waiting: Thread['waiting'] = [];
-  worker.on('message', (scanned: Scanned) => waiting.shift()!.resolve(scanned));
+  const waiting: ScanThread['waiting'] = [];
+  worker.on('message', (scanned: ScannedBlock) => waiting.shift()?.resolve(scanned));
   worker.on('error', (error) => {
     for (const { reject } of waiting.splice(0)) reject(error);
   });
@@ -30,22 +30,22 @@ function startThread(reading: Reading): Thread {
 /** Scans blocks, on several threads once the log turns out to be large. */
 export class Scanners {
   /** How many blocks to have under way, so that no thread waits. */
-  readonly appetite: number;
+  readonly mostUnderWay: number;
   readonly #size = Math.min(MOST_THREADS, availableParallelism());
-  readonly #reading: Reading;
-  #threads: Thread[] = [];
+  readonly #schema: LogSchema;
+  #threads: ScanThread[] = [];
   #bytes = 0;
 
-  constructor(reading: Reading) {
-    this.#reading = reading;
-    this.appetite = this.#size * 4;
+  constructor(schema: LogSchema) {
+    this.#schema = schema;
+    this.mostUnderWay = this.#size * 4;
   }
 
   /** `bytesAhead` is how much of the log is known to follow. */
-  async scan(job: ScanJob, bytesAhead: number): Promise<Scanned> {
+  async scan(job: ScanJob, bytesAhead: number): Promise<ScannedBlock> {
     this.#bytes += job.length;
-    if (this.#size < 2 || this.#bytes + bytesAhead < WITHOUT_THREADS) return scanBlock(this.#reading, job);
-    while (this.#threads.length < this.#size) this.#threads.push(startThread(this.#reading));
+    if (this.#size < 2 || this.#bytes + bytesAhead < WITHOUT_THREADS) return scanBlock(this.#schema, job);
+    while (this.#threads.length < this.#size) this.#threads.push(startThread(this.#schema));
     const idlest = this.#threads.reduce((best, each) => (each.waiting.length < best.waiting.length ? each : best));
     return new Promise((resolve, reject) => {
       idlest.waiting.push({ resolve, reject });

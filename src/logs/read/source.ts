@@ -1,30 +1,26 @@
-import { closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, createReadStream, fstatSync, openSync } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { message, type Problem } from '../../model/message.ts';
 import { fileError } from '../../suite/files.ts';
-import { InputError } from '../../suite/problems.ts';
-import type { Mapping } from './layout.ts';
-import type { Unreadable } from './scan.ts';
-import type { Spool } from './spool.ts';
+import { InputError, PIPED_FILE } from '../../suite/problems.ts';
+import { isObject } from '../../text/json-text.ts';
+import { readAt, type Spool } from './spool.ts';
 
 export const STANDARD_INPUT = '-';
 
-export const logName = (file: string): string => (file === STANDARD_INPUT ? 'standard input' : file);
+export const logName = (file: string): string => (file === STANDARD_INPUT ? PIPED_FILE : file);
 
-/** A log as UTF-8 JSONL in an open file: the log itself if it is that already, or else a copy in the spool. */
-export interface Source {
+/** A log as UTF-8 in an open file: the log itself if it is that already, or else a copy in the spool. */
+export interface LogSource {
   fd: number;
   start: number;
-  /** Where it ends so far; a copy grows as the log is read. */
+  /** Where it ends so far. A copy grows as the log is read. */
   ends: AsyncIterable<number> | Iterable<number>;
+  /** Its first bytes, which show its format. */
+  head: Buffer;
   isCopy: boolean;
-}
-
-export interface Opening {
-  mappings: readonly Mapping[];
-  spool: Spool;
-  refuse(unreadable: Unreadable): void;
 }
 
 type Chunks = AsyncIterable<Buffer>;
@@ -34,13 +30,21 @@ const CHUNK = 256 * 1024;
 
 const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
 const hasOnlyReturns = (head: Buffer): boolean => !head.includes(10) && head.subarray(0, -2).includes(13);
-const isPlain = (head: Buffer): boolean => /^\s*(\{|$)/.test(head.toString()) && !hasOnlyReturns(head);
+const needsDecoding = (head: Buffer): boolean => (getBOMEncoding(head) ?? 'utf-8') !== 'utf-8' || hasOnlyReturns(head);
 
-const OTHER_FORMATS: [start: string, name: string, fix: string][] = [
-  ['50415231', 'Parquet', 'Export it to standard input with DuckDB, as docs/shadow-logs.md shows.'],
-  ['504b0304', 'a ZIP archive or a spreadsheet', 'Unpack it or save it as CSV. `jevreg import` reads labelled sheets.'],
-  ['28b52ffd', 'compressed with zstd', 'Pipe it in: zstd -dc FILE | jevreg sample -'],
-];
+/** By their first four bytes. */
+const OTHER_FORMATS: Record<string, Problem> = {
+  '50415231': { cause: message('logs.isParquet'), fix: message('logs.useDuckDb') },
+  '504b0304': { cause: message('logs.isZip'), fix: message('logs.unpackZip') },
+  '28b52ffd': { cause: message('logs.isZstd'), fix: message('logs.pipeZstd') },
+};
+
+function refuseOtherFormats(head: Buffer, file: string): void {
+  const problem = OTHER_FORMATS[head.toString('hex', 0, 4)];
+  if (problem) throw new InputError({ file, ...problem });
+}
+
+export const NOT_UTF8: Problem = { cause: message('logs.notUtf8'), fix: message('logs.convertToUtf8') };
 
 async function peek(chunks: Chunks): Promise<[head: Buffer, all: Chunks]> {
   const iterator = chunks[Symbol.asyncIterator]();
@@ -63,66 +67,59 @@ function unzipped(chunks: Chunks): Chunks {
   return pipeline(Readable.from(chunks, { objectMode: false }), gunzip, () => {});
 }
 
-async function* decoded(chunks: Chunks, head: Buffer): AsyncGenerator<string> {
+async function* asUtf8(chunks: Chunks, head: Buffer): Chunks {
   const decoder = new TextDecoder(getBOMEncoding(head) ?? 'utf-8', { fatal: true });
   const isOldMac = hasOnlyReturns(head);
   for await (const chunk of chunks) {
     const text = decoder.decode(chunk, { stream: true });
-    yield isOldMac ? text.replaceAll('\r', '\n') : text;
+    yield Buffer.from(isOldMac ? text.replaceAll('\r', '\n') : text);
   }
 }
 
-async function* asJsonLines(file: string, raw: Chunks, opening: Opening): AsyncGenerator<Buffer | string> {
+function explained(error: unknown, file: string): unknown {
+  const code = isObject(error) ? String(error.code) : '';
+  if (code.startsWith('Z_'))
+    return new InputError({ file, cause: message('logs.damagedGzip'), fix: message('logs.copyAgain') });
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return new InputError({ file, ...NOT_UTF8 });
+  return isObject(error) && error.syscall ? fileError(error, file) : error;
+}
+
+async function copied(raw: Chunks, file: string, spool: Spool): Promise<LogSource> {
   let [head, chunks] = await peek(raw);
   if (isGzip(head)) [head, chunks] = await peek(unzipped(chunks));
-  if (isPlain(head)) return yield* chunks;
-  const [, name, fix] = OTHER_FORMATS.find(([start]) => head.toString('hex', 0, 4) === start) ?? [];
-  if (name) throw new InputError({ file, cause: `This is ${name}, not JSONL or CSV.`, fix });
-  const encoding = getBOMEncoding(head);
-  const start = new TextDecoder(encoding ?? 'utf-8').decode(head).replace(/\r\n?/g, '\n');
-  const { findHeader, tableLines } = await import('./table.ts');
-  // A log that was cut from a longer one starts in mid-line.
-  const header = /^(.*\n)?\s*\{"/.test(start) ? undefined : findHeader(start, opening.mappings);
-  if (header) yield* tableLines(decoded(chunks, head), { ...opening, file, header });
-  else yield* encoding || hasOnlyReturns(head) ? decoded(chunks, head) : chunks;
-}
-
-function explained(error: unknown, file: string): unknown {
-  const { code = '', syscall } = error as NodeJS.ErrnoException;
-  if (code.startsWith('Z_')) return new InputError({ file, cause: 'The gzip data is damaged.', fix: 'Copy it again.' });
-  if (code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') return syscall ? fileError(error, file) : error;
-  const fix = 'Save it as UTF-8, or pipe it in: iconv -f gb18030 -t utf-8 FILE | jevreg sample -';
-  return new InputError({ file, cause: 'The file is not valid UTF-8 text.', fix });
-}
-
-function copied(file: string, raw: Chunks, opening: Opening): Source {
-  const { spool } = opening;
+  refuseOtherFormats(head, file);
+  if (needsDecoding(head)) [head, chunks] = await peek(asUtf8(chunks, head));
   async function* ends(): AsyncGenerator<number> {
     try {
-      for await (const piece of asJsonLines(file, raw, opening)) {
-        spool.append(typeof piece === 'string' ? Buffer.from(piece) : piece);
+      for await (const chunk of chunks) {
+        spool.append(chunk);
         yield spool.size;
       }
     } catch (error) {
       throw explained(error, file);
     }
   }
-  return { fd: spool.fd, start: spool.size, ends: ends(), isCopy: true };
+  return { fd: spool.fd, start: spool.size, ends: ends(), head, isCopy: true };
 }
 
-export function openSource(file: string, opening: Opening): Source {
-  if (file === STANDARD_INPUT) return copied(logName(file), process.stdin, opening);
+/** The caller closes `fd`, unless it is a copy's. */
+export async function openSource(file: string, spool: Spool): Promise<LogSource> {
   let fd: number | undefined;
   try {
+    if (file === STANDARD_INPUT) return await copied(process.stdin, logName(file), spool);
     fd = openSync(file, 'r');
     const stats = fstatSync(fd);
-    const head = Buffer.alloc(HEAD);
-    if (stats.isFile() && isPlain(head.subarray(0, readSync(fd, head, 0, HEAD, 0)))) {
-      return { fd, start: 0, ends: [stats.size], isCopy: false };
+    const head = stats.isFile() ? readAt(fd, 0, HEAD) : undefined;
+    if (head && !isGzip(head) && !needsDecoding(head)) {
+      refuseOtherFormats(head, file);
+      return { fd, start: 0, ends: [stats.size], head, isCopy: false };
     }
-    return copied(file, createReadStream(file, { fd, highWaterMark: CHUNK }), opening);
+    const stream = createReadStream(file, { fd, highWaterMark: CHUNK });
+    // The stream closes the file from here on.
+    fd = undefined;
+    return await copied(stream, file, spool);
   } catch (error) {
     if (fd !== undefined) closeSync(fd);
-    throw explained(error, file);
+    throw explained(error, logName(file));
   }
 }

@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
+import { closeSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError, scratchDir, scratchPath } from '../../suite/files.ts';
+
+/** Fewer bytes come back if the file ends first. */
+export function readAt(fd: number, start: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
+}
 
 /** Room on disk for what does not fit in memory. The file has no name, so not even SIGKILL leaves it behind. */
 export class Spool {

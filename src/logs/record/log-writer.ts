@@ -1,5 +1,6 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { RecorderWords } from './exchange.ts';
 
 /** Past this, a stalled disk costs lines of the log, not the service's memory. */
 const MOST_WAITING = 64 * 1024 * 1024;
@@ -22,11 +23,15 @@ async function append(file: string, lines: string): Promise<void> {
 }
 
 /** Gives a function that appends a line in the background. Its promise settles when the write is over, and never rejects. */
-export function createLogWriter(file: string, report: (error: unknown) => void): (line: string) => Promise<void> {
+export function createLogWriter(
+  file: string,
+  report: (error: unknown) => void,
+  words: RecorderWords,
+): (line: string) => Promise<void> {
   let waiting = '';
   let written = Promise.resolve();
   return async (line) => {
-    if (waiting.length > MOST_WAITING) return report(new Error('The disk is not keeping up, so a line was dropped.'));
+    if (waiting.length > MOST_WAITING) return report(new Error(words('recorder.diskTooSlow')));
     if (waiting === '') {
       written = written.then(() => {
         const lines = waiting;

@@ -2,8 +2,20 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { types } from 'node:util';
+import { translatorOf } from '../../messages/entry.ts';
+import { RECORDER } from '../../messages/recorder.ts';
+import type { Language } from '../../model/message.ts';
 import { caseLine } from '../../suite/case-lines.ts';
-import { copyRequest, type FetchInput, failure, readRequest, readResponse, type Sent, withoutKey } from './exchange.ts';
+import {
+  copyRequest,
+  type FetchInput,
+  failedCall,
+  readRequest,
+  readResponse,
+  type SentRequest,
+  withoutKey,
+} from './exchange.ts';
 import { createLogWriter } from './log-writer.ts';
 
 export type CallId = string | number | bigint;
@@ -15,6 +27,8 @@ export interface RecorderOptions {
   fetch?(input: FetchInput, init?: RequestInit): Promise<Response>;
   /** Told whenever a line is lost. Default: one process warning. */
   onError?(error: Error): void;
+  /** The language of that warning, and of the `error` of a failed call. Default: English. */
+  lang?: Language;
 }
 
 /** Nothing here throws or rejects because of the log. */
@@ -34,23 +48,25 @@ export interface Recorder {
 /** Appends each call to Jev to a shadow log, for `jevreg sample`. */
 export function createRecorder(options: RecorderOptions): Recorder {
   const file = resolve(options.file);
+  const words = translatorOf(RECORDER, options.lang ?? 'en');
   const currentId = new AsyncLocalStorage<CallId>();
   const unfinished = new Set<Promise<void>>();
   /** Some versions of Node cancel a response's body when its clone is collected. */
   const clones = new WeakMap<Response, Response>();
   let hasWarned = false;
 
-  function report(error: unknown): void {
+  function report(thrown: unknown): void {
     try {
-      if (options.onError) Promise.resolve(options.onError(error as Error)).catch(() => {});
-      else if (!hasWarned) process.emitWarning(`jevreg could not record to ${file}: ${(error as Error).message}`);
+      const error = types.isNativeError(thrown) ? thrown : new Error(String(thrown));
+      if (options.onError) Promise.resolve(options.onError(error)).catch(() => {});
+      else if (!hasWarned) process.emitWarning(words('recorder.couldNotRecord', { file, cause: error.message }));
       hasWarned = true;
     } catch {
       // A fault in the handler must not reach the production call either.
     }
   }
 
-  const append = createLogWriter(file, report);
+  const append = createLogWriter(file, report, words);
 
   function inBackground(work: () => Promise<void>): void {
     const done: Promise<void> = work()
@@ -59,15 +75,19 @@ export function createRecorder(options: RecorderOptions): Recorder {
     unfinished.add(done);
   }
 
-  function record(sent: Sent, reply: Promise<Response>): void {
+  function record(sent: SentRequest, reply: Promise<Response>): void {
     const time = JSON.stringify(new Date());
     const ownId = currentId.getStore();
     inBackground(async () => {
       const ending = await reply
-        .then((response) => readResponse(clones.set(response, response.clone()).get(response)!))
-        .catch(failure);
+        .then((response) => {
+          const clone = response.clone();
+          clones.set(response, clone);
+          return readResponse(clone, words);
+        })
+        .catch((error) => failedCall(error, words));
       await setImmediate();
-      const request = await readRequest(sent);
+      const request = await readRequest(sent, words);
       if (!request) return;
       const line = caseLine({
         id: JSON.stringify(String(ownId ?? ending.requestId ?? randomUUID())),
@@ -88,7 +108,7 @@ export function createRecorder(options: RecorderOptions): Recorder {
 
   return {
     async fetch(input, init) {
-      let sent: Sent | undefined;
+      let sent: SentRequest | undefined;
       try {
         sent = copyRequest(input, init);
       } catch {

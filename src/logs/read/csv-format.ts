@@ -1,0 +1,87 @@
+import { message } from '../../model/message.ts';
+import { InputError } from '../../suite/problems.ts';
+import { type CsvDialect, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
+import { type Header, holdsData, overflows } from '../../text/grid.ts';
+import { compact, type JsonText, objectText } from '../../text/json-text.ts';
+import { groupBy } from '../../text/lists.ts';
+import { fold } from '../../text/strings.ts';
+import type { LogFormat } from './formats.ts';
+import { type LogLine, unwrapped } from './layout.ts';
+import type { LogMapping } from './mappings.ts';
+
+const OWN_COLUMN = /^(?:(id|time|model|error|request|response|state|answers|actual)|(state|answers|actual)\.(.+))$/i;
+
+/** The column `actual.route` has the key `actual` and the part `route`. */
+interface LogColumn {
+  at: number;
+  key: string;
+  part: string | undefined;
+}
+
+/** All that it takes to read the rows of a CSV log. */
+export interface CsvColumns {
+  dialect: CsvDialect;
+  header: Header;
+  columns: LogColumn[];
+}
+
+/** Undefined for JSONL, and if no row near the top names a field of a log. */
+export function findColumns(top: string, file: string, mappings: readonly LogMapping[]): CsvColumns | undefined {
+  // A log that was cut from a longer one starts in mid-line.
+  if (/^\s*\{|^[^\n]*\n\s*\{"/.test(top)) return undefined;
+  const isKnown = (name: string): boolean =>
+    OWN_COLUMN.test(name) || mappings.some(({ path }) => path.some(({ key }) => key === name));
+  const { dialect, header } = findDialect(top.replace(/^\ufeff/, ''), (cell) => isKnown(cell.trim()));
+  if (!header?.known) return undefined;
+  const names = header.names.map((name) => name.trim());
+  const name = names.find((each, at) => each !== '' && names.indexOf(each) < at);
+  if (name) throw new InputError({ file, cause: message('logs.twoColumns', { name }), fix: message('logs.renameOne') });
+  const columns = names.map((name, at) => {
+    const isMapped = mappings.some(({ written }) => written === name);
+    const [, whole, parent, part] = (!isMapped && OWN_COLUMN.exec(name)) || [];
+    return { at, key: fold(whole ?? parent ?? '') || name, part };
+  });
+  return { dialect, header, columns };
+}
+
+const cellText = (cell: string): JsonText =>
+  typeof unwrapped(cell) === 'object' ? compact(cell) : JSON.stringify(cell);
+
+/** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
+export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
+  const parseCsv = csvParser(dialect, 1);
+  const wholes = columns.filter(({ part }) => part === undefined);
+  const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
+  const byParent = [...groupBy(parts, ({ parent }) => parent)];
+
+  function lineOf<T>(cells: string[], read: (cell: string) => T, join: (fields: [string, T][]) => T): [string, T][] {
+    const filled = (some: readonly { at: number; key: string }[]): [string, T][] => {
+      const fields: [string, T][] = [];
+      for (const { at, key } of some) if (cells[at]) fields.push([key, read(cells[at])]);
+      return fields;
+    };
+    const fields = filled(wholes);
+    for (const [parent, own] of byParent) {
+      const given = filled(own);
+      if (given.length > 0) fields.push([parent, join(given)]);
+    }
+    return fields;
+  }
+
+  return {
+    endOfLine: (bytes, start) => endOfCsvRow(bytes, start, dialect),
+    parse(text) {
+      const { rows, misquoted } = parseCsv(text);
+      const [cells = []] = rows;
+      if (!holdsData(cells, header)) return undefined;
+      if (misquoted !== undefined) return { problem: () => ({ cause: message('logs.misquotedRow') }) };
+      const isTorn = cells.length < columns.length && !/[\r\n]$/.test(text);
+      if (isTorn || overflows(cells, header))
+        return {
+          problem: () => ({ cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) }),
+        };
+      const value: LogLine = Object.fromEntries(lineOf(cells, unwrapped, Object.fromEntries));
+      return { value, text: () => objectText(new Map(lineOf(cells, cellText, objectText))) };
+    },
+  };
+}
