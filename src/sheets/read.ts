@@ -1,8 +1,8 @@
 import { decodeText, readBytes } from '../suite/files.ts';
 import { LIMITS, mebibytes } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
+import type { IsHeaderWord } from '../text/grid.ts';
 import { quote } from '../text/strings.ts';
-import type { IsHeaderWord } from './grid.ts';
 import type { Sheet } from './sheet.ts';
 
 export interface SheetReading {
