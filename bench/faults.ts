@@ -14,14 +14,14 @@ export interface FaultCounts {
   runs: number;
   faultsInjected: number;
   kindsInjected: number;
-  /** Runs that met only passing faults, and runs that met one that lasted. */
-  passingRuns: number;
+  /** Runs that met only transient faults, and runs that met one that lasted. */
+  transientRuns: number;
   lastingRuns: number;
   /** Green or archived, though the suite is red or a fault lasted. */
   falseGreens: number[];
   /** A later run against a healthy server did not give the true report. */
   poisonedCaches: number[];
-  /** Only passing faults, and yet not the true report. */
+  /** Only transient faults, and yet not the true report. */
   notSurvived: number[];
   /** A request followed a redirect to another origin. */
   strayRequests: number[];
@@ -91,7 +91,7 @@ export async function benchFaults(runs = 1000, atOnce = 20): Promise<FaultCounts
     runs,
     faultsInjected: injected.length,
     kindsInjected: new Set(injected).size,
-    passingRuns: results.filter((result) => !result.hasLasted && result.injected.length > 0).length,
+    transientRuns: results.filter((result) => !result.hasLasted && result.injected.length > 0).length,
     lastingRuns: seedsWith('hasLasted').length,
     falseGreens: seedsWith('falseGreens'),
     poisonedCaches: seedsWith('poisonedCaches'),

@@ -5,7 +5,7 @@ import stringWidth from 'fast-string-width';
 import { describe, expect, test } from 'vitest';
 import { filesIn, healthy, reasonsOf, service, ticketSuite } from './support/asking.ts';
 import { CLI, cleanEnv, jevreg, jevregJson } from './support/cli.ts';
-import { ONE_CASE, PASSING, STOPPING } from './support/faults.ts';
+import { ONE_CASE, STOPPING, TRANSIENT } from './support/faults.ts';
 import { send, wireReply } from './support/server.ts';
 
 const KEY = `sk-live/${'a1B2'.repeat(20)}`;
@@ -104,9 +104,9 @@ describe('a refusal', () => {
   });
 });
 
-describe('a passing fault', () => {
+describe('a transient fault', () => {
   test('of any kind is tried again', async () => {
-    const faults = Object.values(PASSING);
+    const faults = Object.values(TRANSIENT);
     const hit = new Set();
     const handler = (request, response) => {
       const { n } = request.body.state;
@@ -130,7 +130,7 @@ describe('a passing fault', () => {
     ['all-zero distributions', 'add up to 0.00'],
   ])('that lasts (%s) is named when the retries run out', async ([name, words]) => {
     const settings = { retries: 1, timeout: words.startsWith('No reply') ? 0.3 : 20 };
-    const report = await checkWith((...given) => inject(PASSING[name], ...given), settings, 1);
+    const report = await checkWith((...given) => inject(TRANSIENT[name], ...given), settings, 1);
     expect(report).toMatchObject({ code: 3, verdict: 'incomplete', requests: 2 });
     expect(reasonsOf(report)).toContain(words);
   });
@@ -285,4 +285,15 @@ describe('progress', () => {
     expect(frames.filter((frame) => stringWidth(frame) >= 70 || /\p{Cc}/u.test(frame))).toEqual([]);
     expect(frames.at(-1)).toBe('');
   });
+});
+
+test.for([
+  [(_, response) => send(response, 401, { detail: 'Bad key' }), '密钥错误或缺失（HTTP 401，服务返回 `Bad key`）。'],
+  [(_, response) => send(response, 413, ''), '`state` 太长（HTTP 413）。'],
+  [(_, response) => void response.destroy(), '连接失败：连接被重置（ECONNRESET）。'],
+  [(_, response) => send(response, 429, {}, { 'retry-after': '3600' }), '触发了限流（HTTP 429）。它要求等待 3600 秒。'],
+])('a failure is told in Chinese: %$', async ([handler, said]) => {
+  const dir = ticketSuite({ baseUrl: (await service(handler)).url, retries: 0 }, 1);
+  const { stdout } = await jevreg(dir, ['check', '--lang', 'zh']);
+  expect(stdout.replace(/\s/g, '')).toContain(said.replace(/\s/g, ''));
 });

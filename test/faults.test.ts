@@ -6,10 +6,10 @@ import { folder, write } from './support/folder.ts';
 import { SCENARIOS } from './support/known-verdicts.ts';
 import { send } from './support/server.ts';
 
-test('under seeded faults, no run is falsely green, none poisons the cache, and passing faults are survived', async () => {
+test('under seeded faults, no run is falsely green, none poisons the cache, and transient faults are survived', async () => {
   const counts = await benchFaults(72);
   expect(counts).toMatchObject({ falseGreens: [], poisonedCaches: [], notSurvived: [], strayRequests: [] });
-  expect(Math.min(counts.passingRuns, counts.lastingRuns, counts.kindsInjected)).toBeGreaterThan(15);
+  expect(Math.min(counts.transientRuns, counts.lastingRuns, counts.kindsInjected)).toBeGreaterThan(15);
 });
 
 test("a baseline's model that goes in mid-run leaves the run incomplete, not green", async () => {

@@ -8,6 +8,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { healthy, reasonsOf, service, ticketSuite } from './support/asking.ts';
 import { jevreg, jevregJson } from './support/cli.ts';
 import { folder, read } from './support/folder.ts';
+import { withLibrary } from './support/library.ts';
 import { send } from './support/server.ts';
 
 const HOST = 'jev.invalid';
@@ -121,4 +122,12 @@ test('with no key and no address, nothing is sent', async () => {
   expect(report).toMatchObject({ code: 3, verdict: 'incomplete', requests: 0 });
   expect(reasonsOf(report)).toContain('Set TYPESAFE_API_KEY');
   expect(tunnels).toEqual([]);
+});
+
+test('two suites that are checked at once each use the proxy in their own .env', async () => {
+  const proxies = [await proxy(403), await proxy(403)];
+  const dirs = proxies.map(({ address }) => ticketSuite({ baseUrl }, 1, { '.env': `HTTPS_PROXY=http://${address}` }));
+  const script = `await Promise.all(${JSON.stringify(dirs)}.map((dir) => jevreg.check(dir)));`;
+  await withLibrary(script, { ...proxies[0].env, HTTPS_PROXY: '' });
+  expect(proxies.map(({ tunnels }) => tunnels.length)).toEqual([1, 1]);
 });

@@ -1,8 +1,10 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { InputError, loadSuite } from '../dist/index.js';
 import { jevreg, jevregJson, ROOT } from './support/cli.ts';
 import { deskQuestions, openDesk } from './support/desk.ts';
-import { folder, write } from './support/folder.ts';
+import { folder, read, write } from './support/folder.ts';
+import { withLibrary } from './support/library.ts';
 
 const LINE =
   '{"id":"17","state":{"b":"发票","2":12345678901234567890},"labels":{"route":"billing","urgent":1,"anger":2}}';
@@ -203,6 +205,61 @@ test.each(
   ].map(([question, message]) => [message, question]),
 )('questions are refused with %s', async (message, q) => {
   expect(await problemsOf({ 'questions.json': { q }, 'cases.jsonl': '' })).toMatch(message);
+});
+
+test('two modules that load at once leave the console and the exit code alone', async () => {
+  const slow = (ms) =>
+    `await new Promise((done) => setTimeout(done, ${ms}));\nconsole.log('loaded');\nexport default {};`;
+  // The first to start is the first to end, so neither can simply put back what it found.
+  const dirs = [0, 200].map((ms) => suiteOf({ 'jevreg.ts': slow(ms) }));
+  const script = `await Promise.all(${JSON.stringify(dirs)}.map((dir) => jevreg.loadSuite(dir)));
+console.log('mine', process.listenerCount('exit') - listeners);`;
+  expect(await withLibrary(`const listeners = process.listenerCount('exit');\n${script}`)).toEqual({
+    code: 0,
+    stdout: 'mine 0\n',
+    stderr: 'loaded\nloaded\n',
+  });
+});
+
+test('a baseline that is edited after a check has verified it is still refused', async () => {
+  const dir = suiteOf({ 'jevreg.yaml': 'model: offline' });
+  await jevreg(dir, ['accept']);
+  write(dir, { 'cases.jsonl': `${LINE}\n${LINE.replace('17', '18')}` });
+  await jevreg(dir, ['accept', '--force', '--reason', 'more cases']);
+  expect((await jevreg(dir, ['check'])).code).toBe(0);
+  const [oldest] = readdirSync(`${dir}/baselines`).map((name) => `baselines/${name}`);
+  write(dir, { [oldest]: read(dir, oldest).replace('"17"', '"71"') });
+  expect(await jevreg(dir, ['check'])).toMatchObject({ code: 2, stderr: expect.stringContaining('is damaged') });
+});
+
+describe('in Chinese', () => {
+  const ENGLISH_SENTENCE = /[a-z]+ [a-z]+ [a-z]+/i;
+  test.each([
+    ['cases.jsonl', '{"id": 3, "state": "x"', '这不是合法的 JSON'],
+    ['cases.jsonl', LINE.replace('billing', 'biling'), '"biling" 不是问题 "route" 的标签。是不是想写 "billing"？'],
+    ['jevreg.yaml', 'questions:\n\troute: {}', 'jevreg.yaml:2: 这不是合法的 YAML：不能用 Tab 缩进。'],
+    ['jevreg.json', '{"rate": 1 "price": 1}', '这不是合法的 JSON：缺少逗号。'],
+    ['jevreg.yaml', 'concurrency: 0', 'concurrency 的值是 0。它必须是 1 到 1024 之间的整数。'],
+    ['jevreg.yaml', '$schema: 1', '它必须是一个 URL。'],
+    ['jevreg.yaml', 'language: fr', '它只能是 en 或 zh。'],
+    ['jevreg.yaml', `questionsFile: ${'q'.repeat(300)}.json`, '文件名太长（ENAMETOOLONG）。'],
+    ['jevreg.ts', 'export default {\n  q: ,\n};', 'jevreg.ts:2: 模块加载失败：代码有语法错误。'],
+    ['jevreg.ts', "import './missing.ts';", '找不到它导入的 "./missing.ts"。'],
+    ['jevreg.ts', 'export default { rate: 1n };', '导出的内容无法转成 JSON'],
+    ['jevreg.ts', 'process.exit(0);', '模块在加载时结束了进程。'],
+    ['questions.json', '{"route": {"type": "score", "criteria": ["a"]}}', '这里有 1 个。'],
+  ])('%s: %j is refused with no English', async (name, text, said) => {
+    const { code, stderr } = await jevreg(suiteOf({ [name]: text }), ['check'], { env: { LANG: 'zh_CN.UTF-8' } });
+    expect([code, stderr]).toEqual([2, expect.stringContaining(said)]);
+    expect(stderr).not.toMatch(ENGLISH_SENTENCE);
+  });
+
+  test.each([
+    [{ 'jevreg.yaml': 'language: zh\ntolerence: 1' }, '没有 "tolerence" 这个配置项。'],
+    [{ 'jevreg.yaml': 'language: zh\nquestionsFile: q.ts', 'q.ts': 'process.exit(0);' }, '模块在加载时结束了进程。'],
+  ])('the setting counts even when the suite does not load: %j', async (files, said) => {
+    expect((await jevreg(suiteOf(files), ['check'])).stderr).toContain(said);
+  });
 });
 
 test('two questions files, and a suite with no case to judge, are bad input', async () => {

@@ -1,11 +1,10 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
-import { getProxyForUrl } from 'proxy-from-env';
 import { isMessage, message } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject } from '../text/json-text.ts';
 import { type HttpResponse, parseOrNothing, readRefusal } from './refusals.ts';
-import { isLoopback, lacksKey, PATH, type Service } from './service.ts';
+import { lacksKey, PATH, type Service } from './service.ts';
 import {
   type Failure,
   isFailure,
@@ -25,11 +24,7 @@ function checkKey(key: string | undefined): void {
   throw new InputError({ cause: message('service.malformedKey'), fix: message('service.copyKey') });
 }
 
-async function proxyAgent(url: URL): Promise<Agent | undefined> {
-  const found = isLoopback(url.href) ? '' : getProxyForUrl(url.href);
-  if (found === '') return undefined;
-  // The library puts https:// before a bare HOST:PORT, which curl and everyone else take to mean http://.
-  const proxy = Object.values(process.env).includes(found) ? found : found.replace(/^https:/, 'http:');
+async function proxyAgent(proxy: string): Promise<Agent> {
   if (!/^https?:$/.test(URL.parse(proxy)?.protocol ?? '')) {
     throw new InputError({ cause: message('proxy.badUrl'), fix: message('proxy.writeUrl') });
   }
@@ -80,7 +75,7 @@ export async function httpTransport(service: Service): Promise<Transport> {
   const home = new URL(endpoint + PATH);
   const http =
     home.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
-  const proxy = await proxyAgent(home);
+  const proxy = service.proxy === undefined ? undefined : await proxyAgent(service.proxy);
   const agent = proxy ?? new http.Agent({ keepAlive: true, maxFreeSockets: 1024, timeout: 4000 });
   const headers: OutgoingHttpHeaders = {
     'content-type': 'application/json',

@@ -27,7 +27,7 @@ const isRefused = (request: SentRequest): boolean => request.isRefused;
 const refusals = (requests: readonly SentRequest[]): number => requests.filter(isRefused).length;
 
 /** What was going on around one refusal. */
-interface Traffic {
+interface RefusalContext {
   /** The first of this run of refusals, and how many there have been. */
   first: SentRequest;
   inARow: number;
@@ -41,7 +41,7 @@ interface Traffic {
   isBlocked: boolean;
 }
 
-function trafficAround(refused: SentRequest, sent: readonly SentRequest[]): Traffic {
+function contextOf(refused: SentRequest, sent: readonly SentRequest[]): RefusalContext {
   const at = sent.lastIndexOf(refused);
   const earlier = sent.slice(0, at);
   const before = earlier.slice(0, earlier.findLastIndex((request) => !request.isRefused) + 1);
@@ -82,15 +82,15 @@ export class RateLimit {
 
   /** `sent` holds the last few seconds' requests, `refused` among them. Gives the time at which to go on. */
   learn(refused: SentRequest, sent: readonly SentRequest[], now: number, waitMs: number): number {
-    const traffic = trafficAround(refused, sent);
-    const { first, admitted, isBlocked, isWholeSecond } = traffic;
+    const context = contextOf(refused, sent);
+    const { first, admitted, isBlocked, isWholeSecond } = context;
     // A block that outlasts the second comes from another kind of limit, such as per minute. Only waiting helps.
     if (isBlocked && (admitted === 0 || refused.sentAt - first.sentAt > 900)) return now + waitMs;
     // So long a run of successes means that the random refusals have ended.
-    if ((1 - this.#randomShare) ** traffic.successesSinceRefusal < UNLIKELY) this.#randomShare = 0;
-    const saysNothing = this.#couldBeRandom(traffic) || !isWholeSecond || admitted === 0;
+    if ((1 - this.#randomShare) ** context.successesSinceRefusal < UNLIKELY) this.#randomShare = 0;
+    const saysNothing = this.#couldBeRandom(context) || !isWholeSecond || admitted === 0;
     if (saysNothing && !isBlocked) return now;
-    if (this.#countSlowdown(traffic, now) < MOST_SLOWDOWNS) return this.#slowDown(refused, traffic, now);
+    if (this.#countSlowdown(context, now) < MOST_SLOWDOWNS) return this.#slowDown(refused, context, now);
     // Slowing has not helped, so expect this share of refusals from now on, and speed up again.
     this.#randomShare = refusals(sent) / sent.length;
     this.#slowdowns = 0;
@@ -100,13 +100,13 @@ export class RateLimit {
   }
 
   /** Whether the last second's refusals are within four standard deviations of those that come at any pace. */
-  #couldBeRandom({ second }: Traffic): boolean {
+  #couldBeRandom({ second }: RefusalContext): boolean {
     const expected = this.#randomShare * (second.length + 1);
     return refusals(second) + 1 <= expected + 4 * Math.sqrt(expected);
   }
 
   /** Counts at most one a second, and starts again at any sign of a real limit. */
-  #countSlowdown({ isBlocked, successesSinceRefusal }: Traffic, now: number): number {
+  #countSlowdown({ isBlocked, successesSinceRefusal }: RefusalContext, now: number): number {
     const isFoundAgain = this.rate(now) * MARGIN > this.#rate && successesSinceRefusal >= QUIET_RUN;
     if (isBlocked || isFoundAgain) this.#slowdowns = 0;
     if (!isBlocked && now - this.#slowedAt >= 1000) {
@@ -116,8 +116,8 @@ export class RateLimit {
     return this.#slowdowns;
   }
 
-  #slowDown(refused: SentRequest, traffic: Traffic, now: number): number {
-    const { first, inARow, admitted, isBlocked, isWholeSecond, secondStart } = traffic;
+  #slowDown(refused: SentRequest, context: RefusalContext, now: number): number {
+    const { first, inARow, admitted, isBlocked, isWholeSecond, secondStart } = context;
     // Each refusal in a row shows the pace to be one request too high.
     const lowered = Math.max(first.rate - inARow, first.rate * MARGIN ** Math.min(inARow, 2 * BLOCK_REFUSALS));
     this.#rate = Math.min(this.rate(now), lowered, admitted * MARGIN);

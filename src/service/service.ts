@@ -1,3 +1,4 @@
+import { getProxyForUrl } from 'proxy-from-env';
 import { message } from '../model/message.ts';
 import { OFFLINE_ENDPOINT, OFFLINE_MODEL } from '../model/run.ts';
 import { variable } from '../suite/environment.ts';
@@ -12,6 +13,8 @@ export const PATH = '/v1/systemone';
 export interface Service {
   endpoint: string;
   key: string | undefined;
+  /** Read with the key, because the next suite that is loaded replaces what `.env` set. */
+  proxy: string | undefined;
   model: string;
   concurrency: number;
   /** Requests a second. */
@@ -46,6 +49,13 @@ function endpointOf(settings: Settings, file: string | undefined): string {
   return url.origin + url.pathname.replace(/(\/v1\/systemone)?\/*$/, '');
 }
 
+function proxyOf(endpoint: string): string | undefined {
+  const found = getProxyForUrl(endpoint);
+  if (found === '') return undefined;
+  // The library puts https:// before a bare HOST:PORT, which curl and everyone else take to mean http://.
+  return Object.values(process.env).includes(found) ? found : found.replace(/^https:/, 'http:');
+}
+
 export function serviceOf(settings: Settings, settingsFile?: string): Service {
   const model = requestedModel(settings);
   const endpoint = model === OFFLINE_MODEL ? OFFLINE_ENDPOINT : endpointOf(settings, settingsFile);
@@ -53,6 +63,7 @@ export function serviceOf(settings: Settings, settingsFile?: string): Service {
   return {
     endpoint,
     key: variable('TYPESAFE_API_KEY'),
+    proxy: isLocal ? undefined : proxyOf(endpoint),
     model,
     concurrency: settings.concurrency ?? 16,
     rate: settings.rate ?? (isLocal ? Number.POSITIVE_INFINITY : 40),

@@ -1,11 +1,12 @@
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { message } from '../model/message.ts';
 import type { Baseline, Release } from '../model/release.ts';
 import { shortlist } from '../text/lists.ts';
 import { readBaseline, readRelease } from './baseline-format.ts';
-import { ifWritable, readBytes, scratchDir, scratchPath } from './files.ts';
+import { readBytes } from './files.ts';
 import { InputError } from './problems.ts';
+import { keepResult, keptResult } from './start-up-cache.ts';
 
 export const BASELINES_DIR = 'baselines';
 
@@ -19,21 +20,12 @@ export function isBaselineName(name: string): boolean {
 
 /** Headers of files that were already verified, by name, size and times, as git's index keeps them. */
 type Verified = Record<string, Release>;
-const VERIFIED_FILE = 'releases.json';
-
-function readVerified(dir: string): Verified {
-  try {
-    return JSON.parse(readFileSync(scratchPath(dir, VERIFIED_FILE), 'utf8')) ?? {};
-  } catch {
-    return {};
-  }
-}
 
 /** Every accepted release, oldest first. A baseline that cannot be read is refused by name, never skipped. */
 export function listReleases(dir: string): Release[] {
   const folder = join(dir, BASELINES_DIR);
   if (!existsSync(folder)) return [];
-  const known = readVerified(dir);
+  const known: Verified = JSON.parse(keptResult(dir, 'releases') ?? '{}');
   const verified: Verified = {};
   for (const name of readdirSync(folder).filter(isBaselineName)) {
     const file = join(folder, name);
@@ -46,9 +38,7 @@ export function listReleases(dir: string): Release[] {
     }
     verified[stamp] = release;
   }
-  if (Object.keys(verified).some((stamp) => !known[stamp])) {
-    ifWritable(() => writeFileSync(join(scratchDir(dir), VERIFIED_FILE), JSON.stringify(verified)));
-  }
+  if (Object.keys(verified).some((stamp) => !known[stamp])) keepResult(dir, 'releases', JSON.stringify(verified));
   return Object.values(verified).sort(byAge);
 }
 

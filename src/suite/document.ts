@@ -4,7 +4,7 @@ import { compact, depthOf, type JsonText, members } from '../text/json-text.ts';
 import { readText } from './files.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
-import { remembered } from './remembered.ts';
+import { keepResult, keptResult } from './start-up-cache.ts';
 
 export type Path = readonly (string | number)[];
 
@@ -53,7 +53,8 @@ export async function readDocument(file: string, suiteDir: string): Promise<Docu
     let parsed: Promise<Document> | undefined;
     const yaml = (): Promise<Document> =>
       (parsed ??= import('./yaml-document.ts').then(({ readYaml }) => readYaml(file, source)));
-    const text = await remembered(suiteDir, basename(file), source, async () => (await yaml()).text);
+    const name = basename(file);
+    const text = keptResult(suiteDir, name, source) ?? keepResult(suiteDir, name, (await yaml()).text, source);
     return { file, text, lineOf: async (path) => (await yaml()).lineOf(path) };
   }
   if (depthOf(source) > LIMITS.depth) throw tooDeep(file);

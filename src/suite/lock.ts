@@ -10,6 +10,10 @@ import { InputError } from './problems.ts';
 // The lock library installs signal handlers as it loads. In a test runner they would end the process under a handler
 // added with `once`, and keep Ctrl-C from stopping a busy one. A lock that a signal leaves behind lapses by itself.
 removeSignalHandlers();
+const held = new Set<string>();
+process.once('exit', () => {
+  for (const path of held) ifWritable(() => rmdirSync(path));
+});
 
 type Unlock = () => Promise<void>;
 
@@ -20,20 +24,20 @@ const POLL_MS = 50;
 const isHeld = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ELOCKED';
 
 async function acquire(dir: string, name: keyof typeof LAPSE_MS, retries: LockOptions['retries']): Promise<Unlock> {
+  const lockfilePath = scratchPath(dir, name);
   const release = await lock(join(scratchDir(dir), name), {
     realpath: false,
-    lockfilePath: scratchPath(dir, name),
+    lockfilePath,
     stale: LAPSE_MS[name],
     update: 1000,
     retries,
     // Losing a lock loses no data: `rewriteFile` notices another writer, and the cache takes two at once.
     onCompromised: () => {},
   });
-  const removeNow = (): unknown => ifWritable(() => rmdirSync(scratchPath(dir, name)));
-  process.once('exit', removeNow);
-  return () => {
-    process.off('exit', removeNow);
-    return release().catch(() => {});
+  held.add(lockfilePath);
+  return async () => {
+    held.delete(lockfilePath);
+    await release().catch(() => {});
   };
 }
 

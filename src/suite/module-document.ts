@@ -1,26 +1,27 @@
 import { Console } from 'node:console';
 import { createRequire } from 'node:module';
-import { wordsIn } from '../messages/say.ts';
-import { message, type Problem } from '../model/message.ts';
+import { type Language, message, type Problem } from '../model/message.ts';
 import { type Document, lineAt, type Path } from './document.ts';
 import { ifWritable, readText, scratchDir } from './files.ts';
-import { describeProblem, InputError } from './problems.ts';
+import { atExit, describeProblem, InputError } from './problems.ts';
 
 export type Exports = Record<string, unknown>;
 
-/** The files that are loading now. Several can be at once, so the first guards the process and the last frees it. */
-const loading: string[] = [];
+/** Several modules can load at once, so the first one guards the process and the last one frees it. */
+const loading = new Set<{ file: string; language?: Language }>();
 let realConsole = globalThis.console;
 
 /** A script's own `process.exit(0)` must not pass for a green check. */
 function refuseExit(): void {
-  const problem = { file: loading.at(-1), cause: message('module.exited'), fix: message('module.onlyExport') };
-  process.stderr.write(`${describeProblem(problem, wordsIn('en'))}\n`);
+  const { file, language } = [...loading].at(-1) ?? {};
+  const problem = { file, cause: message('module.exited'), fix: message('module.onlyExport') };
+  process.stderr.write(`${describeProblem(problem, atExit.words(language))}\n`);
   process.exitCode = 2;
 }
 
-async function guardingProcess<T>(file: string, load: () => Promise<T>): Promise<T> {
-  if (loading.push(file) === 1) {
+async function guardingProcess<T>(file: string, language: Language | undefined, load: () => Promise<T>): Promise<T> {
+  const entry = { file, language };
+  if (loading.add(entry).size === 1) {
     realConsole = globalThis.console;
     // Production code may log as it loads, and stdout belongs to the report.
     globalThis.console = new Console(process.stderr);
@@ -29,8 +30,8 @@ async function guardingProcess<T>(file: string, load: () => Promise<T>): Promise
   try {
     return await load();
   } finally {
-    loading.splice(loading.indexOf(file), 1);
-    if (loading.length === 0) {
+    loading.delete(entry);
+    if (loading.size === 0) {
       globalThis.console = realConsole;
       process.off('exit', refuseExit);
     }
@@ -47,7 +48,7 @@ function loadProblem(file: string, error: unknown): Problem {
 }
 
 /** Runs a user's TypeScript or JavaScript module, afresh each time. */
-export async function runModule(file: string, suiteDir: string): Promise<Exports> {
+export async function runModule(file: string, suiteDir: string, language?: Language): Promise<Exports> {
   readText(file);
   // Required, not imported: jiti starts 35 ms sooner that way.
   const { createJiti }: typeof import('jiti') = createRequire(import.meta.url)('jiti');
@@ -58,7 +59,7 @@ export async function runModule(file: string, suiteDir: string): Promise<Exports
     tsconfigPaths: true,
     jsx: true,
   });
-  return guardingProcess(file, () => jiti.import<Exports>(file)).catch((error) => {
+  return guardingProcess(file, language, () => jiti.import<Exports>(file)).catch((error) => {
     throw new InputError(loadProblem(file, error));
   });
 }

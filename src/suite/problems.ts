@@ -15,6 +15,9 @@ export interface WordedProblem extends Message {
 
 const MOST_SHOWN = 50;
 
+/** What stands for the file of a problem in piped input. */
+export const PIPED_FILE = 'standard input';
+
 /** A path as the user would type it from the current folder. */
 export function shownPath(path: string): string {
   const short = relative(process.cwd(), path) || '.';
@@ -26,7 +29,8 @@ export function wordProblem({ cause, fix, ...place }: Problem, words: Words): Wo
 }
 
 export function describeProblem({ file, line, cause, fix }: Problem, words: Words): string {
-  const place = file === undefined ? '' : `${shownPath(file)}${line === undefined ? '' : `:${line}`}: `;
+  const name = file === PIPED_FILE ? words('logs.standardInput') : file && shownPath(file);
+  const place = name === undefined ? '' : `${name}${line === undefined ? '' : `:${line}`}: `;
   return plain(place + words('common.problem', { cause, fix }));
 }
 
@@ -56,6 +60,9 @@ export class InputError extends Error {
     this.problems = found.map((problem) => wordProblem(problem, english));
   }
 }
+
+/** Words a problem that cannot be thrown, since the process is already ending. The command line puts in its own rule. */
+export const atExit = { words: (setting: Language | undefined): Words => wordsIn(setting ?? 'en') };
 
 /** Runs one reader and keeps its problems, so that the next reader can still report its own. */
 export async function collecting<T>(problems: Problem[], read: () => T | Promise<T>): Promise<T | undefined> {

@@ -10,9 +10,9 @@ import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
 import { collecting, InputError } from './problems.ts';
 import { type QuestionSet, readQuestions } from './questions.ts';
-import { remembered } from './remembered.ts';
 import { readRules } from './rules.ts';
 import type { Settings } from './settings.ts';
+import { keepResult, keptResult } from './start-up-cache.ts';
 import type { Questions, SuiteParts } from './typed.ts';
 
 /** A suite without its cases. */
@@ -86,14 +86,14 @@ export function hasQuestions(dir: string, source: SettingsSource | undefined): b
 
 export async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
   const named = uncheckedSetting(source, 'questionsFile');
-  if (!source?.questions) return openQuestionsFile(dir, named);
+  if (!source?.questions) return openQuestionsFile(dir, named, languageIn(source));
   if (!named) return source.questions;
   const cause = message('module.questionsTwice');
   throw new InputError({ file: source.document.file, cause, fix: message('common.keepOne') });
 }
 
 /** The questions that the setting `questionsFile` names, or else the folder's own. */
-export async function openQuestionsFile(dir: string, named: unknown): Promise<Document> {
+export async function openQuestionsFile(dir: string, named: unknown, language?: Language): Promise<Document> {
   const [, path, name] = (typeof named === 'string' && /^(.*?)(?:#([^#/]+))?$/s.exec(named)) || [];
   const file = path ? resolve(dir, path) : findFile(dir, 'questions');
   if (file === undefined) {
@@ -107,7 +107,7 @@ export async function openQuestionsFile(dir: string, named: unknown): Promise<Do
     throw new InputError({ file, cause: message('module.notAModule', { name }), fix: message('module.removeName') });
   }
   const { runModule, exportedDocument } = await modules();
-  const exports = await runModule(file, dir);
+  const exports = await runModule(file, dir, language);
   const commonJs = isObject(exports.default) ? exports.default : {};
   const wanted = name ?? 'questions';
   const value =
@@ -148,9 +148,10 @@ function givenDocument(name: string, value: unknown): Document {
 }
 
 async function checkedSettings(dir: string, document: Document): Promise<Settings> {
-  const read = async (): Promise<string> =>
-    JSON.stringify(await (await import('./settings-schema.ts')).readSettings(document));
-  return JSON.parse(await remembered(dir, 'settings', document.text, read));
+  const kept = keptResult(dir, 'settings', document.text);
+  if (kept !== undefined) return JSON.parse(kept);
+  const settings = await (await import('./settings-schema.ts')).readSettings(document);
+  return JSON.parse(keepResult(dir, 'settings', JSON.stringify(settings), document.text));
 }
 
 async function load(folder: string, given: SuiteParts): Promise<Suite> {

@@ -58,7 +58,7 @@ const invalid = (loc: string[]): object => ({
 });
 
 /** Faults that another try gets past. */
-export const PASSING: Record<string, Fault> = {
+export const TRANSIENT: Record<string, Fault> = {
   408: refusal(408, { detail: 'Request timeout' }),
   500: refusal(500, 'Internal Server Error'),
   502: refusal(502, '<html><h1>Bad Gateway</h1></html>'),
@@ -90,7 +90,7 @@ export const PASSING: Record<string, Fault> = {
   'a decision that is no option': spoilt((answer) => ({ ...answer, noul: -1, choice: 'made up', score: 99 })),
 };
 
-/** Passing too, but they use up no retry, and so have no lasting form that ends quickly. */
+/** Transient too, but they use up no retry, and so have no lasting form that ends quickly. */
 export const HARMLESS: Record<string, Fault> = {
   429: refusal(429, { detail: 'Rate limit exceeded' }),
   '429 with a wait': refusal(429, { message: 'Too many requests' }, { 'retry-after-ms': '30', 'retry-after': '600' }),
@@ -123,12 +123,12 @@ const VERSION_CHANGE: Record<string, Fault> = {
 };
 
 /** Fewer than the default retries, so that a client which retries as it should gets every answer. */
-const MOST_PASSING = 3;
+const MOST_TRANSIENT = 3;
 
 export interface Service {
   good(request: Received): WireReply;
   flattering(request: Received): WireReply;
-  /** Requests that only passing faults may hit. */
+  /** Requests that only transient faults may hit. */
   isSpared?(request: Received, answered: readonly Received[]): boolean;
 }
 
@@ -142,15 +142,19 @@ export interface FaultyServer extends Server {
   strays: Received[];
 }
 
-const pick = <T>(items: readonly T[], random: Random): T => items[Math.floor(random() * items.length)]!;
+function pick<T>(items: readonly T[], random: Random): T {
+  const picked = items[Math.floor(random() * items.length)];
+  if (picked === undefined) throw new Error('There is nothing to pick from.');
+  return picked;
+}
 
 type Schedule = (request: Received, answered: readonly Received[]) => [string, Fault, isLasting?: true] | undefined;
 
 function scheduleOf(seed: number, isLasting: boolean, { isSpared }: Service): Schedule {
   const random = seededRandom(seed);
-  const passing = Array.from({ length: 4 }, () => pick(Object.entries({ ...PASSING, ...HARMLESS }), random));
+  const transient = Array.from({ length: 4 }, () => pick(Object.entries({ ...TRANSIENT, ...HARMLESS }), random));
   const share = 0.05 + random() * 0.3;
-  const family = pick([PASSING, ONE_CASE, STOPPING, VERSION_CHANGE], random);
+  const family = pick([TRANSIENT, ONE_CASE, STOPPING, VERSION_CHANGE], random);
   const lasting = pick(Object.entries(family), random);
   const isOneCase = family === ONE_CASE || random() < 0.3;
   // A version that changes before the first reply is no fault, only another model.
@@ -163,9 +167,9 @@ function scheduleOf(seed: number, isLasting: boolean, { isSpared }: Service): Sc
       if (!isOneCase || victim === JSON.stringify(request.body.state)) return [...lasting, true];
     }
     const earlier = hits.get(request.text) ?? 0;
-    if (earlier === MOST_PASSING || random() > share) return undefined;
+    if (earlier === MOST_TRANSIENT || random() > share) return undefined;
     hits.set(request.text, earlier + 1);
-    return pick(passing, random);
+    return pick(transient, random);
   };
 }
 
@@ -176,10 +180,11 @@ export async function faultyServer(service: Service): Promise<FaultyServer> {
   const answered: Received[] = [];
   const server = await serve((request, response) => {
     const good = service.good(request);
-    const [name, fault, isLasting] = schedule?.(request, answered) ?? [];
-    if (schedule && !fault) answered.push(request);
-    if (!fault) return good;
-    faulty.injected.push(name!);
+    const due = schedule?.(request, answered);
+    if (schedule && !due) answered.push(request);
+    if (!due) return good;
+    const [name, fault, isLasting] = due;
+    faulty.injected.push(name);
     faulty.hasLasted ||= isLasting === true;
     return fault({ response, good, flattering: service.flattering(request), elsewhere: elsewhere.url });
   });

@@ -1,0 +1,26 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { version } from '../../package.json' with { type: 'json' };
+import { digestOf } from '../text/digest.ts';
+import { ifWritable, scratchDir, scratchPath } from './files.ts';
+
+// Keeps what is slow to read and rarely changes. Loading the YAML parser and the settings' schema would add a quarter
+// to a cached check, and verifying a hundred baselines would double it.
+
+const FOLDER = 'read';
+
+/** The checksum covers the result too, so a torn file is no match, and neither is one from another jevreg. */
+const withChecksum = (input: string, result: string): string =>
+  `${digestOf(`${version}\n${input}\n${result}`)}\n${result}`;
+
+/** The result that was kept under this name, if it was for this very input. */
+export function keptResult(suiteDir: string, name: string, input = ''): string | undefined {
+  const stored = ifWritable(() => readFileSync(scratchPath(suiteDir, FOLDER, name), 'utf8')) ?? '';
+  const result = stored.slice(stored.indexOf('\n') + 1);
+  return stored === withChecksum(input, result) ? result : undefined;
+}
+
+export function keepResult(suiteDir: string, name: string, result: string, input = ''): string {
+  ifWritable(() => writeFileSync(join(scratchDir(suiteDir, FOLDER), name), withChecksum(input, result)));
+  return result;
+}
