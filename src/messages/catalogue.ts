@@ -21,6 +21,7 @@ import { SETTINGS } from './settings.ts';
 import { SHEETS } from './sheets.ts';
 import { SUITE } from './suite.ts';
 import { TERMINAL } from './terminal.ts';
+import { TERMINAL_ANALYSIS } from './terminal-analysis.ts';
 
 /** Every message by code. `--help` and the two browser pages keep their own words apart, so that no command loads them. */
 export const CATALOGUE = {
@@ -42,6 +43,7 @@ export const CATALOGUE = {
   ...SAMPLE,
   ...PHRASES,
   ...TERMINAL,
+  ...TERMINAL_ANALYSIS,
   ...MARKDOWN,
   ...RELEASE,
   ...CLI,

@@ -1,17 +1,16 @@
-import { accuracySentence } from '../commands/report/phrases.ts';
+import { accuracyMessage } from '../commands/report/phrases.ts';
 import type { Report } from '../commands/report/types.ts';
-import { labelName } from '../model/question.ts';
+import { type Words, wordsIn } from '../messages/say.ts';
+import type { Problem } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
-import { groupBy } from '../text/lists.ts';
-import { percent } from '../text/numbers.ts';
+import { describeProblems } from '../suite/problems.ts';
+import { groupBy, shortlist } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
-import { count, some } from '../text/words.ts';
-import { caseRow, caseWords } from './case-rows.ts';
-import { exhibitsOf, levelMeaning } from './phrases.ts';
+import { rowMessage, rowsBehind } from './case-rows.ts';
+import { classesIn, type ListedClass, type ListedQuestion, levelMeaning, listQuestions } from './phrases.ts';
 
 /** Past this many, a failure names its cases by id alone. */
 const MOST_DESCRIBED = 50;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
 interface Test {
   name: string;
@@ -30,7 +29,10 @@ function xmlText(text: string): string {
       .replace(/[\ufffe\uffff]/g, '\ufffd')
       // Jenkins and GitLab attach the file that a test's output names this way.
       .replaceAll('[[ATTACHMENT|', '[[ ATTACHMENT|')
-      .replace(/[&<>"]/g, (character) => ENTITIES[character]!)
+      .replaceAll('&', '&amp;')
+      .replaceAll('<', '&lt;')
+      .replaceAll('>', '&gt;')
+      .replaceAll('"', '&quot;')
   );
 }
 
@@ -64,68 +66,69 @@ function documentOf(suites: readonly TestSuite[]): string {
   ].join('\n');
 }
 
-function reasonLines(report: Report, reason: Reason): string[] {
-  const described = exhibitsOf(report, reason).slice(0, MOST_DESCRIBED);
+function reasonLines(report: Report, reason: Reason, words: Words): string[] {
+  const described = rowsBehind(report, reason).slice(0, MOST_DESCRIBED);
   const named = new Set(described.map(({ item }) => item.id));
   const rest = reason.cases.filter((id) => !named.has(id));
   const meaning = levelMeaning(report, reason);
   return [
-    reason.text,
-    ...(meaning ? [meaning] : []),
+    words.say(reason),
+    ...(meaning ? [words.say(meaning)] : []),
     ...described.map(
-      (exhibit) =>
-        `- ${exhibit.item.id} (${report.run.casesFile}:${exhibit.item.line}) ${caseRow(report, exhibit).sentence}: ${caseWords(exhibit, 200)}`,
+      (row) => `- ${row.item.id} (${report.run.casesFile}:${row.item.line}) ${words.say(rowMessage(row, 200))}`,
     ),
-    ...(rest.length > 0 ? [`${described.length > 0 ? 'And' : 'Cases:'} ${some(rest, rest.length)}`] : []),
+    ...(rest.length > 0
+      ? [words(described.length > 0 ? 'junit.otherCases' : 'junit.cases', { ids: shortlist(rest, rest.length) })]
+      : []),
   ];
 }
 
 /** One test per question and class, and one for the verdict, which holds whatever belongs to no class. */
 export function renderJunit(report: Report): string {
-  const { verdict, summary, reasons, questions, questionIds, standing, run } = report;
+  const { verdict, summary, reasons, standing, run } = report;
+  const words = wordsIn(report.language);
   const isJudged = verdict !== 'incomplete' && verdict !== 'no-baseline';
   // Two suites in one pipeline may share a question's id.
   const prefix = run.suite === '.' ? 'jevreg' : `jevreg.${run.suite}`;
   const byClass = groupBy(reasons, ({ question, label }) => JSON.stringify([question, label]));
   const placed = new Set<Reason>();
 
-  function classTest(id: string, label: string): Test {
-    const { type, classes } = questions[id]!;
-    const { n, recall, precision } = classes[label]!;
-    const name = labelName(type, label);
-    const own = byClass.get(JSON.stringify([id, label])) ?? [];
-    const output = [`${count(n, 'case')}, recall ${percent(recall)}, precision ${percent(precision)}`];
-    for (const reason of own) placed.add(reason);
-    if (own[0]) {
-      const lines = own.flatMap((reason) => reasonLines(report, reason));
+  function classTest({ id, type }: ListedQuestion, { label, n, recall, precision }: ListedClass): Test {
+    // CI follows a test by its name, so the name is the same in every language.
+    const name = wordsIn('en')('common.label', { type, label });
+    const own = byClass.get(JSON.stringify([id, label]));
+    const output = [words('junit.classFigures', { n, recall, precision })];
+    if (own) {
+      for (const reason of own) placed.add(reason);
+      const lines = own.flatMap((reason) => reasonLines(report, reason, words));
       return { name, output, outcome: { tag: 'failure', type: own[0].kind, message: own[0].text, lines } };
     }
     if (!isJudged) return { name, output, outcome: { tag: 'skipped', message: summary } };
-    return n > 0 ? { name, output } : { name, outcome: { tag: 'skipped', message: 'No case has this label.' } };
+    return n > 0 ? { name, output } : { name, outcome: { tag: 'skipped', message: words('junit.emptyClass') } };
   }
 
-  const suites = questionIds.map((id) => ({
-    name: `${prefix}.${id}`,
-    tests: questions[id]!.options.map(({ label }) => classTest(id, label)),
+  const suites = listQuestions(report).map((question) => ({
+    name: `${prefix}.${question.id}`,
+    tests: classesIn(question).map((reading) => classTest(question, reading)),
   }));
-  const lines = reasons.flatMap((reason) => (placed.has(reason) ? [reason.text] : reasonLines(report, reason)));
+  const lines = reasons.flatMap((reason) => (placed.has(reason) ? [reason.text] : reasonLines(report, reason, words)));
+  const message = words('phrase.titled', { title: verdict, text: summary });
+  const accuracy = accuracyMessage(report);
   const overall: Test = {
     name: 'verdict',
-    outcome:
-      verdict === 'green'
-        ? undefined
-        : { tag: isJudged ? 'failure' : 'error', type: verdict, message: `${verdict}: ${summary}`, lines },
+    outcome: verdict === 'green' ? undefined : { tag: isJudged ? 'failure' : 'error', type: verdict, message, lines },
     output: [
-      ...[summary, standing?.text, accuracySentence(report)].filter((line) => typeof line === 'string'),
+      ...[summary, standing?.text, accuracy && words.say(accuracy)].filter((line) => typeof line === 'string'),
       ...report.notices,
-      ...report.skipped.map(({ id, reason }) => `Skipped ${id}: ${reason}`),
+      ...report.skipped.map((skipped) => words('junit.skipped', skipped)),
     ],
   };
   return documentOf([{ name: prefix, tests: [overall] }, ...suites]);
 }
 
 /** For a run that gave no report. */
-export function renderJunitFailure(problems: readonly string[]): string {
-  const outcome = { tag: 'error', type: 'not-run', message: problems[0] ?? '', lines: problems } as const;
+export function renderJunitFailure(problems: readonly Problem[], words: Words): string {
+  const lines = describeProblems(problems, words);
+  const outcome = { tag: 'error', type: 'not-run', message: lines[0] ?? '', lines } as const;
   return documentOf([{ name: 'jevreg', tests: [{ name: 'verdict', outcome }] }]);
 }

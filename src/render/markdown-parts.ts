@@ -1,12 +1,13 @@
-import { editName, editSummary } from '../commands/report/phrases.ts';
-import type { Edit } from '../gate/edits.ts';
+import { editName } from '../commands/report/phrases.ts';
+import type { WordedEdit } from '../commands/report/types.ts';
+import type { Words } from '../messages/say.ts';
+import type { Message } from '../model/message.ts';
 import { markdownText } from '../text/markdown.ts';
-import { thousands } from '../text/numbers.ts';
 import { clip } from '../text/strings.ts';
 import { elided, wordDiff } from '../text/word-diff.ts';
 
 /** How much of everything a comment has room for. */
-export interface Room {
+export interface CommentSize {
   /** Items of a list, and rows of a table of classes or questions. */
   items: number;
   /** Rows of a table of cases. */
@@ -17,55 +18,63 @@ export interface Room {
   characters: number;
 }
 
-/** A paragraph, list or table; nothing if it is empty. */
-export type Block = string | false | null | undefined;
-
-export function text(raw: string, { characters }: Room): string {
-  return markdownText(clip(raw, characters).trim());
+/** What a comment is written for. */
+export interface CommentStyle extends CommentSize {
+  words: Words;
 }
 
-export function joined(blocks: readonly Block[]): string {
+/** A paragraph, list or table; nothing if it is empty. */
+export type MarkdownBlock = string | false | null | undefined;
+
+/** Cut to size and escaped. */
+export function text(raw: string | Message, { characters, words }: CommentStyle): string {
+  return markdownText(clip(typeof raw === 'string' ? raw : words.say(raw), characters).trim());
+}
+
+export function joined(blocks: readonly MarkdownBlock[]): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-export function section(heading: string, ...blocks: Block[]): Block {
+export function section(heading: string, ...blocks: MarkdownBlock[]): MarkdownBlock {
   return blocks.some(Boolean) && joined([`### ${heading}`, ...blocks]);
 }
 
 /** The title is HTML and not Markdown, so it takes no text of the user's. */
-export function folded(title: string, ...blocks: Block[]): Block {
+export function folded(title: string, ...blocks: MarkdownBlock[]): MarkdownBlock {
   return blocks.some(Boolean) && joined([`<details><summary>${title}</summary>`, ...blocks, '</details>']);
 }
 
-const rest = (hidden: number): string => `… and ${thousands(hidden)} more`;
-
-export function list<T>(items: readonly T[], most: number, show: (item: T) => string): Block {
-  const lines = [...items.slice(0, most).map(show), ...(items.length > most ? [rest(items.length - most)] : [])];
+export function list<T>(items: readonly T[], most: number, words: Words, show: (item: T) => string): MarkdownBlock {
+  const lines = items.slice(0, most).map(show);
+  if (items.length > most) lines.push(words('markdown.more', { n: items.length - most }));
   return lines.map((line) => `- ${line}`).join('\n');
 }
 
-/** A heading that ends in a colon is of a column of numbers. */
-export function table<T>(headings: string[], items: readonly T[], most: number, cells: (item: T) => string[]): Block {
+/** `align` has an `l` or `r` per column. */
+export function table<T>(
+  { headings, align }: { headings: string[]; align: string },
+  items: readonly T[],
+  most: number,
+  words: Words,
+  cells: (item: T) => string[],
+): MarkdownBlock {
   if (items.length === 0) return undefined;
-  const rows = [
-    headings.map((heading) => heading.replace(/:$/, '')),
-    headings.map((heading) => (heading.endsWith(':') ? '--:' : '---')),
-    ...items.slice(0, most).map(cells),
-  ];
+  const rows = [headings, [...align].map((side) => (side === 'r' ? '--:' : '---')), ...items.slice(0, most).map(cells)];
   return joined([
     rows.map((row) => `| ${row.join(' | ')} |`).join('\n'),
-    items.length > most && rest(items.length - most),
+    items.length > most && words('markdown.more', { n: items.length - most }),
   ]);
 }
 
 /** An edit with its word diff. */
-export function editItem(edit: Edit, room: Room): string {
-  if (edit.kind === 'changed' || edit.kind === 'unknown') return text(editSummary(edit), room);
+export function editItem(edit: WordedEdit, style: CommentStyle): string {
+  if (edit.kind === 'changed' || edit.kind === 'unknown') return text(edit, style);
   const segments = elided(wordDiff(edit.before, edit.after), 60);
-  const diff = segments.slice(0, room.items * 2).map(({ kind, text: words }) => {
-    const shown = markdownText(clip(words, room.characters));
+  const diff = segments.slice(0, style.items * 2).map(({ kind, text: words }) => {
+    const shown = markdownText(clip(words, style.characters));
     return kind === 'same' ? shown : kind === 'added' ? `<ins>${shown}</ins>` : `<del>${shown}</del>`;
   });
-  const name = text(edit.kind === 'reworded' ? editName(edit) : editSummary(edit), room);
-  return `<b>${name}</b>: ${diff.join('')}${segments.length > diff.length ? ' …' : ''}`;
+  const name = text(edit.kind === 'reworded' ? editName(edit) : edit, style);
+  const cut = segments.length > diff.length ? ' …' : '';
+  return style.words('phrase.titled', { title: `<b>${name}</b>`, text: diff.join('') + cut });
 }

@@ -1,22 +1,35 @@
-import { accuracySentence, className, setSentences, settingSentences } from '../commands/report/phrases.ts';
-import type { ClassShift, Report } from '../commands/report/types.ts';
+import { accuracyMessage, className, setMessages, settingMessages } from '../commands/report/phrases.ts';
+import type { ClassShift, Report, WordedRelease } from '../commands/report/types.ts';
+import { type Words, wordsIn } from '../messages/say.ts';
+import { message, type Problem } from '../model/message.ts';
 import type { Verdict } from '../model/reason.ts';
-import type { Release } from '../model/release.ts';
+import { describeProblems } from '../suite/problems.ts';
+import { dayOf, linesAbout, releaseEntry, sayLine } from '../suite/release-entry.ts';
 import { markdownText } from '../text/markdown.ts';
 import { fixed, percent, signed, thousands } from '../text/numbers.ts';
 import { clip, plain } from '../text/strings.ts';
-import { count } from '../text/words.ts';
-import { caseRow, caseWords, exhibitsWith, firstShowing } from './case-rows.ts';
-import { type Block, editItem, folded, joined, list, type Room, section, table, text } from './markdown-parts.ts';
+import { type CaseRow, decisionMessage, firstShowing, rowsBehind, rowsWith, textMessage } from './case-rows.ts';
+import {
+  type CommentSize,
+  type CommentStyle,
+  editItem,
+  folded,
+  joined,
+  list,
+  type MarkdownBlock,
+  section,
+  table,
+  text,
+} from './markdown-parts.ts';
 import { nextSteps } from './next-steps.ts';
-import { costPhrase, type Exhibit, exhibitsOf, levelMeaning, usagePhrase } from './phrases.ts';
+import { costMessage, earlierAccuracy, levelMeaning, listedReasons, listQuestions, usageMessage } from './phrases.ts';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 64_000;
 const ALL = Number.POSITIVE_INFINITY;
 
 /** The fullest of these that fits is used. The last fits whatever the report holds. */
-const ROOMS: Room[] = [
+const SIZES: CommentSize[] = [
   { items: 30, cases: 25, notices: ALL, characters: 1000 },
   { items: 15, cases: 8, notices: ALL, characters: 500 },
   { items: 8, cases: 3, notices: ALL, characters: 300 },
@@ -34,166 +47,187 @@ const MARKS: Record<Verdict, string> = {
   'no-baseline': '🔵',
 };
 
-function verdictBlocks(report: Report, room: Room): Block[] {
+function verdictBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
   const { verdict, summary, standing, notices, skipped } = report;
-  // The summary already gives the cost.
-  const reasons = report.reasons.filter(({ kind }) => kind !== 'cost');
-  const accuracy = accuracySentence(report);
-  const isOverruled = standing?.allowed === false && verdict === 'green';
-  const word = `${verdict.toUpperCase()}${isOverruled ? ' against the target, but stopped' : ''}`;
-  const isAccepted = standing?.allowed && verdict !== 'green';
+  const { words } = style;
+  const accuracy = accuracyMessage(report);
+  const isStopped = standing?.allowed === false && verdict === 'green';
+  const isAccepted = standing?.allowed === true && verdict !== 'green';
   return [
-    `## ${isOverruled ? MARKS.red : MARKS[verdict]} jevreg: ${word}${isAccepted ? ', accepted' : ''}`,
-    `**${summary}**${accuracy ? ` ${text(accuracy, room)}` : ''}`,
-    standing?.text && `> ${standing.allowed ? '✅' : '⛔'} ${text(standing.text, room)}`,
-    list(reasons, room.items, (reason) => {
+    `## ${MARKS[isStopped ? 'red' : verdict]} jevreg: ${words('markdown.verdict', { verdict, isStopped, isAccepted })}`,
+    // Without the space, bold that ends in punctuation is not closed, in Chinese too.
+    `**${summary}**${accuracy ? ` ${text(accuracy, style)}` : ''}`,
+    standing?.text && `> ${standing.allowed ? '✅' : '⛔'} ${text(standing.text, style)}`,
+    list(listedReasons(report), style.items, words, (reason) => {
       const meaning = levelMeaning(report, reason);
-      return `${text(reason.text, room)}${meaning ? `<br><i>${text(clip(meaning, 200), room)}</i>` : ''}`;
+      return `${text(reason, style)}${meaning ? `<br><i>${text(clip(words.say(meaning), 200), style)}</i>` : ''}`;
     }),
-    ...notices.slice(0, room.notices).map((notice) => `> ⚠️ ${text(notice, room)}`),
-    notices.length > room.notices && `> ⚠️ … and ${count(notices.length - room.notices, 'more notice')}`,
+    ...notices.slice(0, style.notices).map((notice) => `> ⚠️ ${text(notice, style)}`),
+    notices.length > style.notices && `> ⚠️ ${words('markdown.moreNotices', { n: notices.length - style.notices })}`,
     folded(
-      `⚠️ ${count(skipped.length, 'case')} skipped`,
-      list(skipped, room.notices, ({ id, reason }) => text(`${id}: ${reason}`, room)),
-      skipped.length > room.notices && '`jevreg check --verbose` lists them all.',
+      `⚠️ ${words('markdown.skipped', { n: skipped.length })}`,
+      list(skipped, style.notices, words, ({ id, reason }) =>
+        text(message('phrase.titled', { title: id, text: reason }), style),
+      ),
+      skipped.length > style.notices && words('markdown.skippedAreListed'),
     ),
   ];
 }
 
-function releaseItem({ release, parents, verdict, forced, reason, costChange, record }: Release, room: Room): string {
-  const how =
-    parents.length === 0 ? 'a first baseline, compared with nothing' : `${verdict}, cost ${signed(costChange)}`;
-  const given = [...record.lost.map((lost) => `Lost: ${lost}`), ...record.review.map((it) => `Not vouched for: ${it}`)];
+function releaseItem(release: WordedRelease, style: CommentStyle): string {
+  const { words } = style;
+  const entry = releaseEntry(release, release.recordMessages);
+  const [reason] = linesAbout(entry, 'reason');
   return joined([
-    `<b>${text(release, room)}</b> (${forced ? '**forced**: ' : ''}${text(how, room)}). ${reason === null ? 'No reason given.' : `Reason: ${text(reason, room)}`}`,
-    list(given, room.items, (line) => text(line, room)),
+    words('markdown.release', {
+      release: text(entry.release, style),
+      forced: entry.outcome.forced,
+      outcome: text(message('release.outcomeCost', entry.outcome), style),
+      reason: reason ? sayLine(reason, words, (raw) => text(raw, style)) : words('release.noReason'),
+    }),
+    list(linesAbout(entry, 'lost', 'review'), style.items, words, (line) => text(sayLine(line, words), style)),
   ]).replace(/\n+/g, '\n  ');
 }
 
-function tradeBlocks(report: Report, room: Room): Block[] {
-  const shifts = (heading: string, classes: readonly ClassShift[]): Block =>
-    table([heading, 'Right before:', 'Right now:', 'Of:', 'Cost:', 'Size'], classes, room.items, (shift) => [
-      text(className(report, shift.question, shift.label), room),
+function tradeBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
+  const { words } = style;
+  const shifts = (side: 'lost' | 'won', classes: readonly ClassShift[]): MarkdownBlock => {
+    const headings = ([side, 'rightBefore', 'rightNow', 'of', 'cost', 'size'] as const).map((column) =>
+      words(`markdown.column.${column}`),
+    );
+    return table({ headings, align: 'lrrrrl' }, classes, style.items, words, (shift) => [
+      text(className(report, shift.question, shift.label), style),
       ...[shift.rightBefore, shift.rightAfter, shift.n].map(thousands),
       signed(shift.costChange),
-      shift.systematic ? '**systematic**' : 'a case or two',
+      words(shift.systematic ? 'markdown.systematic' : 'markdown.caseOrTwo'),
     ]);
-  const tables = [shifts('Lost', report.losers), shifts('Won', report.winners)];
-  return [...tables, tables.some(Boolean) && `${costPhrase(report)}.`];
+  };
+  const tables = [shifts('lost', report.losers), shifts('won', report.winners)];
+  return [...tables, tables.some(Boolean) && words('phrase.fullStop', { clause: costMessage(report) })];
 }
 
-function caseTable(report: Report, exhibits: readonly Exhibit[], room: Room): Block {
-  return table(['Case', 'Line:', 'Label', 'Before', 'Now', 'Text'], exhibits, room.cases, (exhibit) => {
-    const { label, before, after } = caseRow(report, exhibit);
-    const { id, line } = exhibit.item;
-    const cells = [id, String(line), `${exhibit.question}: ${label}`, before ?? '–', after, caseWords(exhibit, 200)];
-    return cells.map((cell) => text(cell, room));
+function caseTable(rows: readonly CaseRow[], style: CommentStyle): MarkdownBlock {
+  const { words } = style;
+  const columns = ['case', 'line', 'label', 'before', 'now', 'text'] as const;
+  const headings = columns.map((column) => words(`markdown.column.${column}`));
+  return table({ headings, align: 'lrllll' }, rows, style.cases, words, (row) => {
+    const { item, question, type, label, before, after } = row;
+    const labelled = words('phrase.titled', { title: question, text: words('common.label', { type, label }) });
+    const decisions = [before ? decisionMessage(type, before) : '–', decisionMessage(type, after)];
+    return [item.id, String(item.line), labelled, ...decisions, textMessage(row, 200)].map((cell) => text(cell, style));
   });
 }
 
-interface Groups {
-  behind: { heading: string; exhibits: Exhibit[] }[];
-  others: [title: string, exhibits: Exhibit[]][];
-}
+/** The cases behind each reason, then the others that changed. No case is in two groups. */
+type CaseGroups = Record<'behind' | 'others', { heading: string; rows: CaseRow[] }[]>;
 
-function groupsOf(report: Report): Groups {
+function groupCases(report: Report, words: Words): CaseGroups {
   const isNew = firstShowing();
   const behind = report.reasons
     .map((reason) => ({
       heading:
-        reason.question && reason.label ? className(report, reason.question, reason.label) : 'Other changes in cost',
-      exhibits: exhibitsOf(report, reason).filter(isNew),
+        reason.question && reason.label
+          ? words.say(className(report, reason.question, reason.label))
+          : words('markdown.otherCostChanges'),
+      rows: rowsBehind(report, reason).filter(isNew),
     }))
-    .filter(({ exhibits }) => exhibits.length > 0);
-  const titles = { broken: 'Also broken', fixed: 'Fixed', wobble: 'Set aside as noise' } as const;
-  const others = Object.entries(titles).map(([change, title]): Groups['others'][number] => [
-    behind.length === 0 && change === 'broken' ? 'Broken' : title,
-    exhibitsWith(report, change as keyof typeof titles).filter(isNew),
-  ]);
+    .filter(({ rows }) => rows.length > 0);
+  const others = (['broken', 'fixed', 'wobble'] as const).map((change) => ({
+    heading: words(behind.length > 0 && change === 'broken' ? 'markdown.alsoBroken' : `markdown.${change}`),
+    rows: rowsWith(report, change).filter(isNew),
+  }));
   return { behind, others };
 }
 
-function caseBlocks(report: Report, { behind, others }: Groups, room: Room): Block[] {
+function caseBlocks({ behind, others }: CaseGroups, style: CommentStyle): MarkdownBlock[] {
+  const { words, items } = style;
   return [
     ...behind
-      .slice(0, room.items)
-      .flatMap(({ heading, exhibits }) => [`<b>${text(heading, room)}</b>`, caseTable(report, exhibits, room)]),
-    behind.length > room.items && `… and ${count(behind.length - room.items, 'more class', 'more classes')}`,
-    ...others.map(([title, exhibits]) =>
-      folded(`${title}: ${count(exhibits.length, 'case')}`, caseTable(report, exhibits, room)),
+      .slice(0, items)
+      .flatMap(({ heading, rows }) => [`<b>${text(heading, style)}</b>`, caseTable(rows, style)]),
+    behind.length > items && words('markdown.moreClasses', { n: behind.length - items }),
+    ...others.map(({ heading: title, rows }) =>
+      folded(
+        words('phrase.titled', { title, text: words('phrase.cases', { n: rows.length }) }),
+        caseTable(rows, style),
+      ),
     ),
   ];
 }
 
-function figureBlocks({ questions, questionIds }: Report, room: Room): Block[] {
-  const answered = questionIds.filter((id) => questions[id]!.n > 0);
-  const findings = answered.flatMap((id) => questions[id]!.findings.map((finding) => `${id}: ${finding.text}`));
-  const headings = ['Question', 'Cases:', 'Accuracy:', '95% interval:', 'Was:', 'ECE (chance):', 'Broken:', 'Fixed:'];
+function figureBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
+  const { words, items } = style;
+  const answered = listQuestions(report).filter(({ n }) => n > 0);
+  const findings = answered.flatMap(({ id, findings }) =>
+    findings.map((detail) => message('gate.aboutQuestion', { question: id, detail })),
+  );
+  const columns = ['question', 'cases', 'accuracy', 'interval', 'was', 'ece', 'broken', 'fixed'] as const;
+  const headings = columns.map((column) => words(`markdown.column.${column}`));
   return [
-    table(headings, answered, room.items, (id) => {
-      const { n, accuracy, accuracyInterval, paired, ece, chanceEce, broken, fixed: mended } = questions[id]!;
-      return [
-        text(id, room),
-        thousands(n),
-        percent(accuracy),
-        accuracyInterval!.map((bound) => percent(bound, 0)).join('–'),
-        // With unpaired cases, the baseline's accuracy is of another set.
-        percent(paired?.after.n === n ? paired.before.accuracy : null),
-        `${fixed(ece)} (${fixed(chanceEce)})`,
-        ...[broken, mended].map(({ length }) => (paired ? thousands(length) : '–')),
-      ];
-    }),
+    table({ headings, align: 'lrrrrrrr' }, answered, items, words, (question) => [
+      text(question.id, style),
+      thousands(question.n),
+      percent(question.accuracy),
+      question.accuracyInterval?.map((bound) => percent(bound, 0)).join('–') ?? '–',
+      percent(earlierAccuracy(question)),
+      `${fixed(question.ece)} (${fixed(question.chanceEce)})`,
+      ...[question.broken, question.fixed].map(({ length }) => (question.paired ? thousands(length) : '–')),
+    ]),
     folded(
-      `What the figures suggest: ${count(findings.length, 'finding')}`,
-      list(findings, room.items, (finding) => text(finding, room)),
+      words('markdown.findings', { n: findings.length }),
+      list(findings, items, words, (finding) => text(finding, style)),
     ),
   ];
 }
 
-function draft(report: Report, groups: Groups, room: Room): string {
+function comment(report: Report, groups: CaseGroups, style: CommentStyle): string {
   const { baseline, run } = report;
-  const changes = [...settingSentences(report), ...setSentences(report, room.cases)];
-  const steps = nextSteps(report).map(({ command, purpose }) => plain(clip(`${command}  # ${purpose}`, 1000)));
+  const { words, items } = style;
+  const changes = [...settingMessages(report), ...setMessages(report, style.cases)];
+  const steps = nextSteps(report).map(({ command, purpose }) =>
+    plain(clip(`${command}  # ${words.say(purpose)}`, 1000)),
+  );
   const facts = [
     run.suite !== '.' && run.suite,
-    count(report.caseCount, 'case'),
+    message('phrase.cases', { n: report.caseCount }),
     report.model,
-    usagePhrase(report),
-    baseline && `baseline ${baseline.release} (${baseline.date.slice(0, 10)})`,
-    run.against !== null && `against ${run.against}`,
+    usageMessage(report),
+    baseline && message('phrase.baseline', { release: baseline.release, day: dayOf(baseline) }),
+    run.against !== null && message('markdown.against', { target: run.against }),
   ];
   return joined([
-    ...verdictBlocks(report, room),
+    ...verdictBlocks(report, style),
     section(
-      `Accepted since ${text(run.against ?? '', room)}`,
-      list(report.acceptedSince.toReversed(), room.items, (release) => releaseItem(release, room)),
+      words('markdown.acceptedSince', { target: text(run.against ?? '', style) }),
+      list(report.acceptedSince.toReversed(), items, words, (release) => releaseItem(release, style)),
     ),
-    section('Lost and won', ...tradeBlocks(report, room)),
+    section(words('phrase.lostAndWon'), ...tradeBlocks(report, style)),
     section(
-      'What changed',
-      list(report.edits, room.items, (edit) => editItem(edit, room)),
-      list(changes, room.items, (change) => text(change, room)),
+      words('markdown.whatChanged'),
+      list(report.edits, items, words, (edit) => editItem(edit, style)),
+      list(changes, items, words, (change) => text(change, style)),
     ),
-    section('Cases', ...caseBlocks(report, groups, room)),
-    section('Figures', ...figureBlocks(report, room)),
-    section('Next', steps.length > 0 && ['```sh', ...steps, '```'].join('\n')),
-    `<sub>${facts.flatMap((fact) => (fact ? [text(fact, room)] : [])).join(' · ')}</sub>`,
+    section(words('markdown.cases'), ...caseBlocks(groups, style)),
+    section(words('phrase.figures'), ...figureBlocks(report, style)),
+    section(words('next.heading'), steps.length > 0 && ['```sh', ...steps, '```'].join('\n')),
+    `<sub>${facts.flatMap((fact) => (fact ? [text(fact, style)] : [])).join(' · ')}</sub>`,
   ]);
 }
 
 /** The report as a pull request comment or a job summary. */
 export function renderMarkdown(report: Report): string {
-  const groups = groupsOf(report);
+  const words = wordsIn(report.language);
+  const groups = groupCases(report, words);
   let markdown = '';
-  for (const room of ROOMS) {
-    markdown = draft(report, groups, room);
+  for (const size of SIZES) {
+    markdown = comment(report, groups, { ...size, words });
     if (Buffer.byteLength(markdown) <= MOST_BYTES) break;
   }
   return `${markdown}\n`;
 }
 
 /** For a run that gave no report. */
-export function renderMarkdownFailure(problems: readonly string[]): string {
-  const items = list(problems, 12, (problem) => markdownText(clip(problem, 400)));
-  return `${joined([`## ${MARKS.red} jevreg could not run`, '**Nothing was judged.**', items])}\n`;
+export function renderMarkdownFailure(problems: readonly Problem[], words: Words): string {
+  const items = list(describeProblems(problems, words), 12, words, (problem) => markdownText(clip(problem, 400)));
+  return `${joined([`## ${MARKS.red} ${words('markdown.couldNotRun')}`, `**${words('markdown.nothingJudged')}**`, items])}\n`;
 }

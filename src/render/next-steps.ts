@@ -1,53 +1,48 @@
 import type { Report } from '../commands/report/types.ts';
+import { type Message, message } from '../model/message.ts';
 import { nextCommand } from './next-command.ts';
 
 export interface NextStep {
   command: string;
   /** What it is for, in a few words. */
-  purpose: string;
+  purpose: Message;
 }
 
-/** What to type after this report. */
-export function nextSteps({ verdict, reasons, edits, accepted, standing, run }: Report): NextStep[] {
+export function flag(name: string, value: string | null): string[] {
+  return value === null ? [] : [name, value];
+}
+
+/** What to type after this report. `why` passes `suggestsWhy: false`, having just been run. */
+export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep[] {
+  const { verdict, reasons, edits, accepted, standing, run } = report;
   if (standing?.allowed && accepted !== null) return [];
-  const flag = (name: string, value: string | null): string[] => (value === null ? [] : [name, value]);
-  const answers = flag('--answers', run.answers);
   const experiment = [...flag('--model', run.model), ...flag('--against', run.against)];
-  const step = (purpose: string, name: string, ...words: string[]): NextStep => ({
-    command: nextCommand(run.suite, name, ...words, ...answers),
-    purpose,
-  });
-  const accept = (purpose: string, ...words: string[]): NextStep[] => {
+  const step = (purpose: Message, name: string, ...words: string[]): NextStep[] => [
+    { command: nextCommand(run.suite, name, ...words, ...flag('--answers', run.answers)), purpose },
+  ];
+  const accept = (purpose: Message, ...words: string[]): NextStep[] => {
     if (run.model !== null)
-      return [
-        { command: nextCommand(run.suite, 'check'), purpose: `after setting model: ${run.model}, to release it` },
-      ];
-    if (run.against !== null) return accepted === null ? [step('judge against the latest release', 'check')] : [];
-    return [step(purpose, 'accept', ...words, ...(run.fresh && edits.length === 0 ? ['--fresh'] : []))];
+      return [{ command: nextCommand(run.suite, 'check'), purpose: message('next.setModel', { model: run.model }) }];
+    if (run.against !== null) return accepted === null ? step(message('next.checkLatest'), 'check') : [];
+    return step(purpose, 'accept', ...words, ...(run.fresh && edits.length === 0 ? ['--fresh'] : []));
   };
   const hasChanges = reasons.some(({ kind }) => kind !== 'limit' && kind !== 'pinned');
-  const why = edits.length > 1 && hasChanges ? [step('find the edit that did it', 'why', ...experiment)] : [];
-  const retry = step(edits.length > 0 ? 'after a fix or a rollback' : 'after a fix', 'check', ...experiment);
+  const why = suggestsWhy && edits.length > 1 && hasChanges ? step(message('next.why'), 'why', ...experiment) : [];
+  const retry = (purpose: Message): NextStep[] => step(purpose, 'check', ...experiment);
   switch (verdict) {
     case 'incomplete':
-      return [
-        step(
-          run.answers === null ? 'asks only for what is missing' : 'once the answers are whole',
-          'check',
-          ...experiment,
-        ),
-      ];
+      return retry(message(run.answers === null ? 'next.askMissing' : 'next.completeAnswers'));
     case 'no-baseline':
       return reasons.length > 0
-        ? accept('archive it with its failures', '--force', '--reason', '...')
-        : accept('make this the first baseline');
+        ? accept(message('next.archiveFailing'), '--force', '--reason', '...')
+        : accept(message('next.firstBaseline'));
     case 'red':
-      return [...why, retry];
+      return [...why, ...retry(message(edits.length > 0 ? 'next.afterRollback' : 'next.afterFix'))];
     case 'tradeoff':
-      return [...why, ...accept('put the trade-off on record', '--reason', '...')];
+      return [...why, ...accept(message('next.recordTradeoff'), '--reason', '...')];
     case 'review':
-      return accept('vouch for it yourself', '--reason', '...');
+      return accept(message('next.vouch'), '--reason', '...');
     case 'green':
-      return accepted === null ? accept('archive this release') : [];
+      return accepted === null ? accept(message('next.archive')) : [];
   }
 }

@@ -1,17 +1,44 @@
-import type { CaseReport, Decision, QuestionReport, Report } from '../commands/report/types.ts';
-import { labelName } from '../model/question.ts';
+import type { QuestionReport, Report } from '../commands/report/types.ts';
+import type { ClassReading } from '../metrics/confusion.ts';
+import { type Message, message } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
+import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
-import { fixed, signed, thousands } from '../text/numbers.ts';
-import { count } from '../text/words.ts';
 
-// Short pieces of wording that the terminal, Markdown, JUnit and HTML share. None is escaped yet.
+// What the terminal, Markdown, JUnit and HTML all say of a report. Nothing here is escaped yet.
 
-/** A decision as the gate judged it: `billing 0.93`. */
-export function decisionPhrase({ type }: QuestionReport, shown: Decision | null): string {
-  if (shown === null) return 'no answer';
-  const { decision, probability } = shown.settled ?? shown;
-  return `${labelName(type, decision)} ${fixed(probability, 2)}${shown.escalated ? ' (escalated)' : ''}`;
+export interface ListedQuestion extends QuestionReport {
+  id: string;
+}
+
+/** In the suite's order. */
+export function listQuestions({ questions, questionIds }: Report): ListedQuestion[] {
+  return questionIds.flatMap((id) => {
+    const question = own(questions, id);
+    return question ? [{ ...question, id }] : [];
+  });
+}
+
+export interface ListedClass extends ClassReading {
+  label: string;
+}
+
+/** In the order of the question's options. */
+export function classesIn({ options, classes }: QuestionReport): ListedClass[] {
+  return options.flatMap(({ label }) => {
+    const reading = own(classes, label);
+    return reading ? [{ ...reading, label }] : [];
+  });
+}
+
+/** Null where some cases are unpaired, since the baseline's accuracy is then that of another set. */
+export function earlierAccuracy({ paired, n }: QuestionReport): number | null {
+  return paired?.after.n === n ? paired.before.accuracy : null;
+}
+
+/** The reasons to list under the summary, which already gives the cost. */
+export function listedReasons({ reasons }: Report): Report['reasons'] {
+  return reasons.filter(({ kind }) => kind !== 'cost');
 }
 
 /** The name that instructions such as "critical when …; high when …" give to the level with this description. */
@@ -30,58 +57,21 @@ function levelWord(instructions: string, description: string): string | undefine
 export function levelMeaning(
   { questions }: Report,
   { question, label }: Pick<Reason, 'question' | 'label'>,
-): string | undefined {
+): Message | undefined {
   const about = question === null ? undefined : own(questions, question);
-  const description =
-    about?.type === 'score' ? about.options.find((option) => option.label === label)?.description : undefined;
+  if (!about || TYPES[about.type].options !== 'numbered' || label === null) return undefined;
+  const description = about.options.find((option) => option.label === label)?.description;
   if (!description) return undefined;
-  const word = levelWord(about!.instructions ?? '', description);
-  return `level ${label}${word ? ` is ${word}` : ''}: ${description}`;
+  return message('phrase.levelMeaning', { label, name: levelWord(about.instructions ?? '', description), description });
 }
 
-export interface Exhibit {
-  item: CaseReport;
-  question: string;
-}
-
-// A report can have a reason for each of hundreds of classes, so its cases are not searched for each.
-const casesById = new WeakMap<CaseReport[], Map<string, CaseReport>>();
-
-/** The cases behind a reason, each with the question that it went wrong on. */
-export function exhibitsOf(report: Report, { kind, question, cases }: Reason): Exhibit[] {
-  if (kind === 'missing' || kind === 'cover') return [];
-  if (!casesById.has(report.cases)) casesById.set(report.cases, new Map(report.cases.map((item) => [item.id, item])));
-  const byId = casesById.get(report.cases)!;
-  const items = [...new Set(cases)].flatMap((id) => byId.get(id) ?? []).sort((a, b) => a.line - b.line);
-  return items.flatMap((item) => {
-    const ids =
-      question === null
-        ? report.questionIds.filter((id) =>
-            ['broken', 'moved', 'escalated', 'automated'].includes(own(item.questions, id)?.change ?? ''),
-          )
-        : [question];
-    return ids.map((id) => ({ item, question: id }));
-  });
-}
-
-export function costPhrase({ costChange, costChangeBySource }: Report): string {
-  const bySource = costChangeBySource.map(
-    ({ source, costChange: change }) => `${source ?? 'no source'} ${signed(change)}`,
-  );
+export function costMessage({ costChange, costChangeBySource }: Report): Message {
   const hasSources = costChangeBySource.some(({ source }) => source !== null);
-  return `Net cost ${signed(costChange ?? 0)}${hasSources ? ` (${bySource.join(', ')}; only shadow cases stand for production)` : ''}`;
+  return message('phrase.netCost', { costChange: costChange ?? 0, bySource: hasSources ? costChangeBySource : [] });
 }
 
-export function usagePhrase({
-  requests,
-  inputTokens,
-  dollars,
-}: Pick<Report, 'requests' | 'inputTokens' | 'dollars'>): string {
-  const spent =
-    inputTokens > 0 || dollars > 0
-      ? `, ${thousands(inputTokens)} tokens, $${dollars.toFixed(dollars < 1 ? 4 : 2)}`
-      : '';
-  return `${count(requests, 'request')}${spent}`;
+export function usageMessage(usage: Pick<Report, 'requests' | 'inputTokens' | 'dollars'>): Message {
+  return message('phrase.usage', { requests: usage.requests, tokens: usage.inputTokens, dollars: usage.dollars });
 }
 
 /** A case's text for one short line: the longest of its fields first, and without their names. */

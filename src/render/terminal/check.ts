@@ -1,126 +1,114 @@
-import { accuracySentence, setSentences, settingSentences } from '../../commands/report/phrases.ts';
+import { accuracyMessage, setMessages, settingMessages } from '../../commands/report/phrases.ts';
 import type { Report } from '../../commands/report/types.ts';
-import { plain } from '../../text/strings.ts';
-import { count, some } from '../../text/words.ts';
+import { dayOf, linesAbout, releaseEntry } from '../../suite/release-entry.ts';
+import { shortlist } from '../../text/lists.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { nextSteps } from '../next-steps.ts';
-import { levelMeaning, usagePhrase } from '../phrases.ts';
-import { type Depth, overviewLines, questionLines } from './figures.ts';
-import { badge, bullet, editLines, more, nextLines, section } from './parts.ts';
+import { levelMeaning, listedReasons, usageMessage } from '../phrases.ts';
+import { type FigureDepth, figureLines } from './figures.ts';
+import { badge, bullet, bullets, editLines, hanging, more, nextLines, section } from './parts.ts';
 import { changeLines, tradeLines, worseLines } from './worse.ts';
 
 const ALL = Number.POSITIVE_INFINITY;
 const ONE_SCREEN = 60;
 
-interface Room extends Depth {
+/** How much of everything a report shows. */
+interface ReportSize extends FigureDepth {
   reasons: number;
   edits: number;
   cases: number;
 }
 
 /** The fullest of these that fits one screen is shown. */
-const ROOMS: Room[] = [
+const SIZES: ReportSize[] = [
   { reasons: 8, edits: 12, cases: 5, findings: 3, matrix: true, tables: false },
   { reasons: 8, edits: 12, cases: 4, findings: 2, matrix: true, tables: false },
   { reasons: 8, edits: 12, cases: 5, findings: 2, matrix: false, tables: false },
   { reasons: 6, edits: 10, cases: 3, findings: 1, matrix: false, tables: false },
   { reasons: 5, edits: 6, cases: 2, findings: 1, matrix: false, tables: false },
 ];
-const VERBOSE: Room = { reasons: ALL, edits: ALL, cases: ALL, findings: ALL, matrix: true, tables: true };
+const VERBOSE: ReportSize = { reasons: ALL, edits: ALL, cases: ALL, findings: ALL, matrix: true, tables: true };
 
-function skippedSentences({ skipped, run }: Report, most: number): string[] {
-  if (skipped.length === 0) return [];
-  const named = skipped.map(({ id, reason }) => `${id} (${reason})`);
-  const rest = skipped.length > most ? ` All are listed by ${nextCommand(run.suite, 'check', '--verbose')}` : '';
-  return [`Skipped: ${some(named, most)}.${rest}`];
-}
-
-export function noticeLines(report: Report, screen: Screen, mostSkipped: number): string[] {
-  const notices = [...report.notices, ...skippedSentences(report, mostSkipped)];
-  return notices.flatMap((notice) => bullet(screen.colors.yellow('!'), notice, screen));
+export function noticeLines({ noticeMessages, skipped, run }: Report, screen: Screen, mostSkipped: number): string[] {
+  const { words, colors } = screen;
+  const notices = bullets(colors.yellow('!'), noticeMessages, screen);
+  if (skipped.length === 0) return notices;
+  const named = skipped.map(({ id, reason }) => words('phrase.withAside', { text: id, aside: reason }));
+  const sentences = [words('terminal.skipped', { cases: shortlist(named, mostSkipped) })];
+  if (skipped.length > mostSkipped)
+    sentences.push(words('terminal.skippedAreListed', { command: nextCommand(run.suite, 'check', '--verbose') }));
+  return [...notices, ...bullet(colors.yellow('!'), words('phrase.sentences', { sentences }), screen)];
 }
 
 /** The verdict and its reasons: all that a reader of the first lines needs. */
 export function verdictLines(report: Report, screen: Screen, mostReasons = ALL): string[] {
-  const { colors } = screen;
-  // The summary already gives the cost.
-  const reasons = report.reasons.filter(({ kind }) => kind !== 'cost');
-  const accuracy = accuracySentence(report);
+  const { colors, words } = screen;
+  const { verdict, summaryMessage, standing } = report;
+  const reasons = listedReasons(report);
+  const accuracy = accuracyMessage(report);
   return [
-    ...wrap(`${badge(report.verdict, screen)}  ${colors.bold(report.summary)}`, screen, '  ', ''),
+    ...wrap(`${badge(verdict, screen)}  ${colors.bold(words.say(summaryMessage))}`, screen, '  ', ''),
     ...reasons.slice(0, mostReasons).flatMap((reason) => {
       const meaning = levelMeaning(report, reason);
       return [
-        ...bullet(colors.red('✗'), reason.text, screen),
-        ...(meaning ? [`    ${colors.dim(fit(meaning, screen.columns - 4))}`] : []),
+        ...bullet(colors.red('✗'), words.say(reason), screen),
+        ...(meaning ? [`    ${colors.dim(fit(words.say(meaning), screen.columns - 4))}`] : []),
       ];
     }),
     ...more(reasons.length - mostReasons, 'reasons', screen),
-    ...(accuracy ? wrap(plain(accuracy), screen, '    ', '  ') : []),
-    ...(report.standing?.text
-      ? bullet(report.standing.allowed ? colors.green('✓') : colors.red('✗'), report.standing.text, screen)
+    ...(accuracy ? hanging(words.say(accuracy), screen) : []),
+    ...(standing?.message
+      ? bullets(standing.allowed ? colors.green('✓') : colors.red('✗'), [standing.message], screen)
       : []),
     ...noticeLines(report, screen, mostReasons),
   ];
 }
 
-function changedLines(report: Report, screen: Screen, room: Room): string[] {
+function changedLines(report: Report, screen: Screen, size: ReportSize): string[] {
   // Edits to the questions that got worse come first.
   const isSuspect = (question: string | null): number =>
     Number(question === null || report.reasons.some((reason) => reason.question === question));
   const edits = report.edits.toSorted((a, b) => isSuspect(b.question) - isSuspect(a.question));
+  const others = [...settingMessages(report), ...setMessages(report, size.cases)];
   return [
-    ...edits.slice(0, room.edits).flatMap((edit) => editLines(edit, screen, room.tables)),
-    ...more(edits.length - room.edits, 'edits', screen),
-    ...[...settingSentences(report), ...setSentences(report, room.cases)].flatMap((text) =>
-      wrap(plain(text), screen, '    ', '  '),
-    ),
+    ...edits.slice(0, size.edits).flatMap((edit) => editLines(edit, screen, size.tables)),
+    ...more(edits.length - size.edits, 'edits', screen),
+    ...others.flatMap((change) => hanging(screen.words.say(change), screen)),
   ];
 }
 
-function acceptedLines({ acceptedSince }: Report, screen: Screen, room: Room): string[] {
-  const lines = acceptedSince
-    .slice(-room.reasons)
-    .flatMap(({ release, verdict, forced, reason }) =>
-      wrap(
-        plain(`${release}  ${forced ? 'forced past ' : ''}${verdict}${reason === null ? '' : `: ${reason}`}`),
-        screen,
-        '    ',
-        '  ',
-      ),
-    );
-  return [...more(acceptedSince.length - room.reasons, 'releases', screen), ...lines];
+function acceptedLines({ acceptedSince }: Report, screen: Screen, most: number): string[] {
+  const { words } = screen;
+  const lines = acceptedSince.slice(-most).flatMap((release) => {
+    const entry = releaseEntry(release, release.recordMessages);
+    const title = `${entry.release}  ${words('release.outcomeVerdict', entry.outcome)}`;
+    const [reason] = linesAbout(entry, 'reason');
+    return hanging(reason ? words('phrase.titled', { title, text: words.say(reason.detail) }) : title, screen);
+  });
+  return [...more(acceptedSince.length - most, 'releases', screen), ...lines];
 }
 
-function reportLines(report: Report, screen: Screen, room: Room): string[] {
-  const { baseline, model, questions, questionIds } = report;
-  const since = baseline && `${baseline.release} (${baseline.date.slice(0, 10)})`;
-  const hasFigures = questionIds.some((id) => questions[id]!.n > 0);
-  const figures = hasFigures
-    ? [
-        ...overviewLines(report, screen),
-        ...questionIds.flatMap((id) => questionLines(id, questions[id]!, screen, room)),
-      ]
-    : [];
-  const facts = [count(report.caseCount, 'case'), model, usagePhrase(report), since && `baseline ${since}`]
-    .filter(Boolean)
-    .join(' · ');
+function reportLines(report: Report, screen: Screen, size: ReportSize): string[] {
+  const { words } = screen;
+  const since = report.baseline && { release: report.baseline.release, day: dayOf(report.baseline) };
+  const facts = [
+    words('phrase.cases', { n: report.caseCount }),
+    report.model,
+    words.say(usageMessage(report)),
+    since && words('phrase.baseline', since),
+  ];
   return [
-    ...verdictLines(report, screen, room.reasons),
-    ...section(`Changed since ${since}`, changedLines(report, screen, room), screen),
-    ...section('Accepted since then', acceptedLines(report, screen, room), screen),
-    ...section('Worse', worseLines(report, screen, room.reasons, room.cases), screen),
-    ...section('Lost and won', tradeLines(report, screen, room.reasons), screen),
-    ...(room.tables
-      ? [
-          ...section('Fixed', changeLines(report, 'fixed', screen), screen),
-          ...section('Wobbles', changeLines(report, 'wobble', screen), screen),
-        ]
-      : []),
-    ...section('Figures', figures, screen),
+    ...verdictLines(report, screen, size.reasons),
+    ...(since ? section(words('terminal.changedSince', since), changedLines(report, screen, size), screen) : []),
+    ...section(words('terminal.acceptedSince'), acceptedLines(report, screen, size.reasons), screen),
+    ...section(words('terminal.worse'), worseLines(report, screen, size.reasons, size.cases), screen),
+    ...section(words('phrase.lostAndWon'), tradeLines(report, screen, size.reasons), screen),
+    ...section(words('phrase.fixed'), size.tables ? changeLines(report, 'fixed', screen) : [], screen),
+    ...section(words('terminal.wobbles'), size.tables ? changeLines(report, 'wobble', screen) : [], screen),
+    ...section(words('phrase.figures'), figureLines(report, screen, size), screen),
     '',
-    ...wrap(fit(facts, 200), screen).map(screen.colors.dim),
+    ...wrap(fit(facts.filter(Boolean).join(' · '), 200), screen).map(screen.colors.dim),
     ...nextLines(nextSteps(report), screen),
   ];
 }
@@ -129,8 +117,8 @@ export function checkLines(report: Report, screen: Screen, isVerbose = false): s
   let lines: string[] = [];
   // Several matrices never fit beside the cases that got worse, and drawing them to find that out takes time.
   const isCrowded = report.worse.length > 0 && report.questionIds.length > 2;
-  for (const room of isVerbose ? [VERBOSE] : ROOMS.filter(({ matrix }) => !(matrix && isCrowded))) {
-    lines = reportLines(report, screen, room);
+  for (const size of isVerbose ? [VERBOSE] : SIZES.filter(({ matrix }) => !(matrix && isCrowded))) {
+    lines = reportLines(report, screen, size);
     if (lines.length <= ONE_SCREEN) break;
   }
   return lines;

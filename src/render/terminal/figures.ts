@@ -1,137 +1,151 @@
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import type { Interval } from '../../metrics/statistics.ts';
-import { labelName } from '../../model/question.ts';
+import { message } from '../../model/message.ts';
+import type { QuestionType } from '../../model/question.ts';
 import { fixed, percent, round, signed } from '../../text/numbers.ts';
-import { fit, type Screen, table } from '../layout.ts';
+import { fit, type Screen } from '../layout.ts';
+import { classesIn, earlierAccuracy, type ListedQuestion, listQuestions } from '../phrases.ts';
 import { matrixLines } from './matrix.ts';
-import { bullet, more } from './parts.ts';
+import { bullets, headedTable, more } from './parts.ts';
+
+/** Where the probability is that of one fixed option, how often that option is true differs from the accuracy. */
+const BUCKET_COLUMNS = {
+  noul: { probability: 'heading.noul', observed: 'heading.reallyYes', hasAccuracy: true },
+  choice: { probability: 'heading.probability', observed: 'heading.right', hasAccuracy: false },
+  score: { probability: 'heading.probability', observed: 'heading.right', hasAccuracy: false },
+} as const satisfies Record<QuestionType, object>;
 
 const range = (interval: Interval | null): string =>
   interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : '–';
 
-function ownFigure({ auroc, otherRate, mae, automatic }: Reading): string {
-  const figure =
-    auroc !== undefined
-      ? `AUROC ${fixed(auroc)}`
-      : otherRate !== undefined
-        ? `other ${percent(otherRate)}`
-        : `MAE ${fixed(mae ?? null, 2)}`;
-  return automatic ? `${figure}, ${percent(automatic.share, 0)} automatic` : figure;
+export const costCell = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
+
+/** The figures that only some questions have. */
+function ownFigures({ auroc, otherRate, mae, automatic }: Reading, { words }: Screen): string {
+  const items = [
+    auroc !== undefined && `AUROC ${fixed(auroc)}`,
+    otherRate !== undefined && `other ${percent(otherRate)}`,
+    mae !== undefined && `MAE ${fixed(mae, 2)}`,
+    automatic !== undefined && words('terminal.automatic', automatic),
+  ];
+  return words('phrase.series', { items: items.filter((item) => item !== false) });
 }
 
-function readingRows(
-  first: string,
-  rows: [name: string, reading: Reading, was?: Reading][],
-  screen: Screen,
-  indent: string,
-): string[] {
-  const hasEarlier = rows.some(([, , was]) => was);
+interface ReadingRow {
+  name: string;
+  reading: Reading;
+  /** The baseline's accuracy. */
+  was?: number | null;
+}
+
+function readingTable(first: string, rows: readonly ReadingRow[], screen: Screen, indent: string): string[] {
+  const { words } = screen;
+  const hasEarlier = rows.some(({ was }) => typeof was === 'number');
   const isWide = screen.columns >= 100;
-  const cells = rows.map(([name, reading, was]) => [
+  const cells = rows.map(({ name, reading, was = null }) => [
     fit(name, 22),
     String(reading.n),
     percent(reading.accuracy),
     range(reading.accuracyInterval),
-    ...(hasEarlier ? [percent(was?.accuracy ?? null)] : []),
+    ...(hasEarlier ? [percent(was)] : []),
     `${fixed(reading.ece)} (${fixed(reading.chanceEce)})`,
-    ...(isWide ? [fixed(reading.brier), reading.cost === null ? '–' : String(round(reading.cost, 1))] : []),
-    ownFigure(reading),
+    ...(isWide ? [fixed(reading.brier), costCell(reading.cost)] : []),
+    ownFigures(reading, screen),
   ]);
-  const header = [
+  const headings = [
     first,
-    'n',
-    'accuracy',
+    words('heading.n'),
+    words('heading.accuracy'),
     '95%',
-    ...(hasEarlier ? ['was'] : []),
-    'ECE (chance)',
-    ...(isWide ? ['Brier', 'cost'] : []),
-    '',
+    ...(hasEarlier ? [words('heading.was')] : []),
+    words('heading.eceAndChance'),
+    ...(isWide ? ['Brier', words('heading.cost')] : []),
   ];
-  return table(
-    [header.map((cell) => cell && screen.colors.dim(cell)), ...cells],
-    `l${'r'.repeat(header.length - 2)}l`,
-    indent,
-  );
+  return headedTable(headings, cells, screen, `l${'r'.repeat(headings.length - 1)}l`, indent);
 }
 
-export function overviewLines({ questions, questionIds }: Report, screen: Screen): string[] {
-  const rows = questionIds.map((id): [string, Reading, Reading?] => {
-    const { paired, n } = questions[id]!;
-    // With unpaired cases, the baseline's accuracy is of another set.
-    return [id, questions[id]!, paired?.after.n === n ? paired.before : undefined];
+function classLines(question: QuestionReport, screen: Screen): string[] {
+  const { words } = screen;
+  const { type, levels } = question;
+  const rows = classesIn(question).map(({ label, n, precision, recall, f1 }) => {
+    const { bias = null, interval } = levels?.find((level) => level.label === label) ?? {};
+    const bounds = interval ? words('terminal.biasInterval', { low: interval[0], high: interval[1] }) : '–';
+    const biases = levels ? [bias === null ? '–' : signed(bias), bounds] : [];
+    const name = fit(words('common.label', { type, label }), 44);
+    return [name, String(n), percent(precision), percent(recall), fixed(f1), ...biases];
   });
-  return readingRows('question', rows, screen, '  ');
-}
-
-function classLines({ type, options, classes, levels }: QuestionReport, screen: Screen): string[] {
-  const rows = options.map(({ label }, option) => {
-    const { n, precision, recall, f1 } = classes[label]!;
-    const { bias = null, interval } = levels?.[option] ?? {};
-    const biases = levels
-      ? [bias === null ? '–' : signed(bias), interval ? `${signed(interval[0])} to ${signed(interval[1])}` : '–']
-      : [];
-    return [fit(labelName(type, label), 44), String(n), percent(precision), percent(recall), fixed(f1), ...biases];
-  });
-  return table(
-    [['class', 'n', 'precision', 'recall', 'F1', ...(levels ? ['bias', '95%'] : [])].map(screen.colors.dim), ...rows],
+  const headings = [words('heading.class'), words('heading.n'), words('heading.precision'), words('heading.recall')];
+  return headedTable(
+    [...headings, 'F1', ...(levels ? [words('heading.bias'), '95%'] : [])],
+    rows,
+    screen,
     'lr',
     '    ',
   );
 }
 
 function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[] {
-  const isNoul = type === 'noul';
+  const { words } = screen;
+  const { probability, observed, hasAccuracy } = BUCKET_COLUMNS[type];
   const rows = buckets
     .filter(({ n }) => n > 0)
-    .map(({ from, n, meanProbability, observed, accuracy, interval }) => [
-      `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`,
-      String(n),
-      fixed(meanProbability, 2),
-      percent(observed, 0),
-      range(interval),
-      ...(isNoul ? [percent(accuracy, 0)] : []),
+    .map((bucket) => [
+      `${fixed(bucket.from, 1)}–${fixed(bucket.from + 0.1, 1)}`,
+      String(bucket.n),
+      fixed(bucket.meanProbability, 2),
+      percent(bucket.observed, 0),
+      range(bucket.interval),
+      ...(hasAccuracy ? [percent(bucket.accuracy, 0)] : []),
     ]);
-  const header = [
-    isNoul ? 'noul' : 'probability',
-    'n',
-    'mean',
-    isNoul ? 'really yes' : 'right',
-    '95%',
-    ...(isNoul ? ['accuracy'] : []),
-  ];
-  return table([header.map(screen.colors.dim), ...rows], 'lr', '    ');
+  const headings = [words(probability), words('heading.n'), words('heading.mean'), words(observed), '95%'];
+  return headedTable(hasAccuracy ? [...headings, words('heading.accuracy')] : headings, rows, screen, 'lr', '    ');
 }
 
 function sliceLines({ bySource, byTag }: QuestionReport, screen: Screen): string[] {
+  const { words } = screen;
   const sources = bySource.some(({ source }) => source !== null) ? bySource : [];
   const rows = [
-    ...sources.map(({ source, reading }): [string, Reading] => [source ?? 'no source', reading]),
-    ...byTag.map(({ tag, reading }): [string, Reading] => [`tag ${tag}`, reading]),
+    ...sources.map(({ source, reading }) => ({ name: source ?? words('phrase.noSource'), reading })),
+    ...byTag.map(({ tag, reading }) => ({ name: words('terminal.tag', { tag }), reading })),
   ];
-  return rows.length === 0 ? [] : ['', ...readingRows('source or tag', rows, screen, '    ')];
+  return rows.length === 0 ? [] : ['', ...readingTable(words('heading.sourceOrTag'), rows, screen, '    ')];
 }
 
 /** How much of each question is shown. */
-export interface Depth {
+export interface FigureDepth {
   findings: number;
   matrix: boolean;
   tables: boolean;
 }
 
-export function questionLines(id: string, question: QuestionReport, screen: Screen, depth: Depth): string[] {
+function questionLines(question: ListedQuestion, screen: Screen, depth: FigureDepth): string[] {
   const { colors } = screen;
   const findings = question.findings.slice(0, depth.findings);
-  if (question.n === 0) return [];
-  if (!depth.matrix) return findings.flatMap(({ text }) => bullet('•', `${id}: ${text}`, screen));
+  if (!depth.matrix) {
+    const named = findings.map((detail) => message('gate.aboutQuestion', { question: question.id, detail }));
+    return bullets('•', named, screen);
+  }
   return [
     '',
-    `  ${colors.cyan(fit(id, 60))} ${colors.dim(`(${question.type})`)}`,
+    `  ${colors.cyan(fit(question.id, 60))} ${colors.dim(`(${question.type})`)}`,
     ...matrixLines(question, screen, depth.tables),
-    ...findings.flatMap(({ text }) => bullet('•', text, screen, '    ')),
-    ...more(question.findings.length - findings.length, 'to read', screen, '    '),
+    ...bullets('•', findings, screen, '    '),
+    ...more(question.findings.length - findings.length, 'findings', screen, '    '),
     ...(depth.tables
       ? ['', ...classLines(question, screen), '', ...bucketLines(question, screen), ...sliceLines(question, screen)]
       : []),
+  ];
+}
+
+/** A row for each question, then the details of those that have answers. */
+export function figureLines(report: Report, screen: Screen, depth: FigureDepth): string[] {
+  const questions = listQuestions(report);
+  const answered = questions.filter(({ n }) => n > 0);
+  if (answered.length === 0) return [];
+  const rows = questions.map((reading) => ({ name: reading.id, reading, was: earlierAccuracy(reading) }));
+  return [
+    ...readingTable(screen.words('heading.question'), rows, screen, '  '),
+    ...answered.flatMap((question) => questionLines(question, screen, depth)),
   ];
 }

@@ -1,45 +1,44 @@
 import type { History, QuestionHistory, Since } from '../../commands/history.ts';
-import { labelName } from '../../model/question.ts';
+import type { WordedRelease } from '../../commands/report/types.ts';
+import { type Message, message } from '../../model/message.ts';
 import { OFFLINE_MODEL } from '../../model/run.ts';
-import { fixed, percent, round, signed } from '../../text/numbers.ts';
+import { TYPES } from '../../model/types/index.ts';
+import { dayOf, linesAbout, releaseEntry } from '../../suite/release-entry.ts';
+import { shortlist } from '../../text/lists.ts';
+import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
-import { count, some } from '../../text/words.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { bullet, editLines, more, nextLines, section } from './parts.ts';
+import { flag, type NextStep } from '../next-steps.ts';
+import { costCell } from './figures.ts';
+import { bullet, bullets, editLines, hanging, headedTable, more, nextLines, section } from './parts.ts';
 
 const MOST_RELEASES = 15;
 const MOST_DRIFTS = 8;
 
-function subjectName({ questions }: History, { question, label }: Pick<Since, 'question' | 'label'>): string {
-  return label === null
-    ? question
-    : `${question}: ${labelName(questions.find(({ id }) => id === question)!.type, label)}`;
+function subjectName({ questions }: History, { question, label }: Pick<Since, 'question' | 'label'>): Message {
+  const type = questions.find(({ id }) => id === question)?.type;
+  return type === undefined || label === null
+    ? message('common.verbatim', { text: question })
+    : message('gate.aboutQuestion', { question, detail: message('common.label', { type, label }) });
 }
 
-function lossPhrase({ label, loss, best, steps }: Since): string {
-  const gap = label === null ? `costs ${round(loss)} more` : `has ${count(loss, 'right answer')} fewer`;
-  const drift =
-    steps.length > 1
-      ? ` It drifted there in ${steps.length} steps: ${some(
-          steps.map((step) => `${step.release} (${round(step.loss)})`),
-          8,
-        )}.`
-      : '';
-  return `It ${gap} than at its best, ${best}.${drift}`;
+function lossMessage({ label, loss, best, steps }: Since): Message {
+  return message('historyView.loss', { isCost: label === null, loss, best, steps });
 }
 
 function sinceLines(history: History, since: Since, screen: Screen): string[] {
-  const { release, date, model, reason, forced, edits, cases } = since;
+  const { release, model, reason, forced, edits, cases } = since;
+  const { words, colors } = screen;
   const own = edits.filter(({ question }) => question === null || question === since.question);
   return [
-    screen.colors.bold(plain(`${subjectName(history, since)} has been worse since ${release}.`)),
-    ...wrap(plain(lossPhrase(since)), screen, '  '),
-    ...wrap(plain(`Worse now: ${some(cases, 10)}.`), screen, '  '),
+    colors.bold(plain(words('historyView.worseSince', { subject: subjectName(history, since), release }))),
+    ...wrap(plain(words.say(lossMessage(since))), screen, '  '),
+    ...wrap(plain(words('historyView.worseNow', { cases: shortlist(cases, 10) })), screen, '  '),
     ...section(
-      `${release}, ${date.slice(0, 10)}, on ${model}${forced ? ', forced' : ''}`,
+      words('historyView.release', { release, day: dayOf(since), model, forced }),
       [
-        ...wrap(plain(`Reason: ${reason ?? 'none given'}`), screen, '    ', '  '),
+        ...hanging(words('historyView.reason', { reason }), screen),
         ...(own.length > 0 ? own : edits).flatMap((edit) => editLines(edit, screen, true)),
       ],
       screen,
@@ -47,122 +46,101 @@ function sinceLines(history: History, since: Since, screen: Screen): string[] {
   ];
 }
 
-function trendLines(
-  { type, label, trend, decisions }: QuestionHistory,
-  isShown: (release: string) => boolean,
-  mark: string | undefined,
-  screen: Screen,
-): string[] {
-  const hasOther = type === 'choice';
-  const rows = trend.flatMap(({ release, n, accuracy, ece, otherRate, cost }, at) => {
-    if (!isShown(release)) return [];
-    const decision = decisions?.[at] ?? null;
-    const figures = decisions
-      ? [
-          decision === null ? '–' : fit(labelName(type, decision), 40),
-          decision === null ? '' : decision === label ? 'right' : 'wrong',
-        ]
+function trendLines(question: QuestionHistory, shown: Set<string>, since: Since | null, screen: Screen): string[] {
+  const { id, type, label, trend, decisions } = question;
+  const { words, colors } = screen;
+  const hasOther = TYPES[type].settings.includes('other');
+  const decisionCells = (decision: string | null = null): string[] =>
+    decision === null
+      ? ['–', '']
       : [
-          n === 0 ? '–' : String(n),
-          percent(accuracy),
-          fixed(ece),
-          ...(hasOther ? [percent(otherRate)] : []),
-          cost === null ? '–' : String(round(cost, 1)),
+          fit(words('common.label', { type, label: decision }), 40),
+          words(decision === label ? 'historyView.right' : 'historyView.wrong'),
         ];
-    return [[release, ...figures, release === mark ? screen.colors.red('← worse since') : '']];
+  const rows = trend.flatMap(({ release, n, accuracy, ece, otherRate, cost }, at) => {
+    if (!shown.has(release)) return [];
+    const other = hasOther ? [percent(otherRate)] : [];
+    const figures = [n === 0 ? '–' : String(n), percent(accuracy), fixed(ece), ...other, costCell(cost)];
+    const mark = since?.question === id && since.release === release ? colors.red(words('historyView.mark')) : '';
+    return [[release, ...(decisions ? decisionCells(decisions[at]) : figures), mark]];
   });
-  const header = decisions
-    ? ['release', 'decision']
-    : ['release', 'n', label === null ? 'accuracy' : 'caught', 'ECE', ...(hasOther ? ['other'] : []), 'cost'];
-  return table([header.map(screen.colors.dim), ...rows], decisions ? 'l' : 'lr');
+  if (decisions) return headedTable([words('heading.release'), words('heading.decision')], rows, screen, 'l');
+  const headings = [
+    words('heading.release'),
+    words('heading.n'),
+    words(label === null ? 'heading.accuracy' : 'heading.caught'),
+  ];
+  return headedTable([...headings, 'ECE', ...(hasOther ? ['other'] : []), words('heading.cost')], rows, screen);
+}
+
+function releaseCells(release: WordedRelease, { words, columns }: Screen): string[] {
+  const entry = releaseEntry(release, release.recordMessages);
+  const [cost] = linesAbout(entry, 'cost');
+  const [gist] = linesAbout(entry, 'reason', 'changed', 'cases');
+  return [
+    entry.release,
+    entry.day,
+    fit(entry.outcome.model ?? '', 24),
+    words('release.outcomeWord', entry.outcome),
+    cost ? words.say(cost.detail) : '',
+    gist ? fit(words.say(gist.detail), Math.max(20, columns - 62)) : '',
+  ];
+}
+
+function stepsAfter({ since, drift }: History, suite: string): NextStep[] {
+  if (since)
+    return [{ command: nextCommand(suite, 'history', '--show', since.best), purpose: message('next.showBest') }];
+  const worst = drift.find(({ label }) => label !== null) ?? drift[0];
+  if (!worst) return [];
+  const command = nextCommand(suite, 'history', '--question', worst.question, ...flag('--class', worst.label));
+  return [{ command, purpose: message('next.seeEdits') }];
 }
 
 export function historyLines(
   history: History,
   screen: Screen,
-  view: { suite: string; isNamed: boolean; isVerbose: boolean },
+  { suite, isNamed, isVerbose }: { suite: string; isNamed: boolean; isVerbose: boolean },
 ): string[] {
   const { releases, questions, since, drift } = history;
-  if (releases.length === 0)
-    return [
-      'There is no release yet.',
-      ...nextLines([{ command: nextCommand(view.suite, 'accept'), purpose: 'archive the first' }], screen),
-    ];
+  const { words, colors } = screen;
+  if (releases.length === 0) {
+    const step = { command: nextCommand(suite, 'accept'), purpose: message('next.archiveFirst') };
+    return [words('historyView.noRelease'), ...nextLines([step], screen)];
+  }
   const recent = releases.filter(
     ({ release }, at) =>
-      view.isVerbose || at >= releases.length - MOST_RELEASES || release === since?.release || release === since?.best,
+      isVerbose || at >= releases.length - MOST_RELEASES || release === since?.release || release === since?.best,
   );
-  const isShown = (name: string): boolean => recent.some(({ release }) => release === name);
-  const rows = recent.map(({ release, date, model, verdict, forced, costChange, parents, reason, record }) => [
-    release,
-    date.slice(0, 10),
-    fit(model ?? '', 24),
-    parents.length === 0 ? 'first' : forced ? 'forced' : verdict,
-    parents.length === 0 ? '' : signed(costChange),
-    fit(reason ?? record.changed[0] ?? record.cases[0] ?? '', Math.max(20, screen.columns - 62)),
-  ]);
-  const others = drift.filter((found) => found !== since);
-  const shownDrift = view.isVerbose ? others : others.slice(0, MOST_DRIFTS);
-  const headline = since
-    ? sinceLines(history, since, screen)
-    : [
-        screen.colors.bold(
-          view.isNamed
-            ? 'It is as good as in any earlier release.'
-            : `${count(releases.length, 'release')}, rescored on today's labels over the cases that they share.`,
-        ),
-      ];
-  const worst = drift.find(({ label }) => label !== null) ?? drift[0];
-  const steps = since
-    ? [
-        {
-          command: nextCommand(view.suite, 'history', '--show', since.best),
-          purpose: 'print the questions of the best release',
-        },
-      ]
-    : worst
-      ? [
-          {
-            command: nextCommand(
-              view.suite,
-              'history',
-              '--question',
-              worst.question,
-              ...(worst.label === null ? [] : ['--class', worst.label]),
-            ),
-            purpose: "see that release's edits",
-          },
-        ]
-      : [];
+  const shown = new Set(recent.map(({ release }) => release));
+  const rows = recent.map((release) => releaseCells(release, screen));
+  const releaseLines = [...more(releases.length - recent.length, 'releases', screen), ...table(rows, 'llllrl')];
+  const behind = drift
+    .filter((found) => found !== since)
+    .map((found) =>
+      message('historyView.behind', {
+        subject: subjectName(history, found),
+        release: found.release,
+        loss: lossMessage(found),
+      }),
+    );
+  const mostBehind = isVerbose ? behind.length : MOST_DRIFTS;
+  const headline = isNamed ? words('historyView.asGood') : words('historyView.rescored', { n: releases.length });
   return [
-    ...headline,
-    ...(releases.some(({ model }) => model === OFFLINE_MODEL)
-      ? bullet('!', 'Some releases ran on the built-in offline model, which is not Jev.', screen)
-      : []),
-    ...(view.isNamed
-      ? []
-      : section(
-          'Releases',
-          [...more(releases.length - recent.length, 'releases', screen), ...table(rows, 'llllrl')],
-          screen,
-        )),
+    ...(since ? sinceLines(history, since, screen) : [colors.bold(headline)]),
+    ...(releases.some(({ model }) => model === OFFLINE_MODEL) ? bullet('!', words('historyView.offline'), screen) : []),
+    ...section(words('historyView.releases'), isNamed ? [] : releaseLines, screen),
     ...questions.flatMap((question) =>
       section(
-        subjectName(history, { question: question.id, label: question.label }),
-        trendLines(question, isShown, since?.question === question.id ? since.release : undefined, screen),
+        words.say(subjectName(history, { question: question.id, label: question.label })),
+        trendLines(question, shown, since, screen),
         screen,
       ),
     ),
     ...section(
-      'Behind their best',
-      [
-        ...shownDrift.flatMap((found) =>
-          bullet('•', `${subjectName(history, found)}, since ${found.release}. ${lossPhrase(found)}`, screen),
-        ),
-        ...more(others.length - shownDrift.length, 'classes', screen),
-      ],
+      words('historyView.behindBest'),
+      [...bullets('•', behind.slice(0, mostBehind), screen), ...more(behind.length - mostBehind, 'classes', screen)],
       screen,
     ),
-    ...nextLines(steps, screen),
+    ...nextLines(stepsAfter(history, suite), screen),
   ];
 }

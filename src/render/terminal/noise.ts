@@ -1,13 +1,12 @@
 import type { Noise, QuestionNoise, Variation } from '../../commands/noise.ts';
-import { labelName } from '../../model/question.ts';
 import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
-import { count } from '../../text/words.ts';
-import { fit, type Screen, table, wrap } from '../layout.ts';
-import { usagePhrase } from '../phrases.ts';
-import { bullet, more, section, withTexts } from './parts.ts';
+import { fit, type Screen, wrap } from '../layout.ts';
+import { usageMessage } from '../phrases.ts';
+import { bullets, headedTable, more, section, withTexts } from './parts.ts';
 
 const MOST_CASES = 6;
+const COLUMNS = ['question', 'n', 'changed', 'unstable', 'accuracy', 'medianMove', 'largestMove'] as const;
 
 function range({ accuracies }: Variation): string {
   if (accuracies.length === 0) return percent(null);
@@ -16,29 +15,22 @@ function range({ accuracies }: Variation): string {
 }
 
 function unstableLines({ type }: QuestionNoise, { unstable }: Variation, screen: Screen, isVerbose: boolean): string[] {
+  const { words } = screen;
   const shown = isVerbose ? unstable : unstable.slice(0, MOST_CASES);
-  const rows = shown.map(({ id, label, decisions }) => [
-    fit(id, 20),
-    fit(`is ${labelName(type, label)}`, 24),
-    fit(decisions.map(({ decision, times }) => `${labelName(type, decision)} ×${times}`).join(', '), 44),
-  ]);
-  return [
-    ...withTexts(
-      rows,
-      shown.map(({ text }) => text),
-      screen,
-    ),
-    ...more(unstable.length - shown.length, 'cases', screen, '    '),
-  ];
+  const rows = shown.map(({ id, label, decisions, text }) => {
+    const items = decisions.map(
+      ({ decision, times }) => `${words('common.label', { type, label: decision })} ×${times}`,
+    );
+    const labelled = words('noiseView.labelled', { type, label });
+    return { cells: [fit(id, 20), fit(labelled, 24), fit(words('phrase.series', { items }), 44)], text };
+  });
+  return [...withTexts(rows, screen), ...more(unstable.length - shown.length, 'cases', screen, '    ')];
 }
 
 export function noiseLines(noise: Noise, screen: Screen, isVerbose: boolean): string[] {
-  const { gate, missing, notices, runs, model } = noise;
-  if (!gate)
-    return [
-      'The noise could not be measured, because answers are missing.',
-      ...missing.flatMap(({ text }) => bullet('✗', text, screen)),
-    ];
+  const { gate, missing, noticeMessages, runs, model } = noise;
+  const { words, colors } = screen;
+  if (!gate) return [words('noiseView.notMeasured'), ...bullets('✗', missing, screen)];
   const questions = Object.entries(noise.questions);
   const rows = questions.map(([id, found]) => [
     fit(id, 24),
@@ -49,28 +41,24 @@ export function noiseLines(noise: Noise, screen: Screen, isVerbose: boolean): st
     fixed(found.medianSpread, 2),
     fixed(found.largestSpread, 2),
   ]);
-  const header = ['question', 'n', 'changed', 'unstable', 'accuracy', 'median move', 'largest'].map(screen.colors.dim);
-  const advice =
-    gate.stopped > 0 ? ' Reword what the unstable cases hinge on, check their labels, or set `tolerance`.' : '';
+  const headings = COLUMNS.map((column) => words(`heading.${column}`));
+  const sentences = [words('noiseView.accuracyRule', gate), ...(gate.stopped > 0 ? [words('noiseView.advice')] : [])];
   return [
-    screen.colors.bold(`With nothing changed, the gate stopped ${gate.stopped} of ${gate.pairs} pairs of runs.`),
-    ...wrap(`"Accuracy may not drop" would have stopped ${gate.accuracyDrops}.${advice}`, screen, '  '),
-    ...notices.flatMap((notice) => bullet('!', notice, screen)),
-    ...section('Between two identical runs', table([header, ...rows]), screen),
-    ...questions.flatMap(([id, found]) =>
-      section(`Unstable in ${id}`, unstableLines(found, found, screen, isVerbose), screen),
+    colors.bold(words('noiseView.stopped', gate)),
+    ...wrap(words('phrase.sentences', { sentences }), screen, '  '),
+    ...bullets('!', noticeMessages, screen),
+    ...section(words('noiseView.betweenRuns'), headedTable(headings, rows, screen), screen),
+    ...questions.flatMap(([question, found]) =>
+      section(words('noiseView.unstable', { question }), unstableLines(found, found, screen, isVerbose), screen),
     ),
-    ...questions.flatMap(([id, found]) => {
-      const { shuffled } = found;
+    ...questions.flatMap(([question, found]) => {
+      const { shuffled, changed } = found;
       if (!shuffled) return [];
-      const text = `Another order changes ${percent(shuffled.changed)} of decisions, where a plain rerun changes ${percent(found.changed)}. Accuracy: ${range(shuffled)}.`;
-      return section(
-        `The order of options in ${id}`,
-        [...wrap(text, screen, '  '), ...unstableLines(found, shuffled, screen, isVerbose)],
-        screen,
-      );
+      const text = words('noiseView.shuffled', { shuffled: shuffled.changed, changed, accuracy: range(shuffled) });
+      const lines = [...wrap(text, screen, '  '), ...unstableLines(found, shuffled, screen, isVerbose)];
+      return section(words('noiseView.optionOrder', { question }), lines, screen);
     }),
     '',
-    screen.colors.dim(plain(`${count(runs, 'run')} · ${model} · ${usagePhrase(noise)}`)),
+    colors.dim(plain(`${words('noiseView.runs', { runs })} · ${model} · ${words.say(usageMessage(noise))}`)),
   ];
 }

@@ -1,9 +1,11 @@
-import { editName, editSummary } from '../../commands/report/phrases.ts';
-import type { Edit } from '../../gate/edits.ts';
+import { editName } from '../../commands/report/phrases.ts';
+import type { WordedEdit } from '../../commands/report/types.ts';
+import type { Hidden } from '../../messages/terminal.ts';
+import type { Message } from '../../model/message.ts';
 import type { Verdict } from '../../model/reason.ts';
 import { clip, plain } from '../../text/strings.ts';
 import { elided, wordDiff } from '../../text/word-diff.ts';
-import { fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
+import { columnsFor, fit, pad, type Screen, table, widthOf, wrap } from '../layout.ts';
 import type { NextStep } from '../next-steps.ts';
 import { excerpt } from '../phrases.ts';
 
@@ -31,46 +33,65 @@ export function bullet(mark: string, text: string, screen: Screen, indent = '  '
   return wrap(plain(text), screen, `${indent}  `, `${indent}${mark} `);
 }
 
-export function more(hidden: number, noun: string, { colors }: Screen, indent = '  '): string[] {
-  const what = hidden === 1 ? noun.replace(/(?<=ss)es$|s$/, '') : noun;
-  return hidden > 0 ? [colors.dim(`${indent}… ${hidden} more ${what} with --verbose`)] : [];
+export function bullets(mark: string, messages: readonly Message[], screen: Screen, indent?: string): string[] {
+  return messages.flatMap((item) => bullet(mark, screen.words.say(item), screen, indent));
+}
+
+/** The same with no mark: the lines after the first are indented further. */
+export function hanging(text: string, screen: Screen): string[] {
+  return wrap(plain(text), screen, '    ', '  ');
+}
+
+/** A table under dimmed column headings. */
+export function headedTable(
+  headings: readonly string[],
+  rows: readonly string[][],
+  { colors }: Screen,
+  align?: string,
+  indent?: string,
+): string[] {
+  return table([headings.map((heading) => heading && colors.dim(heading)), ...rows], align, indent);
+}
+
+export function more(n: number, what: Hidden, { colors, words }: Screen, indent = '  '): string[] {
+  return n > 0 ? [colors.dim(indent + words('terminal.more', { n, what }))] : [];
 }
 
 /** An edit with its word diff. The marks are git's, so that it reads without colour too. */
-export function editLines(edit: Edit, screen: Screen, isWhole: boolean): string[] {
-  const { colors } = screen;
-  if (edit.kind === 'changed' || edit.kind === 'unknown') return wrap(plain(editSummary(edit)), screen, '    ', '  ');
+export function editLines(edit: WordedEdit, screen: Screen, isWhole: boolean): string[] {
+  const { colors, words, columns } = screen;
+  if (edit.kind === 'changed' || edit.kind === 'unknown') return hanging(words.say(edit), screen);
   const segments = wordDiff(edit.before, edit.after);
   const diff = (isWhole ? segments : elided(segments, 20)).map(({ kind, text }) => {
     const shown = plain(isWhole ? text : clip(text, 120));
     return kind === 'same' ? shown : kind === 'added' ? colors.green(`{+${shown}+}`) : colors.red(`[-${shown}-]`);
   });
-  const name = plain(edit.kind === 'reworded' ? editName(edit) : editSummary(edit));
-  const lines = wrap(
-    `${colors.cyan(name)}  ${diff.join('')}`,
-    { ...screen, columns: screen.columns - 2 },
-    '    ',
-    '  ',
-  );
-  return isWhole || lines.length <= 2 ? lines : [lines[0]!, `${lines[1]}${colors.reset(' …')}`];
+  const name = plain(words.say(edit.kind === 'reworded' ? editName(edit) : edit));
+  const lines = wrap(`${colors.cyan(name)}  ${diff.join('')}`, { ...screen, columns: columns - 2 }, '    ', '  ');
+  return isWhole || lines.length <= 2 ? lines : lines.slice(0, 2).with(1, `${lines[1]}${colors.reset(' …')}`);
 }
 
 export function nextLines(steps: readonly NextStep[], screen: Screen): string[] {
-  const rows = steps.map(({ command, purpose }) => [plain(command), screen.colors.dim(plain(`# ${purpose}`))]);
+  const { colors, words, columns } = screen;
+  const rows = steps.map(({ command, purpose }) => [plain(command), colors.dim(plain(`# ${words.say(purpose)}`))]);
   const beside = table(rows, 'l');
-  const fits = beside.every((line) => widthOf(line) <= screen.columns);
   const above = rows.flatMap(([command, purpose]) => [`  ${purpose}`, `  ${command}`]);
-  return section('Next', fits ? beside : above, screen);
+  return section(words('next.heading'), beside.every((line) => widthOf(line) <= columns) ? beside : above, screen);
 }
 
 /** A table of cases, with each one's own text beside its row, or under it where there is no room. */
-export function withTexts(rows: readonly string[][], texts: readonly string[], { columns, colors }: Screen): string[] {
-  const lines = table(rows, 'l', '    ');
-  const width = lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 0);
+export function withTexts(rows: readonly { cells: string[]; text: string }[], { columns, colors }: Screen): string[] {
+  const layOut = columnsFor(
+    rows.map(({ cells }) => cells),
+    'l',
+    '    ',
+  );
+  const lines = rows.map(({ cells, text }) => ({ line: layOut(cells), text: excerpt(text) }));
+  const width = lines.reduce((widest, { line }) => Math.max(widest, widthOf(line)), 0);
   const room = columns - width - 2;
-  return lines.flatMap((line, row) =>
+  return lines.flatMap(({ line, text }) =>
     room >= 36
-      ? [`${pad(line, width)}  ${colors.dim(fit(excerpt(texts[row]!), room))}`]
-      : [line, `      ${colors.dim(fit(excerpt(texts[row]!), columns - 6))}`],
+      ? [`${pad(line, width)}  ${colors.dim(fit(text, room))}`]
+      : [line, `      ${colors.dim(fit(text, columns - 6))}`],
   );
 }

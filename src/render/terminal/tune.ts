@@ -1,92 +1,76 @@
 import type { Tuned, Tuning } from '../../commands/tune.ts';
+import { type Message, message } from '../../model/message.ts';
+import { sumOf } from '../../text/lists.ts';
 import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
-import { count } from '../../text/words.ts';
-import { type Screen, table, wrap } from '../layout.ts';
+import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { bullet, nextLines, section } from './parts.ts';
+import { bullets, headedTable, nextLines, section } from './parts.ts';
 
 const BAR = 30;
 
-const per100 = (cost: number): string => fixed(cost * 100, 1);
-
-function curveLines({ setting, curve, current, best }: Tuned, { colors }: Screen): string[] {
+function curveLines({ setting, curve, current, best }: Tuned, screen: Screen): string[] {
+  const { words, colors } = screen;
   const tenths = curve.filter((_, step) => step % 10 === 0 && step > 0 && step < 100);
-  const points = [...new Map([...tenths, best, current].map((point) => [point.value, point])).values()].sort(
-    (a, b) => a.value - b.value,
-  );
+  const byValue = new Map([...tenths, best, current].map((point) => [point.value, point]));
+  const points = [...byValue.values()].sort((a, b) => a.value - b.value);
   const highest = Math.max(...points.map(({ cost }) => cost)) || 1;
   const hasEscalation = setting === 'minConfidence';
-  const rows = points.map(({ value, cost, escalated }) => [
-    fixed(value, 2),
-    ...(hasEscalation ? [percent(escalated, 0)] : []),
-    per100(cost),
-    `${'█'.repeat(Math.round((cost / highest) * BAR))} ${colors.bold([value === current.value && 'now', value === best.value && 'lowest'].filter(Boolean).join(', '))}`,
-  ]);
-  const header = [setting, ...(hasEscalation ? ['escalated'] : []), 'cost per 100'];
-  return table([header.map(colors.dim), ...rows], `${'r'.repeat(header.length)}l`);
+  const rows = points.map(({ value, cost, escalated }) => {
+    const marks = [value === current.value && words('tuneView.now'), value === best.value && words('tuneView.lowest')];
+    const marked = colors.bold(words('phrase.series', { items: marks.filter((mark) => mark !== false) }));
+    const bar = `${'█'.repeat(Math.round((cost / highest) * BAR))} ${marked}`;
+    return [fixed(value, 2), ...(hasEscalation ? [percent(escalated, 0)] : []), fixed(cost * 100, 1), bar];
+  });
+  const headings = [setting, ...(hasEscalation ? [words('heading.escalated')] : []), words('heading.costPer100')];
+  return headedTable(headings, rows, screen, `${'r'.repeat(headings.length)}l`);
 }
 
-function advice({ setting, current, best, saving, savingInterval, recommended }: Tuned): string {
-  const range = savingInterval ? ` (95%: ${per100(savingInterval[0])} to ${per100(savingInterval[1])})` : '';
-  const saved = `${per100(saving)} per 100 cases${range}`;
+function advice({ setting, current, best, saving, savingInterval, recommended }: Tuned): Message[] {
+  const saved = message('tuneView.saving', { saving, interval: savingInterval });
+  const escalates = setting === 'minConfidence';
   if (recommended !== null) {
-    const escalated = setting === 'minConfidence' ? ` A person then takes ${percent(best.escalated, 0)} of cases.` : '';
-    return `Set ${setting} to ${recommended}. On cases that it was not fitted on, that saves ${saved}.${escalated}`;
+    const escalated = escalates ? [message('tuneView.escalated', { share: best.escalated })] : [];
+    return [message('tuneView.set', { setting, value: recommended, saved }), ...escalated];
   }
   const keep =
-    setting === 'minConfidence' && current.value === 0
-      ? 'No change: escalate nothing'
-      : `No change: keep ${setting} at ${current.value}`;
-  return best.value === current.value
-    ? `${keep}. Nothing costs less.`
-    : `${keep}. On cases that it was not fitted on, a fitted value ${saving > 0 ? `saves ${saved}, which is within noise` : 'saves nothing'}.`;
+    escalates && current.value === 0
+      ? message('tuneView.escalateNothing')
+      : message('tuneView.keep', { setting, value: current.value });
+  if (best.value === current.value) return [keep, message('tuneView.cheapest')];
+  return [keep, saving > 0 ? message('tuneView.withinNoise', { saved }) : message('tuneView.savesNothing')];
 }
 
 export function tuneLines(
-  { questions, untuned, missing, notices, written }: Tuning,
+  { questions, untuned, missing, noticeMessages, written }: Tuning,
   screen: Screen,
   suite: string,
   flags: string[],
   /** The settings file, if it is code, which --write leaves alone. */
   code: string | undefined,
 ): string[] {
-  if (missing.length > 0)
-    return [
-      'Nothing was tuned, because answers are missing.',
-      ...missing.flatMap(({ text }) => bullet('✗', text, screen)),
-    ];
+  const { words, colors } = screen;
+  if (missing.length > 0) return [words('tuneView.answersMissing'), ...bullets('✗', missing, screen)];
   const tuned = Object.entries(questions);
-  const changes = tuned.filter(([, { recommended }]) => recommended !== null).length;
-  const headline = written
-    ? `Wrote ${count(changes, 'change')} to ${written}. Production has to use the same values.`
-    : changes > 0
-      ? `${count(changes, 'change')} would lower the cost.`
-      : 'No change is recommended.';
+  const changes = sumOf(tuned, ([, { recommended }]) => recommended !== null);
+  const proposal = changes > 0 ? words('tuneView.wouldSave', { changes }) : words('tuneView.noChange');
   const step = written
-    ? { command: nextCommand(suite, 'check'), purpose: 'see which cases move' }
+    ? { command: nextCommand(suite, 'check'), purpose: message('next.seeMoves') }
     : code
-      ? { command: nextCommand(suite, 'check'), purpose: `after setting it in ${code}, or in what that imports` }
-      : { command: nextCommand(suite, 'tune', '--write', ...flags), purpose: 'put it in the settings' };
+      ? { command: nextCommand(suite, 'check'), purpose: message('next.setInCode', { file: code }) }
+      : { command: nextCommand(suite, 'tune', '--write', ...flags), purpose: message('next.writeSettings') };
+  const causes = untuned.map(({ question, causeMessage: detail }) =>
+    message('gate.aboutQuestion', { question, detail }),
+  );
   return [
-    screen.colors.bold(plain(headline)),
-    ...notices.flatMap((notice) => bullet('!', notice, screen)),
-    ...tuned.flatMap(([id, found]) => {
-      const basis =
-        found.fittedOn === 'shadow'
-          ? count(found.n, 'shadow case')
-          : `all ${count(found.n, 'case')}; too few are shadow cases, so production may differ`;
-      return section(
-        `${id} (fitted on ${basis})`,
-        [...wrap(advice(found), screen, '  '), ...curveLines(found, screen)],
-        screen,
-      );
+    colors.bold(plain(written ? words('tuneView.wrote', { changes, file: written }) : proposal)),
+    ...bullets('!', noticeMessages, screen),
+    ...tuned.flatMap(([question, found]) => {
+      const text = words('phrase.sentences', { sentences: advice(found).map(words.say) });
+      const heading = words(`tuneView.fittedOn.${found.fittedOn}`, { question, n: found.n });
+      return section(heading, [...wrap(text, screen, '  '), ...curveLines(found, screen)], screen);
     }),
-    ...section(
-      'Not tuned',
-      untuned.flatMap(({ question, cause }) => bullet('•', `${question}: ${cause}`, screen)),
-      screen,
-    ),
+    ...section(words('tuneView.notTuned'), bullets('•', causes, screen), screen),
     ...nextLines(changes > 0 ? [step] : [], screen),
   ];
 }

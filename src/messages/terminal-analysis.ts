@@ -1,0 +1,245 @@
+import type { Message } from '../model/message.ts';
+import { type Shortlist, shortlist } from '../text/lists.ts';
+import { fixed, percent, round, signed } from '../text/numbers.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, type TypedLabel, zh } from './words.ts';
+
+interface UndoOutcome {
+  verdict: string;
+  broken: number;
+  fixed: number;
+  costChange: number;
+}
+
+const enOutcome = (p: UndoOutcome): string =>
+  `${p.verdict}, with ${p.broken} broken, ${p.fixed} fixed and the cost at ${signed(p.costChange)}`;
+const zhOutcome = (p: UndoOutcome): string =>
+  `${p.verdict}，变错 ${p.broken} 条，修复 ${p.fixed} 条，代价 ${signed(p.costChange)}`;
+const per100 = (cost: number): string => fixed(cost * 100, 1);
+
+/** What `history`, `why`, `noise` and `tune` print. */
+export const TERMINAL_ANALYSIS = {
+  'historyView.noRelease': { en: 'There is no release yet.', zh: '还没有任何发布。' },
+  'historyView.asGood': { en: 'It is as good as in any earlier release.', zh: '目前不比以往任何一次发布差。' },
+  'historyView.rescored': entry<{ n: number }>({
+    en: (p) => `${en.count(p.n, 'release')}, rescored on today's labels over the cases that they share.`,
+    zh: (p) => `共 ${zh.count(p.n, '次发布')}，已按当前标签在共有的用例上重新评分。`,
+  }),
+  'historyView.offline': {
+    en: 'Some releases ran on the built-in offline model, which is not Jev.',
+    zh: '部分发布用的是内置的离线模型，不是 Jev。',
+  },
+  'historyView.worseSince': entry<{ subject: Message; release: string }>({
+    en: (p, say) => `${say(p.subject)} has been worse since ${p.release}.`,
+    zh: (p, say) => `${say(p.subject)} 自 ${p.release} 起劣化。`,
+  }),
+  'historyView.loss': entry<{
+    isCost: boolean;
+    loss: number;
+    best: string;
+    steps: { release: string; loss: number }[];
+  }>({
+    en: ({ isCost, loss, best, steps }) => {
+      const gap = isCost ? `costs ${round(loss)} more` : `has ${en.count(loss, 'right answer')} fewer`;
+      const each = steps.map((step) => `${step.release} (${round(step.loss)})`);
+      const drift = ` It drifted there in ${steps.length} steps: ${en.list(shortlist(each, 8))}.`;
+      return `It ${gap} than at its best, ${best}.${steps.length > 1 ? drift : ''}`;
+    },
+    zh: ({ isCost, loss, best, steps }) => {
+      const gap = isCost ? `代价高了 ${round(loss)}` : `少判对 ${zh.count(loss, '条')}`;
+      const each = steps.map((step) => `${step.release}（${round(step.loss)}）`);
+      const drift = `这是 ${steps.length} 次发布累积的结果：${zh.list(shortlist(each, 8))}。`;
+      return `与表现最好的 ${best} 相比，${gap}。${steps.length > 1 ? drift : ''}`;
+    },
+  }),
+  'historyView.worseNow': entry<{ cases: Shortlist }>({
+    en: (p) => `Worse now: ${en.list(p.cases)}.`,
+    zh: (p) => `劣化的用例：${zh.list(p.cases)}。`,
+  }),
+  'historyView.release': entry<{ release: string; day: string; model: string | null; forced: boolean }>({
+    en: (p) => `${p.release}, ${p.day}, on ${p.model}${p.forced ? ', forced' : ''}`,
+    zh: (p) => `${p.release}，${p.day}，模型版本 ${p.model}${p.forced ? '，强制发布' : ''}`,
+  }),
+  'historyView.reason': entry<{ reason: string | null }>({
+    en: (p) => `Reason: ${p.reason ?? 'none given'}`,
+    zh: (p) => `理由：${p.reason ?? '未填写'}`,
+  }),
+  'historyView.releases': { en: 'Releases', zh: '发布记录' },
+  'historyView.right': { en: 'right', zh: '对' },
+  'historyView.wrong': { en: 'wrong', zh: '错' },
+  'historyView.mark': { en: '← worse since', zh: '← 自此劣化' },
+  'historyView.behindBest': { en: 'Behind their best', zh: '不如历史最佳' },
+  'historyView.behind': entry<{ subject: Message; release: string; loss: Message }>({
+    en: (p, say) => `${say(p.subject)}, since ${p.release}. ${say(p.loss)}`,
+    zh: (p, say) => `${say(p.subject)}，自 ${p.release} 起。${say(p.loss)}`,
+  }),
+  'heading.release': { en: 'release', zh: '发布' },
+  'heading.decision': { en: 'decision', zh: '判定' },
+  'next.archiveFirst': { en: 'archive the first', zh: '归档首次发布' },
+  'next.showBest': { en: 'print the questions of the best release', zh: '打印最佳那次发布的问题定义' },
+  'next.seeEdits': { en: "see that release's edits", zh: '查看那次发布的改动' },
+
+  'whyView.notTried': { en: 'The edits could not be tried', zh: '无法逐项验证改动' },
+  'whyView.planned': entry<{ requests: number }>({
+    en: (p) =>
+      `Trying each edit would take ${en.count(p.requests, 'request')}, and more only for cases that no single edit explains.`,
+    zh: (p) => `逐项验证需要 ${zh.count(p.requests, '次请求')}；单处改动解释不了的用例会再追加请求。`,
+  }),
+  'whyView.noEdits': entry<{ release: string }>({
+    en: (p) => `Nothing was edited since ${p.release}.`,
+    zh: (p) => `${p.release} 之后没有任何改动。`,
+  }),
+  'whyView.byEdit': entry<{ release: string; requests: number }>({
+    en: (p) => `Edit by edit, since ${p.release} (${en.count(p.requests, 'request')})`,
+    zh: (p) => `${p.release} 之后每处改动的影响（${zh.count(p.requests, '次请求')}）`,
+  }),
+  'whyView.broke': entry<{ n: number }>({ en: (p) => `broke ${p.n}`, zh: (p) => `变错 ${p.n} 条` }),
+  'whyView.fixed': entry<{ cases: Shortlist }>({
+    en: ({ cases }) => `fixed ${cases.total}${cases.first.length > 0 ? ` (${en.list(cases)})` : ''}`,
+    zh: ({ cases }) => `修复 ${cases.total} 条${cases.first.length > 0 ? `（${zh.list(cases)}）` : ''}`,
+  }),
+  'whyView.cost': entry<{ costChange: number }>({
+    en: (p) => `cost ${signed(p.costChange)}`,
+    zh: (p) => `代价 ${signed(p.costChange)}`,
+  }),
+  'whyView.noEffect': entry<{ names: Shortlist }>({
+    en: (p) => `No case is down to these alone: ${en.list(p.names)}.`,
+    zh: (p) => `这些改动单独不影响任何用例：${zh.list(p.names)}。`,
+  }),
+  'whyView.inCombination': { en: 'In combination', zh: '多处改动共同作用' },
+  'whyView.serviceChanged': {
+    en: 'No edit bears on these cases: the service itself answered otherwise.',
+    zh: '这些用例与任何改动都无关：是服务本身的回答变了。',
+  },
+  'whyView.together': entry<{ names: Shortlist }>({
+    en: (p) => `${en.list(p.names)}: only together; undoing any one of them brings these back.`,
+    zh: (p) => `${zh.list(p.names)}：同时存在才有影响，撤销其中任意一处，这些用例即可恢复。`,
+  }),
+  'whyView.unclear': entry<{ names: Shortlist }>({
+    en: (p) => `${en.list(p.names)}: no single one accounts for these.`,
+    zh: (p) => `${zh.list(p.names)}：其中任何一处都无法单独解释这些用例。`,
+  }),
+  'whyView.undo': { en: 'Undo', zh: '建议撤销' },
+  'whyView.noUndoHelps': { en: 'Undoing edits would not help.', zh: '撤销改动也解决不了。' },
+  'whyView.nothingToUndo': entry<UndoOutcome>({
+    en: (p) => `Nothing: the changed decisions give ${enOutcome(p)}.`,
+    zh: (p) => `无需撤销：按发生变化的判定，结论是 ${zhOutcome(p)}。`,
+  }),
+  'whyView.expected': entry<UndoOutcome & { kept: number }>({
+    en: (p) => {
+      const keeping = p.kept > 0 ? `, keeping the other ${p.kept === 1 ? 'edit' : `${p.kept} edits`}` : '';
+      return `Expected${keeping}: ${enOutcome(p)}. Only the changed cases were tried.`;
+    },
+    zh: (p) => `${p.kept > 0 ? `保留其余 ${p.kept} 处改动，` : ''}预计结论为 ${zhOutcome(p)}。只验证了发生变化的用例。`,
+  }),
+  'whyView.stillFails': {
+    en: 'A pinned case or a limit would then fail, so undoing is not enough.',
+    zh: '届时仍有必过用例或指标红线不通过，所以光撤销还不够。',
+  },
+  'whyView.reviewAside': {
+    en: 'That leaves aside what needs review, which the next check judges.',
+    zh: '这里没有考虑需要人工确认的事项，它们以下一次 check 为准。',
+  },
+  'next.showBaseline': { en: "print the baseline's questions", zh: '打印基线的问题定义' },
+  'next.afterUndo': { en: 'after undoing or rewording', zh: '撤销或改写后再运行' },
+
+  'noiseView.notMeasured': {
+    en: 'The noise could not be measured, because answers are missing.',
+    zh: '回答不完整，无法测量噪声。',
+  },
+  'noiseView.stopped': entry<{ stopped: number; pairs: number }>({
+    en: (p) => `With nothing changed, the gate stopped ${p.stopped} of ${p.pairs} pairs of runs.`,
+    zh: (p) => `不做任何改动，两两对比 ${p.pairs} 次，门禁误拦了 ${p.stopped} 次。`,
+  }),
+  'noiseView.accuracyRule': entry<{ accuracyDrops: number }>({
+    en: (p) => `"Accuracy may not drop" would have stopped ${p.accuracyDrops}.`,
+    zh: (p) => `如果改用“准确率不得下降”的规则，会误拦 ${p.accuracyDrops} 次。`,
+  }),
+  'noiseView.advice': {
+    en: 'Reword what the unstable cases hinge on, check their labels, or set `tolerance`.',
+    zh: '可以改写让这些用例摇摆的措辞、核对它们的标签，或者配置 `tolerance`。',
+  },
+  'noiseView.betweenRuns': { en: 'Between two identical runs', zh: '两次相同运行之间的差异' },
+  'noiseView.unstable': entry<{ question: string }>({
+    en: (p) => `Unstable in ${p.question}`,
+    zh: (p) => `${p.question} 中不稳定的用例`,
+  }),
+  'noiseView.labelled': entry<TypedLabel>({ en: (p) => `is ${en.label(p)}`, zh: (p) => `应为 ${zh.label(p)}` }),
+  'noiseView.optionOrder': entry<{ question: string }>({
+    en: (p) => `The order of options in ${p.question}`,
+    zh: (p) => `${p.question} 中选项顺序的影响`,
+  }),
+  'noiseView.shuffled': entry<{ shuffled: number | null; changed: number | null; accuracy: string }>({
+    en: (p) =>
+      `Another order changes ${percent(p.shuffled)} of decisions, where a plain rerun changes ${percent(p.changed)}. Accuracy: ${p.accuracy}.`,
+    zh: (p) =>
+      `换一种顺序会改变 ${percent(p.shuffled)} 的判定，原样重跑会改变 ${percent(p.changed)}。准确率：${p.accuracy}。`,
+  }),
+  'noiseView.runs': entry<{ runs: number }>({
+    en: (p) => en.count(p.runs, 'run'),
+    zh: (p) => zh.count(p.runs, '次运行'),
+  }),
+  'heading.changed': { en: 'changed', zh: '判定变化' },
+  'heading.unstable': { en: 'unstable', zh: '不稳定' },
+  'heading.medianMove': { en: 'median move', zh: '波动中位数' },
+  'heading.largestMove': { en: 'largest', zh: '最大波动' },
+
+  'tuneView.answersMissing': { en: 'Nothing was tuned, because answers are missing.', zh: '回答不完整，无法调优。' },
+  'tuneView.wrote': entry<{ changes: number; file: string }>({
+    en: (p) => `Wrote ${en.count(p.changes, 'change')} to ${p.file}. Production has to use the same values.`,
+    zh: (p) => `已把 ${zh.count(p.changes, '项调整')}写入 ${p.file}。线上也要改用相同的值。`,
+  }),
+  'tuneView.wouldSave': entry<{ changes: number }>({
+    en: (p) => `${en.count(p.changes, 'change')} would lower the cost.`,
+    zh: (p) => `有 ${zh.count(p.changes, '项调整')}可以降低代价。`,
+  }),
+  'tuneView.noChange': { en: 'No change is recommended.', zh: '不建议调整。' },
+  'tuneView.fittedOn.shadow': entry<{ question: string; n: number }>({
+    en: (p) => `${p.question} (fitted on ${en.count(p.n, 'shadow case')})`,
+    zh: (p) => `${p.question}（用 ${zh.count(p.n, '条 shadow 用例')}拟合）`,
+  }),
+  'tuneView.fittedOn.all': entry<{ question: string; n: number }>({
+    en: (p) =>
+      `${p.question} (fitted on all ${en.count(p.n, 'case')}; too few are shadow cases, so production may differ)`,
+    zh: (p) => `${p.question}（用全部 ${zh.count(p.n, '条用例')}拟合；shadow 用例太少，线上可能不同）`,
+  }),
+  'tuneView.saving': entry<{ saving: number; interval: readonly [number, number] | null }>({
+    en: ({ saving, interval }) =>
+      `${per100(saving)} per 100 cases${interval ? ` (95%: ${interval.map(per100).join(' to ')})` : ''}`,
+    zh: ({ saving, interval }) =>
+      `每 100 条的代价降低 ${per100(saving)}${interval ? `（95% 置信区间：${interval.map(per100).join(' 至 ')}）` : ''}`,
+  }),
+  'tuneView.set': entry<{ setting: string; value: number; saved: Message }>({
+    en: (p, say) => `Set ${p.setting} to ${p.value}. On cases that it was not fitted on, that saves ${say(p.saved)}.`,
+    zh: (p, say) => `建议把 ${p.setting} 设为 ${p.value}。在未参与拟合的用例上，${say(p.saved)}。`,
+  }),
+  'tuneView.escalated': entry<{ share: number | null }>({
+    en: (p) => `A person then takes ${percent(p.share, 0)} of cases.`,
+    zh: (p) => `届时有 ${percent(p.share, 0)} 的用例转人工。`,
+  }),
+  'tuneView.escalateNothing': { en: 'No change: escalate nothing.', zh: '无需调整：保持不转人工。' },
+  'tuneView.keep': entry<{ setting: string; value: number }>({
+    en: (p) => `No change: keep ${p.setting} at ${p.value}.`,
+    zh: (p) => `无需调整：${p.setting} 保持 ${p.value}。`,
+  }),
+  'tuneView.cheapest': { en: 'Nothing costs less.', zh: '没有代价更低的取值。' },
+  'tuneView.withinNoise': entry<{ saved: Message }>({
+    en: (p, say) => `On cases that it was not fitted on, a fitted value saves ${say(p.saved)}, which is within noise.`,
+    zh: (p, say) => `在未参与拟合的用例上，拟合值使${say(p.saved)}，仍在噪声范围内。`,
+  }),
+  'tuneView.savesNothing': {
+    en: 'On cases that it was not fitted on, a fitted value saves nothing.',
+    zh: '在未参与拟合的用例上，拟合值并不能降低代价。',
+  },
+  'tuneView.now': { en: 'now', zh: '当前' },
+  'tuneView.lowest': { en: 'lowest', zh: '最低' },
+  'tuneView.notTuned': { en: 'Not tuned', zh: '未调优' },
+  'heading.escalated': { en: 'escalated', zh: '转人工' },
+  'heading.costPer100': { en: 'cost per 100', zh: '每百条代价' },
+  'next.seeMoves': { en: 'see which cases move', zh: '查看哪些用例的判定会变' },
+  'next.setInCode': entry<{ file: string }>({
+    en: (p) => `after setting it in ${p.file}, or in what that imports`,
+    zh: (p) => `先在 ${p.file} 或它导入的文件里改好`,
+  }),
+  'next.writeSettings': { en: 'put it in the settings', zh: '写入配置' },
+} satisfies Catalogue;
