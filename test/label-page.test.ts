@@ -138,7 +138,7 @@ describeBrowser('the labelling page', () => {
     await expectBoth('[role=alert]', /changed in another tab/);
     write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: { perhaps: 1 } }] });
     await press('y');
-    await expectBoth('[role=alert]', /inbox.jsonl:1: "perhaps" names no question/);
+    await expectBoth('[role=alert]', /inbox.jsonl:1: The label "perhaps" names no question/);
     await page.reload();
     await page.getByRole('button', { name: '重试' }).waitFor();
     await server.stop();
@@ -154,7 +154,7 @@ describeBrowser('the labelling page', () => {
     expect(labelsIn(dir, 'cases.jsonl')).toEqual({ a: { intent: 'card_lost' } });
     await page.reload();
     expect(await text('nav')).toContain('待标注');
-    expect(await page.getAttribute('html', 'lang')).toBe('zh-Hans');
+    expect(await page.getAttribute('html', 'lang')).toBe('zh-CN');
   });
 
   test('keys typed during a save are kept for this case and never reach the next', async () => {

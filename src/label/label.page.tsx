@@ -1,4 +1,5 @@
 import { type JSX, render } from 'preact';
+import { LANGUAGE_TAGS } from '../render/html/language.ts';
 import { CasePanes } from './page/case.tsx';
 import { refresh } from './page/commands.ts';
 import { Empty, Header, Help, KeyBar } from './page/frame.tsx';
@@ -60,7 +61,7 @@ const root = document.body.appendChild(Object.assign(document.createElement('div
 drawWith(() => {
   render(<App />, root);
   if (page.snapshot) document.title = `${page.snapshot.suite} · jevreg`;
-  document.documentElement.lang = words('language.tag');
+  document.documentElement.lang = LANGUAGE_TAGS[words.language];
 });
 document.addEventListener('keydown', onKeyDown);
 window.addEventListener('focus', () => whenIdle(refresh));

@@ -10,7 +10,6 @@ const OPTION_TITLES: Record<QuestionType, (option: string) => FixedEntry> = {
 
 /** The labelling page's own words. Problems with the suite come from the server, already in every language. */
 export const LABEL_PAGE = {
-  'language.tag': { en: 'en', zh: 'zh-Hans' },
   'language.name': { en: 'English', zh: '中文' },
 
   'tab.inbox': { en: 'Inbox', zh: '待标注' },

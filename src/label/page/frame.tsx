@@ -1,6 +1,7 @@
 import { Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { LABEL_PAGE } from '../../messages/label-page.ts';
+import { LANGUAGE_TAGS } from '../../render/html/language.ts';
 import type { Snapshot } from '../protocol.ts';
 import { open } from './commands.ts';
 import { COMMANDS, TABS } from './keys.ts';
@@ -37,7 +38,7 @@ function LanguageSwitch(): JSX.Element {
     <button
       type="button"
       class="language"
-      lang={LABEL_PAGE['language.tag'][language]}
+      lang={LANGUAGE_TAGS[language]}
       // The focus stays in the box that has it, or the next letters typed would be taken for commands.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => {
