@@ -16,17 +16,19 @@ export interface CachedAnswers {
 }
 
 export class AnswersInMemory implements CachedAnswers {
-  readonly #byKind: Record<AnswerKind, Map<string, Answer[]>> = {
-    first: new Map(),
-    repeat: new Map(),
-    baseline: new Map(),
-  };
+  readonly #byKind: Record<AnswerKind, Map<string, Answer[]>>;
+
+  /** `copy` gets every answer too, and is never read. */
+  constructor(private readonly copy?: CachedAnswers) {
+    this.#byKind = { first: new Map(), repeat: new Map(), baseline: new Map() };
+  }
 
   get(digest: string, kind: AnswerKind): readonly Answer[] {
     return this.#byKind[kind].get(digest) ?? [];
   }
 
   add(digest: string, kind: AnswerKind, answer: Answer): void {
+    this.copy?.add(digest, kind, answer);
     // Repeats belong to the first answer that they settled.
     if (kind === 'first') this.#byKind.repeat.delete(digest);
     this.#byKind[kind].set(digest, kind === 'first' ? [answer] : [...this.get(digest, kind), answer].slice(-REPEATS));
@@ -38,18 +40,16 @@ export class AnswersInMemory implements CachedAnswers {
  * files of its own questions, so old edits never slow it.
  */
 export class CacheFile implements CachedAnswers {
-  readonly file: string;
   hasUnsaved = false;
-  readonly #question: Question;
-  readonly #makeFolder: () => void;
   readonly #answers = new AnswersInMemory();
   #lines = 0;
   #descriptor: number | undefined;
 
-  constructor(file: string, question: Question, makeFolder: () => void) {
-    this.file = file;
-    this.#question = question;
-    this.#makeFolder = makeFolder;
+  constructor(
+    readonly file: string,
+    private readonly question: Question,
+    private readonly makeFolder: () => void,
+  ) {
     for (const line of ifWritable(() => readFileSync(file, 'utf8'))?.split('\n') ?? []) this.#load(line);
     // The access time decides which files are pruned, and many disks do not keep it by themselves.
     if (this.#lines > 0) ifWritable(() => utimesSync(file, new Date(), statSync(file).mtime));
@@ -63,7 +63,7 @@ export class CacheFile implements CachedAnswers {
     this.#answers.add(digest, kind, answer);
     this.#lines++;
     const isSaved = ifWritable(() => {
-      if (this.#descriptor === undefined) this.#makeFolder();
+      if (this.#descriptor === undefined) this.makeFolder();
       this.#descriptor ??= openSync(this.file, 'a');
       writeFileSync(this.#descriptor, this.#line(digest, kind, answer));
       return true;
@@ -86,7 +86,7 @@ export class CacheFile implements CachedAnswers {
 
   // The break comes first, so that a line torn by a kill or a full disk never spoils the next one.
   #line(digest: string, kind: AnswerKind, answer: Answer): string {
-    return `\n["${digest}","${kind}",${answerText(this.#question, answer)}]`;
+    return `\n["${digest}","${kind}",${answerText(this.question, answer)}]`;
   }
 
   #load(line: string): void {
@@ -94,7 +94,7 @@ export class CacheFile implements CachedAnswers {
     this.#lines++;
     try {
       const [digest, kind, given] = JSON.parse(line);
-      const answer = readAnswer(this.#question, given);
+      const answer = readAnswer(this.question, given);
       if (!isMessage(answer)) this.#answers.add(digest, kind, answer);
     } catch {
       // A torn line: its case is asked again.

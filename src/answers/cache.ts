@@ -18,17 +18,14 @@ export type CacheAccess = 'read-write' | 'write' | 'none';
 
 /** A folder of answers inside `.jevreg/`. */
 export class AnswerCache {
-  readonly #suiteDir: string;
-  readonly #name: string;
-  readonly #access: CacheAccess;
   readonly #opened = new Map<string, CachedAnswers>();
   readonly #files: CacheFile[] = [];
 
-  constructor(suiteDir: string, name: string, access: CacheAccess) {
-    this.#suiteDir = suiteDir;
-    this.#name = name;
-    this.#access = access;
-  }
+  constructor(
+    private readonly suiteDir: string,
+    private readonly name: string,
+    private readonly access: CacheAccess,
+  ) {}
 
   get hasUnsaved(): boolean {
     return this.#files.some((file) => file.hasUnsaved);
@@ -37,7 +34,7 @@ export class AnswerCache {
   /** `key` is everything but the state that the answers depend on. */
   open(key: string, question: Question): CachedAnswers {
     return getOrCreate(this.#opened, key, () =>
-      this.#access === 'none' ? new AnswersInMemory() : this.#openFile(key, question),
+      this.access === 'none' ? new AnswersInMemory() : this.#openFile(key, question),
     );
   }
 
@@ -60,22 +57,14 @@ export class AnswerCache {
   }
 
   #openFile(key: string, question: Question): CachedAnswers {
-    const path = scratchPath(this.#suiteDir, this.#name, `${digestOf(key)}.jsonl`);
-    const file = new CacheFile(path, question, () => scratchDir(this.#suiteDir, this.#name));
+    const path = scratchPath(this.suiteDir, this.name, `${digestOf(key)}.jsonl`);
+    const file = new CacheFile(path, question, () => scratchDir(this.suiteDir, this.name));
     this.#files.push(file);
-    if (this.#access === 'read-write') return file;
-    const thisRun = new AnswersInMemory();
-    return {
-      get: (digest, kind) => thisRun.get(digest, kind),
-      add(digest, kind, answer) {
-        file.add(digest, kind, answer);
-        thisRun.add(digest, kind, answer);
-      },
-    };
+    return this.access === 'write' ? new AnswersInMemory(file) : file;
   }
 
   #onDisk(): { file: string; size: number; writtenMs: number; usedMs: number }[] {
-    const folder = scratchPath(this.#suiteDir, this.#name);
+    const folder = scratchPath(this.suiteDir, this.name);
     return (ifWritable(() => readdirSync(folder)) ?? []).flatMap((name) => {
       const file = join(folder, name);
       const stats = statSync(file, { throwIfNoEntry: false });

@@ -17,7 +17,7 @@ export interface Usage {
   dollars: number;
 }
 
-export interface Batch<R extends ServiceRequest> {
+export interface RequestBatch<R extends ServiceRequest> {
   requests: readonly R[];
   /** Called as each request ends. A failure here is that case's own. */
   onOutcome(outcome: Outcome, request: R): void;
@@ -28,7 +28,7 @@ export interface Batch<R extends ServiceRequest> {
 export interface Client {
   usage: Usage;
   /** Resolves to the failure that stopped the batch, if one did. */
-  send<R extends ServiceRequest>(batch: Batch<R>): Promise<Failure | undefined>;
+  send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined>;
 }
 
 /** The first and the longest wait. A garbled reply is no sign of load, and after a 429 the pacer does the slowing. */
@@ -69,7 +69,7 @@ export function createClient(service: Service, transport: Transport): Client {
     usage.dollars += outcome.dollars ?? (outcome.inputTokens * service.price) / 1e6;
   }
 
-  async function send<R extends ServiceRequest>(batch: Batch<R>): Promise<Failure | undefined> {
+  async function send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined> {
     const { requests, onOutcome, onRetry, signal: userSignal } = batch;
     userSignal?.throwIfAborted();
     const stopper = new AbortController();

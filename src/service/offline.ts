@@ -1,4 +1,5 @@
-import type { Answer } from '../model/answer.ts';
+import { type Answer, readAnswer } from '../model/answer.ts';
+import type { Message } from '../model/message.ts';
 import type { Question, QuestionType } from '../model/question.ts';
 import { isCatchAll } from '../model/rules.ts';
 import { NO, YES } from '../model/types/noul.ts';
@@ -19,7 +20,6 @@ interface OfflineType {
   wording(question: Question): [option: string, text: string][];
   /** What wins when nothing matches. */
   fallback(question: Question): string | undefined;
-  fields(question: Question, answer: Answer): Partial<Answer>;
 }
 
 /** The sentences of the instructions that name exactly one option. */
@@ -33,36 +33,15 @@ function instructionsByOption(question: Question, nameOf: (option: string) => st
   });
 }
 
-function confidence({ options }: Question, { probabilities }: Answer): number {
-  const chance = 1 / options.length;
-  return chance === 1 ? 1 : round((topProbability(probabilities) - chance) / (1 - chance));
-}
+const ownName = (option: string): [string, string] => [option, option];
 
 const OFFLINE_TYPES: Record<QuestionType, OfflineType> = {
-  noul: {
-    wording: ({ instructions }) => [[YES, textOf(instructions)]],
-    fallback: () => NO,
-    fields: () => ({}),
-  },
+  noul: { wording: ({ instructions }) => [[YES, textOf(instructions)]], fallback: () => NO },
   choice: {
-    wording: (question) => [
-      ...question.options.map((option): [string, string] => [option, option]),
-      ...instructionsByOption(question, (option) => option),
-    ],
+    wording: (question) => [...question.options.map(ownName), ...instructionsByOption(question, String)],
     fallback: ({ options }) => options.find(isCatchAll),
-    fields: (question, answer) => ({
-      choice: mostProbable(answer.probabilities),
-      confidence: confidence(question, answer),
-    }),
   },
-  score: {
-    wording: (question) => instructionsByOption(question, (level) => `level ${level}`),
-    fallback: ({ options }) => options[0],
-    fields: (question, answer) => ({
-      score: round(expectedLevel(answer.probabilities)),
-      confidence: confidence(question, answer),
-    }),
-  },
+  score: { wording: (question) => instructionsByOption(question, (level) => `level ${level}`), fallback: () => '0' },
 };
 
 interface Clues {
@@ -113,11 +92,18 @@ const cluesByQuestion = new WeakMap<Question, Clues>();
 let last: { state: JsonText; terms: Terms } | undefined;
 
 /** The answer of `model: offline`, which counts the words that a state shares with each option. It is not Jev. */
-export function offlineAnswer(question: Question, state: JsonText): Answer {
+export function offlineAnswer(question: Question, state: JsonText): Answer | Message {
   const clues = cluesByQuestion.get(question) ?? cluesOf(question);
   cluesByQuestion.set(question, clues);
   if (last?.state !== state) last = { state, terms: termsOf(textOf(state)) };
   const probabilities = probabilitiesOf(question, clues, last.terms);
-  const answer: Answer = { probabilities, choice: undefined, score: undefined, confidence: undefined };
-  return { ...answer, ...OFFLINE_TYPES[question.type].fields(question, answer) };
+  const chance = 1 / question.options.length;
+  // A reply with the fields of every type, of which the question's own type reads what it needs.
+  return readAnswer(question, {
+    noul: probabilities.get(YES) ?? 0,
+    choice: mostProbable(probabilities),
+    score: round(expectedLevel(probabilities)),
+    probabilities: Object.fromEntries(probabilities),
+    confidence: chance === 1 ? 1 : round((topProbability(probabilities) - chance) / (1 - chance)),
+  });
 }

@@ -1,4 +1,4 @@
-import { RateLimit, SECOND_MS, type SentRequest } from './rate-limit.ts';
+import { type PacedRequest, RateLimit, SECOND_MS } from './rate-limit.ts';
 
 const MEMORY_MS = 5000;
 
@@ -7,8 +7,8 @@ export class Pacer {
   readonly #mostAtOnce: number;
   readonly #mostPerSecond: number;
   readonly #rateLimit = new RateLimit();
-  readonly #waiting: ((request: SentRequest) => void)[] = [];
-  readonly #recent: SentRequest[] = [];
+  readonly #waiting: ((request: PacedRequest) => void)[] = [];
+  readonly #recent: PacedRequest[] = [];
   /** Falls by a quarter after a 429, and grows back by one for each round of replies. */
   #atOnce: number;
   #loweredAt = -SECOND_MS;
@@ -23,7 +23,7 @@ export class Pacer {
   }
 
   /** Resolves when a request may leave. Report its end with `done` or `refused`. */
-  start(): Promise<SentRequest> {
+  start(): Promise<PacedRequest> {
     return new Promise((resolve) => {
       this.#waiting.push(resolve);
       this.#startWaiting();
@@ -31,7 +31,7 @@ export class Pacer {
   }
 
   /** Requests that were held up on the way out would otherwise reach the server in a bunch with later ones. */
-  sent(request: SentRequest): void {
+  sent(request: PacedRequest): void {
     request.sentAt = performance.now();
   }
 
@@ -41,7 +41,7 @@ export class Pacer {
     this.#startWaiting();
   }
 
-  refused(request: SentRequest, waitMs: number): void {
+  refused(request: PacedRequest, waitMs: number): void {
     const now = performance.now();
     this.#running--;
     request.isRefused = true;
@@ -84,7 +84,7 @@ export class Pacer {
     return Math.max(this.#nextAt, oneSecondsWorthAgo ? oneSecondsWorthAgo.sentAt + SECOND_MS : 0);
   }
 
-  #record(now: number): SentRequest {
+  #record(now: number): PacedRequest {
     const rate = Math.min(this.#mostPerSecond, this.#rateLimit.rate(now));
     // Counting from the planned time makes up for late timers.
     this.#nextAt = Math.max(this.#nextAt, now - 10) + 1000 / rate;

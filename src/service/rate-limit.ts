@@ -1,4 +1,4 @@
-export interface SentRequest {
+export interface PacedRequest {
   sentAt: number;
   /** The pace at which it left, in requests a second. */
   rate: number;
@@ -23,16 +23,16 @@ const MOST_SLOWDOWNS = 4;
 const QUIET_RUN = 10;
 const UNLIKELY = 0.0005;
 
-const isRefused = (request: SentRequest): boolean => request.isRefused;
-const refusals = (requests: readonly SentRequest[]): number => requests.filter(isRefused).length;
+const isRefused = (request: PacedRequest): boolean => request.isRefused;
+const refusals = (requests: readonly PacedRequest[]): number => requests.filter(isRefused).length;
 
 /** What was going on around one refusal. */
 interface RefusalContext {
   /** The first of this run of refusals, and how many there have been. */
-  first: SentRequest;
+  first: PacedRequest;
   inARow: number;
   /** The requests of the second before `first`, when the earliest of them left, and how many got through. */
-  second: SentRequest[];
+  second: PacedRequest[];
   secondStart: number;
   admitted: number;
   /** Whether requests were leaving all through that second. */
@@ -41,7 +41,7 @@ interface RefusalContext {
   isBlocked: boolean;
 }
 
-function contextOf(refused: SentRequest, sent: readonly SentRequest[]): RefusalContext {
+function contextOf(refused: PacedRequest, sent: readonly PacedRequest[]): RefusalContext {
   const at = sent.lastIndexOf(refused);
   const earlier = sent.slice(0, at);
   const before = earlier.slice(0, earlier.findLastIndex((request) => !request.isRefused) + 1);
@@ -81,7 +81,7 @@ export class RateLimit {
   }
 
   /** `sent` holds the last few seconds' requests, `refused` among them. Gives the time at which to go on. */
-  learn(refused: SentRequest, sent: readonly SentRequest[], now: number, waitMs: number): number {
+  learn(refused: PacedRequest, sent: readonly PacedRequest[], now: number, waitMs: number): number {
     const context = contextOf(refused, sent);
     const { first, admitted, isBlocked, isWholeSecond } = context;
     // A block that outlasts the second comes from another kind of limit, such as per minute. Only waiting helps.
@@ -116,7 +116,7 @@ export class RateLimit {
     return this.#slowdowns;
   }
 
-  #slowDown(refused: SentRequest, context: RefusalContext, now: number): number {
+  #slowDown(refused: PacedRequest, context: RefusalContext, now: number): number {
     const { first, inARow, admitted, isBlocked, isWholeSecond, secondStart } = context;
     // Each refusal in a row shows the pace to be one request too high.
     const lowered = Math.max(first.rate - inARow, first.rate * MARGIN ** Math.min(inARow, 2 * BLOCK_REFUSALS));

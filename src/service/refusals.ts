@@ -18,6 +18,11 @@ export function parseOrNothing(text: string): unknown {
   }
 }
 
+/** Where in the request a validation error points. */
+function placeOf(detail: unknown): unknown[] | undefined {
+  return isObject(detail) && Array.isArray(detail.loc) ? detail.loc.filter((step) => step !== 'body') : undefined;
+}
+
 /** The service's own words, from any of the shapes that it and the gateways use. `input` echoes user data: never that. */
 function wordsOf(body: unknown, depth = 0): string {
   if (depth > 6) return '';
@@ -26,28 +31,16 @@ function wordsOf(body: unknown, depth = 0): string {
     const inner = parseOrNothing(body);
     return isObject(inner) ? wordsOf(inner, depth + 1) : body;
   }
-  if (Array.isArray(body))
-    return body
-      .slice(0, 3)
-      .map((item) => wordsOf(item, depth + 1))
-      .join('; ');
+  if (Array.isArray(body)) return Array.from(body.slice(0, 3), (item) => wordsOf(item, depth + 1)).join('; ');
   if (!isObject(body)) return '';
-  const place = Array.isArray(body.loc)
-    ? body.loc
-        .filter((step) => step !== 'body')
-        .slice(0, 4)
-        .join('.')
-    : undefined;
+  const place = placeOf(body)?.slice(0, 4).join('.');
   const words = wordsOf(body.detail ?? body.error ?? body.message ?? body.msg, depth + 1);
   return [place ?? body.error_type, words].filter((part) => typeof part === 'string' && part !== '').join(': ');
 }
 
 function isAboutState(body: unknown): boolean {
   const details = isObject(body) && Array.isArray(body.detail) ? body.detail : [];
-  return (
-    details.length > 0 &&
-    details.every((item) => Array.isArray(item?.loc) && item.loc.find((step: unknown) => step !== 'body') === 'state')
-  );
+  return details.length > 0 && details.every((detail) => placeOf(detail)?.[0] === 'state');
 }
 
 /** A wait of nothing counts as none given, so that it cannot use up the retries in an instant. */

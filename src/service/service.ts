@@ -31,7 +31,7 @@ export function requestedModel(settings: Settings): string {
   return fold(model) === OFFLINE_MODEL ? OFFLINE_MODEL : model;
 }
 
-export function isLoopback(endpoint: string): boolean {
+function isLoopback(endpoint: string): boolean {
   return /^https?:\/\/(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:|\/|$)/.test(endpoint);
 }
 

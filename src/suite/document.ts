@@ -72,11 +72,6 @@ export function tooDeep(file: string): InputError {
   return new InputError({ file, cause: message('document.tooDeep', { depth: LIMITS.depth }) });
 }
 
-/** The text of the line that holds `offset`. */
-export function lineAround(source: string, offset: number): string {
-  return source.split('\n')[lineAt(source, offset) - 1] ?? '';
-}
-
 export function lineAt(source: string, offset: number): number {
   return source.slice(0, offset).split('\n').length;
 }

@@ -1,7 +1,7 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { message } from '../model/message.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { lineAround, lineAt, type Path } from './document.ts';
+import { lineAt, type Path } from './document.ts';
 import { InputError } from './problems.ts';
 import { CONFLICT_MARKER, slipIn } from './slips.ts';
 
@@ -20,13 +20,13 @@ export function readLooseJson(file: string, source: string): JsonText {
   if (tree && !first) return textOf(tree, source);
   if (!first || source.trim() === '')
     throw new InputError({ file, cause: message('document.empty'), fix: message('document.fillIn') });
-  const offset = CONFLICT_MARKER.exec(source)?.index ?? first.offset;
+  const line = lineAt(source, CONFLICT_MARKER.exec(source)?.index ?? first.offset);
   throw new InputError({
     file,
-    line: lineAt(source, offset),
+    line,
     cause: message('document.badJson', { error: printParseErrorCode(first.error) }),
     fix: message('document.fixJson'),
-    ...slipIn(lineAround(source, offset).trimEnd()),
+    ...slipIn(source, line),
   });
 }
 

@@ -2,19 +2,14 @@ import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { type Message, message } from '../model/message.ts';
 import { shellWord } from '../text/strings.ts';
-import { CASES_FILE } from './files.ts';
+import { CASES_FILE, ifWritable } from './files.ts';
 import { InputError, shownPath } from './problems.ts';
 
 const MOST_NAMED = 3;
 
 function foldersIn(dir: string): string[] {
-  try {
-    return readdirSync(dir, { withFileTypes: true })
-      .filter((entry) => entry.isDirectory())
-      .map(({ name }) => join(dir, name));
-  } catch {
-    return [];
-  }
+  const entries = ifWritable(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+  return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(dir, name));
 }
 
 /** The error for a folder that holds no suite. It names the suites in it, beside it or around it, and never picks one. */

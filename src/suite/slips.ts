@@ -11,6 +11,7 @@ const SLIPS: [sign: RegExp, problem: Problem][] = [
 ];
 
 /** What is wrong with a line that a parser stopped at, where the parser's own message would not say. */
-export function slipIn(line: string): Problem | undefined {
-  return SLIPS.find(([sign]) => sign.test(line))?.[1];
+export function slipIn(source: string, line = 1): Problem | undefined {
+  const text = source.split(/\r?\n/)[line - 1]?.replace(/[ \t]+$/, '') ?? '';
+  return SLIPS.find(([sign]) => sign.test(text))?.[1];
 }

@@ -8,6 +8,7 @@ import { readCases } from './cases.ts';
 import { type Complaint, type Document, ENDINGS, isModule, readDocument, throwIfAny } from './document.ts';
 import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
+import { notASuite } from './nearby.ts';
 import { collecting, InputError } from './problems.ts';
 import { type QuestionSet, readQuestions } from './questions.ts';
 import { readRules } from './rules.ts';
@@ -31,7 +32,6 @@ export interface Suite extends Definition {
 }
 
 const modules = (): Promise<typeof import('./module-document.ts')> => import('./module-document.ts');
-const nearby = (): Promise<typeof import('./nearby.ts')> => import('./nearby.ts');
 
 /** Two candidates are refused, since an edit to the one that is not read would go untested. */
 export function findFile(dir: string, stem: string): string | undefined {
@@ -100,7 +100,7 @@ export async function openQuestionsFile(dir: string, named: unknown, language?: 
     const cause = message('suite.noQuestionsFile');
     if (existsSync(join(dir, CASES_FILE)))
       throw new InputError({ file: dir, cause, fix: message('suite.addQuestionsFile') });
-    throw (await nearby()).notASuite(dir, cause, message('suite.nameOrInit'));
+    throw notASuite(dir, cause, message('suite.nameOrInit'));
   }
   if (!isModule(file)) {
     if (name === undefined) return readDocument(file, dir);
@@ -154,10 +154,14 @@ async function checkedSettings(dir: string, document: Document): Promise<Setting
   return JSON.parse(keepResult(dir, 'settings', JSON.stringify(settings), document.text));
 }
 
-async function load(folder: string, given: SuiteParts): Promise<Suite> {
+/** Reads and checks a whole suite, and throws an `InputError` with every problem found. */
+export async function loadSuite<const Asked extends Questions = Questions>(
+  folder = '.',
+  given: SuiteParts<Asked> = {},
+): Promise<Suite> {
   const dir = resolve(folder);
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) {
-    throw (await nearby()).notASuite(dir, message('suite.notAFolder'), message('suite.nameFolder'));
+    throw notASuite(dir, message('suite.notAFolder'), message('suite.nameFolder'));
   }
   loadDotEnv(dir);
   const problems: Problem[] = [];
@@ -182,17 +186,9 @@ async function load(folder: string, given: SuiteParts): Promise<Suite> {
   return { dir, settings, settingsFile, questions, questionsFile: document.file, leftOut: set.leftOut, cases };
 }
 
-/** Reads and checks a whole suite, and throws an `InputError` with every problem found. */
-export function loadSuite<const Asked extends Questions = Questions>(
-  dir = '.',
-  given: SuiteParts<Asked> = {},
-): Promise<Suite> {
-  return load(dir, given as SuiteParts);
-}
-
 /** For commands that read the cases later, under the suite's lock. */
 export function loadDefinition(dir = '.'): Promise<Definition> {
-  return load(dir, { cases: [] });
+  return loadSuite(dir, { cases: [] });
 }
 
 export async function openDefinition(given: Definition | string): Promise<Definition> {

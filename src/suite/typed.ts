@@ -4,7 +4,7 @@ import type { QuestionSettings, Settings } from './settings.ts';
 /** Questions by id, as the official SDK's `noul()`, `choice()` and `score()` make them. */
 export type Questions = Record<string, { type: string; instructions?: unknown; criteria?: unknown }>;
 
-type Level<Levels extends readonly unknown[]> = number extends Levels['length']
+type LevelOf<Levels extends readonly unknown[]> = number extends Levels['length']
   ? number
   : { [Key in keyof Levels]: Key extends `${infer N extends number}` ? N : never }[number];
 
@@ -14,7 +14,7 @@ export type LabelOf<Question> = Question extends { type: 'noul' }
   : Question extends { type: 'choice'; criteria: infer Options }
     ? keyof Options & (string | number)
     : Question extends { type: 'score'; criteria: infer Levels extends readonly unknown[] }
-      ? Level<Levels>
+      ? LevelOf<Levels>
       : string | number | boolean;
 
 /** Settings in which a mistyped question id or label is a compile error. */

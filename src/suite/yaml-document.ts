@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Scalar, type Document as Yaml } from 'yaml';
 import { message } from '../model/message.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
-import { type Document, lineAround, lineAt, type Path, tooDeep } from './document.ts';
+import { type Document, lineAt, type Path, tooDeep } from './document.ts';
 import { withoutLoneCr } from './files.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
@@ -63,7 +63,7 @@ export function readYaml(file: string, saved: string): Document {
       line: lineAt(source, first.pos[0]),
       cause: message('document.badYaml', { error: first.code, detail: first.message }),
       fix: message('document.fixYaml'),
-      ...slipIn(lineAround(source, first.pos[0]).replace(/\r$/, '')),
+      ...slipIn(source, lineAt(source, first.pos[0])),
     });
   }
   return { file, text: jsonOf(yaml, file), lineOf: async (path) => lineAt(source, offsetOf(yaml, path)) };

@@ -25,8 +25,8 @@ export function closingQuote(text: string, start: number): number {
   }
 }
 
-/** The parts of a valid object or array between its own commas and colons. */
-function split(text: JsonText): JsonText[] {
+/** The values of a valid array. For an object, it gives each key and then its value. */
+export function elements(text: JsonText): JsonText[] {
   const parts: JsonText[] = [];
   let depth = 0;
   let start = 0;
@@ -44,10 +44,6 @@ function split(text: JsonText): JsonText[] {
   return parts;
 }
 
-export function elements(array: JsonText): JsonText[] {
-  return split(array);
-}
-
 export function stringOf(quoted: JsonText): string {
   return quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
 }
@@ -56,7 +52,7 @@ export function stringOf(quoted: JsonText): string {
 export function members(object: JsonText): [key: string, value: JsonText][] {
   const pairs: [string, JsonText][] = [];
   let key: string | undefined;
-  for (const part of split(object)) {
+  for (const part of elements(object)) {
     if (key === undefined) key = stringOf(part);
     else {
       pairs.push([key, part]);

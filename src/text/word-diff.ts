@@ -19,12 +19,8 @@ export function wordDiff(before: string | null, after: string | null): Segment[]
   const flush = (): void => {
     // A space that ends both sides is no part of the change.
     const gap = removed.endsWith(' ') && added.endsWith(' ') ? ' ' : '';
-    for (const [kind, text] of [
-      ['removed', removed],
-      ['added', added],
-    ] as const) {
-      if (text.length > gap.length) segments.push({ kind, text: text.slice(0, text.length - gap.length) });
-    }
+    if (removed.length > gap.length) segments.push({ kind: 'removed', text: gap ? removed.slice(0, -1) : removed });
+    if (added.length > gap.length) segments.push({ kind: 'added', text: gap ? added.slice(0, -1) : added });
     if (gap) segments.push({ kind: 'same', text: gap });
     [removed, added] = ['', ''];
   };
@@ -47,18 +43,9 @@ export function elided(segments: readonly Segment[], context: number): Segment[]
     const [hasBefore, hasAfter] = [at > 0, at < segments.length - 1];
     if (kind !== 'same' || text.length <= context * (Number(hasBefore) + Number(hasAfter)) + 10) return segment;
     const characters = [...text];
-    const head = hasBefore
-      ? characters
-          .slice(0, context)
-          .join('')
-          .replace(/ [\w']*$/, ' ')
-      : '';
-    const tail = hasAfter
-      ? characters
-          .slice(-context)
-          .join('')
-          .replace(/^[\w']* /, ' ')
-      : '';
-    return { kind, text: `${head}…${tail}` };
+    const head = hasBefore ? characters.slice(0, context).join('') : '';
+    const tail = hasAfter ? characters.slice(-context).join('') : '';
+    // A word that was cut in two is dropped.
+    return { kind, text: `${head.replace(/ [\w']*$/, ' ')}…${tail.replace(/^[\w']* /, ' ')}` };
   });
 }
