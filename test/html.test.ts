@@ -9,6 +9,7 @@ import { describeShared, SHARED } from './support/shared.ts';
 
 const LAPTOP = { width: 1280, height: 640 };
 const PHONE = { width: 390, height: 660 };
+const CHINESE = { locale: 'zh-CN' };
 const ANSWERS = ['--answers', 'answers.jsonl'];
 
 let browser: Awaited<ReturnType<typeof launchBrowser>>;
@@ -16,7 +17,7 @@ let browser: Awaited<ReturnType<typeof launchBrowser>>;
 /** Checks the suite and opens its page with the network off. An error or a request fails the test. */
 async function open(dir, args = [], options = {}) {
   const report = await jevregJson(dir, ['check', '--html', 'report.html', ...args]);
-  const context = await browser.newContext({ offline: true, viewport: LAPTOP, ...options });
+  const context = await browser.newContext({ offline: true, viewport: LAPTOP, locale: 'en-GB', ...options });
   const page = await context.newPage();
   const url = pathToFileURL(join(dir, 'report.html')).href;
   const faults = [];
@@ -73,6 +74,61 @@ function editedExample() {
   return dir;
 }
 
+/** A forced release and then an edit, on every type of question. None of the user's own text has a Latin letter. */
+async function chineseSuite() {
+  const teams = ['账单', '技术', '其他'];
+  const questions = (instructions) => ({
+    紧急: { type: 'noul', instructions: '是否紧急？' },
+    分流: { type: 'choice', instructions, criteria: Object.fromEntries(teams.map((team) => [team, `${team}类`])) },
+    情绪: { type: 'score', instructions: '有多生气？', criteria: ['平静', '不满', '愤怒'] },
+  });
+  const cases = Array.from({ length: 60 }, (_, n) => ({
+    id: `工单${n}`,
+    state: `第${n}号工单。`.repeat(n === 0 ? 80 : 1),
+    labels: { 紧急: n % 2, 分流: teams[n % 3], 情绪: n % 3 },
+    ...[{ source: 'shadow', note: '待复核' }, { tags: ['退款'] }][n % 2],
+    ...(n === 59 && { skip: '标注有争议' }),
+  }));
+  const only = (options, chosen) => Object.fromEntries(options.map((option) => [option, Number(option === chosen)]));
+  const answers = (wrong) =>
+    cases.map(({ id }, n) => {
+      const [choice, score] = n < wrong ? ['其他', 0] : [teams[n % 3], n % 3];
+      const answers = {
+        紧急: { type: 'noul', noul: n % 2 && n >= wrong ? 0.9 : 0.1 },
+        分流: { type: 'choice', choice, probabilities: only(teams, choice), confidence: n % 7 ? 1 : 0.2 },
+        情绪: { type: 'score', score, probabilities: only([0, 1, 2], score) },
+      };
+      return { id, model: 'jev-1.14.0', answers };
+    });
+  const settings = { questions: { 紧急: { costs: { 1: 5 } }, 分流: { minConfidence: 0.5, escalationCost: 0.3 } } };
+  const files = (instructions, wrong) => ({
+    'jevreg.json': settings,
+    'questions.json': questions(instructions),
+    'cases.jsonl': cases,
+    'answers.jsonl': answers(wrong),
+  });
+  const dir = await released(files('交给谁？', 0), {});
+  const first = (await jevregJson(dir, ['check', ...ANSWERS])).baseline.release;
+  write(dir, { ...files('交给哪个组？', 9), 'cases.jsonl': cases.toSpliced(40, 1) });
+  expect((await jevreg(dir, ['accept', ...ANSWERS, '--force', '--reason', '先上线'])).code).toBe(0);
+  write(dir, files('该由哪个组处理？', 24));
+  return { dir, args: [...ANSWERS, '--against', first] };
+}
+
+/** Every text and every attribute that a person can see or hear, apart from commands to type. */
+const wordsOn = (page) =>
+  page.$$eval(':not(script, style, noscript, .next code)', (all) =>
+    all.flatMap((element) => [
+      ...[...element.childNodes].filter((node) => node instanceof Text && node.data).map(({ data }) => data),
+      ...['title', 'aria-label', 'placeholder', 'data-open', 'data-closed'].flatMap(
+        (name) => element.getAttribute(name) ?? [],
+      ),
+    ]),
+  );
+
+const speak = (page, language) => page.getByRole('radio', { name: language }).check();
+const languageOf = (page) => page.locator('html').getAttribute('lang');
+
 /** The ids on every page of a list. */
 async function idsIn(list) {
   const ids = await list.locator('.case-id').allTextContents();
@@ -104,18 +160,21 @@ const overflowOf = (page) => page.evaluate('document.documentElement.scrollWidth
 
 async function expectSound(page) {
   await unfold(page);
-  expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity/);
-  for (const [colorScheme, viewport] of [
-    ['light', LAPTOP],
-    ['dark', PHONE],
+  const ids = await page.$$eval('[id]', (all) => all.map(({ id }) => id));
+  expect(ids).toEqual([...new Set(ids)]);
+  for (const [colorScheme, viewport, view] of [
+    ['light', LAPTOP, 'after'],
+    ['dark', PHONE, 'change'],
   ]) {
     await page.emulateMedia({ colorScheme });
-    // One pass sees today's matrices, and the other the differences.
-    if (colorScheme === 'dark')
-      for (const view of await page.getByLabel('Difference', { exact: true }).all()) await view.check();
+    for (const radio of await page.locator(`input[value=${view}]`).all()) await radio.check();
     await page.setViewportSize(viewport);
-    expect(await overflowOf(page)).toBe(0);
-    expect(await seriousFindings(page)).toEqual([]);
+    for (const language of ['中文', 'English']) {
+      await speak(page, language);
+      expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity|\[object/);
+      expect(await overflowOf(page)).toBe(0);
+      expect(await seriousFindings(page)).toEqual([]);
+    }
   }
 }
 
@@ -317,6 +376,107 @@ describeBrowser('the HTML report', () => {
     expect(read(dir, 'report.html')).toMatch(
       /Content-Security-Policy" content="default-src 'none'; style-src 'sha256-/,
     );
+  });
+
+  test('a release that the gate could not vouch for says so, as the changelog does', async () => {
+    const dir = await released(routed(OPTIONS, BEFORE), {});
+    const first = (await jevregJson(dir, ['check', ...ANSWERS])).baseline.release;
+    write(dir, routed([...OPTIONS, 'sales'], BEFORE.slice(1)));
+    expect((await jevreg(dir, ['accept', ...ANSWERS, '--reason', 'A duplicate'])).code).toBe(0);
+    const { page, report } = await open(dir, [...ANSWERS, '--against', first]);
+    const [review] = report.acceptedSince[0].record.review;
+    expect(read(dir, 'CHANGELOG.md')).toContain('- Not vouched for: ');
+    expect(await page.locator('#accepted .sentences li').allTextContents()).toContain(`Not vouched for: ${review}`);
+  });
+
+  test('a Chinese browser shows no English, in any fold, list, tooltip or label', async () => {
+    const names =
+      /jevreg|jev-1\.14\.0|\d{4}-[\da-f]{6,}|\w+\.jsonl?|\b(ECE|Brier|AUROC|MAE|F1|RED|TRADEOFF|English|noul|choice|score|shadow|other|id|tag|instructions|criteria|threshold|minConfidence|escalationCost|tune)\b/g;
+    const englishOn = async (page) => (await wordsOn(page)).filter((text) => /[a-z]/i.test(text.replace(names, '')));
+    const { dir, args } = await chineseSuite();
+    const { page, report } = await open(dir, args, CHINESE);
+    expect([report.language, await languageOf(page)]).toEqual(['en', 'zh-CN']);
+    for (const part of ['.reasons', '.meaning', '.notices', '.findings', '#accepted', '#changes', '#trade', '.long'])
+      expect(await page.locator(part).count(), part).toBeGreaterThan(0);
+    await unfold(page);
+    await page.locator('.matrix button').first().hover();
+    expect(await englishOn(page)).toEqual([]);
+    for (const opener of ['.reasons button', '.shifts button', '.matrix button']) {
+      await page.locator(opener).first().click();
+      expect(await idsIn(page.getByRole('dialog'))).not.toEqual([]);
+      expect(await englishOn(page)).toEqual([]);
+      await page.getByRole('button', { name: '关闭' }).click();
+    }
+    await expectSound(page);
+    expect((await englishOn(page)).length).toBeGreaterThan(100);
+
+    const unscripted = (await open(dir, [...args, '--lang', 'zh'], { javaScriptEnabled: false })).page;
+    expect([await languageOf(unscripted), await englishOn(unscripted)]).toEqual(['zh-CN', []]);
+    expect(await unscripted.getByRole('radio', { name: 'English' }).count()).toBe(0);
+  });
+
+  test('the browser decides the language, whatever the report was written in', async () => {
+    const dir = await released(routed(OPTIONS, BEFORE), routed(OPTIONS, AFTER));
+    const seen = async (lang, locale) => wordsOn((await open(dir, [...ANSWERS, '--lang', lang], { locale })).page);
+    const [english, chinese] = [await seen('en', 'en-US'), await seen('zh', 'zh-CN')];
+    expect(english).not.toEqual(chinese);
+    expect(await seen('zh', 'de-DE')).toEqual(english);
+    expect(await seen('en', 'zh-TW')).toEqual(chinese);
+  });
+
+  test("the switch works both ways, keeps the reader's place and is remembered", async () => {
+    const { page } = await open(editedExample());
+    const cases = page.locator('#cases');
+    await page.locator('#question-0 > summary').click();
+    await page.locator('#question-1').getByRole('radio', { name: 'Difference' }).check();
+    await cases.getByLabel('Search').fill('e');
+    await cases.getByLabel('Question').selectOption('route');
+    await cases.getByRole('button', { name: 'Next' }).first().click();
+    await cases.evaluate((element) => element.scrollIntoView());
+    const place = async () => ({
+      open: await page.$$eval('details', (all) => all.map(({ open }) => open)),
+      values: await page.$$eval('main :is(select, [type=search], input:checked)', (all) =>
+        all.map(({ value }) => value),
+      ),
+      ids: await cases.locator('.case-id').allTextContents(),
+      top: expect.closeTo((await cases.boundingBox()).y, -1),
+    });
+    const [english, title, before] = [await wordsOn(page), await page.title(), await place()];
+    const expectPlace = async () => expect({ ...(await place()), top: (await cases.boundingBox()).y }).toEqual(before);
+    // Not `check`, which scrolls before it clicks.
+    const click = async (language) => {
+      const { x, y } = await page.getByRole('radio', { name: language }).boundingBox();
+      await page.mouse.click(x + 10, y + 10);
+    };
+
+    await click('中文');
+    expect([await languageOf(page), await page.title()]).toEqual(['zh-CN', expect.stringContaining('回归报告')]);
+    expect(await cases.locator('.pager').first().textContent()).toContain('第 2 / ');
+    await expectPlace();
+    await page.keyboard.press('ArrowLeft');
+    expect([await languageOf(page), await page.title(), await wordsOn(page)]).toEqual(['en', title, english]);
+    await expectPlace();
+
+    await click('中文');
+    await page.reload();
+    expect(await page.getByRole('radio', { name: '中文' }).isChecked()).toBe(true);
+    expect(await page.locator('#cases h2').textContent()).toBe('用例');
+  });
+
+  test('the page is hidden until it is in the right language, also where nothing can be stored', async () => {
+    const { page } = await open(folder(routed(OPTIONS, BEFORE)), ANSWERS, CHINESE);
+    await page.addInitScript(() => {
+      Object.defineProperty(window, 'localStorage', { get: () => undefined });
+      // This comes when the whole file is read, just before the page's script starts on it.
+      document.addEventListener('readystatechange', () => {
+        const heading = document.querySelector('#cases h2');
+        window.seen = [...(window.seen ?? []), `${heading.textContent} ${getComputedStyle(heading).visibility}`];
+      });
+    });
+    await page.reload();
+    expect(await page.evaluate('seen')).toEqual(['Cases hidden', '用例 visible']);
+    await speak(page, 'English');
+    expect(await languageOf(page)).toBe('en');
   });
 
   describeShared('on real answers', () => {

@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
 import type { Report } from '../../commands/report/types.ts';
-import { thousands } from '../../text/numbers.ts';
-import { count } from '../../text/words.ts';
-import { usagePhrase } from '../phrases.ts';
+import { LANGUAGES } from '../../model/message.ts';
+import { dayOf } from '../../suite/release-entry.ts';
+import { type ListedQuestion, listQuestions, usageMessage } from '../phrases.ts';
 import type { CaseData } from './case-data.ts';
 import { CaseTable } from './case-table.tsx';
 import { AcceptedSince, Changes } from './changes.tsx';
 import { Overview } from './figures.tsx';
 import { matchesOf } from './filter.ts';
-import { type Placed, positionsOf } from './labels.ts';
-import { Section } from './parts.tsx';
+import { LANGUAGE_TAGS } from './language.ts';
+import { Section, Terms } from './parts.tsx';
+import { PAGE_WORDS, type Phrase, phrase, say, useWords } from './phrase.tsx';
 import { QuestionCard } from './question.tsx';
 import { Trade } from './trade.tsx';
 import { VerdictCard } from './verdict.tsx';
@@ -18,74 +19,76 @@ const MOST_OPEN_QUESTIONS = 4;
 const MOST_UNSCRIPTED_CASES = 100;
 
 /** Of many questions, only the first few that a reason names start open. */
-function openOnes({ reasons }: Report, questions: Placed[]): Placed[] {
+function openOnes({ reasons }: Report, questions: ListedQuestion[]): ListedQuestion[] {
   if (questions.length <= MOST_OPEN_QUESTIONS) return questions;
   return questions.filter(({ id }) => reasons.some(({ question }) => question === id)).slice(0, MOST_OPEN_QUESTIONS);
 }
 
-function Cases({ data }: { data: CaseData }): JSX.Element {
+function Header({ report: { caseCount, model, baseline } }: { report: Report }): JSX.Element {
+  return (
+    <header class="top">
+      <div>
+        <span class="brand">jevreg</span>
+        <span class="note">{say('html.runFacts', { n: caseCount, model, baseline: baseline?.release })}</span>
+        <nav {...useWords(phrase('html.sections'), 'aria-label')}>
+          <a href="#verdict">{say('html.verdict')}</a>
+          <a href="#questions">{say('html.questions')}</a>
+          <a href="#cases">{say('html.cases')}</a>
+        </nav>
+        <div class="switch scripted" role="radiogroup" {...useWords(phrase('html.language'), 'aria-label')}>
+          {LANGUAGES.map((language) => (
+            <label lang={LANGUAGE_TAGS[language]}>
+              <input type="radio" name="language" value={language} />
+              {PAGE_WORDS[language]('html.languageName')}
+            </label>
+          ))}
+        </div>
+      </div>
+    </header>
+  );
+}
+
+/** The page's script replaces what is in here, so it is drawn in the report's language only. */
+function Cases({ report, data }: { report: Report; data: CaseData }): JSX.Element {
+  const words = PAGE_WORDS[report.language];
   const matches = matchesOf(data, {});
   return (
-    <Section id="cases" title="Cases" note="changes first, then mistakes">
+    <Section id="cases" title={say('html.cases')} note={say('html.casesOrder')}>
       <div id="case-browser">
         <noscript>
-          <p class="note">
-            Scripts are off, so there is no search.
-            {matches.length > MOST_UNSCRIPTED_CASES &&
-              ` These are the first ${MOST_UNSCRIPTED_CASES} of ${thousands(matches.length)} cases.`}
-          </p>
+          <p class="note">{words('html.noScripts', { shown: MOST_UNSCRIPTED_CASES, total: matches.length })}</p>
         </noscript>
-        <CaseTable data={data} matches={matches.slice(0, MOST_UNSCRIPTED_CASES)} />
+        <CaseTable data={data} words={words} matches={matches.slice(0, MOST_UNSCRIPTED_CASES)} />
       </div>
     </Section>
   );
 }
 
 function Footer({ report }: { report: Report }): JSX.Element {
-  const { model, requestedModel, endpoint, baseline, accepted, run } = report;
-  const facts = [
-    ['Cases', run.casesFile],
-    ['Model', model === requestedModel ? model : `${model ?? 'no answer'} (asked for ${requestedModel})`],
-    ['Answers', run.answers ?? endpoint],
-    ['Usage', usagePhrase(report)],
-    ['Baseline', baseline && [baseline.release, baseline.date.slice(0, 10), baseline.model].filter(Boolean).join(', ')],
-    ['Its reason', baseline?.reason],
-    ['Archived as', accepted],
-  ].filter(([, text]) => text);
+  const { model: served, requestedModel: requested, endpoint, baseline, accepted, run } = report;
+  const facts = baseline && [baseline.release, dayOf(baseline), ...(baseline.model ? [baseline.model] : [])];
+  const terms: [Phrase, Phrase | null | undefined][] = [
+    [phrase('html.cases'), run.casesFile],
+    [phrase('html.model'), served === requested ? served : phrase('html.modelAskedFor', { served, requested })],
+    [phrase('html.answers'), run.answers ?? endpoint],
+    [phrase('html.usage'), usageMessage(report)],
+    [phrase('html.baseline'), facts && phrase('phrase.series', { items: facts })],
+    [phrase('html.baselineReason'), baseline?.reason],
+    [phrase('html.archivedAs'), accepted],
+  ];
   return (
     <footer>
-      <dl class="wording note">
-        {facts.map(([name, text]) => (
-          <>
-            <dt>{name}</dt>
-            <dd>{text}</dd>
-          </>
-        ))}
-      </dl>
+      <Terms terms={terms.flatMap(([name, value]) => (value ? [[name, value]] : []))} isQuiet />
     </footer>
   );
 }
 
 export function Body({ report, data }: { report: Report; data: CaseData }): JSX.Element {
-  const { caseCount, model, baseline, questionIds } = report;
-  const questions = questionIds.map((id, position): Placed => ({ id, position, question: report.questions[id]! }));
+  const questions = listQuestions(report);
   const open = openOnes(report, questions);
-  const tags = positionsOf(data.tags);
   return (
     <>
-      <header class="top">
-        <div>
-          <span class="brand">jevreg</span>
-          <span class="note">
-            {[count(caseCount, 'case'), model, baseline && `against ${baseline.release}`].filter(Boolean).join(' · ')}
-          </span>
-          <nav aria-label="Sections">
-            <a href="#verdict">Verdict</a>
-            <a href="#questions">Questions</a>
-            <a href="#cases">Cases</a>
-          </nav>
-        </div>
-      </header>
+      <Header report={report} />
       <main>
         <VerdictCard report={report} />
         <AcceptedSince report={report} />
@@ -94,10 +97,10 @@ export function Body({ report, data }: { report: Report; data: CaseData }): JSX.
           <Trade report={report} />
         </div>
         <Overview report={report} questions={questions} />
-        {questions.map((placed) => (
-          <QuestionCard report={report} placed={placed} tags={tags} isOpen={open.includes(placed)} />
+        {questions.map((question, position) => (
+          <QuestionCard report={report} question={question} position={position} isOpen={open.includes(question)} />
         ))}
-        <Cases data={data} />
+        <Cases report={report} data={data} />
       </main>
       <Footer report={report} />
       <dialog aria-labelledby="drawer-title" />

@@ -1,25 +1,30 @@
 import type { JSX } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { thousands } from '../../text/numbers.ts';
-import { count } from '../../text/words.ts';
+import type { Source } from '../../model/case.ts';
+import { unique } from '../../text/lists.ts';
 import type { CaseData } from './case-data.ts';
-import { CaseTable } from './case-table.tsx';
-import { type Filter, type Match, matchesOf, SHOWS } from './filter.ts';
+import { type CaseListProps, CaseTable } from './case-table.tsx';
+import { type Filter, isShown, matchesOf, SHOWS, type Show, titleOf } from './filter.ts';
 
 const PAGE_SIZE = 25;
 
-/** Starts again at the first page whenever the matches change. */
-export function PagedCases({ data, matches }: { data: CaseData; matches: readonly Match[] }): JSX.Element {
-  const [turned, setTurned] = useState({ matches, page: 0 });
+interface FilteredProps extends CaseListProps {
+  filter: Filter;
+}
+
+/** Starts again at the first page whenever the filter changes. */
+function PagedCases({ data, words, filter }: FilteredProps): JSX.Element {
+  const matches = useMemo(() => matchesOf(data, filter), [data, filter]);
+  const [turned, setTurned] = useState({ filter, page: 0 });
   const top = useRef<HTMLDivElement>(null);
-  const page = turned.matches === matches ? turned.page : 0;
+  const page = turned.filter === filter ? turned.page : 0;
   const pages = Math.ceil(matches.length / PAGE_SIZE);
   const shown = matches.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
   const turn = (name: string, to: number): JSX.Element => {
     const isPage = to >= 0 && to < pages;
     const go = (): void => {
-      setTurned({ matches, page: to });
-      top.current!.scrollIntoView({ block: 'nearest' });
+      setTurned({ filter, page: to });
+      top.current?.scrollIntoView({ block: 'nearest' });
     };
     // Not `disabled`, which would drop the keyboard's focus on the last page.
     return (
@@ -30,98 +35,100 @@ export function PagedCases({ data, matches }: { data: CaseData; matches: readonl
   };
   const pager = pages > 1 && (
     <span class="pager">
-      <span class="note number">
-        Page {thousands(page + 1)} of {thousands(pages)}
-      </span>
-      {turn('Previous', page - 1)}
-      {turn('Next', page + 1)}
+      <span class="note number">{words('html.pageOf', { page: page + 1, pages })}</span>
+      {turn(words('html.previousPage'), page - 1)}
+      {turn(words('html.nextPage'), page + 1)}
     </span>
   );
   return (
     <>
       <div class="paging" ref={top}>
-        <span role="status">{matches.length === 0 ? 'No case matches.' : count(matches.length, 'case')}</span>
+        <span role="status">
+          {pages === 0 ? words('html.noMatch') : words('html.caseCount', { n: matches.length })}
+        </span>
         {pager}
       </div>
-      {shown.length > 0 && <CaseTable data={data} matches={shown} />}
+      {shown.length > 0 && <CaseTable data={data} words={words} matches={shown} />}
       {pager && <div class="paging">{pager}</div>}
     </>
   );
 }
 
-interface ChoiceProps<T> {
-  name: string;
-  options: (readonly [value: T, text: string])[];
-  value: T | undefined;
-  onChoose: (value: T | undefined) => void;
-}
-
-function Choice<T>({ name, options, value, onChoose }: ChoiceProps<T>): JSX.Element | null {
-  if (options.length === 0) return null;
+/** The cases behind one cell, class or reason. */
+export function Drawer({ onClose, ...list }: FilteredProps & { onClose: () => void }): JSX.Element {
   return (
-    <label>
-      <span class="note">{name}</span>
-      <select
-        value={options.findIndex(([other]) => other === value)}
-        onChange={({ currentTarget }) => onChoose(options[Number(currentTarget.value)]?.[0])}
-      >
-        <option value={-1}>All</option>
-        {options.map(([, text], at) => (
-          <option value={at}>{text}</option>
-        ))}
-      </select>
-    </label>
+    <div class="drawer">
+      <header>
+        <h2 id="drawer-title">{titleOf(list.data, list.filter, list.words)}</h2>
+        <button type="button" class="button" onClick={onClose}>
+          {list.words('html.close')}
+        </button>
+      </header>
+      <PagedCases {...list} />
+    </div>
   );
 }
 
-/** The kinds of case, and the sources, that this run has. */
-function choicesOf(data: CaseData): { shows: [keyof typeof SHOWS, string][]; sources: [string, string][] } {
-  const changes = new Set<string | 0>();
-  for (const { answers } of data.cases) for (const answer of answers) changes.add(answer[4]);
-  const isOffered = (show: keyof typeof SHOWS): boolean =>
-    ['changed', 'wrong', 'unanswered', 'pinned'].includes(show)
-      ? matchesOf(data, { show }).length > 0
-      : changes.has(show);
-  const sources = [...new Set(data.cases.map(({ source }) => source ?? ''))].sort();
+/** The kinds of case, the sources and the tags that this run has. */
+function choicesOf({ cases }: CaseData): { shows: Show[]; sources: (Source | null)[]; tags: string[] } {
+  const sources = unique(cases.map(({ source }) => source)).sort((a, b) => (a ?? '').localeCompare(b ?? ''));
   return {
-    shows: (Object.entries(SHOWS) as [keyof typeof SHOWS, string][]).filter(([show]) => isOffered(show)),
-    sources: sources.length > 1 ? sources.map((source) => [source, source || 'no source']) : [],
+    shows: SHOWS.filter((show) => cases.some((item) => item.answers.some((answer) => isShown(show, item, answer)))),
+    sources: sources.length > 1 ? sources : [],
+    tags: unique(cases.flatMap(({ tags }) => tags)).sort(),
   };
 }
 
-export function CaseBrowser({ data }: { data: CaseData }): JSX.Element {
-  const [filter, setFilter] = useState<Filter>(data.questions.length === 1 ? { question: 0 } : {});
-  const narrow = (change: Filter): void => setFilter((current) => ({ ...current, ...change }));
-  const matches = useMemo(() => matchesOf(data, filter), [data, filter]);
-  const { shows, sources } = useMemo(() => choicesOf(data), [data]);
+export function CaseBrowser({
+  onFilter,
+  ...list
+}: FilteredProps & { onFilter: (filter: Filter) => void }): JSX.Element {
+  const { data, words, filter } = list;
+  const { shows, sources, tags } = useMemo(() => choicesOf(data), [data]);
+  const question = data.questions.find(({ id }) => id === filter.question);
+  const questionIds = data.questions.length > 1 ? data.questions.map(({ id }) => id) : [];
+  const select = <Value,>(
+    key: 'show' | 'question' | 'label' | 'source' | 'tag',
+    values: readonly Value[],
+    textOf: (value: Value) => string = String,
+  ): JSX.Element | false => {
+    // A label belongs to its question.
+    const kept = key === 'question' ? { ...filter, label: undefined } : filter;
+    return (
+      values.length > 0 && (
+        <label>
+          <span class="note">{words(`html.${key}`)}</span>
+          <select
+            value={values.findIndex((value) => Object.is(value, filter[key]))}
+            onChange={({ currentTarget }) => onFilter({ ...kept, [key]: values[Number(currentTarget.value)] })}
+          >
+            <option value={-1}>{words('html.all')}</option>
+            {values.map((value, at) => (
+              <option value={at}>{textOf(value)}</option>
+            ))}
+          </select>
+        </label>
+      )
+    );
+  };
   return (
     <>
       <search class="filters">
         <label class="search">
-          <span class="note">Search</span>
+          <span class="note">{words('html.search')}</span>
           <input
             type="search"
-            placeholder="Text, id, note or tag"
-            onInput={({ currentTarget }) => narrow({ search: currentTarget.value })}
+            placeholder={words('html.searchHint')}
+            onInput={({ currentTarget }) => onFilter({ ...filter, search: currentTarget.value })}
           />
         </label>
-        <Choice name="Show" options={shows} value={filter.show} onChoose={(show) => narrow({ show })} />
-        <Choice
-          name="Question"
-          options={data.questions.length > 1 ? data.questions.map(({ id }, at) => [at, id]) : []}
-          value={filter.question}
-          onChoose={(question) => narrow({ question, label: undefined })}
-        />
-        <Choice
-          name="Label"
-          options={[...(data.questions[filter.question ?? -1]?.names.entries() ?? [])]}
-          value={filter.label}
-          onChoose={(label) => narrow({ label })}
-        />
-        <Choice name="Source" options={sources} value={filter.source} onChoose={(source) => narrow({ source })} />
-        <Choice name="Tag" options={[...data.tags.entries()]} value={filter.tag} onChoose={(tag) => narrow({ tag })} />
+        {select('show', shows, (show) => words(`html.show.${show}`))}
+        {select('question', questionIds)}
+        {question && select('label', question.labels, (label) => words('html.labelName', { ...question, label }))}
+        {select('source', sources, (source) => source ?? words('html.noSource'))}
+        {select('tag', tags)}
       </search>
-      <PagedCases data={data} matches={matches} />
+      <PagedCases {...list} />
     </>
   );
 }

@@ -1,87 +1,77 @@
 import type { JSX } from 'preact';
-import { editName, editSummary, setSentences, settingSentences } from '../../commands/report/phrases.ts';
-import type { Report } from '../../commands/report/types.ts';
-import type { Edit } from '../../gate/edits.ts';
-import type { Release } from '../../model/release.ts';
-import { signed } from '../../text/numbers.ts';
+import { editName, setMessages, settingMessages } from '../../commands/report/phrases.ts';
+import type { Report, WordedEdit, WordedRelease } from '../../commands/report/types.ts';
+import { linesAbout, releaseEntry, sayLine } from '../../suite/release-entry.ts';
 import { wordDiff } from '../../text/word-diff.ts';
-import { Badge, Capped, Fold, Section } from './parts.tsx';
+import { Fold } from './fold.tsx';
+import { Badge, CappedList, Section, sentenceItem } from './parts.tsx';
+import { type Phrase, Say, say } from './phrase.tsx';
 
 const MOST_EDITS = 6;
 const MOST_NAMED = 20;
 
-function EditItem({ edit }: { edit: Edit }): JSX.Element {
-  if (edit.kind === 'changed' || edit.kind === 'unknown') return <li class="edit-name">{editSummary(edit)}</li>;
+function editItem(edit: WordedEdit): JSX.Element {
+  const { kind, before, after } = edit;
   return (
     <li>
-      <span class="edit-name">{edit.kind === 'reworded' ? editName(edit) : editSummary(edit)}</span>
-      <p class="diff">
-        {wordDiff(edit.before, edit.after).map(({ kind, text }) =>
-          kind === 'same' ? text : kind === 'added' ? <ins>{text}</ins> : <del>{text}</del>,
-        )}
-      </p>
+      <Say as="span" class="edit-name" text={kind === 'reworded' ? editName(edit) : edit} />
+      {kind !== 'changed' && kind !== 'unknown' && (
+        <p class="diff">
+          {wordDiff(before, after).map(({ kind, text }) =>
+            kind === 'same' ? text : kind === 'added' ? <ins>{text}</ins> : <del>{text}</del>,
+          )}
+        </p>
+      )}
     </li>
   );
 }
 
-function Sentences({ items }: { items: readonly string[] }): JSX.Element | null {
-  return items.length === 0 ? null : (
-    <ul class="sentences">
-      {items.map((text) => (
-        <li>{text}</li>
-      ))}
-    </ul>
-  );
+function Sentences({ items }: { items: readonly Phrase[] }): JSX.Element | null {
+  return items.length === 0 ? null : <ul class="sentences">{items.map(sentenceItem)}</ul>;
 }
 
 export function Changes({ report }: { report: Report }): JSX.Element | null {
   const { baseline, reasons } = report;
-  const sentences = [...settingSentences(report), ...setSentences(report, MOST_NAMED)];
+  const sentences = [...settingMessages(report), ...setMessages(report, MOST_NAMED)];
   if (!baseline || report.edits.length + sentences.length === 0) return null;
   // Edits to a class that got worse, or to all of its question, come first.
-  const suspicion = ({ question, part }: Edit): number => {
+  const suspicion = ({ question, part }: WordedEdit): number => {
     const named = reasons.filter((reason) => question === null || reason.question === question);
     const isAimed = named.some(({ label }) => !part.startsWith('criteria.') || part === `criteria.${label}`);
     return Number(named.length > 0) + Number(isAimed);
   };
   const edits = report.edits.toSorted((a, b) => suspicion(b) - suspicion(a));
-  const draw = (some: readonly Edit[]): JSX.Element => (
-    <ul class="edits">
-      {some.map((edit) => (
-        <EditItem edit={edit} />
-      ))}
-    </ul>
-  );
   return (
-    <Section id="changes" title="What changed" note={`since ${baseline.release}`}>
-      {edits.length > 0 && <Capped items={edits} most={MOST_EDITS} draw={draw} />}
+    <Section id="changes" title={say('html.whatChanged')} note={say('html.since', { release: baseline.release })}>
+      <CappedList class="edits" items={edits} most={MOST_EDITS} item={editItem} />
       <Sentences items={sentences} />
     </Section>
   );
 }
 
-function AcceptedRelease({ release }: { release: Release }): JSX.Element {
-  const { date, verdict, forced, reason, costChange, record } = release;
-  const prefixed = (word: string, items: string[]): string[] => items.map((text) => `${word}: ${text}`);
+function acceptedItem(release: WordedRelease): JSX.Element {
+  const entry = releaseEntry(release, release.recordMessages);
+  const { verdict, forced, costChange } = entry.outcome;
+  const trade = linesAbout(entry, 'lost', 'review', 'won').map(
+    (line): Phrase =>
+      (words) =>
+        sayLine(line, words),
+  );
+  const changes = linesAbout(entry, 'changed', 'cases').map(({ detail }) => detail);
   return (
     <li>
       <p class="release">
-        <code>{release.release}</code> <Badge verdict={verdict} /> {forced && <strong class="bad">forced</strong>}{' '}
-        <span class="note">
-          {date.slice(0, 10)} · net cost {signed(costChange)}
-        </span>
+        <code>{entry.release}</code> <Badge verdict={verdict} />{' '}
+        {forced && <strong class="bad">{say('release.forced')}</strong>}{' '}
+        <span class="note">{say('html.releaseFacts', { day: entry.day, costChange })}</span>
       </p>
-      {reason !== null && <blockquote>{reason}</blockquote>}
-      <Sentences
-        items={[
-          ...prefixed('Lost', record.lost),
-          ...prefixed('Vouched for', record.review),
-          ...prefixed('Won', record.won),
-        ]}
-      />
-      {record.changed.length + record.cases.length > 0 && (
-        <Fold title="What it changed">
-          <Sentences items={[...record.changed, ...record.cases]} />
+      {linesAbout(entry, 'reason').map(({ detail }) => (
+        <Say as="blockquote" text={detail} />
+      ))}
+      <Sentences items={trade} />
+      {changes.length > 0 && (
+        <Fold title={say('html.whatItChanged')}>
+          <Sentences items={changes} />
         </Fold>
       )}
     </li>
@@ -90,13 +80,10 @@ function AcceptedRelease({ release }: { release: Release }): JSX.Element {
 
 export function AcceptedSince({ report: { acceptedSince, baseline } }: { report: Report }): JSX.Element | null {
   if (acceptedSince.length === 0) return null;
+  const note = baseline && say('html.since', { release: baseline.release });
   return (
-    <Section id="accepted" title="Accepted releases" note={baseline && `since ${baseline.release}`}>
-      <ul class="edits">
-        {acceptedSince.map((release) => (
-          <AcceptedRelease release={release} />
-        ))}
-      </ul>
+    <Section id="accepted" title={say('html.acceptedReleases')} note={note}>
+      <ul class="edits">{acceptedSince.map(acceptedItem)}</ul>
     </Section>
   );
 }

@@ -1,9 +1,11 @@
 import { type ScaleLinear, scaleLinear } from 'd3-scale';
 import type { ComponentChildren, JSX } from 'preact';
+import type { Message } from '../../model/message.ts';
 import { round } from '../../text/numbers.ts';
+import { type Phrase, phrase, Say, useWords } from './phrase.tsx';
+import type { ChartSide } from './sides.ts';
 
 type Scale = ScaleLinear<number, number>;
-export type Side = 'today' | 'baseline';
 
 /** Charts are drawn this wide, and scale with the page. */
 export const WIDTH = 360;
@@ -14,19 +16,21 @@ export function scale(domain: [number, number], range: [number, number]): Scale 
 
 interface ChartProps {
   /** What a screen reader says in its place. */
-  name: string;
-
+  name: Phrase;
   height: number;
   children: ComponentChildren;
 }
 
 export function Chart({ name, height, children }: ChartProps): JSX.Element {
+  const words = useWords(name, 'aria-label');
   return (
-    <svg class="chart" viewBox={`0 0 ${WIDTH} ${height}`} role="img" aria-label={name}>
+    <svg class="chart" viewBox={`0 0 ${WIDTH} ${height}`} role="img" {...words} aria-label={words['aria-label']}>
       {children}
     </svg>
   );
 }
+
+export const sideName = (side: ChartSide): Message => phrase(`html.${side}Series`);
 
 interface AxisProps {
   x: Scale;
@@ -36,13 +40,13 @@ interface AxisProps {
 }
 
 export function LeftAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
-  const [left, right] = x.range();
+  const [left, right] = [Math.min(...x.range()), Math.max(...x.range())];
   return (
     <g text-anchor="end">
       {ticks.map((tick) => (
         <>
           <line class="grid" x1={left} x2={right} y1={y(tick)} y2={y(tick)} />
-          <text x={left! - 8} y={y(tick) + 4}>
+          <text x={left - 8} y={y(tick) + 4}>
             {format(tick)}
           </text>
         </>
@@ -67,13 +71,13 @@ export function BottomAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
   );
 }
 
-export function Line({ side, points }: { side: Side; points: number[][] }): JSX.Element {
+export function Line({ side, points }: { side: ChartSide; points: number[][] }): JSX.Element {
   return <polyline class={`line ${side}`} points={points.join(' ')} />;
 }
 
 /** Today is a full circle and the baseline a hollow diamond, so that colour is not needed. */
-export function Mark({ side, x, y, title }: { side: Side; x: number; y: number; title?: string }): JSX.Element {
-  const tip = title && <title>{title}</title>;
+export function Mark({ side, x, y, title }: { side: ChartSide; x: number; y: number; title?: Phrase }): JSX.Element {
+  const tip = title && <Say as="title" text={title} />;
   return side === 'today' ? (
     <circle class="mark today" cx={x} cy={y} r={3.5}>
       {tip}
@@ -85,7 +89,7 @@ export function Mark({ side, x, y, title }: { side: Side; x: number; y: number; 
   );
 }
 
-export function Legend({ sides }: { sides: readonly Side[] }): JSX.Element | null {
+export function Legend({ sides }: { sides: readonly ChartSide[] }): JSX.Element | null {
   if (sides.length < 2) return null;
   return (
     <p class="legend note">
@@ -94,7 +98,7 @@ export function Legend({ sides }: { sides: readonly Side[] }): JSX.Element | nul
           <svg viewBox="0 0 12 12" aria-hidden="true">
             <Mark side={side} x={6} y={6} />
           </svg>
-          {side}
+          <Say text={sideName(side)} />
         </span>
       ))}
     </p>

@@ -2,12 +2,13 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import type { Interval } from '../../metrics/statistics.ts';
-import { labelName } from '../../model/question.ts';
+import type { QuestionType } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
 import { fixed, percent, round, thousands } from '../../text/numbers.ts';
-import type { Placed } from './labels.ts';
-import { ListButton } from './list-button.tsx';
-import { Capped, Move, Panel, type Row, Section, Table } from './parts.tsx';
+import type { ListedQuestion } from '../phrases.ts';
+import type { Filter, Show } from './filter.ts';
+import { Capped, ListButton, Move, Panel, Section, Table, type TableProps, type TableRow } from './parts.tsx';
+import { type Phrase, phrase, Say, say } from './phrase.tsx';
 import { earlierOf } from './sides.ts';
 
 const MOST_ROWS = 10;
@@ -17,121 +18,132 @@ export const range = (interval: Interval | null): string =>
 
 export const costText = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
 
-type Figure = [name: string, text: (reading: Reading) => string];
-
-/** The figures that a question of this type, with these rules, has. */
-export function figuresOf({ type, rules, automatic }: QuestionReport): Figure[] {
-  const ofType: Record<QuestionReport['type'], Figure> = {
-    noul: ['AUROC', ({ auroc = null }) => fixed(auroc)],
-    choice: ['Other rate', ({ otherRate = null }) => percent(otherRate)],
-    score: ['MAE', ({ mae = null }) => fixed(mae, 2)],
-  };
-  const escalation: Figure[] = [
-    ['Automatic', (reading) => percent(reading.automatic?.share ?? null)],
-    ['Right when automatic', (reading) => percent(reading.automatic?.accuracy ?? null)],
-  ];
-  return [
-    ['Accuracy', ({ accuracy }) => percent(accuracy)],
-    ['ECE', ({ ece }) => fixed(ece)],
-    ['Brier', ({ brier }) => fixed(brier)],
-    ...(type === 'choice' && rules.other.length === 0 ? [] : [ofType[type]]),
-    ['Cost', ({ cost }) => costText(cost)],
-    ...(automatic ? escalation : []),
-  ];
+interface ShownFigure {
+  name: Phrase;
+  text: (reading: Reading) => string;
+  aside?: (reading: Reading) => JSX.Element;
 }
 
-export function Overview({ report, questions }: { report: Report; questions: Placed[] }): JSX.Element {
-  const rows = questions.map(({ id, position, question }): Row => {
+const ACCURACY: ShownFigure = {
+  name: phrase('html.accuracy'),
+  text: ({ accuracy }) => percent(accuracy),
+  aside: ({ accuracyInterval }) => say('html.intervalAside', { figure: range(accuracyInterval) }),
+};
+const ECE: ShownFigure = {
+  name: 'ECE',
+  text: ({ ece }) => fixed(ece),
+  aside: ({ chanceEce }) => say('html.chanceAside', { figure: fixed(chanceEce) }),
+};
+const BRIER: ShownFigure = { name: 'Brier', text: ({ brier }) => fixed(brier) };
+const COST: ShownFigure = { name: phrase('html.cost'), text: ({ cost }) => costText(cost) };
+const OTHER_RATE: ShownFigure = { name: phrase('html.otherRate'), text: ({ otherRate = null }) => percent(otherRate) };
+const OF_TYPE: Record<QuestionType, ShownFigure> = {
+  noul: { name: 'AUROC', text: ({ auroc = null }) => fixed(auroc) },
+  choice: OTHER_RATE,
+  score: { name: 'MAE', text: ({ mae = null }) => fixed(mae, 2) },
+};
+const OF_ESCALATION: ShownFigure[] = [
+  { name: phrase('html.automatic'), text: ({ automatic }) => percent(automatic?.share ?? null) },
+  { name: phrase('html.rightWhenAutomatic'), text: ({ automatic }) => percent(automatic?.accuracy ?? null) },
+];
+
+/** The figures that a question of this type, with these rules, has. */
+export function figuresOf({ type, rules, automatic }: QuestionReport): ShownFigure[] {
+  const figures = [ACCURACY, ECE, BRIER, OF_TYPE[type], COST, ...(automatic ? OF_ESCALATION : [])];
+  return figures.filter((figure) => figure !== OTHER_RATE || rules.other.length > 0);
+}
+
+export function Overview({ report, questions }: { report: Report; questions: ListedQuestion[] }): JSX.Element {
+  const rows = questions.map((question, position): TableRow => {
+    const { id, type, paired, broken, fixed: mended, wobbles } = question;
     const earlier = earlierOf(question);
-    const move = (text: Figure[1]): JSX.Element => <Move from={earlier && text(earlier)} to={text(question)} />;
-    const listed = (show: 'broken' | 'fixed' | 'wobble', { length }: string[]): ComponentChildren =>
+    const move = ({ text }: ShownFigure): JSX.Element => <Move from={earlier && text(earlier)} to={text(question)} />;
+    const listed = (show: Show, { length }: string[]): ComponentChildren =>
       length === 0 ? (
-        <span class="was">{question.paired ? 0 : '–'}</span>
+        <span class="was">{paired ? 0 : '–'}</span>
       ) : (
-        <ListButton filter={{ question: position, show }}>{length}</ListButton>
+        <ListButton filter={{ question: id, show }}>{length}</ListButton>
       );
-    const { broken, fixed: mended, wobbles } = question;
     return [
       <>
-        <a href={`#question-${position}`}>{id}</a> <span class="note">{question.type}</span>
+        <a href={`#question-${position}`}>{id}</a> <span class="note">{type}</span>
       </>,
       thousands(question.n),
-      move(({ accuracy }) => percent(accuracy)),
+      move(ACCURACY),
       range(question.accuracyInterval),
-      move(({ ece }) => fixed(ece)),
-      move(({ cost }) => costText(cost)),
+      move(ECE),
+      move(COST),
       ...(report.baseline ? [listed('broken', broken), listed('fixed', mended), listed('wobble', wobbles)] : []),
     ];
   });
-  const changes = report.baseline ? ['Broken', 'Fixed', 'Wobbles'] : [];
+  const head = [
+    say('html.question'),
+    say('html.caseTotal'),
+    say('html.accuracy'),
+    say('html.interval'),
+    'ECE',
+    say('html.cost'),
+  ];
+  if (report.baseline) head.push(say('html.show.broken'), say('html.show.fixed'), say('html.show.wobble'));
   return (
-    <Section id="questions" title="Questions" note={report.baseline && 'baseline → today'}>
-      <Table
-        name="Figures per question"
-        head={['Question', 'Cases', 'Accuracy', '95% interval', 'ECE', 'Cost', ...changes]}
-        rows={rows}
-      />
+    <Section id="questions" title={say('html.questions')} note={report.baseline && say('html.baselineToToday')}>
+      <Table name={phrase('html.overviewTable')} head={head} rows={rows} />
     </Section>
   );
 }
 
-function LongTable({ name, head, rows }: { name: string; head: string[]; rows: Row[] }): JSX.Element {
-  return <Capped items={rows} most={MOST_ROWS} draw={(some) => <Table name={name} head={head} rows={[...some]} />} />;
+function LongTable({ rows, ...table }: TableProps): JSX.Element {
+  return <Capped items={rows} most={MOST_ROWS} draw={(some) => <Table {...table} rows={some} />} />;
 }
 
-export function Classes({ placed: { id, position, question } }: { placed: Placed }): JSX.Element {
-  const { type, options, classes } = question;
+export function Classes({ question }: { question: ListedQuestion }): JSX.Element {
+  const { id, type, options } = question;
   const earlier = earlierOf(question);
+  const classes = options.flatMap(({ label }) => {
+    const now = own(question.classes, label);
+    return now ? [{ label, now, was: own(earlier?.classes, label) }] : [];
+  });
   const isLong = options.length > MOST_ROWS + 1;
-  const f1At = (option: number): number => classes[options[option]!.label]!.f1 ?? 2;
-  const order = isLong ? [...options.keys()].sort((a, b) => f1At(a) - f1At(b)) : [...options.keys()];
-  const rows = order.map((option): Row => {
-    const { label } = options[option]!;
-    const [now, was] = [classes[label]!, own(earlier?.classes, label)];
-    return [
-      <ListButton filter={{ question: position, label: option }}>{labelName(type, label)}</ListButton>,
+  // A class with no F1 goes last.
+  if (isLong) classes.sort((a, b) => (a.now.f1 ?? 2) - (b.now.f1 ?? 2));
+  const rows = classes.map(
+    ({ label, now, was }): TableRow => [
+      <ListButton filter={{ question: id, label }}>{say('common.label', { type, label })}</ListButton>,
       thousands(now.n),
       <Move from={was && percent(was.recall, 0)} to={percent(now.recall, 0)} />,
       <Move from={was && percent(was.precision, 0)} to={percent(now.precision, 0)} />,
       <Move from={was && fixed(was.f1, 2)} to={fixed(now.f1, 2)} />,
-    ];
-  });
+    ],
+  );
+  const head = [say('html.label'), say('html.caseTotal'), say('html.recall'), say('html.precision'), 'F1'];
   return (
-    <Panel title="Classes" note={isLong && 'The lowest F1 first.'}>
-      <LongTable name={`${id}: classes`} head={['Label', 'Cases', 'Recall', 'Precision', 'F1']} rows={rows} />
+    <Panel title={say('html.classes')} note={isLong && say('html.lowestFirst')}>
+      <LongTable name={phrase('html.classesTable', { id })} head={head} rows={rows} />
     </Panel>
   );
 }
 
-export function Slices({ placed, tags }: { placed: Placed; tags: Map<string, number> }): JSX.Element | null {
-  const { id, position, question } = placed;
-  const [accuracy, ...others] = figuresOf(question);
-  const cells = (reading: Reading): string[] => [
+export function Slices({ question }: { question: ListedQuestion }): JSX.Element | null {
+  const { id, bySource, byTag } = question;
+  const others = figuresOf(question).filter((figure) => figure !== ACCURACY);
+  const row = (name: ComponentChildren, filter: Filter, reading: Reading): TableRow => [
+    <ListButton filter={{ question: id, ...filter }}>{name}</ListButton>,
     thousands(reading.n),
-    accuracy![1](reading),
+    ACCURACY.text(reading),
     range(reading.accuracyInterval),
-    ...others.map(([, text]) => text(reading)),
+    ...others.map(({ text }) => text(reading)),
   ];
-  const sources = question.bySource.some(({ source }) => source !== null) ? question.bySource : [];
+  const sources = bySource.some(({ source }) => source !== null) ? bySource : [];
   const rows = [
-    ...sources.map(
-      ({ source, reading }): Row => [
-        <ListButton filter={{ question: position, source: source ?? '' }}>{source ?? 'no source'}</ListButton>,
-        ...cells(reading),
-      ],
-    ),
-    ...question.byTag.map(
-      ({ tag, reading }): Row => [
-        <ListButton filter={{ question: position, tag: tags.get(tag) }}>#{tag}</ListButton>,
-        ...cells(reading),
-      ],
-    ),
+    ...sources.map(({ source, reading }) => row(source ?? say('html.noSource'), { source }, reading)),
+    ...byTag.map(({ tag, reading }) => row(`#${tag}`, { tag }, reading)),
   ];
   if (rows.length === 0) return null;
-  const head = ['Source or #tag', 'Cases', 'Accuracy', '95% interval', ...others.map(([name]) => name)];
+  const head = [say('html.sourceOrTag'), say('html.caseTotal'), say('html.accuracy'), say('html.interval')];
+  head.push(...others.map(({ name }) => <Say text={name} />));
   return (
-    <Panel title="By source and tag" note={sources.length > 0 && 'Only shadow cases stand for production.'}>
-      <LongTable name={`${id}: by source and tag`} head={head} rows={rows} />
+    <Panel title={say('html.slices')} note={sources.length > 0 && say('html.onlyShadow')}>
+      <LongTable name={phrase('html.slicesTable', { id })} head={head} rows={rows} />
     </Panel>
   );
 }

@@ -5,18 +5,24 @@ const STEPS: Record<string, [rows: number, columns: number]> = {
   ArrowRight: [0, 1],
 };
 
-const placeOf = (cell: HTMLButtonElement): number[] => cell.value.split(',').map(Number);
+/** Where a cell's label and decision stand among its question's labels. */
+export function placeOf(cell: Element): { row: number; column: number } {
+  const [row, column] = String(cell.getAttribute('value')).split(',');
+  return { row: Number(row), column: Number(column) };
+}
 
 /** A matrix is one stop for Tab, and the arrow keys go between the cells that hold cases. */
 export function moveInMatrix(event: KeyboardEvent): void {
-  const from = (event.target as Element).closest<HTMLButtonElement>('.matrix button');
-  const step = STEPS[event.key];
-  if (!from || !step || event.altKey || event.metaKey) return;
+  const { target: from, key } = event;
+  const step = STEPS[key];
+  if (!(from instanceof HTMLButtonElement) || !step || event.altKey || event.metaKey) return;
+  const matrix = from.closest('.matrix');
+  if (!matrix) return;
   event.preventDefault();
-  const [row, column] = placeOf(from);
-  const ahead = [...from.closest('table')!.querySelectorAll('button')].flatMap((cell) => {
-    const [ownRow, ownColumn] = placeOf(cell);
-    const [down, right] = [ownRow! - row!, ownColumn! - column!];
+  const origin = placeOf(from);
+  const ahead = [...matrix.querySelectorAll('button')].flatMap((cell) => {
+    const { row, column } = placeOf(cell);
+    const [down, right] = [row - origin.row, column - origin.column];
     const isAhead = step[0] === 0 ? down === 0 && right * step[1] > 0 : down * step[0] > 0;
     return isAhead ? [{ cell, rows: Math.abs(down), columns: Math.abs(right) }] : [];
   });

@@ -1,31 +1,39 @@
 import type { JSX } from 'preact';
 import type { Confusion } from '../../metrics/confusion.ts';
 import type { Reading } from '../../metrics/reading.ts';
-import { labelName } from '../../model/question.ts';
+import type { Message } from '../../model/message.ts';
+import { TYPES } from '../../model/types/index.ts';
 import { own } from '../../text/json-text.ts';
 import { signed } from '../../text/numbers.ts';
-import { count } from '../../text/words.ts';
 import { widthOf } from '../layout.ts';
+import type { ListedQuestion } from '../phrases.ts';
 import type { Filter } from './filter.ts';
-import { labelsOf, type Placed, positionsOf } from './labels.ts';
+import { pageJson } from './page-json.ts';
 import { Panel, Scroller } from './parts.tsx';
-import { sharedNote } from './sides.ts';
+import { phrase, Say, say, useWords } from './phrase.tsx';
+import { labelsOf, sharedCount } from './sides.ts';
 
 /** With more labels than this, a matrix takes the page's width and small cells. */
 const MOST_ROOMY = 8;
 
 /** Column names stand upright once they need more than this many characters across. */
-const LEVEL_NAMES = 72;
+const MOST_NAMES_WIDTH = 72;
 
-export const isLarge = ({ question }: Placed): boolean => labelsOf(question).length > MOST_ROOMY;
+export const isLarge = (question: ListedQuestion): boolean => labelsOf(question).length > MOST_ROOMY;
 
-interface View {
-  name: string;
+interface MatrixView {
+  name: Message;
   side: Filter['side'];
   cells: Confusion;
   /** Where the size of each class comes from. */
   reading: Reading;
-  key: string;
+  key: Message;
+}
+
+/** A row or a column, with its place among the question's labels. */
+interface MatrixLine {
+  label: string;
+  place: number;
 }
 
 /** From 1 to 4, by the share of the true class. Mistakes are shaded sooner, as a tenth of a class is a lot to lose. */
@@ -34,93 +42,89 @@ function shadeOf(cases: number, of: number, isMain: boolean): number {
   return 1 + bounds.filter((bound) => Math.abs(cases) >= bound * of).length;
 }
 
-interface Axes {
-  /** Every label's position in the question, and the places of those that have a column. */
-  positions: Map<string, number>;
-  columns: Map<string, number>;
-  isDense: boolean;
-}
-
-function cellsOfRow(view: View, { positions, columns, isDense }: Axes, label: string, isFirst: boolean): JSX.Element[] {
+function cellsOfRow(
+  view: MatrixView,
+  row: MatrixLine,
+  columns: MatrixLine[],
+  { isDense, isFirst }: { isDense: boolean; isFirst: boolean },
+): JSX.Element[] {
   const isChange = view.side === 'change';
-  const size = own(view.reading.classes, label)?.n ?? 0;
-  const row = new Map([[label, 0], ...Object.entries(own(view.cells, label) ?? {})]);
-  const stops = [...row].filter(([name]) => columns.has(name)).sort(([a], [b]) => columns.get(a)! - columns.get(b)!);
-  const tabStop = isFirst ? stops.find(([, cases]) => cases !== 0)![0] : undefined;
+  const size = own(view.reading.classes, row.label)?.n ?? 0;
+  const counts = new Map(Object.entries(own(view.cells, row.label) ?? {}));
+  const tabStop = isFirst && columns.find(({ label }) => counts.has(label));
   const cells: JSX.Element[] = [];
   let next = 0;
   // Nearly all of a large matrix is empty, so a run of empty cells is one.
-  const skipTo = (column: number): void => {
-    if (!isDense) cells.push(...Array.from({ length: column - next }, () => <td />));
-    else if (column > next) cells.push(<td colSpan={column - next} />);
-    next = column + 1;
+  const skipTo = (at: number): void => {
+    if (!isDense) cells.push(...Array.from({ length: at - next }, () => <td />));
+    else if (at > next) cells.push(<td colSpan={at - next} />);
+    next = at + 1;
   };
-  for (const [decision, cases] of stops) {
-    skipTo(columns.get(decision)!);
-    const isRight = decision === label;
-    const isGood = isRight ? cases > 0 : cases < 0;
+  columns.forEach((column, at) => {
+    const [cases, isDiagonal] = [counts.get(column.label), column.place === row.place];
+    if (!cases && !isDiagonal) return;
+    skipTo(at);
+    const isGood = cases && (isDiagonal ? cases > 0 : cases < 0);
     const tone = isGood ? (isChange ? 'better' : 'right') : 'worse';
     cells.push(
-      <td class={isRight ? 'diagonal' : undefined}>
-        {cases !== 0 && (
+      <td class={isDiagonal ? 'diagonal' : undefined}>
+        {cases && (
           <button
             type="button"
-            class={`${tone} shade-${shadeOf(cases, size, isRight && !isChange)}`}
-            value={`${positions.get(label)},${positions.get(decision)}`}
-            tabIndex={decision === tabStop ? 0 : -1}
+            class={`${tone} shade-${shadeOf(cases, size, isDiagonal && !isChange)}`}
+            value={`${row.place},${column.place}`}
+            tabIndex={column === tabStop ? 0 : -1}
           >
             {isChange ? signed(cases) : cases}
           </button>
         )}
       </td>,
     );
-  }
-  skipTo(columns.size);
+  });
+  skipTo(columns.length);
   return cells;
 }
 
 /** A large difference keeps only the rows and columns that changed. */
-function rowsAndColumns(placed: Placed, { side, cells }: View): [string[], string[]] {
-  const all = labelsOf(placed.question);
-  const labels = side === undefined ? all.slice(0, placed.question.options.length) : all;
-  if (side !== 'change' || !isLarge(placed)) return [labels, labels];
+function rowsAndColumns(question: ListedQuestion, { side, cells }: MatrixView): [MatrixLine[], MatrixLine[]] {
+  const all = labelsOf(question).map((label, place) => ({ label, place }));
+  const lines = side === undefined ? all.slice(0, question.options.length) : all;
+  if (side !== 'change' || !isLarge(question)) return [lines, lines];
   const decisions = new Set(Object.values(cells).flatMap((row) => Object.keys(row)));
-  return [labels.filter((label) => own(cells, label)), labels.filter((label) => decisions.has(label))];
+  return [lines.filter(({ label }) => own(cells, label)), lines.filter(({ label }) => decisions.has(label))];
 }
 
-function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
-  const { id, position, question } = placed;
-  const [rows, columns] = rowsAndColumns(placed, view);
-  const first = rows.find((label) => own(view.cells, label));
-  if (first === undefined) return <p class="empty">No cell changed.</p>;
-  const isDense = isLarge(placed);
-  const axes: Axes = { positions: positionsOf(labelsOf(question)), columns: positionsOf(columns), isDense };
-  const isUpright = isDense || columns.some((label) => widthOf(label) * columns.length > LEVEL_NAMES);
-  const heading = (scope: 'row' | 'col', label: string): JSX.Element => {
-    const description = question.type === 'choice' ? null : question.options[Number(label)]?.description;
-    return (
-      <th scope={scope} title={description ?? label}>
-        <span>{labelName(question.type, label)}</span>
-      </th>
-    );
-  };
+function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }): JSX.Element {
+  const { id, type, options } = question;
+  const [rows, columns] = rowsAndColumns(question, view);
+  const first = rows.find(({ label }) => own(view.cells, label));
+  if (first === undefined) return <p class="empty">{say('html.noCellChanged')}</p>;
+  const isDense = isLarge(question);
+  const isUpright = isDense || columns.some(({ label }) => widthOf(label) * columns.length > MOST_NAMES_WIDTH);
+  // A name may be cut short, so its tooltip repeats it. Other labels are short, and theirs says what they mean.
+  const described = TYPES[type].options === 'named' ? [] : options;
+  const heading = (scope: 'row' | 'col', { label }: MatrixLine): JSX.Element => (
+    <th scope={scope} title={described.find((option) => option.label === label)?.description ?? label}>
+      <Say as="span" text={phrase('common.label', { type, label })} />
+    </th>
+  );
   return (
-    <Scroller name={`${id}: confusion matrix, ${view.name}`}>
+    <Scroller name={phrase('html.matrixTable', { id, view: view.name })}>
       <table
         class={`matrix${isDense ? ' dense' : ''}${isUpright ? ' upright' : ''}`}
-        data-list={JSON.stringify({ question: position, side: view.side } satisfies Filter)}
+        data-list={pageJson({ question: id, side: view.side } satisfies Filter)}
       >
         <thead>
           <tr>
-            <td class="corner">{'decision →\nlabel ↓'}</td>
-            {columns.map((label) => heading('col', label))}
+            <td class="corner">{say('html.matrixCorner')}</td>
+            {columns.map((column) => heading('col', column))}
           </tr>
         </thead>
         <tbody>
-          {rows.map((label) => (
+          {rows.map((row) => (
             <tr>
-              {heading('row', label)}
-              {cellsOfRow(view, axes, label, label === first)}
+              {heading('row', row)}
+              {cellsOfRow(view, row, columns, { isDense, isFirst: row === first })}
             </tr>
           ))}
         </tbody>
@@ -129,51 +133,50 @@ function Grid({ placed, view }: { placed: Placed; view: View }): JSX.Element {
   );
 }
 
-function viewsOf(placed: Placed): View[] {
-  const { question } = placed;
-  const { paired, confusionChange } = question;
-  const key = 'Framed cells are right; shades go by share of the row.';
-  const today: View = { name: 'Today', side: undefined, cells: question.confusion, reading: question, key };
+function viewsOf(question: ListedQuestion): MatrixView[] {
+  const { paired, confusion, confusionChange } = question;
+  const today: MatrixView = {
+    name: phrase('html.today'),
+    side: undefined,
+    cells: confusion,
+    reading: question,
+    key: phrase('html.matrixKey', {}),
+  };
   if (!paired || !confusionChange) return [today];
-  const shared = sharedNote(question);
+  const { before, after } = paired;
+  const shared = sharedCount(question);
+  const baselineKey = phrase('html.matrixKey', { shared });
+  const differenceKey = phrase('html.differenceKey', { shared, onlyChanged: isLarge(question) });
   return [
     today,
-    { name: 'Baseline', side: 'before', cells: paired.before.confusion, reading: paired.before, key: key + shared },
-    {
-      name: 'Difference',
-      side: 'change',
-      cells: confusionChange,
-      reading: paired.after,
-      key: `Today less the baseline: + is better in a framed cell, and worse elsewhere.${isLarge(placed) ? ' Only rows and columns that changed are shown.' : ''}${shared}`,
-    },
+    { name: phrase('html.baseline'), side: 'before', cells: before.confusion, reading: before, key: baselineKey },
+    { name: phrase('html.difference'), side: 'change', cells: confusionChange, reading: after, key: differenceKey },
   ];
 }
 
-/** The views are switched by radio buttons and CSS, which need no script. */
-export function Matrix({ placed }: { placed: Placed }): JSX.Element {
-  const views = viewsOf(placed);
+/** The views are switched by radio buttons and CSS, which need no script. `group` is the name of those buttons. */
+export function Matrix({ question, group }: { question: ListedQuestion; group: string }): JSX.Element {
+  const views = viewsOf(question);
+  const groupName = useWords(phrase('html.whichMatrix', { id: question.id }), 'aria-label');
+  const note = isLarge(question) && say('html.matrixScrolls', { n: question.options.length });
   return (
-    <Panel
-      title="Confusion"
-      note={isLarge(placed) && `${count(placed.question.options.length, 'option')}; the matrix scrolls.`}
-      isWide={isLarge(placed)}
-    >
+    <Panel title={say('html.confusion')} note={note} isWide={isLarge(question)}>
       <div class="views">
         {views.length > 1 && (
-          <div class="switch" role="radiogroup" aria-label={`${placed.id}: which matrix`}>
+          <div class="switch" role="radiogroup" {...groupName}>
             {views.map(({ name, side }) => (
               <label>
-                <input type="radio" name={`view-${placed.position}`} value={side ?? 'after'} checked={!side} />
-                {name}
+                <input type="radio" name={group} value={side ?? 'after'} checked={!side} />
+                <Say text={name} />
               </label>
             ))}
           </div>
         )}
         {views.map((view) => (
           <div data-view={view.side ?? 'after'}>
-            <Grid placed={placed} view={view} />
+            <Grid question={question} view={view} />
             <p class="note">
-              {view.key} <span class="scripted">A cell lists its cases.</span>
+              <Say text={view.key} /> <span class="scripted">{say('html.cellListsCases')}</span>
             </p>
           </div>
         ))}

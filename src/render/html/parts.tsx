@@ -1,23 +1,26 @@
 import type { ComponentChildren, JSX } from 'preact';
-import type { Verdict } from '../../model/reason.ts';
+import { VERDICTS, type Verdict } from '../../model/reason.ts';
+import type { Filter } from './filter.ts';
+import { Fold } from './fold.tsx';
+import { pageJson } from './page-json.ts';
+import { type Phrase, Say, say, useWords } from './phrase.tsx';
 
-const VERDICT_MARKS: Record<Verdict, [mark: string, word: string]> = {
-  green: ['✓', 'Green'],
-  red: ['✕', 'Red'],
-  tradeoff: ['⇄', 'Trade-off'],
-  review: ['?', 'Review'],
-  incomplete: ['…', 'Incomplete'],
-  'no-baseline': ['○', 'No baseline'],
+const VERDICT_MARKS: Record<Verdict, string> = {
+  green: '✓',
+  red: '✕',
+  tradeoff: '⇄',
+  review: '?',
+  incomplete: '…',
+  'no-baseline': '○',
 };
-
-export const verdictWord = (verdict: Verdict): string => VERDICT_MARKS[verdict][1];
 
 /** A release's verdict is read from its file, so it may be one that this version does not know. */
 export function Badge({ verdict }: { verdict: string }): JSX.Element {
-  const [mark, word] = VERDICT_MARKS[verdict as Verdict] ?? ['', verdict];
+  const known = VERDICTS.find((name) => name === verdict);
   return (
     <span class="badge" data-verdict={verdict}>
-      <span aria-hidden="true">{mark}</span> {word}
+      <span aria-hidden="true">{known && VERDICT_MARKS[known]}</span>{' '}
+      {known ? say('html.verdictName', { verdict: known }) : verdict}
     </span>
   );
 }
@@ -51,44 +54,76 @@ export function Panel({ title, note, isWide, children }: Titled & { isWide?: boo
   );
 }
 
-export function Fold({ title, children }: Titled): JSX.Element {
+/** Opens the list of some cases. With scripts off it reads as plain text. */
+export function ListButton({ filter, children }: { filter: Filter; children: ComponentChildren }): JSX.Element {
   return (
-    <details class="fold">
-      <summary>{title}</summary>
+    <button type="button" class="link" data-list={pageJson(filter)}>
       {children}
-    </details>
+    </button>
   );
 }
 
-/** The first `most` items, and the rest a click away. */
-export function Capped<T>(props: {
+interface CappedProps<T> {
   items: readonly T[];
   most: number;
   draw: (items: readonly T[]) => JSX.Element;
-}): JSX.Element {
-  const { items, most, draw } = props;
+}
+
+/** The first `most` items, and the rest a click away. */
+export function Capped<T>({ items, most, draw }: CappedProps<T>): JSX.Element | null {
+  if (items.length === 0) return null;
   if (items.length <= most + 1) return draw(items);
   return (
     <>
       {draw(items.slice(0, most))}
-      <Fold title={`${items.length - most} more`}>{draw(items.slice(most))}</Fold>
+      <Fold title={say('html.more', { n: items.length - most })}>{draw(items.slice(most))}</Fold>
     </>
   );
 }
 
+export function CappedList<T>(
+  props: Omit<CappedProps<T>, 'draw'> & { class: string; item: (item: T) => JSX.Element },
+): JSX.Element {
+  return <Capped {...props} draw={(some) => <ul class={props.class}>{some.map(props.item)}</ul>} />;
+}
+
+export function sentenceItem(text: Phrase): JSX.Element {
+  return <Say as="li" text={text} />;
+}
+
+/** Names with their values, in two columns. */
+export function Terms({ terms, isQuiet }: { terms: [name: Phrase, value: Phrase][]; isQuiet?: boolean }): JSX.Element {
+  return (
+    <dl class={isQuiet ? 'wording note' : 'wording'}>
+      {terms.map(([name, value]) => (
+        <>
+          <Say as="dt" text={name} />
+          <Say as="dd" class="text" text={value} />
+        </>
+      ))}
+    </dl>
+  );
+}
+
 /** What is too wide scrolls in here, by keyboard too, so that the page never does. */
-export function Scroller({ name, children }: { name: string; children: ComponentChildren }): JSX.Element {
+export function Scroller({ name, children }: { name: Phrase; children: ComponentChildren }): JSX.Element {
   return (
     // biome-ignore lint/a11y: a scrolling box has to take focus, and is no landmark
-    <div class="scroller" role="group" aria-label={name} tabIndex={0}>
+    <div class="scroller" role="group" {...useWords(name, 'aria-label')} tabIndex={0}>
       {children}
     </div>
   );
 }
 
-export type Row = [name: ComponentChildren, ...cells: ComponentChildren[]];
+export type TableRow = [name: ComponentChildren, ...cells: ComponentChildren[]];
 
-export function Table({ name, head, rows }: { name: string; head: string[]; rows: Row[] }): JSX.Element {
+export interface TableProps {
+  name: Phrase;
+  head: ComponentChildren[];
+  rows: readonly TableRow[];
+}
+
+export function Table({ name, head, rows }: TableProps): JSX.Element {
   return (
     <Scroller name={name}>
       <table class="figures">
@@ -111,6 +146,15 @@ export function Table({ name, head, rows }: { name: string; head: string[]; rows
         </tbody>
       </table>
     </Scroller>
+  );
+}
+
+/** A chart's figures, a click away. */
+export function FoldedTable(table: TableProps): JSX.Element {
+  return (
+    <Fold title={say('html.asTable')}>
+      <Table {...table} />
+    </Fold>
   );
 }
 

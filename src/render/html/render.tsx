@@ -1,29 +1,26 @@
 import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import type { JSX } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import type { Report } from '../../commands/report/types.ts';
 import { Body } from './body.tsx';
-import { packCases } from './case-data.ts';
-import { verdictWord } from './parts.tsx';
+import { caseDataOf } from './case-data.ts';
+import { LANGUAGE_TAGS } from './language.ts';
+import { packCases } from './packing.ts';
+import { pageJson, visible } from './page-json.ts';
+import { Drawing, phrase, Say } from './phrase.tsx';
 
 const STYLES = ['report.css', 'report-verdict.css', 'report-questions.css', 'report-matrix.css', 'report-cases.css'];
 
 const asset = (name: string): string => readFileSync(new URL(`pages/${name}`, import.meta.url), 'utf8');
 const source = (text: string): string => `'sha256-${hash('sha256', text, 'base64')}'`;
 
-/** Marks the control codes that a browser would hide, or obey by turning the text around. Line breaks stay. */
-const visible = (text: string): string => text.replace(/(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
-
-/** With no `<`, nothing in it can end the element or open a comment. */
-function dataText(data: unknown): string {
-  const text = JSON.stringify(data, (_, value) => (typeof value === 'string' ? visible(value) : value));
-  return text.replaceAll('<', '\\u003c');
-}
-
 /** A full report as one file that needs no network. */
 export function renderHtml(report: Report): string {
   const [style, script] = [STYLES.map(asset).join(''), asset('report.js')];
-  const data = packCases(report);
+  const data = caseDataOf(report);
+  const drawing = { language: report.language, numbers: new Map<string, number>() };
+  const draw = (part: JSX.Element): string => visible(renderToString(<Drawing value={drawing}>{part}</Drawing>));
   const policy = [
     "default-src 'none'",
     `style-src ${source(style)}`,
@@ -32,22 +29,23 @@ export function renderHtml(report: Report): string {
     "base-uri 'none'",
     "form-action 'none'",
   ];
-  const head = renderToString(
+  const head = draw(
     <>
       <meta charset="utf-8" />
       <meta http-equiv="Content-Security-Policy" content={policy.join('; ')} />
       <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <title>{`${verdictWord(report.verdict)} · jevreg`}</title>
+      <Say as="title" text={phrase('html.title', { verdict: report.verdict })} />
       {/* Or the browser asks the server that hosts the file for one. */}
       <link rel="icon" href="data:," />
     </>,
   );
+  const body = draw(<Body report={report} data={data} />);
+  const translations = Array.from(drawing.numbers.keys(), (json) => JSON.parse(json));
   return `<!doctype html>
-<html lang="en">
-<head>${head}<style>${style}</style></head>
-<body>${visible(renderToString(<Body report={report} data={data} />))}
-<script type="application/json" id="case-data">${dataText(data)}</script>
-<script>${script}</script>
+<html lang="${LANGUAGE_TAGS[report.language]}">
+<head>${head}<style>${style}</style><script>${script}</script></head>
+<body>${body}
+<script type="application/json" id="page-data">${pageJson({ translations, cases: packCases(data) })}</script>
 </body>
 </html>
 `;

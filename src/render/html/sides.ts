@@ -1,21 +1,27 @@
 import type { QuestionReport } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
-import { count } from '../../text/words.ts';
-import type { Side } from './chart.tsx';
+import { unique } from '../../text/lists.ts';
+
+export type ChartSide = 'today' | 'baseline';
 
 /** The readings that a chart sets against each other, today's last so that it is drawn on top. */
-export function sidesOf(question: QuestionReport): [Side, Reading][] {
+export function sidesOf(question: QuestionReport): { side: ChartSide; reading: Reading }[] {
   const { paired } = question;
-  return paired
-    ? [
-        ['baseline', paired.before],
-        ['today', paired.after],
-      ]
-    : [['today', question]];
+  if (!paired) return [{ side: 'today', reading: question }];
+  return [
+    { side: 'baseline', reading: paired.before },
+    { side: 'today', reading: paired.after },
+  ];
 }
 
-export function sharedNote({ paired, n }: QuestionReport): string {
-  return paired && paired.after.n !== n ? ` On the ${count(paired.after.n, 'case')} that both sides share.` : '';
+/** Today's options, then those that only the baseline had. */
+export function labelsOf({ options, paired }: QuestionReport): string[] {
+  return unique([...options.map(({ label }) => label), ...Object.keys(paired?.before.classes ?? {})]);
+}
+
+/** How many cases both sides share; undefined if that is all of them. */
+export function sharedCount({ paired, n }: QuestionReport): number | undefined {
+  return paired?.after.n === n ? undefined : paired?.after.n;
 }
 
 /** The baseline's reading, unless there are unpaired cases: then it is of another set than today's figures. */

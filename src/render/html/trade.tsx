@@ -2,52 +2,51 @@ import type { JSX } from 'preact';
 import { className } from '../../commands/report/phrases.ts';
 import type { ClassShift, Report } from '../../commands/report/types.ts';
 import { signed } from '../../text/numbers.ts';
-import { costPhrase, levelMeaning } from '../phrases.ts';
-import { ListButton } from './list-button.tsx';
-import { Bar, Capped, Move, Section } from './parts.tsx';
+import { costMessage, levelMeaning } from '../phrases.ts';
+import { Bar, CappedList, ListButton, Move, Section } from './parts.tsx';
+import { Around, phrase, Say, say, useWords } from './phrase.tsx';
 
 const MOST_CLASSES = 6;
 
 function ShiftRow({ report, shift }: { report: Report; shift: ClassShift }): JSX.Element {
-  const { question: id, label, n, rightBefore, rightAfter, broken, fixed, costChange, systematic } = shift;
+  const { question, label, n, rightBefore, rightAfter, broken, fixed, costChange, systematic } = shift;
   const meaning = levelMeaning(report, shift);
-  const facts = [broken > 0 && `${broken} broken`, fixed > 0 && `${fixed} fixed`, meaning].filter(Boolean);
-  const question = report.questionIds.indexOf(id);
-  const option = report.questions[id]!.options.findIndex((other) => other.label === label);
+  const tooltip = useWords(meaning ?? '', 'title');
   return (
     <li>
       <span>
-        <ListButton filter={{ question, label: option, show: 'firm' }}>{className(report, id, label)}</ListButton>{' '}
-        {systematic && <span class="chip">systematic</span>}
-        <small title={meaning}>{facts.join(' · ')}</small>
+        <ListButton filter={{ question, label, show: 'firm' }}>
+          <Say text={className(report, question, label)} />
+        </ListButton>{' '}
+        {systematic && <span class="chip">{say('html.systematic')}</span>}
+        <small {...(meaning && tooltip)}>{say('html.shiftFacts', { broken, fixed, meaning })}</small>
       </span>
       <Bar share={rightAfter / n} was={rightBefore / n} />
       <span class="number">
-        <Move from={String(rightBefore)} to={String(rightAfter)} /> <span class="note">of {n}</span>
+        <Move from={String(rightBefore)} to={String(rightAfter)} /> <span class="note">{say('html.outOf', { n })}</span>
       </span>
       <strong class="number">{signed(costChange)}</strong>
     </li>
   );
 }
 
-function Side({ report, name, shifts }: { report: Report; name: 'Lost' | 'Won'; shifts: ClassShift[] }): JSX.Element {
-  const draw = (some: readonly ClassShift[]): JSX.Element => (
-    <ul class="shifts">
-      {some.map((shift) => (
-        <ShiftRow report={report} shift={shift} />
-      ))}
-    </ul>
-  );
+function Shifts({ report, side, shifts }: { report: Report; side: 'lost' | 'won'; shifts: ClassShift[] }): JSX.Element {
   return (
-    <div class={name === 'Lost' ? 'side lost' : 'side won'}>
+    <div class={`side ${side}`}>
       <div class="side-head">
         <h3>
-          <span aria-hidden="true">{name === 'Lost' ? '▼' : '▲'}</span> {name}
+          <span aria-hidden="true">{side === 'lost' ? '▼' : '▲'}</span> {say(`html.${side}`)}
         </h3>
-        {shifts.length > 0 && <span class="note">cases right</span>}
-        {shifts.length > 0 && <span class="note">cost</span>}
+        {shifts.length > 0 && <span class="note">{say('html.casesRight')}</span>}
+        {shifts.length > 0 && <span class="note">{say('html.costColumn')}</span>}
       </div>
-      {shifts.length === 0 ? <p class="note">No class.</p> : <Capped items={shifts} most={MOST_CLASSES} draw={draw} />}
+      {shifts.length === 0 && <p class="note">{say('html.noClass')}</p>}
+      <CappedList
+        class="shifts"
+        items={shifts}
+        most={MOST_CLASSES}
+        item={(shift) => <ShiftRow report={report} shift={shift} />}
+      />
     </div>
   );
 }
@@ -59,19 +58,16 @@ export function Trade({ report }: { report: Report }): JSX.Element | null {
   const hasShifts = losers.length + winners.length > 0;
   if (!hasShifts && !hasWobbles) return null;
   return (
-    <Section id="trade" title="Lost and won" note="by true class">
-      {hasShifts && (
-        <>
-          <Side report={report} name="Lost" shifts={losers} />
-          <Side report={report} name="Won" shifts={winners} />
-        </>
-      )}
+    <Section id="trade" title={say('phrase.lostAndWon')} note={say('html.byTrueClass')}>
+      {hasShifts && <Shifts report={report} side="lost" shifts={losers} />}
+      {hasShifts && <Shifts report={report} side="won" shifts={winners} />}
       <p class="total">
-        {hasShifts ? `${costPhrase(report)}.` : 'No class won or lost.'}{' '}
+        {hasShifts ? say('phrase.fullStop', { clause: costMessage(report) }) : say('html.noShifts')}{' '}
         {hasWobbles && (
           <span class="note">
-            The <ListButton filter={{ show: 'wobble' }}>wobbles</ListButton> are noise: they count among the cases
-            right, but not in the cost.
+            <Around sentence={(slot) => phrase('html.wobblesAreNoise', { slot })}>
+              <ListButton filter={{ show: 'wobble' }}>{say('html.wobblesLink')}</ListButton>
+            </Around>
           </span>
         )}
       </p>

@@ -1,109 +1,104 @@
 import type { JSX } from 'preact';
 import type { TrendPoint } from '../../analysis/history.ts';
+import { type Message, message } from '../../model/message.ts';
+import { dayOf } from '../../suite/release-entry.ts';
 import { fixed, percent, thousands } from '../../text/numbers.ts';
-import { count } from '../../text/words.ts';
-import { Chart, Line, Mark, scale, WIDTH } from './chart.tsx';
+import type { ListedQuestion } from '../phrases.ts';
+import { Chart, Line, Mark, scale, sideName, WIDTH } from './chart.tsx';
 import { costText } from './figures.tsx';
-import type { Placed } from './labels.ts';
-import { Fold, Panel, type Row, Table } from './parts.tsx';
+import { FoldedTable, Panel, type TableRow } from './parts.tsx';
+import { type Phrase, phrase, Say, say } from './phrase.tsx';
 
 const ROW = 54;
 const MOST_MARKS = 30;
 const MOST_NAMES = 5;
 
-interface Measure {
-  name: string;
+interface TrendFigure {
+  name: Phrase;
   key: 'accuracy' | 'ece' | 'otherRate' | 'cost';
   format: (value: number | null) => string;
   /** The least that a row's height stands for, so that a trifle does not look like a cliff. */
   leastSpan: number;
 }
 
-const MEASURES: Measure[] = [
-  { name: 'Accuracy', key: 'accuracy', format: percent, leastSpan: 0.05 },
+const FIGURES: TrendFigure[] = [
+  { name: phrase('html.accuracy'), key: 'accuracy', format: percent, leastSpan: 0.05 },
   { name: 'ECE', key: 'ece', format: fixed, leastSpan: 0.05 },
-  { name: 'Other rate', key: 'otherRate', format: percent, leastSpan: 0.05 },
-  { name: 'Cost', key: 'cost', format: costText, leastSpan: 10 },
+  { name: phrase('html.otherRate'), key: 'otherRate', format: percent, leastSpan: 0.05 },
+  { name: phrase('html.cost'), key: 'cost', format: costText, leastSpan: 10 },
 ];
 
 const acrossOf = (points: TrendPoint[]): ((at: number) => number) => scale([0, points.length - 1], [116, WIDTH - 48]);
 
-function Track({ measure, points }: { measure: Measure; points: TrendPoint[] }): JSX.Element {
-  const { name, key, format, leastSpan } = measure;
-  const values = points.map((point) => point[key]!);
+/** The last point is no release, and has the key `today`. */
+const nameOf = (release: string): Message =>
+  release === 'today' ? sideName('today') : message('common.verbatim', { text: release });
+
+function Track({ figure, points }: { figure: TrendFigure; points: TrendPoint[] }): JSX.Element | null {
+  const { name, key, format, leastSpan } = figure;
+  const x = acrossOf(points);
+  const marks = points.flatMap(({ release, [key]: value }, at) =>
+    value === null ? [] : [{ release, value, x: x(at) }],
+  );
+  const [first, last] = [marks.at(0), marks.at(-1)];
+  if (!first || !last) return null;
+  const values = marks.map(({ value }) => value);
   const [low, high] = [Math.min(...values), Math.max(...values)];
   const slack = Math.max(0, leastSpan - (high - low)) / 2;
-  const [x, y] = [acrossOf(points), scale([low - slack, high + slack], [ROW - 12, 12])];
-  const last = values.length - 1;
+  const y = scale([low - slack, high + slack], [ROW - 12, 12]);
   return (
     <>
       <line class="grid" x2={WIDTH} y1={ROW} y2={ROW} />
-      <text class="strong" y={ROW / 2 + 4}>
-        {name}
-      </text>
-      <text x={x(0) - 9} y={y(values[0]!) + 4} text-anchor="end">
-        {format(values[0]!)}
-      </text>
-      <text class="strong" x={x(last) + 9} y={y(values[last]!) + 4}>
-        {format(values[last]!)}
-      </text>
-      <Line side="today" points={values.map((value, at) => [x(at), y(value)])} />
-      {values.length <= MOST_MARKS &&
-        values.map((value, at) => (
-          <Mark side="today" x={x(at)} y={y(value)} title={`${points[at]!.release}: ${format(value)}`} />
-        ))}
+      <Say as="text" class="strong" y={ROW / 2 + 4} text={name} />
+      <Say as="text" x={first.x - 9} y={y(first.value) + 4} text-anchor="end" text={format(first.value)} />
+      <Say as="text" class="strong" x={last.x + 9} y={y(last.value) + 4} text={format(last.value)} />
+      <Line side="today" points={marks.map((mark) => [mark.x, y(mark.value)])} />
+      {marks.length <= MOST_MARKS &&
+        marks.map((mark) => {
+          const title = phrase('html.trendTip', { release: nameOf(mark.release), figure: format(mark.value) });
+          return <Mark side="today" x={mark.x} y={y(mark.value)} title={title} />;
+        })}
     </>
   );
 }
 
-export function Trend({ placed: { id, question } }: { placed: Placed }): JSX.Element | null {
-  const { trend = [], rules } = question;
+export function Trend({ question: { id, trend = [], rules } }: { question: ListedQuestion }): JSX.Element | null {
   const points = trend.filter(({ n }) => n > 0);
-  if (points.length < 2) return null;
-  const measures = MEASURES.filter(
-    ({ key }) => points[0]![key] !== null && (key !== 'otherRate' || rules.other.length > 0),
-  );
+  const [first, second] = points;
+  if (!first || !second) return null;
+  const figures = FIGURES.filter(({ key }) => first[key] !== null && (key !== 'otherRate' || rules.other.length > 0));
   const x = acrossOf(points);
   const stride = Math.ceil(points.length / MOST_NAMES);
-  const bottom = measures.length * ROW;
+  const bottom = figures.length * ROW;
+  const head = [say('html.release'), say('html.date'), say('html.model'), say('html.caseTotal')];
+  head.push(...figures.map(({ name }) => <Say text={name} />));
   const rows = trend
     .toReversed()
     .map(
-      (point): Row => [
-        point.release,
-        point.date.slice(0, 10),
+      (point): TableRow => [
+        <Say text={nameOf(point.release)} />,
+        dayOf(point),
         point.model ?? '–',
         thousands(point.n),
-        ...measures.map(({ key, format }) => format(point[key])),
+        ...figures.map(({ key, format }) => format(point[key])),
       ],
     );
   return (
-    <Panel
-      title="Across releases"
-      note={`By today's labels and costs, on the ${count(points[0]!.n, 'case')} that the releases share.`}
-    >
-      <Chart name={`Figures of ${id} across releases. They follow as a table.`} height={bottom + 22}>
-        {measures.map((measure, row) => (
+    <Panel title={say('html.trend')} note={say('html.trendKey', { n: first.n })}>
+      <Chart name={phrase('html.trendChart', { id })} height={bottom + 22}>
+        {figures.map((figure, row) => (
           <g transform={`translate(0 ${row * ROW})`}>
-            <Track measure={measure} points={points} />
+            <Track figure={figure} points={points} />
           </g>
         ))}
         {points.map(
           ({ release }, at) =>
             (points.length - 1 - at) % stride === 0 && (
-              <text x={x(at)} y={bottom + 17} text-anchor="middle">
-                {release.split('-')[0]}
-              </text>
+              <Say as="text" x={x(at)} y={bottom + 17} text-anchor="middle" text={nameOf(release.replace(/-.*/, ''))} />
             ),
         )}
       </Chart>
-      <Fold title="As a table">
-        <Table
-          name={`${id}: releases`}
-          head={['Release', 'Date', 'Model', 'Cases', ...measures.map(({ name }) => name)]}
-          rows={rows}
-        />
-      </Fold>
+      <FoldedTable name={phrase('html.trendTable', { id })} head={head} rows={rows} />
     </Panel>
   );
 }

@@ -1,47 +1,43 @@
 import type { JSX } from 'preact';
-import { accuracySentence } from '../../commands/report/phrases.ts';
-import type { Report } from '../../commands/report/types.ts';
-import type { Reason } from '../../model/reason.ts';
-import { count } from '../../text/words.ts';
+import { accuracyMessage } from '../../commands/report/phrases.ts';
+import type { Report, WordedReason } from '../../commands/report/types.ts';
 import { nextSteps } from '../next-steps.ts';
-import { levelMeaning } from '../phrases.ts';
-import { ListButton } from './list-button.tsx';
-import { Badge, Capped } from './parts.tsx';
+import { describeLevel, listedReasons } from '../phrases.ts';
+import { Badge, CappedList, ListButton, sentenceItem } from './parts.tsx';
+import { Around, phrase, Say, say, useWords } from './phrase.tsx';
 
 const MOST_REASONS = 6;
 
-function ReasonItem({ report, reason }: { report: Report; reason: Reason }): JSX.Element {
-  const meaning = levelMeaning(report, reason);
-  const colon = meaning?.indexOf(':');
+function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }): JSX.Element {
+  const level = describeLevel(report, reason);
   const named = new Set(reason.cases);
   // A case that was removed from the set cannot be listed.
-  const listed = report.cases.filter(({ id }) => named.has(id)).length;
+  const n = report.cases.filter(({ id }) => named.has(id)).length;
   return (
     <li>
-      {reason.text}{' '}
-      {listed > 0 && (
-        <ListButton filter={{ reason: report.reasons.indexOf(reason) }}>{count(listed, 'case')}</ListButton>
+      <Say text={reason} />{' '}
+      {n > 0 && (
+        <ListButton filter={{ reason: report.reasons.indexOf(reason) }}>{say('html.caseCount', { n })}</ListButton>
       )}
-      {meaning && (
+      {level && (
         <span class="meaning">
-          <strong>{meaning.slice(0, colon)}</strong>
-          {meaning.slice(colon)}
+          <strong>{say('phrase.levelMeaning', { ...level, description: '' })}</strong>
+          {level.description}
         </span>
       )}
     </li>
   );
 }
 
-function Notices({ report: { notices, skipped } }: { report: Report }): JSX.Element | null {
-  if (notices.length + skipped.length === 0) return null;
+function NoticeList({ report: { noticeMessages, skipped } }: { report: Report }): JSX.Element {
   return (
-    <ul class="notices" aria-label="Notices">
-      {notices.map((notice) => (
-        <li>{notice}</li>
-      ))}
+    <ul class="notices" {...useWords(phrase('html.notices'), 'aria-label')}>
+      {noticeMessages.map(sentenceItem)}
       {skipped.map(({ id, reason }) => (
         <li>
-          Skipped <code>{id}</code>: {reason}
+          <Around sentence={(slot) => phrase('html.skippedCase', { slot, reason })}>
+            <code>{id}</code>
+          </Around>
         </li>
       ))}
     </ul>
@@ -53,10 +49,10 @@ function Next({ report }: { report: Report }): JSX.Element | null {
   if (steps.length === 0) return null;
   return (
     <div class="next">
-      <h2>Next</h2>
+      <h2>{say('next.heading')}</h2>
       {steps.map(({ command, purpose }) => (
         <p>
-          <code>{command}</code> <span class="note">{purpose}</span>
+          <code>{command}</code> <Say as="span" text={purpose} class="note" />
         </p>
       ))}
     </div>
@@ -65,31 +61,28 @@ function Next({ report }: { report: Report }): JSX.Element | null {
 
 /** All that a reader of the first screen needs. */
 export function VerdictCard({ report }: { report: Report }): JSX.Element {
-  const accuracy = accuracySentence(report);
-  // The summary already gives the cost, so its cases are worth a line only where nothing else names any.
-  const named = report.reasons.filter(({ kind }) => kind !== 'cost');
-  const reasons = named.length > 0 ? named : report.reasons;
-  const draw = (some: readonly Reason[]): JSX.Element => (
-    <ul class="reasons">
-      {some.map((reason) => (
-        <ReasonItem report={report} reason={reason} />
-      ))}
-    </ul>
-  );
+  const { verdict, standing } = report;
+  const accuracy = accuracyMessage(report);
+  // The cases behind the cost are worth a line only where nothing else names any.
+  const listed = listedReasons(report);
   return (
-    <section id="verdict" class="card verdict" data-verdict={report.verdict}>
+    <section id="verdict" class="card verdict" data-verdict={verdict}>
       <h1>
-        <Badge verdict={report.verdict} /> <span>{report.summary}</span>
+        <Badge verdict={verdict} /> <Say text={report.summaryMessage} />
       </h1>
       {accuracy && (
         <p class="lead">
-          {accuracy}
-          {report.verdict === 'incomplete' && ' This and every figure below counts only the answers that exist.'}
+          {verdict === 'incomplete' ? say('html.partialAccuracy', { accuracy }) : <Say text={accuracy} />}
         </p>
       )}
-      {reasons.length > 0 && <Capped items={reasons} most={MOST_REASONS} draw={draw} />}
-      {report.standing?.text && <p class="lead">{report.standing.text}</p>}
-      <Notices report={report} />
+      <CappedList
+        class="reasons"
+        items={listed.length > 0 ? listed : report.reasons}
+        most={MOST_REASONS}
+        item={(reason) => <ReasonItem report={report} reason={reason} />}
+      />
+      {standing?.message && <Say as="p" class="lead" text={standing.message} />}
+      {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
       <Next report={report} />
     </section>
   );

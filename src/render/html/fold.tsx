@@ -1,0 +1,10 @@
+import type { ComponentChildren, JSX } from 'preact';
+
+export function Fold({ title, children }: { title: ComponentChildren; children: ComponentChildren }): JSX.Element {
+  return (
+    <details class="fold">
+      <summary>{title}</summary>
+      {children}
+    </details>
+  );
+}

@@ -1,0 +1,42 @@
+import { browserLanguage } from '../../messages/browser-language.ts';
+import { LANGUAGES, type Language } from '../../model/message.ts';
+
+export type Translation = Record<Language, string>;
+
+/** For the `lang` attribute, which picks the fonts and a screen reader's voice. */
+export const LANGUAGE_TAGS: Translation = { en: 'en', zh: 'zh-CN' };
+
+const STORAGE_KEY = 'jevreg.language';
+
+export const languageNamed = (name: unknown): Language | undefined => LANGUAGES.find((known) => known === name);
+
+/** The reader's last choice, or else the browser's language. */
+export function preferredLanguage(): Language {
+  const ofBrowser = browserLanguage(navigator.languages);
+  try {
+    return languageNamed(localStorage.getItem(STORAGE_KEY)) ?? ofBrowser;
+  } catch {
+    return ofBrowser;
+  }
+}
+
+export function rememberLanguage(language: Language): void {
+  try {
+    localStorage.setItem(STORAGE_KEY, language);
+  } catch {
+    // A sandboxed frame has no storage, so there the choice lasts until the page is closed.
+  }
+}
+
+/** Only words are replaced, so what is open, chosen, focused or scrolled stays so. */
+export function translatePage(translations: readonly Translation[], language: Language): void {
+  document.documentElement.lang = LANGUAGE_TAGS[language];
+  for (const element of document.querySelectorAll<HTMLElement>('[data-words]')) {
+    const text = translations[Number(element.dataset.words)]?.[language];
+    if (text === undefined) continue;
+    if (element.dataset.in) element.setAttribute(element.dataset.in, text);
+    // The browser holds its scroll position by a text node, which `textContent` would replace.
+    else if (element.firstChild) element.firstChild.nodeValue = text;
+    else element.append(text);
+  }
+}
