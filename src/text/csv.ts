@@ -25,7 +25,9 @@ function withPlainLineEnds(text: string): string {
 
 /** The parser takes a whole file, or any rows of it. */
 export function csvParser({ separator, isSpaced }: CsvDialect, mostRows = 0): (text: string) => CsvRows {
-  const parser = new Papa.Parser({ delimiter: separator, newline: '\n', preview: mostRows, fastMode: false });
+  // The library's fast mode, for text with no quotes, miscounts the rows of a preview.
+  const fastMode = mostRows > 0 ? false : undefined;
+  const parser = new Papa.Parser({ delimiter: separator, newline: '\n', preview: mostRows, fastMode });
   const quotedCellOrSpace = new RegExp(`(?<=^|\n|[${separator}] ?)((?:"[^"]*")+)|([${separator}]) `, 'g');
   return (written) => {
     const text = withPlainLineEnds(written);

@@ -6,7 +6,7 @@ import { compact, type JsonText, objectText } from '../../text/json-text.ts';
 import { groupBy } from '../../text/lists.ts';
 import { fold } from '../../text/strings.ts';
 import type { LogFormat } from './formats.ts';
-import { type LogLine, unwrapped } from './layout.ts';
+import { objectOf, unwrapped } from './layout.ts';
 import type { LogMapping } from './mappings.ts';
 
 const OWN_COLUMN = /^(?:(id|time|model|error|request|response|state|answers|actual)|(state|answers|actual)\.(.+))$/i;
@@ -49,12 +49,12 @@ const cellText = (cell: string): JsonText =>
 
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
 export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
-  const parseCsv = csvParser(dialect, 1);
+  const parseCsv = csvParser(dialect);
   const wholes = columns.filter(({ part }) => part === undefined);
   const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
   const byParent = [...groupBy(parts, ({ parent }) => parent)];
 
-  function lineOf<T>(cells: string[], read: (cell: string) => T, join: (fields: [string, T][]) => T): [string, T][] {
+  function fieldsOf<T>(cells: string[], read: (cell: string) => T, join: (fields: [string, T][]) => T): [string, T][] {
     const filled = (some: readonly { at: number; key: string }[]): [string, T][] => {
       const fields: [string, T][] = [];
       for (const { at, key } of some) if (cells[at]) fields.push([key, read(cells[at])]);
@@ -71,7 +71,8 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
   return {
     endOfLine: (bytes, start) => endOfCsvRow(bytes, start, dialect),
     parse(text) {
-      const { rows, misquoted } = parseCsv(text);
+      // Without its Windows line end, a row seldom has any to convert.
+      const { rows, misquoted } = parseCsv(text.endsWith('\r\n') ? text.slice(0, -2) : text);
       const [cells = []] = rows;
       if (!holdsData(cells, header)) return undefined;
       if (misquoted !== undefined) return { problem: () => ({ cause: message('logs.misquotedRow') }) };
@@ -80,8 +81,8 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
         return {
           problem: () => ({ cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) }),
         };
-      const value: LogLine = Object.fromEntries(lineOf(cells, unwrapped, Object.fromEntries));
-      return { value, text: () => objectText(new Map(lineOf(cells, cellText, objectText))) };
+      const value = objectOf(fieldsOf(cells, unwrapped, objectOf));
+      return { value, text: () => objectText(new Map(fieldsOf(cells, cellText, objectText))) };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../suite/limits.ts';
+import { isObject } from '../../text/json-text.ts';
 import type { CallSummary } from './call.ts';
 
 // These have 32 bits and are quick enough for every line of a log, which SHA-256 is not.
@@ -39,10 +40,12 @@ export function rankOf({ contentHash }: CallSummary, seed: number): number {
   return mix(mix(mix(contentHash, seed), 1), 2);
 }
 
-const add = (hash: number, value: number): number => (Math.imul(hash, 0x01000193) + value) | 0;
+const PRIME = 0x01000193;
+const add = (hash: number, value: number): number => (Math.imul(hash, PRIME) + value) | 0;
 
-/** The first 256 characters in lower case, with 0 for digits and spaces. */
-const FOLDED = Uint8Array.from({ length: 256 }, (_, unit) => {
+/** Each UTF-16 unit as it counts: the first 256 in lower case, with 0 for digits and spaces. */
+const FOLDED = new Uint16Array(2 ** 16).map((_, unit) => {
+  if (unit > 255) return unit;
   const character = String.fromCharCode(unit);
   return /[\d\s]/.test(character) ? 0 : character.toLowerCase().charCodeAt(0);
 });
@@ -50,11 +53,11 @@ const ADDRESS = /(?:(?<![\w.+-])[\w.+-]+)?@[\w.+-]*/g;
 
 function addText(start: number, given: string): number {
   const text = given.includes('@') ? given.replace(ADDRESS, '') : given;
-  let hash = start;
-  for (let at = 0; at < text.length; at++) {
-    const unit = text.charCodeAt(at);
-    const folded = unit < 256 ? FOLDED[unit] : unit;
-    if (folded) hash = add(hash, folded);
+  let hash = start | 0;
+  for (let at = 0, { length } = text; at < length; at++) {
+    const folded = FOLDED[text.charCodeAt(at)] ?? 0;
+    // This is `add`, except that a 0 changes nothing. An `if` would be mispredicted at every space.
+    hash = (Math.imul(hash, 1 + (PRIME - 1) * Number(folded !== 0)) + folded) | 0;
   }
   return hash;
 }
@@ -62,13 +65,13 @@ function addText(start: number, given: string): number {
 function addValue(start: number, value: unknown, depth: number): number | undefined {
   if (typeof value === 'string') return addText(start, value);
   if (typeof value === 'number') return add(start, 1);
-  if (typeof value !== 'object' || value === null) return add(start, String(value).charCodeAt(0));
+  if (!isObject(value) && !Array.isArray(value)) return add(start, String(value).charCodeAt(0));
   if (depth >= LIMITS.depth) return undefined;
-  const isList = Array.isArray(value);
-  let hash: number | undefined = add(start, (isList ? '[' : '{').charCodeAt(0));
-  for (const key of Object.keys(value)) {
-    hash = addValue(add(isList ? hash : addText(hash, key), 2), Reflect.get(value, key), depth + 1);
-    if (hash === undefined) break;
+  let hash: number | undefined = add(start, (isObject(value) ? '{' : '[').charCodeAt(0));
+  if (isObject(value)) {
+    for (const key in value) if (hash !== undefined) hash = addValue(add(addText(hash, key), 2), value[key], depth + 1);
+  } else {
+    for (const item of value) if (hash !== undefined) hash = addValue(add(hash, 2), item, depth + 1);
   }
   return hash;
 }

@@ -13,6 +13,13 @@ export function unwrapped(value: unknown): unknown {
   }
 }
 
+/** `Object.fromEntries` takes several times as long. */
+export function objectOf(fields: readonly [string, unknown][]): LogLine {
+  const object: LogLine = {};
+  for (const [key, value] of fields) if (key !== '__proto__') object[key] = value;
+  return object;
+}
+
 const inResponse = (...keys: string[]): string[] =>
   ['response', 'response.body', 'result'].flatMap((parent) => keys.map((key) => `${parent}.${key}`));
 
@@ -48,7 +55,7 @@ const IN_VALUES: Navigator<unknown> = {
   },
   withParts(whole, parts) {
     const base = unwrapped(whole);
-    return Object.fromEntries(isObject(base) ? [...Object.entries(base), ...parts] : parts);
+    return objectOf(isObject(base) ? [...Object.entries(base), ...parts] : parts);
   },
 };
 

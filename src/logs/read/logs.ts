@@ -106,8 +106,9 @@ export class Logs {
       if (log.unreadable === log.lines && log.lines > HOPELESS) throw mostlyUnreadable(log, keys);
       onProgress?.(sumOf(this.counts, (each) => each.lines));
     };
-    for await (const [block, bytesAhead] of blocksOf(log.file, source, csv)) {
-      const scanned = scanners.scan({ ...block, number: this.#blocks.push(block) - 1, hasOnlyOutcomes }, bytesAhead);
+    for await (const { block, rowEnds, bytesAhead } of blocksOf(log.file, source, csv)) {
+      const number = this.#blocks.push(block) - 1;
+      const scanned = scanners.scan({ ...block, rowEnds, number, hasOnlyOutcomes }, bytesAhead);
       // It is awaited in its turn, unless an earlier block fails.
       scanned.catch(() => {});
       const oldest = underWay.push(scanned) >= scanners.mostUnderWay && underWay.shift();

@@ -1,16 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { isMessage, message, type Problem } from '../../model/message.ts';
 import { LIMITS } from '../../suite/limits.ts';
-import type { LogBlock } from './blocks.ts';
+import type { BlockCut, LogBlock } from './blocks.ts';
 import type { CallSummary } from './call.ts';
 import type { LogFindings } from './findings.ts';
 import { type BadLine, formatOf } from './formats.ts';
 import { LineReader, type LogSchema } from './line-reader.ts';
 import { SummaryPacking } from './packing.ts';
 import { NOT_UTF8 } from './source.ts';
-import { readAt } from './spool.ts';
+import { reusingReader } from './spool.ts';
 
-export interface ScanJob extends LogBlock {
+export interface ScanJob extends LogBlock, Pick<BlockCut, 'rowEnds'> {
   number: number;
   /** For the `--actual` file. */
   hasOnlyOutcomes: boolean;
@@ -34,6 +34,8 @@ export interface ScannedBlock {
 
 export const MOST_EXAMPLES = 3;
 
+const readBlock = reusingReader();
+
 const TOO_LONG: BadLine = { problem: () => ({ cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) }) };
 const NOT_TEXT: BadLine = { problem: () => ({ cause: message('jsonl.notUtf8') }) };
 
@@ -54,7 +56,7 @@ function csvRefusal(bytes: Buffer, isText: boolean, lines: number): Problem | un
 }
 
 export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
-  const bytes = readAt(job.fd, job.start, job.length);
+  const bytes = readBlock(job.fd, job.start, job.length);
   const isText = isUtf8(bytes);
   const format = formatOf(job.csv);
   const reader = new LineReader(schema, job.hasOnlyOutcomes);
@@ -73,7 +75,7 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   let rows = new DataView(new ArrayBuffer(1024 * packing.rowBytes));
   let [lines, readable, unreadable] = [0, 0, 0];
   for (let start = 0; start < bytes.length; ) {
-    const end = format.endOfLine(bytes, start) ?? bytes.length;
+    const end = job.rowEnds?.[lines] ?? format.endOfLine(bytes, start) ?? bytes.length;
     const result = ++lines > job.headerLines ? read(start, end) : undefined;
     start = end;
     if (!result) continue;

@@ -9,6 +9,15 @@ export function readAt(fd: number, start: number, length: number): Buffer {
   return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
 }
 
+/** Like `readAt`, but the bytes are good only until the next call. Large buffers would pile up between collections. */
+export function reusingReader(): typeof readAt {
+  let bytes = Buffer.alloc(0);
+  return (fd, start, length) => {
+    if (bytes.length < length) bytes = Buffer.allocUnsafe(Math.ceil(1.1 * length));
+    return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
+  };
+}
+
 /** Room on disk for what does not fit in memory. The file has no name, so not even SIGKILL leaves it behind. */
 export class Spool {
   size = 0;

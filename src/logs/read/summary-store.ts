@@ -1,7 +1,7 @@
 import { getOrCreate } from '../../text/lists.ts';
 import type { CallSummary } from './call.ts';
 import { type SummaryPacking, secondIdHashIn } from './packing.ts';
-import { readAt, type Spool } from './spool.ts';
+import { reusingReader, type Spool } from './spool.ts';
 
 export const PARTITIONS = 256;
 const PAGE_BYTES = 32 * 1024;
@@ -16,6 +16,7 @@ interface Partition {
 /** Summaries on disk, partitioned by id, so that a join needs only one partition in memory at a time. */
 export class SummaryStore {
   readonly #partitions = new Map<number, Partition>();
+  readonly #readPage = reusingReader();
   readonly #pageBytes: number;
 
   constructor(
@@ -50,7 +51,7 @@ export class SummaryStore {
       for (let row = 0; row < length; row += this.packing.rowBytes) visit(this.packing.unpack(page, row));
     };
     for (const start of partition.stored) {
-      const { buffer, byteOffset, length } = readAt(this.spool.fd, start, this.#pageBytes);
+      const { buffer, byteOffset, length } = this.#readPage(this.spool.fd, start, this.#pageBytes);
       visitPage(new DataView(buffer, byteOffset, length), length);
     }
     visitPage(partition.page, partition.filled);
