@@ -110,3 +110,18 @@ test('it says when a state has another shape than the rest of the set', async ()
   expect(await noticeOf('{"message": "Refund me"}')).toBeNull();
   expect(await noticeOf('Refund me')).toContain('no fields, where the others have the fields message');
 });
+
+test('the terminal speaks Chinese by the locale, and JSON only by the flag', async () => {
+  const zh = { env: { LANG: 'zh_CN.UTF-8' } };
+  const args = ['add', '--state', '{"电话": "13812345678"}', '--label', 'route=sales'];
+  const { stdout } = await jevreg(suite(), args, zh);
+  expect(stdout).toMatch(
+    /设为必过用例：route=sales。[\s\S]*已脱敏 1 个电话号码[\s\S]*其他用例不分字段[\s\S]*下一步：jevreg check/,
+  );
+  expect((await jevreg(suite(), ['add', '--state', 'a'], zh)).stderr).toContain('这条用例没有标签');
+  expect(await jevregJson(suite(), args, zh)).toMatchObject({
+    notice: expect.stringContaining('This state has'),
+    noticeMessage: { code: 'add.oddShape' },
+  });
+  expect((await jevregJson(suite(), [...args, '--lang', 'zh'])).notice).toContain('字段是 电话');
+});

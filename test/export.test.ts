@@ -2,6 +2,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, unzipSync } from 'fflate';
 import Papa from 'papaparse';
+import readWorkbook from 'read-excel-file/node';
 import { describe, expect, test } from 'vitest';
 import { exportCases, importCases } from '../dist/index.js';
 import { jevreg, jevregJson } from './support/cli.ts';
@@ -288,5 +289,43 @@ describe('labelling the inbox', () => {
     write(dir, { 'inbox.jsonl': [{ ...INBOX[0], labels: ALL }, ...INBOX.slice(1)] });
     expect(await importCases(dir, join(dir, 'out.csv'))).toMatchObject({ cases: 1 });
     expect(readLines(dir, 'inbox.jsonl').map(({ id }) => id)).toEqual(['b', 'c']);
+  });
+});
+
+describe("a workbook's language", () => {
+  const CASES = [{ id: 'a', state: 'Ticket', labels: { route: 'sales', is_urgent: 1, anger: 2 } }];
+  const ZH = { env: { LANG: 'zh_CN.UTF-8' } };
+  const worksheets = (dir) => readWorkbook(join(dir, 'out.xlsx'));
+  const names = async (dir) => (await worksheets(dir)).map(({ sheet }) => sheet);
+
+  test('follows the locale, and changes only what people read', async () => {
+    const [english, chinese] = [suite({ 'cases.jsonl': CASES }), suite({ 'cases.jsonl': CASES })];
+    await jevreg(english, ['export', 'out.xlsx']);
+    expect((await jevreg(chinese, ['export', 'out.xlsx'], ZH)).stdout).toContain('1 条用例写入 out.xlsx');
+    const [cases, guide] = await worksheets(chinese);
+    expect([cases.sheet, guide.sheet, guide.data[0]]).toEqual(['用例', '标签说明', ['问题', '取值', '含义']]);
+    expect(guide.data).toContainEqual([null, 1, '“是”']);
+    expect(cases.data).toEqual((await worksheets(english))[0].data);
+    const xml = strFromU8(unzipSync(readFileSync(join(chinese, 'out.xlsx')))['xl/worksheets/sheet1.xml']);
+    expect(xml).toContain("<formula1>'标签说明'!$B$3");
+  });
+
+  test('in the library is the setting, and the option comes first', async () => {
+    const dir = suite({ 'cases.jsonl': CASES, 'jevreg.json': { language: 'zh' } });
+    await exportCases(dir, join(dir, 'out.xlsx'));
+    expect(await names(dir)).toEqual(['用例', '标签说明']);
+    await exportCases(dir, join(dir, 'out.xlsx'), { lang: 'en' });
+    expect(await names(dir)).toEqual(['Cases', 'Guide to the labels']);
+  });
+
+  test.each([
+    ['zh', 'en'],
+    ['en', 'zh'],
+  ])('%s imports whole in %s', async (written, readIn) => {
+    const [dir, other] = [suite({ 'cases.jsonl': CASES }), suite()];
+    await jevreg(dir, ['export', 'out.xlsx', '--lang', written]);
+    const imported = await jevregJson(other, ['import', join(dir, 'out.xlsx'), '--lang', readIn]);
+    expect(imported).toMatchObject({ otherWorksheets: [], unusedColumns: [], withoutColumn: [] });
+    expect(readLines(other, 'cases.jsonl')).toEqual(CASES);
   });
 });

@@ -173,17 +173,18 @@ describe('with no id column', () => {
   });
 });
 
-test('personal details are masked and counted unless --no-mask, and the ids are the same', async () => {
+test('personal details are masked and counted unless --no-mask, and a second import finds the same cases', async () => {
   const files = {
-    'in.csv': 'text,route,note\nWrite to ann@corp.io,sales,call 13912345678\nWrite to bob@corp.io,sales,\n',
+    'in.csv': 'text,route,note\nWrite to ann@corp.io,sales,call 13912345678\nReply to bob@corp.io,sales,\n',
   };
   const [masked, bare] = [suite(files), suite(files)];
   const { stdout } = await jevreg(masked, ['import', 'in.csv']);
-  const { added } = await jevregJson(bare, ['import', 'in.csv', '--no-mask']);
+  await jevregJson(bare, ['import', 'in.csv', '--no-mask']);
   expect(stdout).toContain('Masked 2 e-mail addresses, 1 phone number');
   expect(read(masked, 'cases.jsonl')).not.toMatch(/corp\.io|13912345678/);
   expect(read(bare, 'cases.jsonl')).toContain('ann@corp.io');
-  expect(readLines(masked, 'cases.jsonl').map(({ id }) => id)).toEqual(added);
+  expect(await jevregJson(masked, ['import', 'in.csv', '--no-mask'])).toMatchObject({ added: [], unchanged: 2 });
+  expect(await jevregJson(bare, ['import', 'in.csv'])).toMatchObject({ added: [], unchanged: 2 });
 });
 
 test("tags and the reason to skip are masked, and a ticket's number is not", async () => {
@@ -202,6 +203,19 @@ test("a sheet's text cannot steer the terminal", async () => {
   const dir = folder({ 'questions.json': QUESTIONS, 'in.csv': 'text,route,\u001b[2J\nHello,other,x\n' });
   const { stdout } = await jevreg(dir, ['import', 'in.csv']);
   expect(stdout).toContain('Columns not imported: \ufffd[2J');
+});
+
+test('the result and the problems are in Chinese by the locale', async () => {
+  const dir = suite({
+    'good.csv': 'text,route,by\n请回电 13912345678,sales,qa\n',
+    'bad.csv': 'text,route\nA,biling\n',
+  });
+  const zh = { env: { LANG: 'zh_CN.UTF-8' } };
+  const { stdout } = await jevreg(dir, ['import', 'good.csv'], zh);
+  expect(stdout).toMatch(/^已导入 good.csv。回归集现有 1 条用例。[\s\S]*已脱敏 1 个电话号码[\s\S]*未导入的列：by。/);
+  expect((await jevreg(dir, ['import', 'bad.csv'], zh)).stderr).toBe(
+    'bad.csv: 第 2 行："biling" 不是问题 "route" 的标签。是不是想写 "billing"？\n',
+  );
 });
 
 describeShared('label files from other projects', () => {

@@ -154,3 +154,14 @@ test('the model is the setting, then the variable, then jev-latest', async () =>
     finding('unpinned-model', 'preview', { line: 2 }),
   ]);
 });
+
+test('the terminal speaks Chinese by the locale, and JSON only by the flag', async () => {
+  const dir = pinned(withCases({ state: 'Write to ann@corp.io' }));
+  const zh = { env: { LANG: 'zh_CN.UTF-8' } };
+  expect((await jevreg(dir, ['lint'], zh)).stdout).toMatch(
+    /^错误 personal-details\n.*"x0" 含有未脱敏的信息：邮箱地址。\n {2}请在提交前替换掉[\s\S]*101 条用例：1 个错误，0 个警告。\n$/,
+  );
+  const facts = { code: 'lint.personalDetails', params: { id: 'x0' }, fixMessage: { code: 'lint.replaceDetails' } };
+  expect((await jevregJson(dir, ['lint'], zh)).findings).toMatchObject([finding('personal-details', 'e-mail', facts)]);
+  expect((await jevregJson(dir, ['lint', '--lang', 'zh'])).findings[0].cause).toContain('邮箱地址');
+});

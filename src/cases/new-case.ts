@@ -8,7 +8,7 @@ import type { StoredCase } from './case-file.ts';
 import { addMasked, findDetails, type MaskCounts, maskState } from './mask.ts';
 
 /** A case on its way in, before anything is written. */
-export interface Draft {
+export interface CaseDraft {
   /** The id that it would like. */
   id: string;
   /** The state as it came. */
@@ -63,28 +63,33 @@ export class NewCases {
    * Masks the state. An id that is missing, or is itself a personal detail, is derived from the masked state: two
    * branches then give a case the same id, and no id can be used to guess what was masked.
    */
-  draft(given: JsonText, id?: string): Draft {
+  draft(given: JsonText, id?: string): CaseDraft {
     const { state, masked } = this.isMasking ? maskState(given) : { state: given, masked: {} };
     const isUsable = id !== undefined && !(this.isMasking && findDetails(JSON.stringify(id)).length > 0);
     return { id: isUsable ? id : idFromState(state), given, state, masked };
   }
 
   /** The known cases with this state, whatever their ids, and whether or not either side was masked. */
-  sameAs({ given, state }: Draft): StoredCase[] {
+  sameAs({ given, state }: CaseDraft): StoredCase[] {
     if (this.known.length === 0) return [];
     this.byState ??= groupBy(this.known, (item) => withPlainLineEnds(item.state));
     const masked = (): JsonText => (this.isMasking ? state : maskState(given).state);
     return this.byState.get(withPlainLineEnds(given)) ?? this.byState.get(withPlainLineEnds(masked())) ?? [];
   }
 
+  isInUse(id: string): boolean {
+    return this.ids.has(id);
+  }
+
   /** The case's line, with its other fields masked too. An id that is in use gets a number after it. */
-  write(draft: Draft, labels: Labels, fields: CaseFields): { id: string; line: JsonText } {
+  write(draft: CaseDraft, labels: Labels, fields: CaseFields): { id: string; line: JsonText } {
     let { id } = draft;
-    for (let n = 2; this.ids.has(id); n++) id = `${draft.id}-${n}`;
+    for (let n = 2; this.isInUse(id); n++) id = `${draft.id}-${n}`;
     this.ids.add(id);
     addMasked(this.masked, draft.masked);
     const others = Object.entries(fields).map(([key, value]) => [key, value && this.maskJson(value)]);
     const own = { id: JSON.stringify(id), state: draft.state, labels: labelsText(this.questions, labels) };
+    // Spread twice, so that the case's own fields come first and nothing replaces them.
     return { id, line: caseLine({ ...own, ...Object.fromEntries(others), ...own }) };
   }
 

@@ -1,125 +1,120 @@
 import { join } from 'node:path';
-import type { Labels } from '../commands/add/given-case.ts';
 import type { Case } from '../model/case.ts';
-import type { Option, Question } from '../model/question.ts';
-import { caseLine, withFields, withLabels } from '../suite/case-lines.ts';
+import type { Labels } from '../model/label.ts';
+import { type Message, message } from '../model/message.ts';
+import type { Question } from '../model/question.ts';
+import { type CaseFields, withFields, withLabels } from '../suite/case-lines.ts';
 import { readCases } from '../suite/cases.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { quote } from '../text/strings.ts';
+import { unique } from '../text/lists.ts';
 import { CaseFile, type StoredCase } from './case-file.ts';
+import type { MaskCounts } from './mask.ts';
+import { NewCases } from './new-case.ts';
 import { oddShape } from './state-form.ts';
 
+/** A new state's shape is compared with that of the set's latest cases. */
 const SHAPE_CASES = 200;
 
+/** What `add` was given, before masking. */
 export interface Pinning {
-  id: string;
-  /** As it is to be written, and then as it was given. Empty to pin a case that is known by its id. */
-  states: JsonText[];
-  labels: Labels;
+  /** A state, or else the id of a case in the set or the inbox. */
+  target: { state: JsonText; id: string | undefined } | string;
   /** For a case that is new. */
-  fields: Record<string, JsonText>;
+  fields: CaseFields;
+  /** What the case is called in a problem, since it is in no file yet. */
+  name: string;
+  labels: Labels;
   note: string | undefined;
   tags: readonly string[];
+  mask: boolean;
   /** What to tell the user if the case ends up with no label. */
-  labelAdvice: string;
+  labelAdvice: Message;
 }
 
 export interface Pinned {
   /** `pinned`: the set had the case already. `moved`: the inbox had it. */
   action: 'added' | 'pinned' | 'moved' | 'unchanged';
   made: Case;
-  notice: string | undefined;
+  notice: Message | undefined;
+  masked: MaskCounts;
 }
 
-/** A case with the same state is the same case, whatever its id, so that the set never holds it twice. */
-function findCase(among: CaseFile, id: string, states: readonly JsonText[]): StoredCase | undefined {
-  const cases = [...among.read().values()];
-  const same = cases.filter(({ state }) => states.includes(state));
-  const named = cases.find((each) => each.id === id);
-  if (states.length === 0 || !named || same.includes(named)) return named ?? same[0];
-  const fix = 'Give this one another --id; or, to pin that one, give its --id and no state.';
-  throw new InputError({
-    file: among.file,
-    line: named.line,
-    cause: `The id ${quote(id)} belongs to a case with another state.`,
-    fix,
-  });
-}
-
-function checkAgrees(old: Case, file: string, labels: Labels, questions: readonly Question[]): void {
-  const place = { file, line: old.line };
-  if (old.skip !== undefined) {
-    throw new InputError({
-      ...place,
-      cause: `${quote(old.id)} is skipped, so a pin would do nothing.`,
-      fix: 'Remove its "skip".',
-    });
+function checkAgrees({ id, line, skip, labels: old }: Case, file: string, labels: Labels): void {
+  if (skip !== undefined)
+    throw new InputError({ file, line, cause: message('add.isSkipped', { id }), fix: message('add.removeSkip') });
+  for (const [question, was] of old) {
+    const now = labels.get(question) ?? was;
+    if (now === was) continue;
+    const cause = message('newCase.hasOtherLabel', { id, question, was, now });
+    throw new InputError({ file, line, cause, fix: message('add.correctLabel') });
   }
-  for (const [position, { id, options }] of questions.entries()) {
-    const [was, now] = [old.labels[position], labels[position]];
-    if (was === undefined || now === undefined || was === now) continue;
-    const cause = `${quote(old.id)} is this same case, and its ${quote(id)} is ${quote(options[was]!)}, not ${quote(options[now]!)}.`;
-    throw new InputError({ ...place, cause, fix: 'If that label is wrong, correct it there first.' });
-  }
-}
-
-function newLine({ id, states: [state], fields }: Pinning): JsonText {
-  if (state !== undefined)
-    return caseLine({ id: JSON.stringify(id), state, labels: '{}', source: '"hard"', ...fields });
-  const cause = `No case in the set or the inbox has the id ${quote(id)}.`;
-  throw new InputError({ cause, fix: 'Add --from LOG or --state.' });
 }
 
 /** Adds to the labels, note and tags that a line has, and takes none away. */
-function pinnedLine(line: JsonText, pinning: Pinning, { questions, leftOut }: Definition): [JsonText, Case] {
-  const read = (text: JsonText): Case => readCases(text, { file: 'the new case', questions, leftOut })[0]!;
+function pinnedLine(line: JsonText, pinning: Pinning, suite: Definition): [JsonText, Case] {
+  const { questions, leftOut } = suite;
+  const { note, tags } = pinning;
+  const read = (text: JsonText): Case => {
+    const [item] = readCases(text, { file: pinning.name, questions, leftOut });
+    if (!item) throw new TypeError(text);
+    return item;
+  };
   const old = read(line);
-  const labels = questions.flatMap((question, at): [Question, Option][] => {
-    const label = pinning.labels[at];
-    return label === undefined || label === old.labels[at] ? [] : [[question, label]];
+  const labels = questions.flatMap((question): [Question, string][] => {
+    const label = pinning.labels.get(question.id);
+    return label === undefined || old.labels.has(question.id) ? [] : [[question, label]];
   });
-  const hasNewNote = pinning.note && !old.note?.includes(pinning.note);
   const pinned = withFields(withLabels(line, labels), {
     logged: undefined,
-    ...(hasNewNote && { note: JSON.stringify(old.note ? `${old.note}\n${pinning.note}` : pinning.note) }),
-    ...(pinning.tags.length > 0 && { tags: JSON.stringify([...new Set([...old.tags, ...pinning.tags])]) }),
+    ...(note && !old.note?.includes(note) && { note: JSON.stringify(old.note ? `${old.note}\n${note}` : note) }),
+    ...(tags.length > 0 && { tags: JSON.stringify(unique([...old.tags, ...tags])) }),
     pinned: 'true',
   });
   const made = read(pinned);
-  if (made.labels.some((label) => label !== undefined)) return [pinned, made];
-  throw new InputError({ cause: 'The case has no label, so it would test nothing.', fix: pinning.labelAdvice });
+  if (made.labels.size > 0) return [pinned, made];
+  throw new InputError({ cause: message('add.noLabel'), fix: pinning.labelAdvice });
 }
 
 /** Makes a case a pinned member of the set, wherever it was before. Call it inside `withSuiteLock`. */
-export function pin(suite: Definition, given: Pinning): Pinned {
-  const set = new CaseFile(join(suite.dir, CASES_FILE), suite);
+export function pin(suite: Definition, pinning: Pinning): Pinned {
+  const { target, mask } = pinning;
   const inbox = new CaseFile(join(suite.dir, INBOX_FILE), suite);
+  const set = new CaseFile(join(suite.dir, CASES_FILE), suite);
+  const [inInbox, inSet] = [inbox.read(), set.read()];
+  const newCases = new NewCases(suite.questions, [...inInbox.values(), ...inSet.values()], { mask });
+  const wanted = typeof target === 'string' ? { id: target } : newCases.draft(target.state, target.id);
+  const draft = 'state' in wanted ? wanted : undefined;
+  const same = draft && newCases.sameAs(draft);
 
-  function find(among: CaseFile, { id, states, labels }: Pinning): StoredCase | undefined {
-    const old = findCase(among, id, states);
-    if (old) checkAgrees(old, among.file, labels, suite.questions);
-    return old;
+  /** A case with the same state is the same case, whatever its id. */
+  function find(file: string, among: typeof inSet, id: string, labels: Labels): StoredCase | undefined {
+    const named = among.get(id);
+    if (named && same && !same.includes(named)) {
+      const cause = message('add.idHasOtherState', { id });
+      throw new InputError({ file, line: named.line, cause, fix: message('add.giveOtherId') });
+    }
+    const found = named ?? same?.find((item) => among.get(item.id) === item);
+    if (found) checkAgrees(found, file, labels);
+    return found;
   }
 
-  const waiting = find(inbox, given);
-  const pinning = waiting
-    ? { ...given, id: waiting.id, labels: given.labels.map((label, at) => label ?? waiting.labels[at]) }
-    : given;
-  const old = find(set, pinning);
-  const [line, made] = pinnedLine((old ?? waiting)?.text ?? newLine(pinning), pinning, suite);
-  const recent = old || waiting ? [] : [...set.read().values()].slice(-SHAPE_CASES);
+  const { id } = wanted;
+  const waiting = find(inbox.file, inInbox, id, pinning.labels);
+  const labels = new Map([...(waiting?.labels ?? []), ...pinning.labels]);
+  const old = find(set.file, inSet, waiting?.id ?? id, labels);
+  const fresh = draft && newCases.write(draft, new Map(), { source: '"hard"', ...pinning.fields }).line;
+  const before = (old ?? waiting)?.text ?? fresh;
+  if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
+  const note = pinning.note && newCases.maskText(pinning.note);
+  const tags = pinning.tags.map((tag) => newCases.maskText(tag));
+  const [line, made] = pinnedLine(before, { ...pinning, labels, note, tags }, suite);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
-  // Second, so that a kill in between leaves the case in both files and not in neither.
+  // This comes second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);
-  return {
-    made,
-    notice: oddShape(
-      made.state,
-      recent.map(({ state }) => state),
-    ),
-    action: old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added',
-  };
+  const others = old || waiting ? [] : [...inSet.values()].slice(-SHAPE_CASES).map(({ state }) => state);
+  const action = old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added';
+  return { action, made, notice: oddShape(made.state, others), masked: newCases.masked };
 }

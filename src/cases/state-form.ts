@@ -42,10 +42,10 @@ export function oddShape(state: JsonText, others: readonly JsonText[]): Message 
 }
 
 /** The state that the filled boxes spell. Throws a SyntaxError where a box for JSON holds none. */
-export function stateFrom(form: readonly Field[], typed: readonly string[]): JsonText {
+export function stateFrom(form: readonly (Field & { typed: string })[]): JsonText {
   const fields: [string, JsonText][] = [];
-  for (const [at, { name, skeleton }] of form.entries()) {
-    const text = (typed[at] ?? '').trim();
+  for (const { name, skeleton, typed } of form) {
+    const text = typed.trim();
     if (skeleton !== null) JSON.parse(text);
     const value = skeleton === null ? JSON.stringify(text) : compact(text);
     if (name === null) return value;

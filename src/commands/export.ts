@@ -2,6 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { CaseFile, type StoredCase } from '../cases/case-file.ts';
 import { DISCARDED_FILE } from '../cases/discarded.ts';
+import { type LanguageOption, sharedWords, type Words } from '../messages/say.ts';
+import { message } from '../model/message.ts';
 import { cutToCell } from '../sheets/guards.ts';
 import { STAMP } from '../sheets/names.ts';
 import { stampOf } from '../sheets/stamp.ts';
@@ -10,14 +12,15 @@ import { BASELINES_DIR } from '../suite/baselines.ts';
 import { withFields } from '../suite/case-lines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { CASES_FILE, INBOX_FILE, writeWhole } from '../suite/files.ts';
-import { LIMITS, mebibytes } from '../suite/limits.ts';
+import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
-import { type Definition, loadDefinition } from '../suite/suite.ts';
+import { type Definition, openDefinition } from '../suite/suite.ts';
 
 const FORMATS = ['xlsx', 'csv', 'tsv', 'json', 'jsonl'] as const;
-type Format = (typeof FORMATS)[number];
+type ExportFormat = (typeof FORMATS)[number];
 
-export interface ExportOptions {
+/** `lang` is the language of a workbook's own words. */
+export interface ExportOptions extends LanguageOption {
   /** Export the cases that wait for labels, not the set. */
   inbox?: boolean;
   /** Replace a file that holds something the suite does not. */
@@ -26,7 +29,7 @@ export interface ExportOptions {
 
 export interface Exported {
   file: string;
-  format: Format;
+  format: ExportFormat;
   from: typeof CASES_FILE | typeof INBOX_FILE;
   cases: number;
   /** Ids of cases with a cell that was too long for a spreadsheet. */
@@ -53,7 +56,8 @@ function isSuiteFile({ dir, questionsFile }: Definition, file: string): boolean 
   );
 }
 
-const NEWS = [
+/** The parts of an import's result that tell of something which only the file holds. */
+const ONLY_IN_FILE = [
   'added',
   'addedToInbox',
   'updated',
@@ -69,8 +73,8 @@ const NEWS = [
 async function holdsNothingNew(definition: Definition, file: string): Promise<boolean> {
   if (!existsSync(file) || statSync(file).size === 0) return true;
   try {
-    const found = await (await import('./import.ts')).importInto(definition, file, { dryRun: true });
-    return NEWS.every((list) => found[list].length === 0);
+    const found = await (await import('./import.ts')).importCases(definition, file, { dryRun: true });
+    return ONLY_IN_FILE.every((list) => found[list].length === 0);
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -83,9 +87,10 @@ function withoutHints(item: StoredCase): StoredCase {
 }
 
 async function contentOf(
-  format: Format,
+  format: ExportFormat,
   cases: readonly StoredCase[],
   { questions }: Definition,
+  words: Words,
 ): Promise<{ content: string | Uint8Array; cut: string[] }> {
   if (format === 'json' || format === 'jsonl') {
     const lines = cases.map((item) => withFields(item.text, { [STAMP]: JSON.stringify(stampOf(item, questions)) }));
@@ -97,39 +102,43 @@ async function contentOf(
     0,
   );
   if (bytes > LIMITS.sheetBytes) {
-    const cause = `The spreadsheet would be over the limit of ${mebibytes(LIMITS.sheetBytes)}, and could not be imported.`;
-    throw new InputError({ cause, fix: 'Export to .jsonl.' });
+    const cause = message('export.tooLarge', { bytes: LIMITS.sheetBytes });
+    throw new InputError({ cause, fix: message('export.useJsonl') });
   }
   const isCut = (cell: string | number): boolean => typeof cell === 'string' && cutToCell(cell) !== cell;
-  const cut = cases.filter((_, at) => table.rows[at]!.some(isCut)).map(({ id }) => id);
-  if (format === 'xlsx') return { content: await (await import('../sheets/xlsx-write.ts')).xlsxBytes(table), cut };
+  const cut = cases.filter((_, at) => table.rows[at]?.some(isCut)).map(({ id }) => id);
+  if (format === 'xlsx')
+    return { content: await (await import('../sheets/xlsx-write.ts')).xlsxBytes(table, words), cut };
   return { content: (await import('../sheets/csv.ts')).csvText(table, format === 'csv' ? ',' : '\t'), cut };
 }
 
 /** Writes the set, or the inbox, in the format that the file's name ends in. */
-export async function exportCases(dir: string, path: string, options: ExportOptions = {}): Promise<Exported> {
+export async function exportCases(
+  suite: Definition | string,
+  path: string,
+  options: ExportOptions = {},
+): Promise<Exported> {
   const file = resolve(path);
   const format = FORMATS.find((name) => extname(file).toLowerCase() === `.${name}`);
   if (!format) {
-    const fix = `End it in one of: ${FORMATS.map((name) => `.${name}`).join(', ')}.`;
-    throw new InputError({ file, cause: "The file's name does not say which format to write.", fix });
+    const fix = message('export.useEnding', { endings: FORMATS.map((name) => `.${name}`) });
+    throw new InputError({ file, cause: message('export.unknownFormat'), fix });
   }
-  const definition = await loadDefinition(dir);
+  const definition = await openDefinition(suite);
   if (isSuiteFile(definition, file)) {
-    throw new InputError({ file, cause: "This is one of the suite's own files.", fix: 'Choose another name.' });
+    throw new InputError({ file, cause: message('export.suiteFile'), fix: message('export.chooseName') });
   }
   const from = options.inbox ? INBOX_FILE : CASES_FILE;
   const source = new CaseFile(join(definition.dir, from), definition);
   const cases = Array.from(source.read().values(), (item) => (options.inbox ? withoutHints(item) : item));
   if (cases.length === 0) {
-    const fix = options.inbox ? 'Fill it with `jevreg sample LOG`.' : 'For those that wait for labels, add --inbox.';
-    throw new InputError({ file: source.file, cause: 'There are no cases to export.', fix });
+    const fix = message(options.inbox ? 'export.fillInbox' : 'export.addInbox');
+    throw new InputError({ file: source.file, cause: message('export.noCases'), fix });
   }
   if (!options.force && !(await holdsNothingNew(definition, file))) {
-    const cause = 'This file exists, and holds labels or other content that the suite does not have.';
-    throw new InputError({ file, cause, fix: 'Import it first, choose another name, or add --force to replace it.' });
+    throw new InputError({ file, cause: message('export.wouldOverwrite'), fix: message('export.importFirst') });
   }
-  const { content, cut } = await contentOf(format, cases, definition);
+  const { content, cut } = await contentOf(format, cases, definition, sharedWords(options, definition.settings));
   writeWhole(file, content);
   return { file, format, from, cases: cases.length, cut };
 }

@@ -1,30 +1,32 @@
 import { join } from 'node:path';
 import { duplicates, personalDetails } from '../cases/lint/cases.ts';
 import { coverage, protection } from '../cases/lint/classes.ts';
-import { type Flaw, RULES, type Rule, type Subject } from '../cases/lint/rules.ts';
+import { type Flaw, type LintRule, type LintSubject, RULES } from '../cases/lint/rules.ts';
 import { mix, size } from '../cases/lint/size.ts';
 import { catchAlls, pastedCases, pinnedModel } from '../cases/lint/wording.ts';
-import { didYouMean, type Problem } from '../model/message.ts';
+import { type LanguageOption, sharedWords } from '../messages/say.ts';
+import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
 import { requestedModel } from '../service/service.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { readCases } from '../suite/cases.ts';
 import { type Document, isModule, readDocument } from '../suite/document.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
-import { InputError } from '../suite/problems.ts';
+import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
-import { quote } from '../text/strings.ts';
+import { getOrCreate } from '../text/lists.ts';
 
 const CHECKS = [size, mix, coverage, protection, duplicates, personalDetails, pastedCases, catchAlls, pinnedModel];
 
-export interface LintOptions {
+export interface LintOptions extends LanguageOption {
   /** Rules to leave out. */
   allow?: readonly string[];
 }
 
-export interface LintFinding extends Problem {
-  rule: Rule;
+export interface LintFinding extends WordedProblem {
+  rule: LintRule;
   severity: 'error' | 'warning';
   fix: string;
+  fixMessage: Message;
 }
 
 export interface LintReport {
@@ -37,7 +39,7 @@ export interface LintReport {
 
 /** Turns a flaw's place into a file and a line. A module has no lines to give. */
 function locator(suite: Suite): (place: Flaw['place']) => Promise<Pick<Problem, 'file' | 'line'>> {
-  const documents = new Map<string, Document>();
+  const documents = new Map<string, Promise<Document>>();
   return async (place) => {
     if (!('path' in place)) {
       return { file: join(suite.dir, place.in === 'cases' ? CASES_FILE : INBOX_FILE), line: place.line };
@@ -45,25 +47,27 @@ function locator(suite: Suite): (place: Flaw['place']) => Promise<Pick<Problem, 
     const file = place.in === 'questions' ? suite.questionsFile : suite.settingsFile;
     const isUnset = place.in === 'settings' && suite.settings.model === undefined;
     if (file === undefined || isModule(file) || isUnset) return { file };
-    if (!documents.has(file)) documents.set(file, await readDocument(file, suite.dir));
-    return { file, line: await documents.get(file)!.lineOf(place.path) };
+    const document = await getOrCreate(documents, file, () => readDocument(file, suite.dir));
+    return { file, line: await document.lineOf(place.path) };
   };
 }
 
 /** Says whether the suite is a good regression set. It asks no model. */
-export async function lint(dir = '.', { allow = [] }: LintOptions = {}): Promise<LintReport> {
+export async function lint(given: Suite | string = '.', options: LintOptions = {}): Promise<LintReport> {
+  const { allow = [] } = options;
   const names = Object.keys(RULES);
   const unknown = allow.find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    throw new InputError({ cause: `There is no rule ${quote(unknown)}.`, fix: didYouMean(unknown, names) });
+    throw new InputError({ cause: message('lint.unknownRule', { rule: unknown }), fix: didYouMean(unknown, names) });
   }
-  const suite = await loadSuite(dir);
+  const suite = typeof given === 'string' ? await loadSuite(given) : given;
+  const words = sharedWords(options, suite.settings);
   const { questions, leftOut, cases } = suite;
   const inboxFile = join(suite.dir, INBOX_FILE);
-  const subject: Subject = {
+  const subject: LintSubject = {
     questions,
     cases,
-    judged: cases.filter(({ skip, labels }) => skip === undefined && labels.some((label) => label !== undefined)),
+    judged: cases.filter(({ skip, labels }) => skip === undefined && labels.size > 0),
     inbox: readCases(readTextIfAny(inboxFile), { file: inboxFile, questions, leftOut }),
     baselines: latestBaselines(suite.dir),
     model: requestedModel(suite.settings),
@@ -72,7 +76,8 @@ export async function lint(dir = '.', { allow = [] }: LintOptions = {}): Promise
   const locate = locator(suite);
   const findings: LintFinding[] = [];
   for (const { rule, place, cause, fix } of flaws) {
-    findings.push({ rule, severity: RULES[rule], ...(await locate(place)), cause, fix });
+    const problem = wordProblem({ ...(await locate(place)), cause }, words);
+    findings.push({ rule, severity: RULES[rule], ...problem, fix: words.say(fix), fixMessage: fix });
   }
   findings.sort((a, b) => names.indexOf(a.rule) - names.indexOf(b.rule) || (a.line ?? 0) - (b.line ?? 0));
   const errors = findings.filter(({ severity }) => severity === 'error').length;

@@ -86,13 +86,14 @@ export const CASES = {
     en: 'While a pinned case is answered wrongly, the check is red.',
     zh: '只要有必过用例答错，check 的结论就是 red。',
   },
-  'add.next': entry<{ command: string }>({ en: (p) => `Next: ${p.command}`, zh: (p) => `下一步：${p.command}` }),
+  'newCase.next': entry<{ command: string }>({ en: (p) => `Next: ${p.command}`, zh: (p) => `下一步：${p.command}` }),
   'add.oddShape': entry<{ fields: Shortlist; usual: Shortlist }>({
     en: (p) =>
       `This state has ${enShape(p.fields)}, where the others have ${enShape(p.usual)}. Check that production sends it like this.`,
     zh: (p) => `这条用例的 state ${zhShape(p.fields)}，而其他用例${zhShape(p.usual)}。请确认线上发送的确实是这种结构。`,
   }),
 
+  'add.theNewCase': { en: 'the new case', zh: '新用例' },
   'add.noCase': { en: 'No case is given.', zh: '没有给出用例。' },
   'add.giveACase': {
     en: 'Use --state, or --from LOG --id ID, or pipe the case in.',
@@ -119,16 +120,11 @@ export const CASES = {
     zh: '如果整体就是 state，请加上 `--state -`；如果是一条用例，请给它写上 "labels"。',
   },
   'add.labelsNotAnObject': { en: '"labels" is not an object.', zh: '"labels" 不是对象。' },
-  'add.writeLabels': { en: 'Write "labels": {"QUESTION ID": LABEL}.', zh: '请写成 "labels": {"问题 id": 标签}。' },
   'add.flagNamesNoQuestion': entry<{ flag: string }>({
     en: (p) => `--label ${quote(p.flag)} names no question.`,
     zh: (p) => `--label ${quote(p.flag)} 没有指明是哪个问题。`,
   }),
   'add.writeLabelFlag': { en: 'Write --label QUESTION=LABEL.', zh: '请写成 --label 问题=标签。' },
-  'newCase.labelNamesNoQuestion': entry<{ name: string }>({
-    en: (p) => `The label ${quote(p.name)} names no question.`,
-    zh: (p) => `标签 ${quote(p.name)} 没有对应的问题。`,
-  }),
   'add.twoLabels': entry<{ question: string }>({
     en: (p) => `${quote(p.question)} is given two labels.`,
     zh: (p) => `问题 ${quote(p.question)} 给了两个标签。`,

@@ -6,6 +6,7 @@ import { COMMON } from './common.ts';
 import { DOCUMENTS } from './documents.ts';
 import { FINDINGS } from './findings.ts';
 import { GATE } from './gate.ts';
+import { IMPORT } from './import.ts';
 import { INIT } from './init.ts';
 import { LABEL } from './label.ts';
 import { LINT } from './lint.ts';
@@ -39,6 +40,7 @@ export const CATALOGUE = {
   ...CASES,
   ...LINT,
   ...SHEETS,
+  ...IMPORT,
   ...LOGS,
   ...SAMPLE,
   ...PHRASES,

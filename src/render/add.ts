@@ -1,28 +1,20 @@
 import type { Added } from '../commands/add.ts';
-import { plain, quote } from '../text/strings.ts';
-import { some } from '../text/words.ts';
+import { shortlist } from '../text/lists.ts';
+import { plain } from '../text/strings.ts';
 import { type Screen, wrap } from './layout.ts';
 import { maskingLine } from './masking.ts';
 import { nextCommand } from './next-command.ts';
 
-const DONE: Record<Added['action'], (id: string) => string> = {
-  added: (id) => `Added ${id} to cases.jsonl, pinned`,
-  pinned: (id) => `The set had this case already, as ${id}. It is now pinned`,
-  moved: (id) => `Moved ${id} from the inbox to cases.jsonl, pinned`,
-  unchanged: (id) => `The set had this case already, as ${id}, pinned`,
-};
-
-export function renderAdded(
-  { id, action, labels, unlabelled, notice, masked }: Added,
-  screen: Screen,
-  folder: string,
-): string[] {
+export function renderAdded(added: Added, screen: Screen, folder: string): string[] {
+  const { id, action, labels, unlabelled, noticeMessage, masked } = added;
+  const { words } = screen;
   const given = Object.entries(labels).map(([question, label]) => `${question}=${label}`);
   const said = [
-    `${DONE[action](quote(id))}: ${some(given, 30)}.${unlabelled.length > 0 ? ` Unlabelled: ${some(unlabelled)}.` : ''}`,
-    ...(action === 'added' ? [maskingLine(masked)] : []),
-    ...(notice === null ? [] : [notice]),
-    'While a pinned case is answered wrongly, the check is red.',
+    words(`add.${action}`, { id, labels: shortlist(given, 30), unlabelled: shortlist(unlabelled) }),
+    ...(action === 'added' ? [maskingLine(masked, words)] : []),
+    ...(noticeMessage ? [words.say(noticeMessage)] : []),
+    words('add.whatAPinDoes'),
   ];
-  return [...said.flatMap((line) => wrap(plain(line), screen)), `Next: ${nextCommand(folder, 'check')}`];
+  const next = words('newCase.next', { command: nextCommand(folder, 'check') });
+  return [...said.flatMap((line) => wrap(plain(line), screen)), next];
 }

@@ -1,10 +1,9 @@
 import Papa from 'papaparse';
-import type { Problem } from '../model/message.ts';
+import { message, type Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { csvParser, findDialect, SEPARATORS } from '../text/csv.ts';
 import type { IsHeaderWord } from '../text/grid.ts';
-import { quote } from '../text/strings.ts';
 import { sheetOf, tooManyRows } from './grid.ts';
 import { cutToCell, guard } from './guards.ts';
 import { isBlank, problemAt, type Row, type Sheet } from './sheet.ts';
@@ -12,15 +11,12 @@ import type { Table } from './table.ts';
 
 function misfit(cells: Row['cells'], width: number, separator: string): Problem | undefined {
   if (cells.length > width && !cells.slice(width).every(isBlank)) {
-    const cause = `There are ${cells.length} cells, and the header has ${width}.`;
-    return { cause, fix: `Put text that holds ${quote(separator)} in double quotes.` };
+    const cause = message('sheet.tooManyCells', { n: cells.length, width });
+    return { cause, fix: message('sheet.quoteSeparator', { separator }) };
   }
-  const other = width > 1 && cells.length === 1 && SEPARATORS.find((one) => cells[0]!.split(one).length >= width);
+  const other = width > 1 && cells.length === 1 && SEPARATORS.find((one) => cells.join().split(one).length >= width);
   if (!other) return undefined;
-  return {
-    cause: `The cells are separated by ${quote(other)}, and the header's by ${quote(separator)}.`,
-    fix: 'Use one.',
-  };
+  return { cause: message('sheet.otherSeparator', { other, separator }), fix: message('sheet.useOneSeparator') };
 }
 
 export function readCsv(text: string, file: string, isHeaderWord: IsHeaderWord): Sheet {
@@ -29,9 +25,8 @@ export function readCsv(text: string, file: string, isHeaderWord: IsHeaderWord):
   if (isCut) throw tooManyRows(file);
   const sheet = sheetOf(file, rows, header);
   if (misquoted !== undefined) {
-    const cause = 'A cell opens with a double quote that does not close at its end.';
-    const fix = 'Put the whole cell in double quotes, and double each quote inside it.';
-    throw new InputError(problemAt(sheet, misquoted + 1, { cause, fix }));
+    const problem = { cause: message('sheet.unclosedQuote'), fix: message('sheet.quoteWholeCell') };
+    throw new InputError(problemAt(sheet, misquoted + 1, problem));
   }
   const problems = sheet.rows.flatMap(({ number, cells }) => {
     const problem = misfit(cells, sheet.columns.length, dialect.separator);

@@ -1,14 +1,14 @@
+import { message } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { type Grid, type Header, holdsData } from '../text/grid.ts';
-import { thousands } from '../text/numbers.ts';
 import { unguard } from './guards.ts';
 import { JSON_SUFFIX } from './names.ts';
 import type { Column, Row, Sheet } from './sheet.ts';
 
 export function tooManyRows(file: string): InputError {
-  const cause = `The file is over the limit of ${thousands(LIMITS.cases)} cases.`;
-  return new InputError({ file, cause, fix: 'Use a sample of it.' });
+  const cause = message('jsonl.tooManyCases', { most: LIMITS.cases });
+  return new InputError({ file, cause, fix: message('jsonl.useSample') });
 }
 
 function columnOf(cell: string, at: number): Column {

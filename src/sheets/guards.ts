@@ -36,8 +36,8 @@ export function wasCut(cell: string): boolean {
   return cell.endsWith(CUT);
 }
 
-/** What is left of a cell after any spreadsheet has cut it or changed its spacing. */
-export function lasting(cell: string): string {
+/** A cell without what a spreadsheet may change: its spacing, and its end if it is very long. */
+export function comparable(cell: string): string {
   return cell
     .replace(CUT, '')
     .slice(0, CUT_LENGTH)

@@ -3,7 +3,7 @@ import { readLabel } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
 import { fold } from '../text/strings.ts';
 import { nearest } from '../text/suggest.ts';
-import { type Field, LABEL_NAMES, loosely, OPINION, TEXT_NAMES } from './names.ts';
+import { type CaseField, LABEL_NAMES, loosely, OPINION, TEXT_NAMES } from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
 const YES = ['1', 'true', 'yes', 'y', '是'];
@@ -14,8 +14,9 @@ export function yesOrNo(text: string): boolean | undefined {
 }
 
 /** A column called `source` or `skip` in someone's own sheet often means something else. */
-export function suitsField(field: Field, values: readonly string[]): boolean {
-  if (field === 'source') return values.length === 0 || values.some((value) => SOURCES.includes(fold(value) as never));
+export function suitsField(field: CaseField, values: readonly string[]): boolean {
+  if (field === 'source')
+    return values.length === 0 || values.some((value) => SOURCES.some((source) => source === fold(value)));
   if (field === 'skip') return values.every((value) => value === 'false' || yesOrNo(value) === undefined);
   return true;
 }

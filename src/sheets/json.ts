@@ -1,12 +1,11 @@
-import type { Problem } from '../model/message.ts';
+import { type Message, message, type Problem } from '../model/message.ts';
 import { tooDeep } from '../suite/document.ts';
 import { eachJsonLine, parseJsonLine } from '../suite/json-lines.ts';
 import { readLooseJson } from '../suite/json-positions.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, depthOf, elements, type JsonText, members } from '../text/json-text.ts';
-import { thousands } from '../text/numbers.ts';
-import { quote } from '../text/strings.ts';
+import { getOrCreate } from '../text/lists.ts';
 import { tooManyRows } from './grid.ts';
 import { LABEL_PREFIX } from './names.ts';
 import { type Column, isJsonText, problemAt, type Row, type Sheet } from './sheet.ts';
@@ -24,8 +23,8 @@ function itemsOf(source: string, file: string): JsonText[] {
 function listInside(text: JsonText): JsonText[] | undefined {
   const pairs = text[0] === '{' ? members(text) : [];
   if (pairs.some(([key]) => key === 'state' || key === 'labels')) return undefined;
-  const lists = pairs.filter(([, value]) => /^\[\s*\{/.test(value));
-  return lists.length === 1 ? elements(lists[0]![1]) : undefined;
+  const [list, another] = pairs.map(([, value]) => value).filter((value) => /^\[\s*\{/.test(value));
+  return list && !another ? elements(list) : undefined;
 }
 
 function isJsonLines(source: string, isNamedSo: boolean): boolean {
@@ -41,7 +40,7 @@ export function readJson(source: string, file: string): Sheet {
   const problems: Problem[] = [];
   const columns = new Map<string, Column>();
   const rows: Row[] = [];
-  const complain = (number: number, cause: string, fix: string): void =>
+  const complain = (number: number, cause: Message, fix: Message): void =>
     void problems.push(problemAt({ file, unit }, number, { cause, fix }));
 
   function addRow(object: JsonText, number: number): void {
@@ -52,14 +51,13 @@ export function readJson(source: string, file: string): Sheet {
         : [[key, value] as const],
     );
     for (const [name, value] of pairs) {
-      if (!columns.has(name)) columns.set(name, { name, at: columns.size, isJson: true });
-      const { at } = columns.get(name)!;
-      if (cells[at] !== undefined) complain(number, `The key ${quote(name)} appears twice.`, 'Keep one.');
+      const { at } = getOrCreate(columns, name, () => ({ name, at: columns.size, isJson: true }));
+      if (cells[at] !== undefined) complain(number, message('json.keyTwice', { key: name }), message('common.keepOne'));
       cells[at] = value;
     }
     if (columns.size > MOST_KEYS) {
-      const cause = `The objects have over ${thousands(MOST_KEYS)} different keys.`;
-      throw new InputError({ file, cause, fix: 'Write one object per case, each with the same keys.' });
+      const cause = message('sheet.tooManyKeys', { most: MOST_KEYS });
+      throw new InputError({ file, cause, fix: message('sheet.useSameKeys') });
     }
     if (rows.push({ number, cells }) > LIMITS.cases) throw tooManyRows(file);
   }
@@ -68,7 +66,7 @@ export function readJson(source: string, file: string): Sheet {
   else {
     for (const [at, item] of itemsOf(source, file).entries()) {
       if (item[0] === '{') addRow(item, at + 1);
-      else complain(at + 1, 'This is not a JSON object.', 'Write one {…} per case.');
+      else complain(at + 1, message('sheet.notAnObject'), message('sheet.writeObjects'));
     }
   }
   if (problems.length > 0) throw new InputError(problems);

@@ -1,12 +1,12 @@
-import { didYouMean } from '../model/message.ts';
+import { didYouMean, type Message, message } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { InputError } from '../suite/problems.ts';
-import { quote, shellWord } from '../text/strings.ts';
+import { shellWord } from '../text/strings.ts';
 import { isTextName, stateCandidates, suitsField } from './guesses.ts';
 import {
+  type CaseField,
   FIELD_NAMES,
   FIELDS,
-  type Field,
   isPrefixed,
   isReserved,
   LABEL_PREFIX,
@@ -22,12 +22,14 @@ export interface StatePart {
 }
 
 /** What each column of a sheet is. */
-export interface Layout {
+export interface SheetLayout {
   state: StatePart[];
   labels: Map<Question, Column>;
-  fields: Map<Field, Column>;
+  fields: Map<CaseField, Column>;
   /** Columns that hold something, and are none of the above. */
   unused: Column[];
+  /** The unused columns of a file in the shape of cases.jsonl. They are the user's own fields, and stay with the case. */
+  ownFields: Column[];
 }
 
 interface ColumnChoices {
@@ -36,11 +38,11 @@ interface ColumnChoices {
 }
 
 /** Whether the file is JSON in the shape of cases.jsonl. */
-export function hasLabelsObject({ unit, columns }: Sheet): boolean {
+function hasLabelsObject({ unit, columns }: Sheet): boolean {
   return unit !== 'Row' && columns.some(({ name }) => isPrefixed(name, LABEL_PREFIX));
 }
 
-function refuse(sheet: Sheet, cause: string, fix: string): never {
+function refuse(sheet: Sheet, cause: Message, fix: Message): never {
   throw new InputError({ file: sheet.file, cause, fix });
 }
 
@@ -49,7 +51,7 @@ function columnNamed(sheet: Sheet, among: Iterable<Column>, name: string): Colum
   const alike = [...among].filter((column) => loosely(column.name) === loosely(name));
   const exact = alike.filter((column) => column.name === name);
   const found = exact.length > 0 ? exact : alike;
-  if (found.length > 1) refuse(sheet, `More than one column is called ${quote(name)}.`, 'Rename all but one.');
+  if (found.length > 1) refuse(sheet, message('columns.nameUsedTwice', { name }), message('columns.rename'));
   return found[0];
 }
 
@@ -58,43 +60,43 @@ function requiredColumn(sheet: Sheet, name: string): Column {
   return (
     columnNamed(sheet, sheet.columns, name) ??
     columnNamed(sheet, sheet.columns, LABEL_PREFIX + name) ??
-    refuse(sheet, `There is no column ${quote(name)}.`, didYouMean(name, names))
+    refuse(sheet, message('columns.missing', { name }), didYouMean(name, names))
   );
 }
 
-function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoices['map']): Layout {
-  const layout: Layout = { state: [], labels: new Map(), fields: new Map(), unused: [] };
+function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoices['map']): SheetLayout {
+  const layout: SheetLayout = { state: [], labels: new Map(), fields: new Map(), unused: [], ownFields: [] };
   const byId = new Map(questions.map((question) => [question.id, question]));
   const wholeStates = map.filter(([target]) => target === 'state').length;
   const targets = new Map<Column, string>();
   for (const [given, name] of map) {
     const isTarget = (word: string): boolean => byId.has(word) || isReserved(word);
     if (!isTarget(given) && isTarget(name) && columnNamed(sheet, sheet.columns, given)) {
-      refuse(sheet, `${quote(given)} is a column.`, `The target comes first: --map ${shellWord(`${name}=${given}`)}.`);
+      const fix = message('columns.targetFirst', { mapping: shellWord(`${name}=${given}`) });
+      refuse(sheet, message('columns.isAColumn', { name: given }), fix);
     }
     const column = requiredColumn(sheet, name);
     const target = given === 'state' && wholeStates > 1 ? STATE_PREFIX + column.name : given;
-    if ([...targets.values()].includes(target)) refuse(sheet, `--map names ${quote(target)} twice.`, 'Keep one.');
-    if (targets.has(column)) {
-      const cause = `--map takes the column ${quote(name)} for both ${quote(targets.get(column)!)} and ${quote(target)}.`;
-      refuse(sheet, cause, 'Keep one.');
-    }
+    const keepOne = message('common.keepOne');
+    if ([...targets.values()].includes(target)) refuse(sheet, message('columns.targetTwice', { target }), keepOne);
+    const earlier = targets.get(column);
+    if (earlier !== undefined) refuse(sheet, message('columns.mappedTwice', { name, earlier, target }), keepOne);
     targets.set(column, target);
-    const isField = target === 'id' || target === 'note' || (FIELDS.includes(target as Field) && !byId.has(target));
+    const field = FIELDS.find((each) => each === target && (each === 'id' || each === 'note' || !byId.has(each)));
     const question = byId.get(isPrefixed(target, LABEL_PREFIX) ? target.slice(LABEL_PREFIX.length) : target);
     if (target === 'state') layout.state.push({ column });
     else if (isPrefixed(target, STATE_PREFIX)) layout.state.push({ field: target.slice(STATE_PREFIX.length), column });
-    else if (isField) layout.fields.set(target as Field, column);
+    else if (field) layout.fields.set(field, column);
     else if (question) layout.labels.set(question, column);
     else {
       const fix = didYouMean(target, [...byId.keys(), 'state', 'state.FIELD', ...FIELDS]);
-      refuse(sheet, `--map names ${quote(target)}, which is no question and no part of a case.`, fix);
+      refuse(sheet, message('columns.unknownTarget', { target }), fix);
     }
   }
   return layout;
 }
 
-function findState(sheet: Sheet, layout: Layout, free: Set<Column>, questions: readonly Question[]): StatePart[] {
+function findState(sheet: Sheet, layout: SheetLayout, free: Set<Column>, questions: readonly Question[]): StatePart[] {
   const fields = [...free].filter(({ name }) => isPrefixed(name, STATE_PREFIX));
   const whole = columnNamed(sheet, free, 'state');
   const parts: StatePart[] = fields.map((column) => ({ field: column.name.slice(STATE_PREFIX.length), column }));
@@ -102,10 +104,9 @@ function findState(sheet: Sheet, layout: Layout, free: Set<Column>, questions: r
   const candidates = stateCandidates(sheet, [...free], questions);
   // A ticket system's `state` says open or closed, beside the column with the text.
   if (whole) return candidates.some(isTextName) && sheet.unit === 'Row' ? [] : [{ column: whole }];
-  const [only] = candidates;
   // With no known name at all, the row taken for the header may be a case.
-  const isClear = candidates.length === 1 && (isTextName(only!) || layout.labels.size + layout.fields.size > 0);
-  return isClear ? [{ column: only! }] : [];
+  const hasKnownName = candidates.some(isTextName) || layout.labels.size + layout.fields.size > 0;
+  return candidates.length === 1 && hasKnownName ? candidates.map((column) => ({ column })) : [];
 }
 
 /** A database's export holds whole states as JSON in a column that does not say so. */
@@ -117,14 +118,14 @@ function withJsonNoticed(sheet: Sheet, part: StatePart): StatePart {
 }
 
 /** Gives each column its part: first as the user chose, then by its name. */
-export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: ColumnChoices): Layout {
+export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: ColumnChoices): SheetLayout {
   const layout = applyMap(sheet, questions, choices.map);
   const free = new Set(sheet.columns);
   for (const name of choices.ignore) free.delete(requiredColumn(sheet, name));
   for (const column of [...layout.labels.values(), ...layout.fields.values()]) free.delete(column);
   for (const { column } of layout.state) free.delete(column);
 
-  function claim<Key>(found: Map<Key, Column>, key: Key, name: string, among: Iterable<Column> = free): void {
+  function assign<Key>(found: Map<Key, Column>, key: Key, name: string, among: Iterable<Column> = free): void {
     const column = found.has(key) ? undefined : columnNamed(sheet, among, name);
     if (column && free.delete(column)) found.set(key, column);
   }
@@ -135,7 +136,7 @@ export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: 
     for (const prefix of prefixes) {
       for (const question of questions) {
         const name = prefix + question.id;
-        claim(layout.labels, question, name, isExact ? [...free].filter((column) => column.name === name) : free);
+        assign(layout.labels, question, name, isExact ? [...free].filter((column) => column.name === name) : free);
       }
     }
   }
@@ -143,15 +144,17 @@ export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: 
     const suitable = [...free].filter(
       (column) => FIELD_NAMES[field].includes(loosely(column.name)) && suitsField(field, valuesOf(sheet, column)),
     );
-    for (const name of FIELD_NAMES[field]) claim(layout.fields, field, name, suitable);
+    for (const name of FIELD_NAMES[field]) assign(layout.fields, field, name, suitable);
   }
   if (layout.state.length === 0) layout.state = findState(sheet, layout, free, questions);
   for (const { column } of layout.state) free.delete(column);
 
   const fields = layout.state.map(({ field }) => field);
   if (fields.length > 1 && (fields.includes(undefined) || new Set(fields).size < fields.length)) {
-    refuse(sheet, 'The state, or one of its fields, is given twice.', 'Use `state`, or one `state.FIELD` per field.');
+    refuse(sheet, message('columns.stateTwice'), message('columns.useStateOrFields'));
   }
   const state = layout.state.map((part) => withJsonNoticed(sheet, part));
-  return { ...layout, state, unused: [...free].filter((column) => valuesOf(sheet, column, 1).length > 0) };
+  const unused = [...free].filter((column) => valuesOf(sheet, column, 1).length > 0);
+  const isOwn = ({ name }: Column): boolean => name !== 'logged' && !isPrefixed(name, LABEL_PREFIX);
+  return { ...layout, state, unused, ownFields: hasLabelsObject(sheet) ? unused.filter(isOwn) : [] };
 }

@@ -1,26 +1,21 @@
 import type { StoredCase } from '../cases/case-file.ts';
 import { maskState } from '../cases/mask.ts';
-import type { Problem } from '../model/message.ts';
-import type { JsonText } from '../text/json-text.ts';
+import type { CaseDraft } from '../cases/new-case.ts';
+import { message } from '../model/message.ts';
+import { idFromState } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
-import { quote } from '../text/strings.ts';
-import { count } from '../text/words.ts';
-import type { Entry } from './entries.ts';
-import { isAtRisk, lasting } from './guards.ts';
-import type { StatePart } from './layout.ts';
-import { problemAt, type Sheet } from './sheet.ts';
+import { comparable, isAtRisk } from './guards.ts';
+import type { Importing } from './importing.ts';
+import type { RowCase } from './row-cases.ts';
+import type { Row } from './sheet.ts';
 import { outlineOfRow, outlineOfState } from './states.ts';
 
-export interface Known {
-  set: ReadonlyMap<string, StoredCase>;
-  inbox: ReadonlyMap<string, StoredCase>;
-}
-
-export interface Match {
-  entry: Entry;
-  /** Undefined for a new case. */
-  item: StoredCase | undefined;
-  hasOtherState: boolean;
+/** A row with the known case that it is about. */
+export interface RowMatch {
+  rowCase: RowCase;
+  item: StoredCase;
+  /** In what the two differ, if in anything. */
+  differs?: 'id' | 'state';
 }
 
 /** Groups on first use, since most imports need no index. */
@@ -34,82 +29,95 @@ function lazyIndex(items: readonly StoredCase[], keyOf: (item: StoredCase) => st
 
 const canBeRespelled = (id: string): boolean => isAtRisk(id) || /[\p{C}\ufffd]/u.test(id);
 
+/** Whether a spreadsheet could have turned one id into the other, as it does with numbers and dates. */
 function couldBecome(id: string, respelled: string): boolean {
   const [before, after] = [Number(id), Number(respelled)];
-  if (Number.isNaN(before + after)) return canBeRespelled(respelled) || lasting(id) === lasting(respelled);
+  if (Number.isNaN(before + after)) return canBeRespelled(respelled) || comparable(id) === comparable(respelled);
   // Excel writes a long number to a CSV file with six digits, or as few as three.
   return before === after || (/E\+/.test(respelled) && Math.abs(before - after) < 0.01 * after);
 }
 
-const withPlainLineEnds = (state: JsonText): JsonText => state.replace(/(\\r)+\\n|\\r/g, '\\n');
+function onlyOne([first, second]: readonly StoredCase[], row: Row, { complain }: Importing): StoredCase | undefined {
+  if (first && second) {
+    const cause = message('import.twoWithState', { first: first.id, second: second.id });
+    complain(row, { cause, fix: message('import.giveTheId') });
+  }
+  return first;
+}
 
-/** Finds the case that each entry is about. Adds to `problems` where labels could land on the wrong one. */
-export function matchEntries(
-  sheet: Sheet,
-  parts: readonly StatePart[],
-  entries: readonly Entry[],
-  { set, inbox }: Known,
-  problems: Problem[],
-): Match[] {
-  const all = [...set.values(), ...[...inbox.values()].filter(({ id }) => !set.has(id))];
-  const named = new Set(entries.map(({ id }) => id));
-  const unnamed = all.filter(({ id }) => !named.has(id));
-  const outline = ({ state }: StoredCase): string => outlineOfState(state, parts);
-  const withState = lazyIndex(all, ({ state }) => withPlainLineEnds(state));
-  const withOutline = lazyIndex(all, outline);
-  const respelledWithOutline = lazyIndex(
-    unnamed.filter(({ id }) => canBeRespelled(id)),
+/** For a row with no id: that of the known case with its state, or else the one that a new case would get. */
+export function idByState(row: Row, draft: CaseDraft, importing: Importing): string {
+  const { set, inbox, newCases } = importing;
+  // A derived id finds its case even if the state was corrected since. jevreg 0.1 derived it before masking.
+  const derived = [idFromState(draft.given), draft.id].find((id) => set.has(id) || inbox.has(id));
+  return derived ?? onlyOne(newCases.sameAs(draft), row, importing)?.id ?? draft.id;
+}
+
+/** Refuses a sheet whose ids and states have come apart, since its labels would land on the wrong cases. */
+function checkStates(matches: readonly RowMatch[], { known, layout, complain }: Importing): void {
+  const changed = matches.filter(({ differs }) => differs === 'state').map(({ rowCase }) => rowCase);
+  const [first] = changed;
+  const shared = matches.filter(({ differs }) => differs !== 'id').length;
+  if (first && changed.length * 2 > shared) {
+    const cause = message('import.otherStates', { id: first.id, n: changed.length, shared });
+    complain(first.row, { cause, fix: message('import.ignoreIdsOrStates') });
+    return;
+  }
+  const withOutline = lazyIndex(known, ({ state }) => outlineOfState(state, layout.state));
+  for (const { row, id } of changed) {
+    const [owner] = withOutline(outlineOfRow(row, layout.state));
+    if (!owner) continue;
+    complain(row, {
+      cause: message('import.stateOfAnother', { id, owner: owner.id }),
+      fix: message('import.putIdBack'),
+    });
+  }
+}
+
+/** Finds the known case that each row is about. A row that is left out is a new case. */
+export function matchRows(rowCases: readonly RowCase[], importing: Importing): Map<RowCase, RowMatch> {
+  const { sheet, layout, set, inbox, known, newCases, complain } = importing;
+  const ids = new Set(rowCases.map(({ id }) => id));
+  const outline = ({ state }: StoredCase): string => outlineOfState(state, layout.state);
+  const respellable = lazyIndex(
+    known.filter(({ id }) => !ids.has(id) && canBeRespelled(id)),
     outline,
   );
-  const taken = new Map<StoredCase, Entry>();
-  const complain = ({ row }: Entry, cause: string, fix: string): void =>
-    void problems.push(problemAt(sheet, row.number, { cause, fix }));
+  const rowOf = new Map<StoredCase, Row>();
 
-  function hasStateOf({ row, state }: Entry, item: StoredCase): boolean {
-    if (state === undefined || state === item.state || outlineOfRow(row, parts) === outline(item)) return true;
+  function hasStateOf({ row, state, hasOwnId }: RowCase, item: StoredCase): boolean {
+    if (!hasOwnId || state === undefined || state === item.state) return true;
+    if (outlineOfRow(row, layout.state) === outline(item)) return true;
     return typeof state === 'string' && maskState(state).state === item.state;
   }
 
-  /** For a row that has no id, or one that a spreadsheet has turned into another number or a date. */
-  function byState(entry: Entry): StoredCase | undefined {
-    const { id, isDerived, row, state } = entry;
-    if (state === undefined) return undefined;
-    const found = isDerived
-      ? withState(withPlainLineEnds(state as string))
-      : respelledWithOutline(outlineOfRow(row, parts)).filter((item) => couldBecome(item.id, id));
-    if (found.length > 1) {
-      const cause = `The id is missing or changed, and both ${quote(found[0]!.id)} and ${quote(found[1]!.id)} have this state.`;
-      complain(entry, cause, 'Give the id that is meant.');
+  function find(rowCase: RowCase): RowMatch | undefined {
+    const { row, id, hasOwnId, state, draft } = rowCase;
+    const withId = [set.get(id), inbox.get(id)].filter((item) => item !== undefined);
+    const same = withId.find((item) => hasStateOf(rowCase, item));
+    if (same) return { rowCase, item: same };
+    if (withId[0]) return { rowCase, item: withId[0], differs: 'state' };
+    if (!hasOwnId || state === undefined) return undefined;
+    const alike = respellable(outlineOfRow(row, layout.state)).filter((item) => couldBecome(item.id, id));
+    const respelled = onlyOne(alike, row, importing);
+    if (respelled) return { rowCase, item: respelled };
+    // Rows that one sheet tells apart by their ids stay apart, so that an export carries every case to another suite.
+    const item = draft && newCases.sameAs(draft).find((other) => !ids.has(other.id) && !rowOf.has(other));
+    return item && { rowCase, item, differs: 'id' };
+  }
+
+  const matches = new Map<RowCase, RowMatch>();
+  for (const rowCase of rowCases) {
+    const match = find(rowCase);
+    if (!match) continue;
+    const earlier = rowOf.get(match.item);
+    if (earlier) {
+      const cause = message('import.sameCase', { unit: sheet.unit, number: earlier.number });
+      complain(rowCase.row, { cause, fix: message('common.keepOne') });
     }
-    return found[0];
+    rowOf.set(match.item, rowCase.row);
+    matches.set(rowCase, match);
   }
-
-  const matches = entries.map((entry): Match => {
-    const byId = [set.get(entry.id), inbox.get(entry.id)].filter((item) => item !== undefined);
-    // A derived id vouches for the state, even one that has been masked or corrected since.
-    const same = byId.length === 0 ? byState(entry) : byId.find((item) => entry.isDerived || hasStateOf(entry, item));
-    const item = same ?? byId[0];
-    const rival = item && taken.get(item);
-    if (rival)
-      complain(entry, `This is the same case as ${sheet.unit.toLowerCase()} ${rival.row.number}.`, 'Keep one.');
-    if (item) taken.set(item, entry);
-    return { entry, item, hasOtherState: item !== same };
-  });
-
-  const strangers = matches.filter(({ hasOtherState }) => hasOtherState);
-  if (strangers.length * 2 > taken.size) {
-    complain(
-      strangers[0]!.entry,
-      `The suite has another state under the id ${quote(strangers[0]!.entry.id)}, as it does for ${strangers.length} of the ${count(taken.size, 'id')} that it shares with this file.`,
-      'If these are new cases, give them new ids, or --ignore the id column. If not, --ignore the state columns.',
-    );
-    return matches;
-  }
-  for (const { entry } of strangers) {
-    const [owner] = withOutline(outlineOfRow(entry.row, parts));
-    if (!owner) continue;
-    const cause = `The id is ${quote(entry.id)}, but the state is that of ${quote(owner.id)}.`;
-    complain(entry, cause, 'Were some columns sorted or moved without the others? Put the right id back.');
-  }
+  checkStates([...matches.values()], importing);
   return matches;
 }

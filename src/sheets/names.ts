@@ -9,7 +9,7 @@ export const JSON_SUFFIX = ' (JSON)';
 export const STAMP = 'jevreg_export';
 
 export const FIELDS = ['id', 'note', 'source', 'tags', 'pinned', 'skip', STAMP] as const;
-export type Field = (typeof FIELDS)[number];
+export type CaseField = (typeof FIELDS)[number];
 
 /** `Is Urgent`, `is-urgent` and `isUrgent` all name `is_urgent`. */
 export function loosely(name: string): string {
@@ -19,7 +19,7 @@ export function loosely(name: string): string {
 const listed = (names: string): string[] => names.split(' ');
 
 /** Loosely spelt, the surest first. */
-export const FIELD_NAMES: Record<Field, string[]> = {
+export const FIELD_NAMES: Record<CaseField, string[]> = {
   id: listed('id caseid ticketid 编号 編號 用例id 工单号 工单id'),
   note: listed('note notes remark remarks memo 备注 備註 備考 メモ'),
   source: ['source'],

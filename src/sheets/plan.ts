@@ -1,20 +1,19 @@
 import type { StoredCase, Swap } from '../cases/case-file.ts';
-import { finishedLine, sortInbox } from '../cases/inbox.ts';
+import { finishedLine, isFinished, onlyInInbox } from '../cases/inbox.ts';
 import type { MaskCounts } from '../cases/mask.ts';
-import { Masker } from '../cases/new-case.ts';
+import { NewCases } from '../cases/new-case.ts';
 import type { Problem } from '../model/message.ts';
 import { readCases } from '../suite/cases.ts';
-import { INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
+import type { JsonText } from '../text/json-text.ts';
 import { columnProblems, errorCells, whichState } from './column-checks.ts';
-import { type Entry, readEntries } from './entries.ts';
-import { hasLabelsObject, type Layout } from './layout.ts';
-import { type Known, matchEntries } from './matching.ts';
-import { isPrefixed, LABEL_PREFIX } from './names.ts';
-import { type CaseMaking, newCase } from './row-line.ts';
-import { type Column, problemAt, type Sheet } from './sheet.ts';
-import { type LabelChange, noteChange, relabel, removal, withNote } from './updates.ts';
+import type { Importing } from './importing.ts';
+import { matchRows, type RowMatch } from './matching.ts';
+import { type RowCase, readRowCases } from './row-cases.ts';
+import { newLine } from './row-line.ts';
+import { problemAt, type Row } from './sheet.ts';
+import { type LabelChange, noteChange, relabel, wasRemoved, withNote } from './updates.ts';
 
 export interface ImportRules {
   /** Whether personal details in new cases are replaced by stand-ins. Default true. */
@@ -26,7 +25,7 @@ export interface ImportRules {
 }
 
 /** What an import does. Lists hold case ids. */
-export interface Outcome {
+export interface ImportOutcome {
   added: string[];
   /** New rows with no label, which wait in the inbox. */
   addedToInbox: string[];
@@ -53,121 +52,113 @@ export interface Outcome {
   unusedColumns: string[];
 }
 
-/** In this order, every label is in at least one file at every moment, and the two files never disagree. */
-export interface Plan {
-  outcome: Outcome;
+/** When the swaps are made in this order, every label is in at least one file at every moment, and the two files never disagree. */
+export interface ImportPlan {
+  outcome: ImportOutcome;
   inboxFirst: Swap[];
   set: Swap[];
   inboxLast: Swap[];
 }
 
-const isLabelled = ({ labels }: Pick<Entry, 'labels'>): boolean => labels.some((label) => label !== undefined);
-
-/** The fields of a case file that jevreg does not know stay with their cases. */
-function keptColumns(sheet: Sheet, { unused }: Layout): Column[] {
-  if (!hasLabelsObject(sheet)) return [];
-  return unused.filter(({ name }) => name !== 'logged' && !isPrefixed(name, LABEL_PREFIX));
-}
-
 /** Holds new lines to the rules of cases.jsonl, and reports by row. */
-function lineProblems(sheet: Sheet, lines: readonly (readonly [Entry, string])[]): Problem[] {
+function checkLines(lines: readonly { row: Row; line: JsonText }[], { sheet, complain }: Importing): void {
   try {
-    readCases(lines.map(([, line]) => line).join('\n'), { file: sheet.file, questions: undefined });
-    return [];
+    readCases(lines.map(({ line }) => line).join('\n'), { file: sheet.file, questions: undefined });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return error.problems.map((found) =>
-      found.line ? problemAt(sheet, lines[found.line - 1]![0].row.number, found) : found,
-    );
+    for (const problem of error.found) {
+      const about = lines[(problem.line ?? 0) - 1];
+      if (!about) throw error;
+      complain(about.row, problem);
+    }
   }
 }
 
 /** Works out every change, or throws every problem, before anything is written. */
 export function planImport(
-  sheet: Sheet,
-  layout: Layout,
+  given: Pick<Importing, 'sheet' | 'layout' | 'set' | 'inbox'>,
   definition: Definition,
-  known: Known,
-  rules: ImportRules,
-): Plan {
+  { mask, clearEmpty = false, partial = false }: ImportRules,
+): ImportPlan {
+  const { sheet, layout, set, inbox } = given;
   const { questions } = definition;
-  const problems = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
+  const problems: Problem[] = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
   const hasState = layout.state.length > 0;
   if (!hasState && !layout.fields.has('id')) problems.push(whichState(sheet, layout, questions));
   if (problems.length > 0) throw new InputError(problems);
-  const { entries, repeats } = readEntries(sheet, layout, questions, problems);
-  const matches = matchEntries(sheet, layout.state, entries, known, problems);
-  // Ids and labels are enough for cases that the suite has.
-  if (!hasState && !matches.some(({ item }) => item)) throw new InputError(whichState(sheet, layout, questions));
 
-  const masker = new Masker(rules.mask !== false);
-  const kept = keptColumns(sheet, layout);
-  const outcome: Outcome = {
+  const known = [...set.values(), ...[...inbox.values()].filter(({ id }) => !set.has(id))];
+  const newCases = new NewCases(questions, known, { mask });
+  const complain: Importing['complain'] = (row, problem) => void problems.push(problemAt(sheet, row.number, problem));
+  const importing: Importing = { ...given, questions, known, newCases, problems, complain };
+  const { rowCases, repeats } = readRowCases(importing);
+  const matches = matchRows(rowCases, importing);
+  // Ids and labels are enough only for cases that the suite has.
+  if (!hasState && matches.size === 0) throw new InputError(whichState(sheet, layout, questions));
+
+  const outcome: ImportOutcome = {
     ...{ added: [], addedToInbox: [], moved: [], unfinished: [], updated: [], unchanged: 0, repeats },
-    ...{ changes: [], kept: [], newer: [], removed: [], otherState: [], otherNote: [], masked: masker.masked },
-    unusedColumns: layout.unused.filter((column) => !kept.includes(column)).map(({ name }) => name),
+    ...{ changes: [], kept: [], newer: [], removed: [], otherState: [], otherNote: [], masked: newCases.masked },
+    unusedColumns: layout.unused.filter((column) => !layout.ownFields.includes(column)).map(({ name }) => name),
   };
-  const plan: Plan = { outcome, inboxFirst: [], set: [], inboxLast: [] };
-  const making: CaseMaking = { layout, questions, kept, masker };
-  const newLines: [Entry, string][] = [];
+  const plan: ImportPlan = { outcome, inboxFirst: [], set: [], inboxLast: [] };
+  const newLines: { row: Row; line: JsonText }[] = [];
+  // If not, an export is carrying its cases to another suite, and none of them was removed from this one.
+  const isOwnSheet = [...matches.values()].filter(({ differs }) => differs !== 'id').length * 2 >= rowCases.length;
 
-  const complain = ({ row }: Entry, problem: Problem): void =>
-    void problems.push(problemAt(sheet, row.number, problem));
-  // Otherwise an export is carrying its cases to another suite.
-  const isOwnSheet = matches.filter(({ item }) => item).length * 2 >= matches.length;
-
-  function add(entry: Entry): void {
+  function add(rowCase: RowCase): void {
+    const { row, id, state, labels } = rowCase;
     // Such as a row that was numbered ahead and never filled in.
-    if (entry.state === undefined && !isLabelled(entry)) return;
-    const removed = isOwnSheet && removal(entry, making);
-    if (removed) return void (removed === true ? outcome.removed.push(entry.id) : complain(entry, removed));
-    const line = newCase(entry, making);
-    if (typeof line !== 'string') return void complain(entry, line);
-    newLines.push([entry, line]);
-    plan[isLabelled(entry) ? 'set' : 'inboxFirst'].push({ id: entry.id, from: undefined, to: line });
-    outcome[isLabelled(entry) ? 'added' : 'addedToInbox'].push(entry.id);
+    if (state === undefined && labels.size === 0) return;
+    if (isOwnSheet && wasRemoved(rowCase, importing)) return void outcome.removed.push(id);
+    const line = newLine(rowCase, importing);
+    if (typeof line !== 'string') return void complain(row, line);
+    newLines.push({ row, line });
+    plan[labels.size > 0 ? 'set' : 'inboxFirst'].push({ id, from: undefined, to: line });
+    outcome[labels.size > 0 ? 'added' : 'addedToInbox'].push(id);
   }
 
   function moveIfFinished(item: StoredCase): boolean {
-    const { finished, waiting } = sortInbox(INBOX_FILE, [item], known.set, questions);
-    const isPartial = waiting.length > 0 && isLabelled(item);
-    if (isPartial && !rules.partial) outcome.unfinished.push(item.id);
-    if (finished.length === 0 && !(isPartial && rules.partial)) return false;
+    if (item.labels.size === 0 || set.has(item.id)) return false;
+    if (!partial && !isFinished(item, questions)) {
+      outcome.unfinished.push(item.id);
+      return false;
+    }
     plan.set.push({ id: item.id, from: undefined, to: finishedLine(item) });
     plan.inboxLast.push({ id: item.id, from: item.text, to: undefined });
     outcome.moved.push(item.id);
     return true;
   }
 
-  function update(entry: Entry, before: StoredCase): void {
+  function update(match: RowMatch): void {
+    const { item: before, rowCase, differs } = match;
     const { id } = before;
-    const waiting = known.inbox.get(id);
+    const waiting = inbox.get(id);
     const isWaiting = waiting === before;
-    const found = relabel(before, entry, making, rules.clearEmpty === true);
-    let { item } = found;
-    for (const problem of found.problems) complain(entry, problem);
-    outcome.changes.push(...found.changes.filter(({ from }) => !isWaiting || from !== null));
-    outcome.kept.push(...found.kept);
-    outcome.newer.push(...found.newer);
-    const note = noteChange(before, entry, making);
-    if (note === 'sheet' && isWaiting) item = withNote(item, entry, making);
-    else if (note !== 'none') outcome.otherNote.push(id);
+    const { item: relabelled, changes, kept, newer } = relabel(match, importing, clearEmpty);
+    outcome.changes.push(...changes.filter(({ from }) => !isWaiting || from !== null));
+    outcome.kept.push(...kept);
+    outcome.newer.push(...newer);
+    if (differs === 'state') outcome.otherState.push(id);
+    const note = noteChange(match, importing);
+    const takesNote = note === 'sheet' && isWaiting;
+    if (note !== 'none' && !takesNote) outcome.otherNote.push(id);
+    const item = takesNote ? withNote(relabelled, rowCase.row, importing) : relabelled;
     if (item !== before) plan[isWaiting ? 'inboxFirst' : 'set'].push({ id, from: before.text, to: item.text });
     if (isWaiting && moveIfFinished(item)) return;
-    // Left behind by a command that was killed in mid-move.
-    if (waiting && !isWaiting && sortInbox(INBOX_FILE, [waiting], known.set, questions).moved.length > 0) {
+    // A command that was killed in mid-move left this copy in the inbox.
+    if (waiting && !isWaiting && !onlyInInbox(waiting, before))
       plan.inboxLast.push({ id, from: waiting.text, to: undefined });
-    }
     if (item === before) outcome.unchanged++;
     else outcome.updated.push(id);
   }
 
-  for (const { entry, item, hasOtherState } of matches) {
-    if (hasOtherState) outcome.otherState.push(entry.id);
-    if (item) update(entry, item);
-    else add(entry);
+  for (const rowCase of rowCases) {
+    const match = matches.get(rowCase);
+    if (match) update(match);
+    else add(rowCase);
   }
-  const all = problems.concat(lineProblems(sheet, newLines));
-  if (all.length > 0) throw new InputError(all);
+  checkLines(newLines, importing);
+  if (problems.length > 0) throw new InputError(problems);
   return plan;
 }

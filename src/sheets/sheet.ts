@@ -1,4 +1,4 @@
-import type { Problem } from '../model/message.ts';
+import { message, type Problem } from '../model/message.ts';
 
 export interface Row {
   /** As the user's own program numbers it. */
@@ -33,7 +33,8 @@ export function problemAt(
   { cause, fix }: Problem,
 ): Problem {
   // A row can span lines, so its number is not a line number.
-  return unit === 'Line' ? { file, line: number, cause, fix } : { file, cause: `${unit} ${number}: ${cause}`, fix };
+  if (unit === 'Line') return { file, line: number, cause, fix };
+  return { file, cause: message('sheet.at', { unit, number, cause }), fix };
 }
 
 export function isBlank(cell: string | undefined): boolean {
@@ -54,9 +55,9 @@ export function textOf(row: Row, column: Column | undefined): string {
 /** The first `most` cells of a column that hold something. */
 export function valuesOf({ rows }: Sheet, column: Column, most = 500): string[] {
   const values: string[] = [];
-  for (let at = 0; at < rows.length && values.length < most; at++) {
-    const text = textOf(rows[at]!, column);
-    if (!isBlank(text)) values.push(text);
+  for (const row of rows) {
+    const text = textOf(row, column);
+    if (!isBlank(text) && values.push(text) >= most) break;
   }
   return values;
 }

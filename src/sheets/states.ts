@@ -1,8 +1,7 @@
-import type { Problem } from '../model/message.ts';
+import { message, type Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { compact, depthOf, type JsonText, members, objectText } from '../text/json-text.ts';
-import { quote } from '../text/strings.ts';
-import { isRespelled, lasting, wasCut } from './guards.ts';
+import { comparable, isRespelled, wasCut } from './guards.ts';
 import type { StatePart } from './layout.ts';
 import { cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
 
@@ -12,17 +11,13 @@ export function stateOf(row: Row, parts: readonly StatePart[]): JsonText | Probl
   const fields: [string, JsonText][] = [];
   for (const { field, column } of parts) {
     const cell = cellOf(row, column);
-    const name = quote(column.name);
-    if (wasCut(cell)) {
-      return { cause: `The cell in ${name} was cut short on export.`, fix: 'Copy such cases between suites as JSONL.' };
-    }
+    const { name } = column;
+    if (wasCut(cell)) return { cause: message('sheet.cellWasCut', { name }), fix: message('sheet.copyAsJsonl') };
     if (column.isJson && isBlank(cell)) continue;
-    if (column.isJson && cell.length > LIMITS.depth && depthOf(cell) >= LIMITS.depth) {
-      return { cause: `The state is nested deeper than the limit of ${LIMITS.depth} levels.`, fix: 'Flatten it.' };
-    }
-    if (column.isJson && !isJsonText(cell)) {
-      return { cause: `The column ${name} holds JSON, but this cell is not valid JSON.`, fix: 'Put text in quotes.' };
-    }
+    if (column.isJson && cell.length > LIMITS.depth && depthOf(cell) >= LIMITS.depth)
+      return { cause: message('sheet.stateTooDeep', { depth: LIMITS.depth }), fix: message('sheet.flatten') };
+    if (column.isJson && !isJsonText(cell))
+      return { cause: message('sheet.cellNotJson', { name }), fix: message('sheet.quoteText') };
     const value = column.isJson ? compact(cell) : JSON.stringify(cell);
     if (field === undefined) return value;
     fields.push([field, value]);
@@ -30,9 +25,12 @@ export function stateOf(row: Row, parts: readonly StatePart[]): JsonText | Probl
   return objectText(fields);
 }
 
-/** Numbers and dates are left out where there is text to go by, since a spreadsheet may have respelled them. */
+/**
+ * An outline is what stays the same in a state's cells on their way through a spreadsheet. Numbers and dates may be
+ * respelled, so they count only where there is no text.
+ */
 function outlineOf(cells: readonly string[]): string {
-  const bare = cells.map(lasting);
+  const bare = cells.map(comparable);
   const texts = bare.map((cell) => (isRespelled(cell) ? '' : cell));
   return (texts.some(Boolean) ? texts : bare).join('\n');
 }

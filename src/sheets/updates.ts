@@ -1,14 +1,14 @@
 import type { StoredCase } from '../cases/case-file.ts';
 import { maskText } from '../cases/mask.ts';
-import type { Problem } from '../model/message.ts';
-import type { Option } from '../model/question.ts';
+import { message } from '../model/message.ts';
 import { withFields, withLabels } from '../suite/case-lines.ts';
-import { quote } from '../text/strings.ts';
-import type { Entry } from './entries.ts';
-import { lasting } from './guards.ts';
+import { comparable } from './guards.ts';
+import type { Importing } from './importing.ts';
+import type { RowMatch } from './matching.ts';
 import { STAMP } from './names.ts';
-import { type CaseMaking, fieldOf } from './row-line.ts';
-import { textOf } from './sheet.ts';
+import type { RowCase } from './row-cases.ts';
+import { fieldOf } from './row-line.ts';
+import { type Row, textOf } from './sheet.ts';
 import { readStamp } from './stamp.ts';
 
 export interface LabelChange {
@@ -18,74 +18,73 @@ export interface LabelChange {
   to: string | null;
 }
 
-export interface Update {
+export interface Relabelled {
   item: StoredCase;
   changes: LabelChange[];
   /** Labels that stay although their cells are empty. */
   kept: LabelChange[];
   /** Labels that stay because they changed after the export, and their cells did not. */
   newer: LabelChange[];
-  problems: Problem[];
 }
 
-const stampCell = ({ row }: Entry, { layout }: CaseMaking): string => textOf(row, layout.fields.get(STAMP)).trim();
+const stampCell = (row: Row, { layout }: Importing): string => textOf(row, layout.fields.get(STAMP)).trim();
 
-const OVERRULE = `empty the row's ${STAMP} cell`;
-
-/** The case with the entry's labels. An empty cell is far more often a slip than a decision, so it removes nothing. */
-export function relabel(item: StoredCase, entry: Entry, making: CaseMaking, clearsEmpty: boolean): Update {
-  const update: Update = { item, changes: [], kept: [], newer: [], problems: [] };
-  const cell = stampCell(entry, making);
-  for (const [at, question] of making.questions.entries()) {
-    const [from, to] = [item.labels[at], entry.labels[at]];
-    if (from === to || !making.layout.labels.has(question)) continue;
+/** The case with the row's labels. An empty cell is far more often a slip than a decision, so it removes nothing. */
+export function relabel({ rowCase, item, differs }: RowMatch, importing: Importing, clearsEmpty: boolean): Relabelled {
+  const { questions, layout, complain } = importing;
+  const { row } = rowCase;
+  const result: Relabelled = { item, changes: [], kept: [], newer: [] };
+  const cell = differs === 'id' ? '' : stampCell(row, importing);
+  for (const question of questions) {
+    const [from, to] = [item.labels.get(question.id), rowCase.labels.get(question.id)];
+    if (from === to || !layout.labels.has(question)) continue;
     const stamp = readStamp(cell, item.id);
     if (cell && !stamp) {
-      const cause = `The ${STAMP} cell was edited, or is another case's, so it is not clear which label is newer.`;
-      return { ...update, problems: [{ cause, fix: `If the row's labels are right, ${OVERRULE}.` }] };
+      complain(row, { cause: message('import.stampEdited'), fix: message('import.emptyStamp') });
+      break;
     }
-    const name = (option: Option | undefined): string | null => question.options[option ?? -1] ?? null;
-    const change = { id: item.id, question: question.id, from: name(from), to: name(to) };
-    if (stamp?.hadLabel(question, to)) update.newer.push(change);
-    else if (to === undefined && !clearsEmpty) update.kept.push(change);
-    else if (stamp?.hadLabel(question, from) === false) {
-      const [there, here] = [change.from, change.to].map((label) => (label === null ? 'no label' : quote(label)));
-      update.problems.push({
-        cause: `Since the export, ${quote(question.id)} of ${quote(item.id)} was changed to ${here} here, and to ${there} in the suite.`,
-        fix: `Make the two agree; or, to take this row's labels, ${OVERRULE}.`,
-      });
+    const change = { id: item.id, question: question.id, from: from ?? null, to: to ?? null };
+    if (stamp?.hadLabel(question.id, to)) result.newer.push(change);
+    else if (to === undefined && (!clearsEmpty || differs === 'id')) result.kept.push(change);
+    else if (stamp?.hadLabel(question.id, from) === false) {
+      complain(row, { cause: message('import.changedOnBothSides', change), fix: message('import.agreeOrEmptyStamp') });
+    } else if (differs === 'id' && from !== undefined && to !== undefined) {
+      // The row was not written about this case, so it may add labels but not replace them.
+      const cause = message('newCase.hasOtherLabel', { id: item.id, question: question.id, was: from, now: to });
+      complain(row, { cause, fix: message('import.agreeOrUseItsId') });
     } else {
-      update.changes.push(change);
-      const { labels, text } = update.item;
-      update.item = { ...item, labels: labels.with(at, to), text: withLabels(text, [[question, to]]) };
+      result.changes.push(change);
+      const labels = new Map(result.item.labels);
+      if (to === undefined) labels.delete(question.id);
+      else labels.set(question.id, to);
+      result.item = { ...item, labels, text: withLabels(result.item.text, [[question, to]]) };
     }
   }
-  return update;
+  return result;
 }
 
-/** Whether the row has a note of its own that the case lacks, and whether the case's own is newer than the export. */
-export function noteChange(item: StoredCase, entry: Entry, making: CaseMaking): 'none' | 'sheet' | 'both' {
-  const typed = textOf(entry.row, making.layout.fields.get('note'));
-  const note = lasting(item.note ?? '');
-  if (lasting(typed) === '' || lasting(typed) === note || lasting(maskText(typed)) === note) return 'none';
-  const stamp = readStamp(stampCell(entry, making), item.id);
+/** Where the note has changed since the export, if the row has a note that the case lacks. */
+export function noteChange({ rowCase: { row }, item }: RowMatch, importing: Importing): 'none' | 'sheet' | 'both' {
+  const typed = textOf(row, importing.layout.fields.get('note'));
+  const note = comparable(item.note ?? '');
+  if (comparable(typed) === '' || comparable(typed) === note || comparable(maskText(typed)) === note) return 'none';
+  const stamp = readStamp(stampCell(row, importing), item.id);
   if (stamp?.hadNote(typed)) return 'none';
   return stamp?.hadNote(item.note) === false ? 'both' : 'sheet';
 }
 
 /** For a case in the inbox, whose note is part of labelling it. */
-export function withNote(item: StoredCase, { row }: Entry, { layout, masker }: CaseMaking): StoredCase {
-  const note = masker.json(fieldOf(row, layout, 'note')!);
+export function withNote(item: StoredCase, row: Row, { layout, newCases }: Importing): StoredCase {
+  const note = newCases.maskJson(fieldOf(row, layout, 'note') ?? '""');
   return { ...item, note: `${JSON.parse(note)}`, text: withFields(item.text, { note }) };
 }
 
-/** For a row whose case the suite lacks: whether it was exported, and a problem if it was labelled afterwards. */
-export function removal(entry: Entry, making: CaseMaking): boolean | Problem {
-  const stamp = readStamp(stampCell(entry, making), entry.id);
-  const isEdited = making.questions.some(
-    (question, at) => entry.labels[at] !== undefined && !stamp?.hadLabel(question, entry.labels[at]),
-  );
-  if (!stamp || !isEdited) return stamp !== undefined;
-  const cause = `Since the export, ${quote(entry.id)} was labelled here, and removed from the suite.`;
-  return { cause, fix: `Delete the row; or, to bring the case back, ${OVERRULE}.` };
+/** Whether a row that matches no case was exported once. It complains if the row was labelled afterwards. */
+export function wasRemoved({ row, id, labels }: RowCase, importing: Importing): boolean {
+  const stamp = readStamp(stampCell(row, importing), id);
+  if (stamp && [...labels].some(([question, label]) => !stamp.hadLabel(question, label))) {
+    const cause = message('import.labelledAndRemoved', { id });
+    importing.complain(row, { cause, fix: message('import.deleteOrEmptyStamp') });
+  }
+  return stamp !== undefined;
 }

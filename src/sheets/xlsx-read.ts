@@ -1,14 +1,14 @@
 import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
-import { didYouMean } from '../model/message.ts';
+import { wordsIn } from '../messages/say.ts';
+import { didYouMean, LANGUAGES, message } from '../model/message.ts';
 import { InputError } from '../suite/problems.ts';
 import { findHeader, type Grid, type IsHeaderWord } from '../text/grid.ts';
+import { shortlist } from '../text/lists.ts';
 import { clip, fold, quote } from '../text/strings.ts';
-import { some } from '../text/words.ts';
 import { sheetOf } from './grid.ts';
 import type { Sheet } from './sheet.ts';
-import { GUIDE_WORKSHEET } from './table.ts';
-import { checkWorkbookSize } from './xlsx-size.ts';
+import { checkWorkbookSize, damagedWorkbook } from './xlsx-size.ts';
 
 /** Excel keeps 15 digits. A longer number stays in E notation, so that it cannot pass for the one that was typed. */
 function numberText(stored: string): string {
@@ -52,8 +52,8 @@ async function worksheetsOf(bytes: Uint8Array, file: string): Promise<{ name: st
     return worksheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(cellText)) }));
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = `This is not an .xlsx workbook, or it is damaged (${clip(`${(error as Error).message}`, 100)}).`;
-    throw new InputError({ file, cause, fix: 'Save it again, as .xlsx or as CSV UTF-8.' });
+    const text = clip(error instanceof Error ? error.message : String(error), 100);
+    throw damagedWorkbook(file, message('common.verbatim', { text }));
   }
 }
 
@@ -67,23 +67,28 @@ export async function readXlsx(
     ...worksheet,
     header: findHeader(worksheet.grid, isHeaderWord),
   }));
-  const filled = all.filter(({ header }) => header);
+  const guides = LANGUAGES.map((language) => wordsIn(language)('workbook.guide'));
+  const filled = all.filter(({ name, header }) => header && !guides.includes(name));
   // Two known names make a table of cases. Short of that, the worksheets that come closest.
-  const enough = Math.min(2, Math.max(...filled.map(({ header }) => header!.known)));
+  const enough = Math.min(2, Math.max(...filled.map(({ header }) => header?.known ?? 0)));
   const found =
     wanted === undefined
-      ? filled.filter(({ header }) => header!.known >= enough)
+      ? filled.filter(({ header }) => header && header.known >= enough)
       : all.filter(({ name }) => fold(name) === fold(wanted));
   if (found.length > 1) {
-    const cause = `More than one worksheet could hold the cases: ${some(found.map(({ name }) => quote(name)))}.`;
-    throw new InputError({ file, cause, fix: 'Import each with --worksheet NAME.' });
+    const cause = message('sheet.severalWorksheets', { names: shortlist(found.map(({ name }) => quote(name))) });
+    throw new InputError({ file, cause, fix: message('sheet.importEach') });
   }
   const [chosen] = found;
   if (!chosen && wanted !== undefined) {
     const names = all.map(({ name }) => name);
-    throw new InputError({ file, cause: `There is no worksheet ${quote(wanted)}.`, fix: didYouMean(wanted, names) });
+    throw new InputError({
+      file,
+      cause: message('sheet.noWorksheet', { name: wanted }),
+      fix: didYouMean(wanted, names),
+    });
   }
-  const others = filled.filter((worksheet) => worksheet !== chosen && worksheet.name !== GUIDE_WORKSHEET);
+  const others = filled.filter((worksheet) => worksheet !== chosen);
   const sheet = sheetOf(file, chosen?.grid ?? [], chosen?.header);
   return { ...sheet, errors: errorsIn(sheet), otherWorksheets: others.map(({ name }) => name) };
 }

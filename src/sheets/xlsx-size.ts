@@ -1,6 +1,7 @@
 import { inflateRawSync } from 'node:zlib';
 import { Unzip, UnzipPassThrough, unzipSync } from 'fflate';
-import { LIMITS, mebibytes } from '../suite/limits.ts';
+import { type Message, message } from '../model/message.ts';
+import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 
 /** The reader fills in every empty cell above and to the left of the farthest one. */
@@ -37,13 +38,14 @@ function isTooSpread(xml: string): boolean {
   return rows > EXCEL_ROWS || rows * columns > MOST_CELLS;
 }
 
+export function damagedWorkbook(file: string, detail: Message): InputError {
+  return new InputError({ file, cause: message('sheet.damaged', { detail }), fix: message('sheet.saveAgain') });
+}
+
 /** Refuses a workbook that is too large once unpacked, by the sizes that it states and then by its real ones. */
 export function checkWorkbookSize(bytes: Uint8Array, file: string): void {
-  const tooLarge = new InputError({
-    file,
-    cause: `The spreadsheet is over the limit of ${mebibytes(LIMITS.sheetBytes)} once unpacked.`,
-    fix: 'Split it.',
-  });
+  const cause = message('sheet.tooLargeUnpacked', { bytes: LIMITS.sheetBytes });
+  const tooLarge = new InputError({ file, cause, fix: message('sheet.split') });
   let stated = 0;
   unzipSync(bytes, {
     filter: ({ originalSize }) => {
@@ -58,16 +60,14 @@ export function checkWorkbookSize(bytes: Uint8Array, file: string): void {
     try {
       part = inflateRawSync(deflated, { maxOutputLength: LIMITS.sheetBytes - real + 1, chunkSize: 1 << 20 });
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;
+      if (error instanceof Error && 'code' in error && error.code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;
       // Read as a stream, a sound part can seem to end early. Whether it is sound is for the reader to say.
       return;
     }
     real += part.length;
     if (real > LIMITS.sheetBytes) throw tooLarge;
-    if (part.includes('sheetData') && isTooSpread(part.toString('latin1'))) {
-      const cause = 'A worksheet has a cell very far from the others, or too many cells.';
-      throw new InputError({ file, cause, fix: 'Copy the table to a new workbook, or save it as CSV.' });
-    }
+    if (part.includes('sheetData') && isTooSpread(part.toString('latin1')))
+      throw new InputError({ file, cause: message('sheet.tooSpread'), fix: message('sheet.copyTable') });
   });
-  if (real > stated) throw new Error('it misstates its size');
+  if (real > stated) throw damagedWorkbook(file, message('sheet.misstatesSize'));
 }

@@ -1,10 +1,12 @@
 import writeWorkbook, { type Cell, type Feature } from 'write-excel-file/universal';
 import { getCellAddress } from 'write-excel-file/utility';
+import type { Words } from '../messages/say.ts';
 import { labelValue } from '../model/label.ts';
-import { labelName, type Question } from '../model/question.ts';
+import type { Question } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
 import { readable } from '../text/json-text.ts';
 import { cutToCell, guard } from './guards.ts';
-import { GUIDE_WORKSHEET, type Table } from './table.ts';
+import type { Table, TableColumn } from './table.ts';
 
 const escaped = (character: string): string =>
   character.replace(/./gs, (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`);
@@ -25,25 +27,26 @@ function cell(value: string | number): Cell {
 const heading = (name: string): Cell => ({ value: storedText(name), fontWeight: 'bold' });
 
 /** A row for the question, then a row for each of its labels. */
-function guideRows(question: Question): Cell[][] {
-  const labels = question.options.map((option, at) => {
-    const description = question.descriptions[at];
-    const name = question.type === 'noul' ? labelName('noul', option) : '';
+function guideRows(question: Question, words: Words): Cell[][] {
+  const labels = question.options.map((option) => {
+    const description = question.descriptions.get(option);
+    const name =
+      TYPES[question.type].options === 'fixed' ? words('common.label', { type: question.type, label: option }) : '';
     const meaning = [name, description && readable(description)].filter(Boolean).join(': ');
-    return [null, cell(labelValue(question, at)), cell(meaning)];
+    return [null, cell(labelValue(question, option)), cell(meaning)];
   });
   return [[heading(question.id), null, cell(readable(question.instructions ?? '""'))], ...labels];
 }
 
 /** A drop-down list on each label column, which offers the guide's rows for its question. */
-function dropDowns({ columns, rows }: Table): Feature<Blob> {
+function dropDowns({ columns, rows }: Table, guide: string): Feature<Blob> {
   let guideRow = 1;
   const lists = columns.flatMap(({ question }, at) => {
     if (!question) return [];
     const first = guideRow + 2;
     guideRow += 1 + question.options.length;
     const cells = `${getCellAddress(1, at)}:${getCellAddress(rows.length + 1000, at)}`;
-    const labels = `'${GUIDE_WORKSHEET}'!$B$${first}:$B$${guideRow}`;
+    const labels = `'${guide}'!$B$${first}:$B$${guideRow}`;
     return `<dataValidation type="list" allowBlank="1" sqref="${cells}"><formula1>${labels}</formula1></dataValidation>`;
   });
   const markup = `</sheetData><dataValidations count="${lists.length}">${lists.join('')}</dataValidations>`;
@@ -52,28 +55,28 @@ function dropDowns({ columns, rows }: Table): Feature<Blob> {
   return { files: { transform: { 'xl/worksheets/sheet{id}.xml': { transform } } } };
 }
 
-function widthOf({ columns, rows }: Table, at: number): number {
-  const { name, question } = columns[at]!;
-  const texts = [name, ...(question?.options ?? []), ...rows.slice(0, 200).map((row) => `${row[at]}`)];
+function widthOf({ name, question, cells }: TableColumn): number {
+  const texts = [name, ...(question?.options ?? []), ...cells.slice(0, 200).map(String)];
   return Math.min(80, 4 + Math.max(8, ...texts.map((text) => Buffer.byteLength(text))));
 }
 
-export async function xlsxBytes(table: Table): Promise<Uint8Array> {
+/** Only what people read is translated. The columns and values that `import` reads are the same in every language. */
+export async function xlsxBytes(table: Table, words: Words): Promise<Uint8Array> {
   const { columns, rows } = table;
   const cases = {
-    sheet: 'Cases',
+    sheet: words('workbook.cases'),
     data: [columns.map(({ name }) => heading(name)), ...rows.map((row) => row.map(cell))],
-    columns: columns.map((_, at) => ({ width: widthOf(table, at) })),
+    columns: columns.map((column) => ({ width: widthOf(column) })),
     stickyRowsCount: 1,
   };
   const guide = {
-    sheet: GUIDE_WORKSHEET,
+    sheet: words('workbook.guide'),
     data: [
-      ['Question', 'Value', 'Meaning'].map(heading),
-      ...columns.flatMap(({ question }) => (question ? guideRows(question) : [])),
+      [words('workbook.question'), words('workbook.value'), words('workbook.meaning')].map(heading),
+      ...columns.flatMap(({ question }) => (question ? guideRows(question, words) : [])),
     ],
     columns: [{ width: 24 }, { width: 32 }, { width: 100 }],
   };
-  const workbook = await writeWorkbook([cases, guide], { features: [dropDowns(table)] }).toBlob();
+  const workbook = await writeWorkbook([cases, guide], { features: [dropDowns(table, guide.sheet)] }).toBlob();
   return new Uint8Array(await workbook.arrayBuffer());
 }

@@ -1,79 +1,58 @@
-import { FEWEST } from '../../logs/draw/draw.ts';
+import { matchQuestions } from '../../gate/pairing.ts';
 import type { Case } from '../../model/case.ts';
-import { decide, settle } from '../../model/decision.ts';
-import { optionNamed } from '../../model/label.ts';
-import { labelName, type Option, type Question } from '../../model/question.ts';
-import type { Baseline } from '../../model/release.ts';
-import { quote } from '../../text/strings.ts';
-import { count, some } from '../../text/words.ts';
-import type { Flaw, Subject } from './rules.ts';
+import { message } from '../../model/message.ts';
+import { isRight } from '../../model/observation.ts';
+import { hasOption, type Question } from '../../model/question.ts';
+import { observationOf } from '../../model/run.ts';
+import { groupBy } from '../../text/lists.ts';
+import { FEWEST } from '../mix.ts';
+import type { Flaw, LintSubject } from './rules.ts';
 
-const nameOf = (question: Question, option: Option): string => labelName(question.type, question.options[option]!);
+/** Every option of a question, with the cases that are labelled with it. */
+function classesOf({ id, options }: Question, cases: readonly Case[]): { label: string; cases: Case[] }[] {
+  const byLabel = groupBy(cases, ({ labels }) => labels.get(id));
+  return options.map((label) => ({ label, cases: byLabel.get(label) ?? [] }));
+}
 
-export function* coverage({ questions, judged }: Subject): Generator<Flaw> {
+export function* coverage({ questions, judged }: LintSubject): Generator<Flaw> {
   if (judged.length === 0) return;
-  for (const [position, question] of questions.entries()) {
-    const sizes = question.options.map(() => 0);
-    for (const { labels } of judged) if (labels[position] !== undefined) sizes[labels[position]]!++;
+  for (const question of questions) {
+    const sizes = classesOf(question, judged).map(({ label, cases }) => ({ label, n: cases.length }));
     const place: Flaw['place'] = { in: 'questions', path: [question.id] };
-    const id = quote(question.id);
-    if (sizes.every((n) => n === 0)) {
-      const cause = `No case is labelled for ${id}, so any edit to it would pass.`;
-      yield { rule: 'unlabelled-question', place, cause, fix: 'Fill in its column of `jevreg export`, and import it.' };
+    const about = { question: question.id, type: question.type };
+    if (sizes.every(({ n }) => n === 0)) {
+      const cause = message('lint.unlabelledQuestion', about);
+      yield { rule: 'unlabelled-question', place, cause, fix: message('lint.fillInColumn') };
       continue;
     }
-    const empty = sizes.flatMap((n, option) => (n === 0 ? nameOf(question, option) : []));
-    const thin = sizes.flatMap((n, option) => (n > 0 && n < FEWEST ? `${nameOf(question, option)} (${n})` : []));
-    const fix = `Give each class ${FEWEST} cases or more. Where traffic has none, write them in \`jevreg label\`.`;
-    if (empty.length > 0)
-      yield { rule: 'empty-class', place, cause: `${id} has no case of: ${some(empty, 255)}.`, fix };
-    if (thin.length > 0) yield { rule: 'thin-class', place, cause: `${id} has few cases of: ${some(thin, 255)}.`, fix };
+    const labels = sizes.filter(({ n }) => n === 0).map(({ label }) => label);
+    const classes = sizes.filter(({ n }) => n > 0 && n < FEWEST);
+    const fix = message('lint.fillClasses', { fewest: FEWEST });
+    if (labels.length > 0)
+      yield { rule: 'empty-class', place, cause: message('lint.emptyClasses', { ...about, labels }), fix };
+    if (classes.length > 0)
+      yield { rule: 'thin-class', place, cause: message('lint.thinClasses', { ...about, classes }), fix };
   }
 }
 
-interface Tally {
-  answered: number;
-  right: number;
-}
-
-/** Scores a baseline's decisions with today's labels, as the gate does. */
-function addTallies(
-  baseline: Baseline,
-  question: Question,
-  position: number,
-  today: Map<string, Case>,
-  tallies: Tally[],
-): void {
-  const at = [
-    baseline.questions.findIndex(({ id }) => id === question.id),
-    baseline.questions.findIndex(({ text }) => text === question.text),
-  ].find((found) => found >= 0);
-  if (at === undefined) return;
-  const old = baseline.questions[at]!;
-  for (const { id, answers } of baseline.cases) {
-    const label = today.get(id)?.labels[position];
-    const draws = answers[at];
-    const oldLabel = label === undefined ? undefined : optionNamed(old, question.options[label]!);
-    if (oldLabel === undefined || !draws) continue;
-    tallies[label!]!.answered++;
-    if (decide(old.rules, settle(draws)) === oldLabel) tallies[label!]!.right++;
-  }
-}
-
-export function* protection({ questions, judged, baselines }: Subject): Generator<Flaw> {
-  const today = new Map(judged.map((item) => [item.id, item]));
-  for (const [position, question] of questions.entries()) {
-    const tallies = question.options.map(() => ({ answered: 0, right: 0 }));
-    // A run is judged against each baseline, so one that gets a case right is enough.
-    for (const baseline of baselines) addTallies(baseline, question, position, today, tallies);
-    for (const [option, { answered, right }] of tallies.entries()) {
-      if (answered === 0 || right > 0) continue;
-      const n = judged.filter(({ labels }) => labels[position] === option).length;
+/** Finds the classes that no baseline gets right. Like the gate, it scores old decisions with the current labels. */
+export function* protection({ questions, judged, baselines }: LintSubject): Generator<Flaw> {
+  const matched = baselines.map((baseline) => ({ baseline, earlier: matchQuestions(questions, baseline.questions) }));
+  for (const question of questions) {
+    for (const { label, cases } of classesOf(question, judged)) {
+      const results = matched.flatMap(({ baseline, earlier }) => {
+        const old = earlier.get(question.id);
+        if (!old || !hasOption(old, label)) return [];
+        const observations = cases.flatMap(({ id }) => observationOf(baseline, old.id, id) ?? []);
+        return observations.map(({ settled }) => isRight([label], settled.decision));
+      });
+      // A run is judged against each baseline, so one that gets a case right is enough.
+      if (results.length === 0 || results.includes(true)) continue;
       yield {
         rule: 'unprotected-class',
-        place: { in: 'questions', path: [question.id, 'criteria', question.options[option]!] },
-        cause: `The baseline gets no case of ${nameOf(question, option)} in ${quote(question.id)} right (it has ${count(n, 'case')}), so the gate cannot see it get worse.`,
-        fix: 'Check those labels, reword the description or add plainer cases, then `jevreg accept`.',
+        place: { in: 'questions', path: [question.id, 'criteria', label] },
+        cause: message('lint.unprotectedClass', { question: question.id, type: question.type, label, n: cases.length }),
+        fix: message('lint.protectClass'),
       };
     }
   }

@@ -1,4 +1,5 @@
 import type { Case } from '../../model/case.ts';
+import type { Message } from '../../model/message.ts';
 import type { Baseline } from '../../model/release.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import type { Path } from '../../suite/document.ts';
@@ -23,10 +24,10 @@ export const RULES = {
   'unpinned-model': 'warning',
 } as const;
 
-export type Rule = keyof typeof RULES;
+export type LintRule = keyof typeof RULES;
 
 /** What the rules look at. */
-export interface Subject {
+export interface LintSubject {
   questions: readonly RuledQuestion[];
   cases: readonly Case[];
   /** The cases that the gate judges: not skipped, and with a label. */
@@ -37,8 +38,8 @@ export interface Subject {
 }
 
 export interface Flaw {
-  rule: Rule;
+  rule: LintRule;
   place: { in: 'cases' | 'inbox'; line?: number } | { in: 'questions' | 'settings'; path: Path };
-  cause: string;
-  fix: string;
+  cause: Message;
+  fix: Message;
 }

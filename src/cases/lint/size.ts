@@ -1,46 +1,30 @@
-import { MIX } from '../../logs/draw/draw.ts';
-import { SOURCES, type Source } from '../../model/case.ts';
-import { percent, thousands } from '../../text/numbers.ts';
-import { quote } from '../../text/strings.ts';
-import { count } from '../../text/words.ts';
-import type { Flaw, Subject } from './rules.ts';
+import { SOURCES } from '../../model/case.ts';
+import { message } from '../../model/message.ts';
+import { MIX } from '../mix.ts';
+import type { Flaw, LintSubject } from './rules.ts';
 
 const place = { in: 'cases' } as const;
 
-export function* size({ cases, judged, inbox }: Subject): Generator<Flaw> {
-  const has = `The gate has ${count(judged.length, 'case')} to judge`;
-  const fix =
-    inbox.length > 0
-      ? `Aim for 100 to 500. \`jevreg label\` opens the ${count(inbox.length, 'case')} in the inbox.`
-      : 'Aim for 100 to 500: `jevreg sample LOG` draws more, and `jevreg import FILE` reads a spreadsheet.';
-  if (judged.length < 50)
-    yield { rule: 'too-few-cases', place, cause: `${has}. Under 50, its figures are noise.`, fix };
-  else if (judged.length < 100) {
-    yield { rule: 'small-set', place, cause: `${has}. Under 100, a whole class can break unseen.`, fix };
-  } else if (judged.length > 1000) {
-    const cause = `${has}, far over 500. Few teams keep so many labels right, and each check takes longer.`;
-    yield { rule: 'large-set', place, cause, fix: 'Thin out the largest classes; keep pinned and hard cases.' };
-  }
+export function* size({ cases, judged, inbox }: LintSubject): Generator<Flaw> {
+  const n = judged.length;
+  const fix = inbox.length > 0 ? message('lint.labelInbox', { n: inbox.length }) : message('lint.getMoreCases');
+  if (n < 50) yield { rule: 'too-few-cases', place, cause: message('lint.tooFewCases', { n }), fix };
+  else if (n < 100) yield { rule: 'small-set', place, cause: message('lint.smallSet', { n }), fix };
+  else if (n > 1000)
+    yield { rule: 'large-set', place, cause: message('lint.largeSet', { n }), fix: message('lint.thinOut') };
   for (const { id, line, labels, skip } of cases) {
-    if (skip !== undefined || labels.some((label) => label !== undefined)) continue;
-    const cause = `${quote(id)} has no label, so it tests nothing.`;
-    yield { rule: 'unlabelled-case', place: { ...place, line }, cause, fix: 'Label it, or remove it.' };
+    if (skip !== undefined || labels.size > 0) continue;
+    const cause = message('lint.unlabelledCase', { id });
+    yield { rule: 'unlabelled-case', place: { ...place, line }, cause, fix: message('lint.labelOrRemove') };
   }
 }
 
-const TO_GET_MORE: Record<Source, string> = {
-  shadow: 'Only shadow cases stand for production: draw more with `jevreg sample LOG`.',
-  disagreement: 'Log `actual`, or pass --actual, so that `jevreg sample` can find disagreements.',
-  hard: 'Put complaints and other bad cases in with `jevreg add`.',
-  constructed: 'Write the cases that traffic lacks, in `jevreg label`.',
-};
-
-export function* mix({ judged }: Subject): Generator<Flaw> {
+export function* mix({ judged }: LintSubject): Generator<Flaw> {
   const sourced = judged.filter(({ source }) => source !== undefined);
   const unknown = judged.length - sourced.length;
   if (unknown * 5 > judged.length) {
-    const cause = `${thousands(unknown)} of ${count(judged.length, 'case')} have no "source", so the mix is not known.`;
-    yield { rule: 'mix', place, cause, fix: `Give each case a source: ${SOURCES.join(', ')}.` };
+    const cause = message('lint.noSource', { n: unknown, of: judged.length });
+    yield { rule: 'mix', place, cause, fix: message('lint.giveSources', { sources: [...SOURCES] }) };
   }
   // With fewer, the smallest share is under one case.
   if (sourced.length < 20) return;
@@ -49,8 +33,8 @@ export function* mix({ judged }: Subject): Generator<Flaw> {
     const aim = MIX[source];
     const isShort = share < Math.max(aim / 2, aim - 0.15);
     if (!isShort && share <= aim + 0.15) continue;
-    const cause = `${percent(share, 0)} of the cases with a source are ${source}; the aim is ${percent(aim, 0)}.`;
-    const fix = isShort ? TO_GET_MORE[source] : `Add cases from the other sources, or thin out the ${source} ones.`;
+    const cause = message('lint.offMix', { source, share, aim });
+    const fix = isShort ? message(`lint.getMore.${source}`) : message('lint.thinOutSource', { source });
     yield { rule: 'mix', place, cause, fix };
   }
 }

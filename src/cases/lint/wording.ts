@@ -1,15 +1,19 @@
 import type { Case } from '../../model/case.ts';
+import { message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
+import { TYPES } from '../../model/types/index.ts';
 import type { Path } from '../../suite/document.ts';
 import { elements, type JsonText, members } from '../../text/json-text.ts';
-import { quote } from '../../text/strings.ts';
-import type { Flaw, Subject } from './rules.ts';
+import { getOrCreate } from '../../text/lists.ts';
+import { clip } from '../../text/strings.ts';
+import type { Flaw, LintSubject } from './rules.ts';
 
 /** In bytes of UTF-8 without spaces or punctuation, so that a Chinese character counts as three letters. */
 const SHORTEST = { wholeText: 18, sentence: 30 };
 /** Text that more cases share is a template or a policy, not one case's own. */
 const MOST_SHARERS = 3;
+/** Wordings are indexed by every run of this many letters, so that most passages are ruled out by their start. */
 const OPENING = 6;
 
 function textsIn(json: JsonText): string[] {
@@ -26,12 +30,11 @@ interface Wording {
   letters: string;
 }
 
-function wordingsOf({ id, type, instructions, options, descriptions }: Question): Wording[] {
-  const keys = options.map((option, at) => (type === 'choice' ? option : type === 'score' ? at : String(at === 1)));
-  const parts: [Path, JsonText | undefined][] = [
-    [[id, 'instructions'], instructions],
-    ...keys.map((key, at): [Path, JsonText | undefined] => [[id, 'criteria', key], descriptions[at]]),
-  ];
+function wordingsOf({ id, type, instructions, descriptions }: Question): Wording[] {
+  const { options, criterionKey } = TYPES[type];
+  const parts: [Path, JsonText | undefined][] = [[[id, 'instructions'], instructions]];
+  for (const [option, description] of descriptions)
+    parts.push([[id, 'criteria', options === 'numbered' ? Number(option) : criterionKey(option)], description]);
   return parts.map(([path, text = '""']) => ({ path, name: path.join('.'), letters: letters(textsIn(text).join('')) }));
 }
 
@@ -44,25 +47,25 @@ function* passagesOf(state: JsonText): Generator<[text: string, shortest: number
   }
 }
 
-export function* pastedCases({ questions, judged }: Subject): Generator<Flaw> {
+export function* pastedCases({ questions, judged }: LintSubject): Generator<Flaw> {
   const wordings = questions.flatMap(wordingsOf);
   const holders = new Map<string, Set<Wording>>();
   for (const wording of wordings) {
     for (let at = 0; at + OPENING <= wording.letters.length; at++) {
       const opening = wording.letters.slice(at, at + OPENING);
-      holders.set(opening, (holders.get(opening) ?? new Set()).add(wording));
+      getOrCreate(holders, opening, () => new Set()).add(wording);
     }
   }
   const found = new Map<string, { text: string; wording: Wording; cases: Map<string, Case> }>();
   for (const item of judged) {
     for (const [text, shortest] of passagesOf(item.state)) {
       const candidates = holders.get(letters(text.trimStart().slice(0, 32)).slice(0, OPENING));
-      const passage = candidates ? letters(text) : '';
+      if (!candidates) continue;
+      const passage = letters(text);
       if (Buffer.byteLength(passage) < shortest) continue;
-      const wording = [...candidates!].find((candidate) => candidate.letters.includes(passage));
-      if (!wording) continue;
-      if (!found.has(passage)) found.set(passage, { text, wording, cases: new Map() });
-      found.get(passage)!.cases.set(item.digest, item);
+      const wording = [...candidates].find((candidate) => candidate.letters.includes(passage));
+      if (wording)
+        getOrCreate(found, passage, () => ({ text, wording, cases: new Map() })).cases.set(item.digest, item);
     }
   }
   const reported = new Set<Case>();
@@ -73,32 +76,37 @@ export function* pastedCases({ questions, judged }: Subject): Generator<Flaw> {
       yield {
         rule: 'case-in-wording',
         place: { in: 'questions', path: wording.path },
-        cause: `${wording.name} holds text from the case ${quote(item.id)} (line ${item.line}): ${quote(text.trim())}.`,
-        fix: 'A case that the question quotes proves nothing. Describe the kind of case in other words, or replace the case.',
+        cause: message('lint.caseInWording', {
+          path: wording.name,
+          id: item.id,
+          line: item.line,
+          text: clip(text.trim(), 60),
+        }),
+        fix: message('lint.reword'),
       };
     }
   }
 }
 
-export function* catchAlls({ questions }: Subject): Generator<Flaw> {
+export function* catchAlls({ questions }: LintSubject): Generator<Flaw> {
   for (const { id, type, rules } of questions) {
-    if (type !== 'choice' || rules.other.length > 0) continue;
+    if (!TYPES[type].settings.includes('other') || rules.other.length > 0) continue;
     yield {
       rule: 'no-other',
       place: { in: 'questions', path: [id] },
-      cause: `${quote(id)} has no \`other\` option, so a case that fits nothing is forced into a real class.`,
-      fix: 'Add one, or name the catch-all under questions.ID.other in the settings.',
+      cause: message('lint.noOther', { question: id }),
+      fix: message('lint.addOther'),
     };
   }
 }
 
-export function* pinnedModel({ model, baselines }: Subject): Generator<Flaw> {
+export function* pinnedModel({ model, baselines }: LintSubject): Generator<Flaw> {
   if (isVersion(model)) return;
   const served = baselines.findLast((baseline) => isVersion(baseline.model))?.model;
   yield {
     rule: 'unpinned-model',
     place: { in: 'settings', path: ['model'] },
-    cause: `The model ${quote(model)} is not a version, so its answers can change with no edit of yours.`,
-    fix: `Set model to ${served ?? 'the version that `jevreg check` reports'}, here and in production.`,
+    cause: message('lint.unpinnedModel', { model }),
+    fix: served ? message('lint.pinModel', { model: served }) : message('lint.pinReportedModel'),
   };
 }

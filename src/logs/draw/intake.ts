@@ -1,23 +1,28 @@
+import type { StoredCase } from '../../cases/case-file.ts';
 import { likeness } from '../../cases/likeness.ts';
 import type { MaskCounts } from '../../cases/mask.ts';
-import { actualsIn, labelsText, loggedText, Masker } from '../../cases/new-case.ts';
+import { labelsText, NewCases } from '../../cases/new-case.ts';
 import { seededRandom, shuffled } from '../../metrics/random.ts';
+import { answerText } from '../../model/answer.ts';
 import type { Source } from '../../model/case.ts';
-import { readLabel } from '../../model/label.ts';
+import { labelValue, readLabel } from '../../model/label.ts';
+import { isMessage } from '../../model/message.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
-import { caseLine } from '../../suite/case-lines.ts';
-import { type JsonText, own } from '../../text/json-text.ts';
-import { decisionOf, readLoggedAnswer } from '../read/logged-values.ts';
-import type { LoggedCall, Logs } from '../read/logs.ts';
-import { LIKENESS, type Row } from '../read/row.ts';
-import type { Candidates, Known } from './candidates.ts';
-import { type Drawn, draw, FEWEST, type Reason } from './draw.ts';
+import { caseLine, withFields } from '../../suite/case-lines.ts';
+import { type JsonText, objectText, own } from '../../text/json-text.ts';
+import { clip } from '../../text/strings.ts';
+import type { LoggedCall } from '../read/call.ts';
+import { readLoggedAnswer } from '../read/logged-values.ts';
+import type { Logs } from '../read/logs.ts';
+import type { Candidates, KnownCases } from './candidates.ts';
+import { type ClassSize, ClassSizes } from './class-sizes.ts';
+import { type Drawn, type DrawReason, draw } from './draw.ts';
 
-export interface Taking {
+export interface IntakeOptions {
   logs: Logs;
   questions: readonly RuledQuestion[];
   candidates: Candidates;
-  known: Known;
+  known: KnownCases;
   size: number;
   seed: number;
   actualIsLabel: boolean;
@@ -31,11 +36,10 @@ export interface Intake {
   /** Lines for the inbox. */
   waiting: JsonText[];
   masked: MaskCounts;
-  /** `n` counts labels, and for unlabelled cases what the log says. The fewest first. */
-  needed: { question: string; label: string; n: number }[];
+  needed: ClassSize[];
 }
 
-const SOURCE: Record<Reason, Source> = {
+const SOURCE: Record<DrawReason, Source> = {
   traffic: 'shadow',
   rare: 'shadow',
   disagreement: 'disagreement',
@@ -43,67 +47,77 @@ const SOURCE: Record<Reason, Source> = {
   nearTie: 'hard',
 };
 
-function coverOf({ known, questions }: Taking): number[][] {
-  const cover = questions.map(({ options }) => options.map(() => 0));
-  for (const { labels, text, skip } of known.cases) {
+const MOST_TEXT = 500;
+
+/** A case with no label yet counts under what its log said. */
+function classSizesOf(cases: readonly StoredCase[], questions: readonly RuledQuestion[]): ClassSizes {
+  const sizes = new ClassSizes(questions);
+  for (const { labels, text, skip } of cases) {
     if (skip !== undefined) continue;
-    const { actual, answers } = (labels.includes(undefined) && JSON.parse(text).logged) || {};
-    for (const [position, question] of questions.entries()) {
-      const given = labels[position] ?? readLabel(question, own(actual ?? undefined, question.id));
-      const guess = given ?? readLoggedAnswer(question, own(answers ?? undefined, question.id));
-      if (typeof guess !== 'string') cover[position]![decisionOf(question, guess)]!++;
+    const { actual, answers } = (labels.size < questions.length && JSON.parse(text).logged) || {};
+    for (const question of questions) {
+      const { id } = question;
+      const label = labels.get(id) ?? readLabel(question, own(actual ?? undefined, id));
+      const guess =
+        label === undefined ? readLoggedAnswer(question, own(answers ?? undefined, id)) : { decision: label };
+      if (!isMessage(guess)) sizes.add(id, guess.decision);
     }
   }
-  return cover;
+  return sizes;
+}
+
+function wireAnswer(question: RuledQuestion, given: unknown): JsonText | undefined {
+  const logged = readLoggedAnswer(question, given);
+  if (isMessage(logged)) return undefined;
+  const text = logged.answer
+    ? answerText(question, logged.answer)
+    : JSON.stringify({ [question.type]: labelValue(question, logged.decision) });
+  return withFields(text, { type: JSON.stringify(question.type) });
+}
+
+/** An inbox line's `logged`. Answers and `actual` are written anew, so they hold nothing that needs masking. */
+function loggedText(call: LoggedCall, questions: readonly RuledQuestion[], newCases: NewCases): JsonText {
+  const text = (value: unknown): JsonText | undefined =>
+    typeof value === 'string' ? JSON.stringify(clip(newCases.maskText(value), MOST_TEXT)) : undefined;
+  const answers = questions.flatMap((question): [string, JsonText][] => {
+    const answer = wireAnswer(question, call.answerTo(question.id));
+    return answer === undefined ? [] : [[question.id, answer]];
+  });
+  return caseLine({
+    time: typeof call.time === 'number' ? JSON.stringify(call.time) : text(call.time),
+    model: text(call.model),
+    answers: answers.length > 0 ? objectText(answers) : undefined,
+    actual: call.actual.size > 0 ? labelsText(questions, call.actual) : undefined,
+    error: text(call.error),
+  });
 }
 
 /** Draws from the candidates and writes them as case lines. */
-export function intake(taking: Taking): Intake {
-  const { logs, questions, candidates, size, seed, actualIsLabel } = taking;
-  const { cases, discarded } = taking.known;
-  const knownIds = new Set([...cases, ...discarded].map(({ id }) => id));
+export function intake(options: IntakeOptions): Intake {
+  const { logs, questions, candidates, size, seed, actualIsLabel, mask } = options;
+  const { cases, discarded } = options.known;
+  const newCases = new NewCases(questions, cases, { mask, reservedIds: discarded.map(({ id }) => id) });
   const likenesses = new Set([...cases.map(({ state }) => likeness(state)), ...discarded.map((each) => each.likeness)]);
-  const tried = new Set<number>();
 
-  function claim(row: Row): LoggedCall | undefined {
-    if (tried.has(row[LIKENESS]!)) return undefined;
-    tried.add(row[LIKENESS]!);
-    const call = logs.fetch(row);
-    const key = likeness(call.state);
-    if (likenesses.has(key) || knownIds.has(call.id ?? '')) return undefined;
+  /** Stricter than `sameAs`: a log has calls to spare, so one that is only like a known case is passed over too. */
+  function admit({ id, state }: LoggedCall): boolean {
+    const key = likeness(state);
+    if (likenesses.has(key) || (id !== undefined && newCases.isInUse(id))) return false;
     likenesses.add(key);
-    return call;
+    return true;
   }
 
-  const cover = coverOf(taking);
-  const drawn = draw({ candidates, size, cover, claim });
-  const masker = new Masker(taking.mask);
+  const classSizes = classSizesOf(cases, questions);
+  const drawn = draw({ logs, candidates, size, classSizes, admit });
   const labelled: JsonText[] = [];
   const waiting: JsonText[] = [];
-  // Mixed, so that a person who stops half-way has still labelled the whole mix.
-  for (const { row, call, reason } of shuffled(drawn, seededRandom(seed))) {
-    const state = masker.json(call.state);
-    const wanted = masker.id(call.id, state);
-    let id = wanted;
-    for (let n = 2; knownIds.has(id); n++) id = `${wanted}-${n}`;
-    knownIds.add(id);
-    const labels = actualIsLabel ? actualsIn(row, questions) : [];
-    const isLabelled = actualIsLabel && !labels.includes(undefined);
-    const line = caseLine({
-      id: JSON.stringify(id),
-      state,
-      labels: labelsText(questions, labels),
-      source: JSON.stringify(SOURCE[reason]),
-      tags: reason === 'rare' ? '["rare"]' : undefined,
-      logged: isLabelled ? undefined : loggedText(call, row, questions, masker),
-    });
-    (isLabelled ? labelled : waiting).push(line);
+  // Shuffled, so that a person who stops half-way has still labelled the whole mix.
+  for (const { call, reason } of shuffled(drawn, seededRandom(seed))) {
+    const labels = actualIsLabel ? call.actual : new Map();
+    const fields = { source: JSON.stringify(SOURCE[reason]), tags: reason === 'rare' ? '["rare"]' : undefined };
+    const { line } = newCases.write(newCases.draft(call.state, call.id), labels, fields);
+    if (labels.size === questions.length) labelled.push(line);
+    else waiting.push(withFields(line, { logged: loggedText(call, questions, newCases) }));
   }
-  const needed = questions
-    .flatMap(({ id, options }, position) =>
-      options.map((label, option) => ({ question: id, label, n: cover[position]![option]! })),
-    )
-    .sort((a, b) => a.n - b.n)
-    .filter(({ n }, place) => n < FEWEST || place < 3);
-  return { drawn, labelled, waiting, masked: masker.masked, needed };
+  return { drawn, labelled, waiting, masked: newCases.masked, needed: classSizes.smallest() };
 }

@@ -1,0 +1,21 @@
+import type { StoredCase } from '../cases/case-file.ts';
+import type { NewCases } from '../cases/new-case.ts';
+import type { Problem } from '../model/message.ts';
+import type { Question } from '../model/question.ts';
+import type { SheetLayout } from './layout.ts';
+import type { Row, Sheet } from './sheet.ts';
+
+/** What every step of one import works with. */
+export interface Importing {
+  sheet: Sheet;
+  layout: SheetLayout;
+  questions: readonly Question[];
+  set: ReadonlyMap<string, StoredCase>;
+  inbox: ReadonlyMap<string, StoredCase>;
+  /** The set, and then those cases of the inbox that are not in it. */
+  known: readonly StoredCase[];
+  newCases: NewCases;
+  /** Nothing is imported if there are any. */
+  problems: readonly Problem[];
+  complain(row: Row, problem: Problem): void;
+}
