@@ -23,6 +23,9 @@ inputs:
   require-accepted:
     description: Fail unless this very version is archived.
     default: "false"
+  lang:
+    description: "`en` or `zh`, for the comment, the log and the action's own errors. The default is the setting `language`, then English."
+    default: ""
   html:
     description: Write the HTML report to this file.
     default: ""
@@ -63,6 +66,7 @@ runs:
         JEVREG_ANSWERS: ${{ inputs.answers }}
         JEVREG_OFFLINE: ${{ inputs.offline }}
         JEVREG_REQUIRE_ACCEPTED: ${{ inputs.require-accepted }}
+        JEVREG_LANG: ${{ inputs.lang }}
         JEVREG_HTML: ${{ inputs.html }}
         JEVREG_JUNIT: ${{ inputs.junit }}
         JEVREG_HEAD_SHA: ${{ github.event.pull_request.head.sha }}
@@ -72,6 +76,7 @@ runs:
     - shell: bash
       env:
         JEVREG_COMMENT: ${{ inputs.comment }}
+        JEVREG_LANG: ${{ inputs.lang }}
         JEVREG_TOKEN: ${{ inputs.token }}
         JEVREG_PULL_REQUEST: ${{ github.event.pull_request.number }}
         JEVREG_MARKDOWN: ${{ steps.check.outputs.markdown }}

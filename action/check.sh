@@ -5,21 +5,29 @@ set -euo pipefail
 markdown=$(mktemp -d "$RUNNER_TEMP/jevreg.XXXXXX")/report.md
 echo "markdown=$markdown" >>"$GITHUB_OUTPUT"
 
+# Takes the cause in English and in Chinese. These sentences are not in the catalogue, as jevreg may not be installed.
 refuse() {
-  echo "::error title=jevreg could not run::$1"
-  printf '## 🔴 jevreg could not run\n\n%s\n' "$1" | tee -a "$GITHUB_STEP_SUMMARY" >"$markdown"
+  local title='jevreg could not run' cause=$1
+  [[ $JEVREG_LANG != zh ]] || title='jevreg 未能运行' cause=$2
+  echo "::error title=$title::$cause"
+  printf '## 🔴 %s\n\n%s\n' "$title" "$cause" | tee -a "$GITHUB_STEP_SUMMARY" >"$markdown"
   echo status=2 >>"$GITHUB_OUTPUT"
   exit
 }
 
-[[ $JEVREG_OFFLINE =~ ^(auto|true|false)$ ]] || refuse 'The input offline must be auto, true or false.'
-[[ $JEVREG_REQUIRE_ACCEPTED =~ ^(true|false)$ ]] || refuse 'The input require-accepted must be true or false.'
+[[ $JEVREG_LANG =~ ^(en|zh)?$ ]] || refuse 'The input lang must be en or zh.' '输入 lang 只能是 en 或 zh。'
+[[ $JEVREG_OFFLINE =~ ^(auto|true|false)$ ]] ||
+  refuse 'The input offline must be auto, true or false.' '输入 offline 只能是 auto、true 或 false。'
+[[ $JEVREG_REQUIRE_ACCEPTED =~ ^(true|false)$ ]] ||
+  refuse 'The input require-accepted must be true or false.' '输入 require-accepted 只能是 true 或 false。'
 
 # Not npx, which turns to the registry for a package that is not installed.
 manifest=$(node -p "require.resolve('jevreg/package.json', { paths: [process.env.JEVREG_SUITE, '.'] })" 2>/dev/null) ||
-  refuse 'jevreg is not installed in this project. Add it to devDependencies, and install them before this step.'
+  refuse 'jevreg is not installed in this project. Add it to devDependencies, and install them before this step.' \
+    '项目里没有安装 jevreg。请把它加入 devDependencies，并在此步骤之前安装依赖。'
 check=(node "$(dirname "$manifest")/dist/cli.cjs" check "--suite=$JEVREG_SUITE")
 
+[[ -z $JEVREG_LANG ]] || check+=("--lang=$JEVREG_LANG")
 [[ -z $JEVREG_MODEL ]] || check+=("--model=$JEVREG_MODEL")
 [[ -z $JEVREG_ANSWERS ]] || check+=("--answers=$JEVREG_ANSWERS")
 [[ $JEVREG_REQUIRE_ACCEPTED == false ]] || check+=(--require-accepted)
@@ -39,7 +47,8 @@ fetch() {
 against=${JEVREG_AGAINST:-auto}
 if [[ $against == auto && -n ${GITHUB_BASE_REF:-} ]]; then
   # The usual checkout is the pull request merged into its target. That very target counts, not where the branch is now.
-  parents=$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs) || refuse 'This is not a git checkout.'
+  parents=$(git cat-file commit HEAD | sed -n '1,/^$/s/^parent //p' | xargs) ||
+    refuse 'This is not a git checkout.' '当前目录不是 git 工作区。'
   if [[ $parents == *" $JEVREG_HEAD_SHA" ]]; then
     wanted=${parents%% *}
     against=${wanted:0:12}
@@ -48,7 +57,8 @@ if [[ $against == auto && -n ${GITHUB_BASE_REF:-} ]]; then
     against=origin/$GITHUB_BASE_REF
   fi
   has_commit "$against" || fetch "$wanted" ||
-    refuse 'The target branch could not be fetched. Set fetch-depth: 2 on the checkout, or 0 if it names a ref.'
+    refuse 'The target branch could not be fetched. Set fetch-depth: 2 on the checkout, or 0 if it names a ref.' \
+      '拉取不到目标分支。请在 checkout 步骤设置 fetch-depth: 2；如果该步骤指定了 ref，则设为 0。'
 fi
 
 status=0
@@ -62,5 +72,6 @@ else
   reports+=("--against=$against" --allow-accepted)
 fi
 "${check[@]}" "${reports[@]}" || status=$?
-[[ -s $markdown ]] || refuse 'jevreg ended without a report. See the log of the job.'
+[[ -s $markdown ]] ||
+  refuse 'jevreg ended without a report. See the log of the job.' 'jevreg 已退出，但没有生成报告。请查看作业日志。'
 echo "status=$status" >>"$GITHUB_OUTPUT"

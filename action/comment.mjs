@@ -9,6 +9,21 @@ const { env } = process;
 const [file, name = ''] = process.argv.slice(2);
 const marker = `<!-- jevreg ${createHash('sha256').update(name).digest('hex').slice(0, 12)} -->`;
 
+// This script runs by itself, so its few sentences are not in the catalogue.
+const WORDS = {
+  en: {
+    refused: (method, status) => `${method} was answered with ${status}`,
+    noToken: 'there is no usable token',
+    notPosted: (cause) => `No comment was posted or updated: ${cause}. The report is with the job.`,
+  },
+  zh: {
+    refused: (method, status) => `${method} 请求返回了 ${status}`,
+    noToken: '没有可用的 token',
+    notPosted: (cause) => `未能发布或更新评论：${cause}。报告可在作业中查看。`,
+  },
+};
+const words = env.JEVREG_LANG === 'zh' ? WORDS.zh : WORDS.en;
+
 const notes = `projects/${env.CI_MERGE_REQUEST_PROJECT_ID}/merge_requests/${env.CI_MERGE_REQUEST_IID}/notes`;
 const issues = `repos/${env.GITHUB_REPOSITORY}/issues`;
 const host = env.GITLAB_CI
@@ -27,7 +42,7 @@ async function call(method, path, body) {
     body: body && JSON.stringify({ body }),
     signal: AbortSignal.timeout(30_000),
   });
-  if (!response.ok) throw new Error(`${method} was answered with ${response.status}`);
+  if (!response.ok) throw new Error(words.refused(method, response.status));
   return response.json();
 }
 
@@ -44,12 +59,12 @@ async function findComment() {
 
 try {
   // Checked here because fetch would quote a malformed token in its error.
-  if (!/^[!-~]+$/.test(env.JEVREG_TOKEN ?? '')) throw new Error('there is no usable token');
+  if (!/^[!-~]+$/.test(env.JEVREG_TOKEN ?? '')) throw new Error(words.noToken);
   const body = `${marker}\n${readFileSync(file, 'utf8')}`;
   const comment = await findComment();
   if (!comment) await call('POST', host.list, body);
   else if (comment.body.trimEnd() !== body.trimEnd()) await call(host.update, `${host.one}/${comment.id}`, body);
 } catch (error) {
-  const message = `No comment was posted or updated: ${error.message}. The report is with the job.`;
+  const message = words.notPosted(error.message);
   console.log(env.GITLAB_CI ? message : `::warning title=jevreg::${message}`);
 }

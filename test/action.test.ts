@@ -189,6 +189,19 @@ test('a project without jevreg, or a mistyped input, is told so', async () => {
   expect([mistyped.code, mistyped.log]).toEqual([2, expect.stringContaining('must be true or false')]);
 });
 
+test('with lang: zh, the report, the annotations and the errors of the action are Chinese', async () => {
+  const { reword, pullRequest } = await project();
+  reword('t0');
+  const { code, log, summary } = await pullRequest({ suite: 'evals', lang: 'zh' }, { token: 'read' });
+  expect([code, summary]).toEqual([1, expect.stringContaining('### 劣化与改善')]);
+  expect(log).toContain('title=jevreg%3A 用例 t0::');
+  expect(log).toContain('未能发布或更新评论：POST 请求返回了 403。');
+  const bare = await runAction(folder(), { lang: 'zh' }, {});
+  expect([bare.code, bare.summary]).toEqual([2, expect.stringMatching(/jevreg 未能运行\n\n项目里没有安装 jevreg/)]);
+  const unknown = await runAction(install(folder()), { lang: 'fr' }, {});
+  expect([unknown.code, unknown.log]).toEqual([2, expect.stringContaining('must be en or zh')]);
+});
+
 test('the scheduled recipes cost one request, and fail once jev-latest moves even if it is green', async () => {
   const { origin, service } = await project();
   const [action, notice] = recipe('github-scheduled').jobs.check.steps.slice(3);
