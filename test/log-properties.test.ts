@@ -3,19 +3,17 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { sample } from '../src/commands/sample.ts';
-import { readMappings } from '../src/logs/read/layout.ts';
 import { Logs } from '../src/logs/read/logs.ts';
+import { readMappings } from '../src/logs/read/mappings.ts';
 import { readCases } from '../src/suite/cases.ts';
 import { readTextIfAny } from '../src/suite/files.ts';
 import { InputError } from '../src/suite/problems.ts';
 import { loadDefinition } from '../src/suite/suite.ts';
+import { csvParser, endOfCsvRow } from '../src/text/csv.ts';
 import { write } from './support/folder.ts';
 import { answers, call, jsonl, logSuite, traffic } from './support/shadow-log.ts';
 
-// Parsing reorders keys that are numbers, and the quick reader does not.
-const anything = fc
-  .jsonValue({ maxDepth: 2, stringUnit: 'binary' })
-  .filter((value) => !/"\d+":/.test(JSON.stringify(value)));
+const anything = fc.jsonValue({ maxDepth: 2, stringUnit: 'binary' });
 const usually = (usual) => fc.oneof({ arbitrary: usual, weight: 12 }, anything);
 const probability = fc.oneof(
   fc.integer({ min: 0, max: 100 }).map((n) => n / 100),
@@ -49,21 +47,20 @@ const damaged = fc.tuple(line, fc.option(slip, { freq: 2 })).map(([value, change
   return (text.slice(0, at) + change[2] + text.slice(at + change[1])).toWellFormed();
 });
 
-test('the quick reader and JSON.parse agree on every line, whole or damaged', async () => {
+test('a mapping that changes nothing gives the same calls from every line, whole or damaged', async () => {
   const dir = logSuite();
   const { questions } = await loadDefinition(dir);
   async function readWith(map) {
-    const logs = new Logs(dir, { questions, mappings: readMappings(map, []), seed: 1 });
+    const logs = new Logs(dir, { questions, mappings: readMappings(map, []) });
     await logs.read({ files: [join(dir, 'log')], outcomeFiles: [] });
     const rows = [];
-    const unmatched = logs.eachCall((row) => rows.push(row.join()));
+    const unmatched = logs.eachCall((summary) => rows.push(summary));
     logs.close();
     return { rows, unmatched, counts: logs.counts, models: logs.findings.models };
   }
   const sound = jsonl(traffic(41));
   const property = fc.asyncProperty(fc.array(damaged, { minLength: 20, maxLength: 40 }), async (lines) => {
     write(dir, { log: sound + lines.join('\n') });
-    // Any mapping sends every line the long way.
     expect(await readWith([])).toEqual(await readWith(['id=id']));
   });
   await fc.assert(property, { seed: 6, numRuns: 150 });
@@ -96,4 +93,24 @@ test('any log gives an inbox that can be read, or a message', async () => {
     },
   );
   await fc.assert(property, { seed: 6, numRuns: 200 });
+});
+
+test('CSV gives the same rows whether it is parsed whole or a row at a time', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'a中 ",;\n\r'), maxLength: 30 });
+  const property = fc.property(text, fc.boolean(), (csv, isSpaced) => {
+    const dialect = { separator: ',', isSpaced };
+    const parse = csvParser(dialect);
+    const filled = (rows) => rows.filter((cells) => cells.join('').trim() !== '');
+    const whole = parse(`${csv}\n`);
+    fc.pre(whole.misquoted === undefined);
+    const bytes = Buffer.from(`${csv}\n`);
+    const rows = [];
+    for (let start = 0; start < bytes.length; ) {
+      const end = endOfCsvRow(bytes, start, dialect);
+      rows.push(parse(bytes.toString('utf8', start, end)).rows[0]);
+      start = end;
+    }
+    expect(filled(rows)).toEqual(filled(whole.rows));
+  });
+  fc.assert(property, { seed: 6, numRuns: 5000 });
 });

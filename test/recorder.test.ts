@@ -121,6 +121,17 @@ test('a log that cannot be written, and a handler that throws, do not reach the 
   expect(reported).toHaveLength(2);
 });
 
+test('a failed call is logged in the language that the recorder is given', async () => {
+  const fetch = () => Promise.reject(new TypeError('fetch failed', { cause: { code: 'ECONNRESET' } }));
+  const errors = [];
+  for (const lang of [undefined, 'zh']) {
+    const { recorder, server, lines } = await setUp(reply, { options: { fetch, lang } });
+    await expect(recorder.fetch(server.url, { body: '{"state":"a","questions":{}}' })).rejects.toThrow();
+    errors.push((await lines())[0].error);
+  }
+  expect(errors).toEqual(['The connection failed (ECONNRESET)', '连接失败（ECONNRESET）']);
+});
+
 test('a torn last line does not spoil the next, and a rotated log is started again', async () => {
   const { dir, recorder, ask, lines } = await setUp(reply, { files: { 'logs/shadow.jsonl': '{"id":"t-0","sta' } });
   await ask('a');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jevreg, jevregJson } from './support/cli.ts';
 import { read, readLines } from './support/folder.ts';
-import { answers, call, logSuite, traffic, word } from './support/shadow-log.ts';
+import { answers, call, jsonl, logSuite, traffic, word } from './support/shadow-log.ts';
 
 const bySource = (cases, source) => cases.filter((each) => each.source === source);
 const many = (length, more = (_) => ({}), from = 0) => Array.from({ length }, (_, n) => call(from + n, more(n)));
@@ -144,4 +144,38 @@ test("says when production's model, questions or options are not the suite's", a
 test('--dry-run writes nothing', async () => {
   const { result, inbox } = await sampled(traffic(500), ['--dry-run']);
   expect([result.toInbox, inbox]).toEqual([190, []]);
+});
+
+test('a seed draws the calls that it drew in earlier versions', async () => {
+  const { inbox } = await sampled(traffic(2000), ['--seed', '7', '--size', '10']);
+  expect(inbox.map(({ id }) => id)).toEqual([
+    't-620',
+    't-607',
+    't-1442',
+    't-272',
+    't-1707',
+    't-525',
+    't-1001',
+    't-1099',
+    't-842',
+  ]);
+});
+
+test('speaks Chinese in a Chinese locale, and keeps its JSON in English', async () => {
+  const odd = [call(900, { model: 'jev-1.13.0', actual: { route: ['sales'] } }), { id: 'x', error: 'lost' }];
+  const options = { env: { LANG: 'zh_CN.UTF-8' }, input: `${jsonl([...traffic(100), ...odd])}{"id":` };
+  const { stdout } = await jevreg(logSuite(), ['sample'], options);
+  expect(stdout).toContain('已读取 1 个文件，共 103 行：101 次调用');
+  expect(stdout).toContain('标准输入:103: ');
+  expect(stdout).toContain('"（对象或数组）"（1 行）');
+  expect(stdout).toMatch(/is_urgent +“是” +“否” +\d/);
+  expect(stdout.replace('jevreg label', '')).not.toMatch(/[a-z]{2,} [a-z]{2,}/i);
+  const { notices, logs } = await jevregJson(logSuite(), ['sample'], options);
+  expect(notices[0]).toMatchObject({ code: 'sample.otherModel', message: expect.stringMatching(/^Production was/) });
+  expect(logs).toMatchObject([{ file: 'standard input', examples: [{ line: 103, code: 'jsonl.invalid' }] }]);
+});
+
+test('--lang zh gives a refusal in Chinese', async () => {
+  const { code, stderr } = await jevreg(logSuite({ log: '{"msg":"a"}\n' }), ['sample', 'log', '--lang', 'zh']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('第一行的字段有 "msg"。请用 --map state=PATH')]);
 });
