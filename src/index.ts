@@ -4,17 +4,22 @@ export { type CheckOptions, check } from './commands/check.ts';
 export type { Exported, ExportOptions } from './commands/export.ts';
 export type { Imported, ImportOptions } from './commands/import.ts';
 export type { LintFinding, LintOptions, LintReport } from './commands/lint.ts';
-export type { CaseReport, QuestionReport, Report } from './commands/report/types.ts';
+export type {
+  CaseReport,
+  QuestionReport,
+  Report,
+  WordedEdit as Edit,
+  WordedReason as Reason,
+} from './commands/report/types.ts';
 export { compare, type Difference, type EvaluateOptions, type Evaluation, evaluate, gate } from './commands/steps.ts';
-export type { Edit } from './gate/edits.ts';
 export { type CallId, createRecorder, type Recorder, type RecorderOptions } from './logs/record/recorder.ts';
 export type { Reading } from './metrics/reading.ts';
-export type { Problem } from './model/message.ts';
-export type { Reason, Verdict } from './model/reason.ts';
+export type { Language, Message, Problem } from './model/message.ts';
+export type { Verdict } from './model/reason.ts';
 export type { Limits } from './model/rules.ts';
 export { assertGreen, formatReport } from './render/assert.ts';
 export type { Ask, AskContext, AskReply, AskRequest } from './service/own-function.ts';
-export { InputError } from './suite/problems.ts';
+export { InputError, type WordedProblem as Problem } from './suite/problems.ts';
 export type { QuestionSettings, Settings } from './suite/settings.ts';
 export { loadSuite, type Suite } from './suite/suite.ts';
 export type { CaseFor, LabelOf, Questions, SettingsFor, SuiteParts } from './suite/typed.ts';

@@ -1,42 +1,42 @@
-import { changeOf, isPinInDoubt, isUnsure } from '../gate/changes.ts';
+import { changeOf } from '../gate/changes.ts';
 import { comparePairing } from '../gate/compare.ts';
 import { pairRuns } from '../gate/pairing.ts';
+import { isPinInDoubt, isUnsure } from '../gate/repeats.ts';
 import { judge } from '../gate/verdict.ts';
-import { isRight, scoreRun } from '../metrics/scored.ts';
-import { meanOf } from '../metrics/statistics.ts';
-import { type Draws, REPEATS } from '../model/answer.ts';
+import { type Answer, probabilityOf, REPEATS } from '../model/answer.ts';
 import { decide } from '../model/decision.ts';
-import type { Option } from '../model/question.ts';
-import type { Rules } from '../model/rules.ts';
-import type { Run } from '../model/run.ts';
+import { type Answered, isFirstRight, type Observation, withAnswers } from '../model/observation.ts';
+import { inOptionOrder, type Question } from '../model/question.ts';
+import { observationOf, observationsOf, type Run } from '../model/run.ts';
 import { groupBy, sumOf } from '../text/lists.ts';
 
 /** Decisions with how often each came, the commonest first. */
-export function tally(decisions: readonly Option[]): [Option, number][] {
+export function tally(question: Question, decisions: readonly string[]): { decision: string; times: number }[] {
   return Array.from(
     groupBy(decisions, (decision) => decision),
-    ([decision, same]): [Option, number] => [decision, same.length],
-  ).sort((a, b) => b[1] - a[1] || a[0] - b[0]);
+    ([decision, { length }]) => ({ decision, times: length }),
+  ).sort((a, b) => b.times - a.times || inOptionOrder(question)(a.decision, b.decision));
 }
 
-/** The chance that two of these draws, picked at random, are decided differently. */
-export function disagreement(decisions: readonly Option[]): number {
+/** The chance that two of these decisions, picked at random, differ. */
+export function disagreement(decisions: readonly string[]): number {
   const n = decisions.length;
-  return 1 - sumOf(tally(decisions), ([, times]) => times * (times - 1)) / (n * (n - 1));
+  const groups = [...groupBy(decisions, (decision) => decision).values()];
+  return 1 - sumOf(groups, ({ length }) => length * (length - 1)) / (n * (n - 1));
 }
 
 /** How far any one probability ranged. */
-export function spreadOf(draws: Draws): number {
-  const ranges = draws[0]!.probabilities.map((_, option) => {
-    const values = draws.map(({ probabilities }) => probabilities[option]!);
+export function spreadOf({ options }: Question, answers: readonly Answer[]): number {
+  const ranges = options.map((option) => {
+    const values = answers.map((answer) => probabilityOf(answer, option));
     return Math.max(...values) - Math.min(...values);
   });
   return Math.max(...ranges);
 }
 
-/** Whether `accept` or `check` could want to repeat this, so that spare draws are needed to play them through. */
-export function mayBeRepeated(rules: Rules, draws: Draws): boolean {
-  return draws.some((answer) => isUnsure(rules, answer) || decide(rules, answer) !== decide(rules, draws[0]!));
+/** Whether `accept` or `check` could want to repeat this, so that spare answers are needed to play them through. */
+export function mayBeRepeated({ question, answers, first }: Answered): boolean {
+  return answers.some((answer) => isUnsure(question, answer) || decide(question, answer) !== first.decision);
 }
 
 export interface FalseAlarms {
@@ -47,49 +47,44 @@ export interface FalseAlarms {
   accuracyDrops: number;
 }
 
+function mapObservations(run: Run, convert: (observation: Observation) => Observation): Run {
+  const observations: Run['observations'] = new Map();
+  for (const [question, byCase] of run.observations)
+    observations.set(question, new Map(Array.from(byCase, ([id, observation]) => [id, convert(observation)])));
+  return { ...run, observations };
+}
+
 /**
- * Plays `accept` on each run and `check` on each other run. Each answer in `all` holds the `runs` draws, and where
- * it `mayBeRepeated`, twice REPEATS spare ones, so that the two sides never share a draw.
+ * Plays `accept` on each run and `check` on each other run. Each observation in `all` holds an answer per run and,
+ * where it `mayBeRepeated`, twice REPEATS spare ones, so that the two sides never share an answer.
  */
 export function falseAlarms(all: Run, runs: number): FalseAlarms {
-  const width = all.questions.length;
-  const runOf = (
-    index: number,
-    spareAt: number,
-    isRepeated: (at: number, position: number, draws: Draws) => boolean,
-  ): Run => ({
-    ...all,
-    cases: all.cases.map((item, at) => ({
-      ...item,
-      answers: item.answers.map(
-        (draws, position) =>
-          draws && [draws[index]!, ...(isRepeated(at, position, draws) ? draws.slice(spareAt, spareAt + REPEATS) : [])],
-      ),
-    })),
-  });
-  const plain = Array.from({ length: runs }, (_, index) => runOf(index, runs, () => false));
-  const accuracies = plain.map((run) =>
-    run.questions.map((_, position) => meanOf(scoreRun(run, position), isRight) ?? 0),
+  const withRepeats = (run: Run, from: number, isWanted: (observation: Observation) => boolean): Run =>
+    mapObservations(run, (observation) => {
+      if (!isWanted(observation)) return observation;
+      const spare = observationOf(all, observation.question.id, observation.item.id)?.answers.slice(
+        from,
+        from + REPEATS,
+      );
+      return withAnswers(observation, [observation.first.answer, ...(spare ?? [])]);
+    });
+  const rightIn = (run: Run, { id }: Question): number => sumOf(observationsOf(run, id), isFirstRight);
+  const singles = Array.from({ length: runs }, (_, run) =>
+    mapObservations(all, (each) => withAnswers(each, [each.answers[run] ?? each.first.answer])),
   );
   const alarms: FalseAlarms = { pairs: 0, stopped: 0, accuracyDrops: 0 };
-  for (const first of plain.keys()) {
-    const baseline = runOf(first, runs, (_, position, draws) =>
-      isUnsure(all.questions[position]!.rules, draws[first]!),
-    );
-    for (const second of [...plain.keys()].filter((index) => index !== first)) {
+  for (const accepted of singles) {
+    const baseline = withRepeats(accepted, runs, ({ question, first }) => isUnsure(question, first.answer));
+    for (const checked of singles.filter((run) => run !== accepted)) {
       const changed = new Set(
-        pairRuns(plain[second]!, baseline).questions.flatMap((question) =>
-          question.pairs.filter((pair) => changeOf(question, pair)).map(({ at }) => at * width + question.position),
+        pairRuns(checked, baseline).questions.flatMap((paired) =>
+          paired.pairs.filter((pair) => changeOf(paired, pair)).map(({ after }) => after),
         ),
       );
-      const today = runOf(
-        second,
-        runs + REPEATS,
-        (at, position, draws) => changed.has(at * width + position) || isPinInDoubt(all, at, position, draws[second]!),
-      );
+      const candidate = withRepeats(checked, runs + REPEATS, (each) => changed.has(each) || isPinInDoubt(each));
       alarms.pairs++;
-      if (judge(today, comparePairing(pairRuns(today, baseline))).verdict !== 'green') alarms.stopped++;
-      if (accuracies[second]!.some((accuracy, position) => accuracy < accuracies[first]![position]!))
+      if (judge(candidate, comparePairing(pairRuns(candidate, baseline))).verdict !== 'green') alarms.stopped++;
+      if (all.questions.some((question) => rightIn(checked, question) < rightIn(accepted, question)))
         alarms.accuracyDrops++;
     }
   }

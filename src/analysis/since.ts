@@ -1,20 +1,21 @@
-import { WOBBLE_MOVE } from '../gate/changes.ts';
-import { signTest } from '../metrics/statistics.ts';
-import { sumOf } from '../text/lists.ts';
-import { EPSILON, round } from '../text/numbers.ts';
-import type { Milestone, Rescored, Yardstick } from './history.ts';
+import { type Change, changesOf, isFirm, lossOf } from '../gate/changes.ts';
+import type { Pair } from '../gate/pairing.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { getOrCreate, sumOf } from '../text/lists.ts';
+import { round } from '../text/numbers.ts';
+import { type CurrentSet, casesFor, type LabelledCase, type RescoredRelease } from './history.ts';
 
 /** What is followed through the releases: a question by its cost, a class or a case by its right answers. */
-export interface Subject {
-  position: number;
-  cases: readonly number[];
-  measure: 'cost' | 'right';
+export interface Followed {
+  question: RuledQuestion;
+  cases: readonly LabelledCase[];
   /** For one case, every change counts, a wobble too. */
-  isOneCase?: boolean;
+  scope: 'question' | 'class' | 'case';
 }
 
-export interface Slide {
-  /** The last release at which the subject was at its best. */
+/** How far something is behind its best release, and since when. */
+export interface Regression {
+  /** The last release at which it was at its best. */
   best: string;
   /** The first of the unbroken line of worse releases that ends at the latest. */
   since: string;
@@ -22,95 +23,84 @@ export interface Slide {
   parent: string;
   /** How far the latest release is behind the best: in cost, or in right answers. */
   loss: number;
-  /** Positions of the cases that are worse than at the best release. */
-  cases: number[];
+  /** Ids of the cases that are worse than at the best release. */
+  cases: string[];
   /** The releases at which it fell. More than one is a drift that no single check saw whole. */
   steps: { release: string; loss: number }[];
 }
 
-const LEAN_P = 0.05;
+type Loss = Pick<Regression, 'loss' | 'cases'>;
+type LossBetween = (earlier: RescoredRelease, later: RescoredRelease) => Loss;
 
-interface Loss {
-  amount: number;
-  cases: number[];
+/** The changes between two releases, judged by the gate's own rule on the current labels. */
+function changesBetween(
+  question: RuledQuestion,
+  cases: readonly LabelledCase[],
+  earlier: RescoredRelease,
+  later: RescoredRelease,
+): Change[] {
+  const [was, now] = [earlier.questions.get(question.id), later.questions.get(question.id)];
+  if (!was || !now) return [];
+  // Two archives' repeats of one and the same request confirm nothing but the service's noise.
+  const beforeRepeated = was.request !== now.request;
+  const pairs: Pair[] = [];
+  for (const { item, labels } of cases) {
+    const [before, after] = [was.observations.get(item.id), now.observations.get(item.id)];
+    if (before && after && before !== after)
+      pairs.push({ item, labels, before, after, relabelled: false, beforeRepeated });
+  }
+  return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs });
 }
 
-/** The gate's rule for a wobble, on what two archives hold. */
-function isNoise(was: Rescored, now: Rescored, at: number): boolean {
-  const isConfirmed = was.request !== now.request && was.isSteady[at] && now.isSteady[at];
-  const isClose =
-    was.isNearTie[at] === 1 &&
-    now.isNearTie[at] === 1 &&
-    Math.abs(was.belief[at]! - now.belief[at]!) <= WOBBLE_MOVE + EPSILON;
-  return isClose && !isConfirmed && was.thresholds === now.thresholds;
-}
-
-/** On the cases that these two releases share. Near-ties that changed sides count only when they lean one way. */
-function lossBetween(
-  yardstick: Yardstick,
-  { position, cases, measure, isOneCase }: Subject,
-  earlier: Milestone,
-  later: Milestone,
-): Loss {
-  const [was, now] = [earlier.questions[position], later.questions[position]];
-  if (!was || !now) return { amount: 0, cases: [] };
-  const badness = (side: Rescored, at: number): number =>
-    measure === 'cost' ? side.settledCost[at]! : Number(side.settled[at] !== yardstick.cases[at]!.labels[position]);
-  const change = (at: number): number => badness(now, at) - badness(was, at);
-  const changed = cases.filter((at) => was.isAnswered[at] && now.isAnswered[at] && change(at) !== 0);
-  const isWobble = (at: number): boolean => !isOneCase && isNoise(was, now, at);
-  const wobbles = changed.filter(isWobble);
-  const leans =
-    signTest(
-      sumOf(wobbles, (at) => change(at) > 0),
-      sumOf(wobbles, (at) => change(at) < 0),
-    ) < LEAN_P;
-  const counted = leans ? changed : changed.filter((at) => !isWobble(at));
+function netLoss(changes: readonly Change[], scope: Followed['scope']): Loss {
+  const amountOf = scope === 'question' ? ({ cost }: Change): number => cost : lossOf;
+  const counts = { question: isFirm, class: ({ decision }: Change) => decision === 'firm', case: () => true }[scope];
+  const counted = changes.filter(counts);
   return {
-    amount: round(Math.min(sumOf(counted, change), sumOf(changed, change)), 6),
-    cases: counted.filter((at) => change(at) > 0),
+    loss: round(Math.min(sumOf(counted, amountOf), sumOf(changes, amountOf)), 6),
+    cases: counted.filter((change) => amountOf(change) > 0).map(({ pair }) => pair.item.id),
   };
 }
 
 /** The releases that lead up to this one, oldest first. */
-function ancestorsOf(latest: Milestone, milestones: readonly Milestone[]): Milestone[] {
+function ancestorsOf(latest: RescoredRelease, releases: readonly RescoredRelease[]): RescoredRelease[] {
   const line = new Set(latest.parents);
-  for (const { release, parents } of milestones.toReversed())
+  for (const { release, parents } of releases.toReversed())
     if (line.has(release)) for (const parent of parents) line.add(parent);
-  return milestones.filter(({ release }) => line.has(release));
+  return releases.filter(({ release }) => line.has(release));
 }
 
-function slideTo(
-  yardstick: Yardstick,
-  latest: Milestone,
-  ancestors: readonly Milestone[],
-  subject: Subject,
-): Slide | null {
-  const loss = (earlier: Milestone, later: Milestone): Loss => lossBetween(yardstick, subject, earlier, later);
+function regressionAt(
+  latest: RescoredRelease,
+  ancestors: readonly RescoredRelease[],
+  question: string,
+  between: LossBetween,
+): Regression | undefined {
   let best = latest;
-  let worst: Loss = { amount: 0, cases: [] };
-  for (const milestone of ancestors) {
-    const found = loss(milestone, latest);
-    if (found.amount > 0 && found.amount >= worst.amount) [best, worst] = [milestone, found];
+  let worst: Loss = { loss: 0, cases: [] };
+  for (const ancestor of ancestors) {
+    const found = between(ancestor, latest);
+    if (found.loss > 0 && found.loss >= worst.loss) [best, worst] = [ancestor, found];
   }
-  if (best === latest) return null;
+  if (best === latest) return undefined;
+
   // A release that answered none of the lost cases says nothing, and the line goes on through it.
-  const isBlind = ({ questions }: Milestone): boolean =>
-    !worst.cases.some((at) => questions[subject.position]?.isAnswered[at]);
-  const behind = (milestone: Milestone): number => loss(best, milestone).amount;
-  const hasFallen = (later: Milestone): boolean => {
+  const saysNothing = ({ questions }: RescoredRelease): boolean =>
+    !worst.cases.some((id) => questions.get(question)?.observations.has(id));
+  const behind = (release: RescoredRelease): number => between(best, release).loss;
+  const hasFallen = (later: RescoredRelease): boolean => {
     const own = ancestorsOf(later, ancestors);
-    return own.includes(best) || own.some((earlier) => loss(earlier, later).amount > 0);
+    return own.includes(best) || own.some((earlier) => between(earlier, later).loss > 0);
   };
-  const blind = ancestors.filter(isBlind).reverse();
+  const silent = ancestors.filter(saysNothing).reverse();
   const line = [latest];
-  const steps: Slide['steps'] = [];
+  const steps: Regression['steps'] = [];
   let fall = { since: latest.release, parent: best.release };
   for (const later of line) {
     const names = new Set(later.parents);
-    for (const { release, parents } of blind) if (names.has(release)) for (const parent of parents) names.add(parent);
+    for (const { release, parents } of silent) if (names.has(release)) for (const parent of parents) names.add(parent);
     const parents = ancestors
-      .filter((other) => names.has(other.release) && !isBlind(other))
+      .filter((other) => names.has(other.release) && !saysNothing(other))
       .sort((a, b) => behind(a) - behind(b));
     // After a merge, the line goes on through the parent that brought the harm, if that one ever fell.
     const worse = parents.findLast((parent) => behind(parent) > 0 && hasFallen(parent));
@@ -119,20 +109,37 @@ function slideTo(
     fall = { since: later.release, parent: (parents[0] ?? best).release };
     if (worse) line.push(worse);
   }
-  return { best: best.release, ...fall, loss: worst.amount, cases: worst.cases, steps };
+  return { best: best.release, ...fall, ...worst, steps };
 }
 
-/** Null if no latest release is worse than one that led to it. Milestones are oldest first. */
-export function slideOf(yardstick: Yardstick, archived: readonly Milestone[], subject: Subject): Slide | null {
+/** Gives a function that finds what a latest release has lost against those that led to it. Releases are oldest first. */
+export function regressionFinder(
+  current: CurrentSet,
+  archived: readonly RescoredRelease[],
+): (followed: Followed) => Regression | undefined {
   const names = new Set(archived.map(({ release }) => release));
   // Where a baseline was deleted, the one before it stands in.
-  const milestones = archived.map((milestone, at) => ({
-    ...milestone,
-    parents: milestone.parents.map((parent) => (names.has(parent) ? parent : (archived[at - 1]?.release ?? parent))),
+  const releases = archived.map((each, at) => ({
+    ...each,
+    parents: each.parents.map((parent) => (names.has(parent) ? parent : (archived[at - 1]?.release ?? parent))),
   }));
-  const parents = new Set(milestones.flatMap((milestone) => milestone.parents));
-  const slides = milestones
-    .filter(({ release }) => !parents.has(release))
-    .flatMap((latest) => slideTo(yardstick, latest, ancestorsOf(latest, milestones), subject) ?? []);
-  return slides.sort((a, b) => b.loss - a.loss)[0] ?? null;
+  const parents = new Set(releases.flatMap((each) => each.parents));
+  const known = new Map<string, Change[]>();
+  return ({ question, cases, scope }) => {
+    const ids = new Set(cases.map(({ item }) => item.id));
+    // The gate weighs a wobble among those of its whole question, so all the cases are compared.
+    const all = casesFor(current, question.id);
+    const between: LossBetween = (earlier, later) => {
+      const key = `${earlier.release} ${later.release} ${question.id}`;
+      const changes = getOrCreate(known, key, () => changesBetween(question, all, earlier, later));
+      return netLoss(
+        changes.filter(({ pair }) => ids.has(pair.item.id)),
+        scope,
+      );
+    };
+    return releases
+      .filter(({ release }) => !parents.has(release))
+      .flatMap((latest) => regressionAt(latest, ancestorsOf(latest, releases), question.id, between) ?? [])
+      .sort((a, b) => b.loss - a.loss)[0];
+  };
 }

@@ -1,13 +1,17 @@
 import { caseCost } from '../metrics/cost.ts';
 import { seededRandom, shuffled } from '../metrics/random.ts';
-import type { Scored } from '../metrics/scored.ts';
 import { type Interval, meanInterval, meanOf, ratio } from '../metrics/statistics.ts';
-import { confidenceOf, decide, isEscalated } from '../model/decision.ts';
+import { confidenceOf, decided, isEscalated } from '../model/decision.ts';
+import { classOf, type Observation } from '../model/observation.ts';
+import { inOptionOrder } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
+import type { TypeDefinition } from '../model/types/definition.ts';
+import { TYPES } from '../model/types/index.ts';
+import { DEFAULT_THRESHOLD, probabilityOfYes } from '../model/types/noul.ts';
 import { groupBy, sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 
-export type Tunable = 'threshold' | 'minConfidence';
+export type CutOff = TypeDefinition['cutOff'];
 
 export interface CurvePoint {
   value: number;
@@ -29,80 +33,93 @@ export interface Fit {
 const GRID = Array.from({ length: 101 }, (_, step) => step / 100);
 const FOLDS = 10;
 
-export function tunableOf({ type }: RuledQuestion): Tunable {
-  return type === 'noul' ? 'threshold' : 'minConfidence';
+export function cutOffOf({ type }: RuledQuestion): CutOff {
+  return TYPES[type].cutOff;
 }
 
 /** No `minConfidence` is the same as one of 0. */
 export function currentValue(question: RuledQuestion): number {
-  return question.rules[tunableOf(question)] ?? 0;
+  return question.rules[cutOffOf(question)] ?? 0;
+}
+
+/** Whether the settings say enough about costs for a cost curve to tell anything. */
+export function hasOwnCosts(question: RuledQuestion): boolean {
+  const { costs, threshold, escalationCost } = question.rules;
+  if (cutOffOf(question) === 'minConfidence') return escalationCost !== undefined;
+  return Object.keys(costs).length > 0 || threshold !== DEFAULT_THRESHOLD;
 }
 
 function withValue(question: RuledQuestion, value: number): RuledQuestion {
-  return { ...question, rules: { ...question.rules, [tunableOf(question)]: value } };
+  return { ...question, rules: { ...question.rules, [cutOffOf(question)]: value } };
 }
 
-function costOf(question: RuledQuestion, { label, answer, decision }: Scored): number {
-  const { rules, type } = question;
-  return caseCost(question, label, type === 'noul' ? decide(rules, answer) : decision, isEscalated(rules, answer));
+function costUnder(question: RuledQuestion, { labels, first }: Observation): number {
+  return caseCost(question, labels, decided(question, first.answer));
 }
 
-/** A Choice or Score needs an `escalationCost`. */
-export function costCurve(question: RuledQuestion, scored: readonly Scored[], values = GRID): CurvePoint[] {
+/** Gives the cost at any value of the cut-off. A Choice or Score needs an `escalationCost`. */
+export function costAt(question: RuledQuestion, observations: readonly Observation[]): (value: number) => CurvePoint {
+  const isThreshold = cutOffOf(question) === 'threshold';
   // With two decimals there are few different answers, however many cases there are.
-  const alike = [
-    ...groupBy(
-      scored,
-      ({ label, decision, answer }) =>
-        `${label} ${decision} ${question.type === 'noul' ? answer.probabilities[1] : confidenceOf(answer)}`,
-    ).values(),
-  ];
-  const mean = (read: (item: Scored) => number | boolean): number =>
+  const groups = groupBy(observations, ({ labels, first: { decision, answer } }) =>
+    JSON.stringify([labels, decision, isThreshold ? probabilityOfYes(answer) : confidenceOf(question, answer)]),
+  );
+  const alike = [...groups.values()];
+  const mean = (read: (observation: Observation) => number | boolean): number =>
     ratio(
-      sumOf(alike, (group) => +read(group[0]!) * group.length),
-      scored.length,
+      sumOf(alike, (group) => +read(group[0]) * group.length),
+      observations.length,
     ) ?? 0;
-  return values.map((value) => {
+  return (value) => {
     const tried = withValue(question, value);
     return {
       value,
-      cost: mean((item) => costOf(tried, item)),
-      escalated: mean(({ answer }) => isEscalated(tried.rules, answer)),
+      cost: mean((observation) => costUnder(tried, observation)),
+      escalated: mean(({ first }) => isEscalated(tried, first.answer)),
     };
-  });
+  };
 }
 
-/** The middle of the cheapest stretch nearest to today's value, since its edges rest on single cases. */
-function cheapest(costs: readonly number[], current: number): number {
-  const lowest = Math.min(...costs);
-  const isLowest = (step: number): boolean => costs[step]! <= lowest + EPSILON;
-  const nearest = [...GRID.keys()]
-    .filter(isLowest)
-    .sort((a, b) => Math.abs(GRID[a]! - current) - Math.abs(GRID[b]! - current))[0]!;
-  if (GRID[nearest] === current) return current;
+export function costCurve(question: RuledQuestion, observations: readonly Observation[]): CurvePoint[] {
+  return GRID.map(costAt(question, observations));
+}
+
+/** The middle of the cheapest stretch nearest to the current value, since its edges rest on single cases. */
+function cheapest(totalAt: (value: number) => number, current: number): number {
+  const totals = GRID.map(totalAt);
+  const lowest = Math.min(...totals);
+  const steps = totals.flatMap((total, step) => (total <= lowest + EPSILON ? [step] : []));
+  const distance = (step: number): number => Math.abs(step / 100 - current);
+  const nearest = steps.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  if (distance(nearest) === 0) return current;
   let [low, high] = [nearest, nearest];
-  while (isLowest(low - 1)) low--;
-  while (isLowest(high + 1)) high++;
-  return GRID[Math.round((low + high) / 2)]!;
+  while (steps.includes(low - 1)) low--;
+  while (steps.includes(high + 1)) high++;
+  return Math.round((low + high) / 2) / 100;
 }
 
-/** Fits on all the cases, and measures the saving by cross-validation. `scored` must be in a stable order. */
-export function fitThreshold(question: RuledQuestion, scored: readonly Scored[]): Fit {
+/** Fits on all the cases, and measures the saving by cross-validation. The cases must come in a stable order. */
+export function fitThreshold(question: RuledQuestion, observations: readonly Observation[]): Fit {
   const current = currentValue(question);
-  const curve = costCurve(question, scored);
-  const totals = curve.map(({ cost }) => cost * scored.length);
+  const totalOn = (some: readonly Observation[]): ((value: number) => number) => {
+    const at = costAt(question, some);
+    return (value) => at(value).cost * some.length;
+  };
+  const total = totalOn(observations);
   // Dealt class by class, so that a rare class is spread over the folds.
-  const dealt = shuffled(scored, seededRandom(1)).sort((a, b) => a.label - b.label);
+  const byClass = inOptionOrder(question);
+  const dealt = shuffled(observations, seededRandom(1)).sort((a, b) => byClass(classOf(a), classOf(b)));
   const savings = Array.from({ length: FOLDS }, (_, fold) => {
-    const held = dealt.filter((_item, at) => at % FOLDS === fold);
-    const rest = costCurve(question, held).map(({ cost }, step) => totals[step]! - cost * held.length);
-    const fitted = withValue(question, cheapest(rest, current));
-    return held.map((item) => costOf(question, item) - costOf(fitted, item));
+    const heldOut = dealt.filter((_item, at) => at % FOLDS === fold);
+    const heldOutTotal = totalOn(heldOut);
+    const best = cheapest((value) => total(value) - heldOutTotal(value), current);
+    const fitted = withValue(question, best);
+    return heldOut.map((observation) => costUnder(question, observation) - costUnder(fitted, observation));
   }).flat();
   return {
-    best: cheapest(totals, current),
+    best: cheapest(total, current),
     saving: meanOf(savings, (saving) => saving) ?? 0,
     savingInterval: meanInterval(savings),
-    curve,
+    curve: costCurve(question, observations),
   };
 }

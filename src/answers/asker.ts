@@ -1,24 +1,29 @@
+import { type LanguageOption, sharedWords } from '../messages/say.ts';
+import { isMessage, type Message, message } from '../model/message.ts';
 import { isVersion, OFFLINE_ENDPOINT } from '../model/run.ts';
 import type { Client, Usage } from '../service/client.ts';
 import { type Ask, FUNCTION_ENDPOINT } from '../service/own-function.ts';
 import { lacksKey, type Service, serviceOf } from '../service/service.ts';
-import { type Failure, isFailure, type Outcome } from '../service/wire.ts';
+import { isFailure, type Outcome } from '../service/wire.ts';
 import { loadDotEnv } from '../suite/environment.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
-import { type Access, Store, type StoredAnswers } from './cache.ts';
-import { type Order, type Plan, type PlannedRequest, type Prompt, planRequests, type Want } from './plan.ts';
+import { AnswerCache, type CacheAccess, type CachedAnswers } from './cache.ts';
+import { invalidAnswer, type Sent } from './gaps.ts';
+import { type Plan, type PlannedRequest, type Prompt, planRequests, type Query, type Step } from './plan.ts';
 
 export interface Progress {
   step: string;
+  stepMessage: Message;
   /** Requests that have ended, of this step's total, which is 0 for a step that only waits. */
   done: number;
   total: number;
   /** The fault that a request is about to be tried again for. */
   trouble?: string;
+  troubleMessage?: Message;
 }
 
-export interface AskOptions {
+export interface AskOptions extends LanguageOption {
   /** Ask this model in place of the settings'. */
   model?: string;
   concurrency?: number;
@@ -33,18 +38,11 @@ export interface AskOptions {
 }
 
 /**
- * Answers that do not keep, from a service that names no version, are held from a `check` to the `accept` or `why`
- * that follows it, and no longer.
+ * Answers from a service that names no version cannot be reused. They are only kept from a `check` for the `accept`
+ * or `why` that follows it, and an experiment neither writes nor reads them.
  */
 export type Purpose = 'check' | 'follow-up' | 'experiment';
-const HELD_MS = 12 * 60 * 60 * 1000;
-
-export interface Sent {
-  /** The models that answered. */
-  models: Set<string>;
-  /** What ended the step early. */
-  stopped: Failure | undefined;
-}
+const LAST_CHECK_MS = 12 * 60 * 60 * 1000;
 
 /** How many refused states are tried in the search for one reply. */
 export const MOST_PROBES = 8;
@@ -52,21 +50,25 @@ export const MOST_PROBES = 8;
 /** Thrown before the first request, after a wait for another command whose answers this one may be able to use. */
 const START_AGAIN = Symbol('start again');
 
-/** Gets answers for one command: from the store where the rules allow, and otherwise from the service. */
+function lastCheckAccess({ ask, offline, fresh }: AskOptions, purpose: Purpose): CacheAccess {
+  if (purpose === 'experiment' || ask) return 'none';
+  return fresh || (purpose === 'check' && !offline) ? 'write' : 'read-write';
+}
+
+/** Gets answers for one command: from the cache where the rules allow, and otherwise from the service. */
 export class Asker {
   readonly service: Service;
   readonly suite: Suite;
   readonly options: AskOptions;
-  readonly #kept: Store;
-  readonly #held: Store;
-  readonly #opened = new Map<Prompt, { model: string; answers: StoredAnswers }>();
+  readonly #reusable: AnswerCache;
+  readonly #lastCheck: AnswerCache;
+  readonly #opened = new Map<Prompt, { model: string; answers: CachedAnswers }>();
   #client: Client | undefined;
-  #endClaim: (() => void) | undefined;
+  #unlock: (() => Promise<void>) | undefined;
 
   constructor(suite: Suite, options: AskOptions, purpose: Purpose) {
-    if (options.fresh && options.offline) {
-      throw new InputError({ cause: '--fresh asks again, and --offline forbids asking.', fix: 'Use one of them.' });
-    }
+    if (options.fresh && options.offline)
+      throw new InputError({ cause: message('ask.freshAndOffline'), fix: message('common.useOneOfThem') });
     const { model = suite.settings.model, concurrency = suite.settings.concurrency } = options;
     // Again, since another suite may have been loaded in between.
     loadDotEnv(suite.dir);
@@ -76,12 +78,10 @@ export class Asker {
       : service;
     this.suite = suite;
     this.options = options;
-    const reading: Access = options.fresh ? 'write' : 'read-write';
-    const held: Access =
-      purpose === 'experiment' || options.ask ? 'none' : purpose === 'check' && !options.offline ? 'write' : reading;
-    this.#kept = new Store(suite.dir, 'answers', reading);
-    this.#held = new Store(suite.dir, 'last-check', held);
-    if (held !== 'none') this.#held.clear(held === 'write' ? undefined : HELD_MS);
+    const access = lastCheckAccess(options, purpose);
+    this.#reusable = new AnswerCache(suite.dir, 'answers', options.fresh ? 'write' : 'read-write');
+    this.#lastCheck = new AnswerCache(suite.dir, 'last-check', access);
+    if (access !== 'none') this.#lastCheck.clear(access === 'write' ? undefined : LAST_CHECK_MS);
   }
 
   get usage(): Usage {
@@ -90,68 +90,77 @@ export class Asker {
 
   /** Whether the disk refused an answer, so that the next run has to ask for it again. */
   get hasUnsaved(): boolean {
-    return this.#kept.hasUnsaved;
+    return this.#reusable.hasUnsaved;
   }
 
   /** Whether this model's answers are good for later runs. A function can change with no new version to show it. */
-  keeps(model: string): boolean {
+  canReuse(model: string): boolean {
     const { reuse = 'auto' } = this.suite.settings;
     return reuse === 'auto' ? isVersion(model) && !this.options.ask : reuse !== 'never';
   }
 
-  plan(wants: readonly Want[], order: Order): Plan {
-    const { served, lane } = order;
-    return planRequests(wants, order, ({ prompt, item }) =>
-      served && lane ? this.#stored(served, prompt).get(item.digest, lane) : [],
+  plan(queries: readonly Query[], step: Step): Plan {
+    const { served, cacheAs } = step;
+    return planRequests(queries, step, ({ prompt, item }) =>
+      served && cacheAs ? this.#cached(served, prompt).get(item.digest, cacheAs) : [],
     );
   }
 
-  /** How many repeats of this answer are stored. */
-  repeatsOf(model: string, prompt: Prompt, digest: string): number {
-    return this.#stored(model, prompt).get(digest, 'repeat').length;
+  cachedRepeats(model: string, { prompt, item }: Query): number {
+    return this.#cached(model, prompt).get(item.digest, 'repeat').length;
   }
 
   /** Fills the plan's slots. With `confirm`, the rest is sent only once a first reply names the expected model. */
-  async send({ order, requests }: Plan, confirm = false): Promise<Sent> {
+  async send({ step, requests }: Plan, confirm = false): Promise<Sent> {
     const sent: Sent = { models: new Set(), stopped: undefined };
     if (requests.length === 0) return sent;
     const client = await this.#connect();
-    const { signal } = this.options;
-    const onProgress = this.options.offline || lacksKey(this.service) ? undefined : this.options.onProgress;
-    const progress: Progress = { step: order.step, done: 0, total: requests.length };
+    const isSilent = this.options.offline || lacksKey(this.service);
+    let done = 0;
+    const report = (trouble?: Message): void => {
+      if (!isSilent) this.#report(step.name, done, requests.length, trouble);
+    };
     const sendSome = async (some: PlannedRequest[]): Promise<void> => {
       sent.stopped = await client.send({
         requests: some,
-        signal,
-        onRetry: ({ cause }) => onProgress?.({ ...progress, trouble: cause }),
-        onOutcome: (outcome, position) => {
-          this.#receive(some[position]!, outcome, order);
+        signal: this.options.signal,
+        onRetry: ({ cause }) => report(cause),
+        onOutcome: (outcome, request) => {
+          this.#receive(request, outcome, step);
           if (!isFailure(outcome)) sent.models.add(outcome.model);
-          progress.done++;
-          onProgress?.({ ...progress });
+          done++;
+          report();
         },
       });
     };
-    onProgress?.({ ...progress });
-    let next = 0;
-    while (confirm && sent.models.size === 0 && !sent.stopped && next < Math.min(MOST_PROBES, requests.length)) {
-      await sendSome([requests[next]!]);
+    report();
+    let probed = 0;
+    for (const probe of confirm ? requests.slice(0, MOST_PROBES) : []) {
+      await sendSome([probe]);
+      probed++;
       // Only a refusal of that one state makes another worth trying.
-      if (requests[next++]!.slots.find(Boolean)!.failure?.kind !== 'case') break;
+      if (sent.stopped || ![...probe.slots.values()].some(({ failure }) => failure?.kind === 'case')) break;
     }
-    if (!sent.stopped && (!confirm || sent.models.has(order.served!))) await sendSome(requests.slice(next));
+    const isConfirmed = !confirm || (step.served !== undefined && sent.models.has(step.served));
+    if (!sent.stopped && isConfirmed) await sendSome(requests.slice(probed));
     return sent;
   }
 
-  /** Forgets the last check's answers that do not keep, once they are archived. */
-  forgetHeld(): void {
-    this.#held.clear();
+  /** Forgets the answers that were only kept for `accept`, once they are archived. */
+  forgetLastCheck(): void {
+    this.#lastCheck.clear();
   }
 
-  close(): void {
+  async close(): Promise<void> {
     const digests = this.#client ? this.suite.cases.map(({ digest }) => digest) : [];
-    for (const store of [this.#kept, this.#held]) store.close(digests);
-    this.#endClaim?.();
+    for (const cache of [this.#reusable, this.#lastCheck]) cache.close(digests);
+    await this.#unlock?.();
+  }
+
+  #report(stepMessage: Message, done: number, total: number, troubleMessage?: Message): void {
+    const { say } = sharedWords(this.options, this.suite.settings);
+    const trouble = troubleMessage && { trouble: say(troubleMessage), troubleMessage };
+    this.options.onProgress?.({ step: say(stepMessage), stepMessage, done, total, ...trouble });
   }
 
   async #connect(): Promise<Client> {
@@ -160,53 +169,50 @@ export class Asker {
         import('../service/client.ts'),
         import('../service/transport.ts'),
       ]);
-      await this.#claim();
+      await this.#lock();
       this.#client = createClient(this.service, await openTransport(this.service, this.options));
     }
     return this.#client;
   }
 
-  async #claim(): Promise<void> {
-    const { offline, ask, onProgress, signal } = this.options;
+  /** One command at a time asks for a suite, so that two neither pay for the same answers nor double the rate. */
+  async #lock(): Promise<void> {
+    const { offline, ask, signal } = this.options;
     if (offline || ask || this.service.endpoint === OFFLINE_ENDPOINT) return;
-    const { claimAsking, untilUnclaimed } = await import('../service/claim.ts');
-    this.#endClaim = claimAsking(this.suite.dir);
-    if (this.#endClaim) return;
-    onProgress?.({ step: 'Waiting for another jevreg command to finish asking', done: 0, total: 0 });
-    await untilUnclaimed(this.suite.dir, signal);
+    const { tryAskingLock, untilAskingUnlocked } = await import('../suite/lock.ts');
+    this.#unlock = await tryAskingLock(this.suite.dir);
+    if (this.#unlock) return;
+    this.#report(message('step.waiting'), 0, 0);
+    await untilAskingUnlocked(this.suite.dir, signal);
     throw START_AGAIN;
   }
 
-  #stored(model: string, prompt: Prompt): StoredAnswers {
+  #cached(model: string, prompt: Prompt): CachedAnswers {
     const last = this.#opened.get(prompt);
     if (last?.model === model) return last.answers;
-    const answers = (this.keeps(model) ? this.#kept : this.#held).open(
-      `${this.service.endpoint}\n${model}\n${prompt.key}`,
-      prompt.question,
-    );
+    const cache = this.canReuse(model) ? this.#reusable : this.#lastCheck;
+    const answers = cache.open(`${this.service.endpoint}\n${model}\n${prompt.key}`, prompt.question);
     this.#opened.set(prompt, { model, answers });
     return answers;
   }
 
-  #receive({ slots }: PlannedRequest, outcome: Outcome, { lane }: Order): void {
-    slots.forEach((slot, position) => {
-      if (!slot) return;
-      const answer = isFailure(outcome) ? undefined : outcome.answers[position]!;
-      if (isFailure(outcome)) slot.failure = outcome;
-      else if (typeof answer === 'string') slot.failure = invalidAnswer(slot.prompt.question.id, answer);
-      else {
-        slot.draws.push(answer!);
-        if (lane) this.#stored(outcome.model, slot.prompt).add(slot.item.digest, lane, answer!);
+  #receive({ slots }: PlannedRequest, outcome: Outcome, { cacheAs }: Step): void {
+    for (const [id, slot] of slots) {
+      if (isFailure(outcome)) {
+        slot.failure = outcome;
+        continue;
       }
-    });
+      const answer = outcome.answers.get(id) ?? message('answer.missing');
+      if (isMessage(answer)) slot.failure = invalidAnswer(slot.prompt.question.id, answer);
+      else {
+        slot.answers.push(answer);
+        if (cacheAs) this.#cached(outcome.model, slot.prompt).add(slot.item.digest, cacheAs, answer);
+      }
+    }
   }
 }
 
-export function invalidAnswer(question: string, problem: string): Failure {
-  return { kind: 'garbled', cause: `The answer to ${question} is not valid: ${problem}.` };
-}
-
-/** Runs `work` with an asker, and tidies the store afterwards. */
+/** Runs `work` with an asker, and tidies the cache afterwards. */
 export async function withAsker<T>(
   suite: Suite,
   options: AskOptions,
@@ -220,7 +226,7 @@ export async function withAsker<T>(
     } catch (error) {
       if (error !== START_AGAIN) throw error;
     } finally {
-      asker.close();
+      await asker.close();
     }
   }
 }

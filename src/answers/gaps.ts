@@ -1,43 +1,52 @@
+import { type Message, message, type Problem } from '../model/message.ts';
 import { type Reason, reason } from '../model/reason.ts';
 import type { Failure } from '../service/wire.ts';
-import { groupBy } from '../text/lists.ts';
-import { count, some } from '../text/words.ts';
-import type { Sent } from './asker.ts';
+import { groupBy, shortlist, unique } from '../text/lists.ts';
 import type { Plan } from './plan.ts';
+
+// A gap is an answer that is missing or cannot be used. Any gap makes a run incomplete.
+
+/** What came of sending a plan. */
+export interface Sent {
+  /** The models that answered. */
+  models: Set<string>;
+  /** What ended the step early. */
+  stopped: Failure | undefined;
+}
 
 export interface Unanswered {
   id: string;
-  failure: Pick<Failure, 'cause' | 'fix'>;
+  failure: Pick<Problem, 'cause' | 'fix'>;
 }
 
-const sentence = ({ cause, fix }: Unanswered['failure']): string => (fix ? `${cause} ${fix}` : cause);
+export type Wanted = 'answer' | 'usableAnswer' | 'repeat' | 'baselineAnswer';
 
-/** One reason per cause. `what` is the thing that is missing. */
-export function gapsOf(unanswered: readonly Unanswered[], what = 'answer'): Reason[] {
-  return Array.from(
-    groupBy(unanswered, ({ failure }) => sentence(failure)),
-    ([why, group]) => {
-      const cases = [...new Set(group.map(({ id }) => id))];
-      return reason('missing', `No ${what} for ${count(cases.length, 'case')} (${some(cases, 3)}). ${why}`, { cases });
-    },
-  );
+export function invalidAnswer(question: string, problem: Message): Failure {
+  return { kind: 'garbled', cause: message('gap.invalidAnswer', { question, problem }) };
+}
+
+/** One reason per cause. */
+export function gapsOf(unanswered: readonly Unanswered[], wanted: Wanted = 'answer'): Reason[] {
+  const groups = groupBy(unanswered, ({ failure }) => JSON.stringify([failure.cause, failure.fix]));
+  return Array.from(groups.values(), (group) => {
+    const { cause, fix } = group[0].failure;
+    const cases = unique(group.map(({ id }) => id));
+    return reason('missing', message('gap.missing', { wanted, cases: shortlist(cases, 3), cause, fix }), { cases });
+  });
+}
+
+export function mixedModels(models: Iterable<string | undefined>): Reason[] {
+  const names = unique(models).filter((name) => name !== undefined);
+  return names.length > 1 ? [reason('missing', message('gap.mixedModels', { models: shortlist(names) }))] : [];
 }
 
 /** The slots of a plan that are still short of answers after it was sent. */
-export function gapsAfter({ slots, order }: Plan, { stopped }: Sent, what?: string): Reason[] {
-  const short = slots.filter(({ draws }) => draws.length < (order.times ?? 1));
-  const fallback = stopped ?? short.find(({ failure }) => failure)?.failure ?? { cause: 'It was not asked.' };
-  return gapsOf(
-    short.map(({ item, failure }) => ({
-      id: item.id,
-      failure: failure?.kind === 'case' ? failure : (stopped ?? failure ?? fallback),
-    })),
-    what,
-  );
-}
-
-export function mixedModels(models: Iterable<string>): Reason[] {
-  const names = [...new Set(models)];
-  const text = `The answers come from more than one model (${some(names)}), so they cannot be judged together. Run again, or pin the model.`;
-  return names.length > 1 ? [reason('missing', text)] : [];
+export function gapsAfter({ slots, step }: Plan, { stopped }: Sent, wanted?: Wanted): Reason[] {
+  const short = slots.filter(({ answers }) => answers.length < step.times);
+  const fallback = short.find(({ failure }) => failure)?.failure ?? { cause: message('gap.notAsked') };
+  const unanswered = short.map(({ item, failure }) => ({
+    id: item.id,
+    failure: failure?.kind === 'case' ? failure : (stopped ?? failure ?? fallback),
+  }));
+  return gapsOf(unanswered, wanted);
 }

@@ -1,16 +1,19 @@
 import { type Asker, withAsker } from '../answers/asker.ts';
+import { wordsIn } from '../messages/say.ts';
+import { hasSameProbabilities } from '../model/answer.ts';
 import { baselineFile, latestOf, listReleases } from '../suite/baselines.ts';
 import { recordReleases } from '../suite/changelog.ts';
 import { writeWhole } from '../suite/files.ts';
+import { withSuiteLock } from '../suite/lock.ts';
 import { shownPath } from '../suite/problems.ts';
-import { mergeByUnion, withSuiteLock } from '../suite/rewrite.ts';
+import { mergeByUnion } from '../suite/rewrite.ts';
 import type { Suite } from '../suite/suite.ts';
-import { openSuite, runTrial, type Trial, type TrialOptions } from './judge/judge-suite.ts';
+import { type JudgedSuite, type JudgeOptions, judgeSuite, openSuite } from './judge/judge-suite.ts';
 import { draftRelease } from './release.ts';
 import { buildReport } from './report/build.ts';
 import type { Report } from './report/types.ts';
 
-export interface AcceptOptions extends Omit<TrialOptions, 'model' | 'against' | 'offline'> {
+export interface AcceptOptions extends Omit<JudgeOptions, 'model' | 'against' | 'offline'> {
   /** Why this is released; needed for anything but green. It goes into the changelog. */
   reason?: string;
   /** Archive a red run. */
@@ -28,58 +31,53 @@ export interface Acceptance {
   report: Report;
 }
 
-function needsOf({ rulings }: Trial): Acceptance['needs'] {
-  const { verdict, reasons } = rulings[0]!;
+function needsOf({ worst: { verdict, reasons } }: JudgedSuite): Acceptance['needs'] {
   if (verdict === 'red' || (verdict === 'no-baseline' && reasons.length > 0)) return ['force', 'reason'];
   return verdict === 'tradeoff' || verdict === 'review' ? ['reason'] : [];
 }
 
-function hasNothingNew({ archivedAs, rulings }: Trial): boolean {
-  const { verdict, comparison } = rulings[0]!;
-  if (!archivedAs || verdict !== 'green') return false;
-  const isSame = (a: readonly number[], b: readonly number[]): boolean =>
-    a.every((probability, option) => probability === b[option]);
-  return comparison!.questions.every(({ pairs }) =>
-    pairs.every(({ before, after }) => isSame(before[0]!.probabilities, after[0]!.probabilities)),
+/** The latest release, if it has this very version with these very answers. */
+function unchangedRelease({ archivedAs, worst }: JudgedSuite): string | undefined {
+  const hasSameAnswers = worst.comparison?.questions.every(({ pairs }) =>
+    pairs.every(({ before, after }) =>
+      hasSameProbabilities(before.first.answer.probabilities, after.first.answer.probabilities),
+    ),
   );
+  return worst.verdict === 'green' && hasSameAnswers ? archivedAs?.release : undefined;
 }
 
 /** Gives undefined if another `accept` got in first, so that this one has to be judged again. */
 async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance | undefined> {
   const { dir } = asker.suite;
-  const trial = await runTrial(asker, options, true);
+  const judged = await judgeSuite(asker, options, true);
   // The "..." of a pasted command is no reason.
-  const reason = /[\p{L}\p{N}]/u.test(options.reason ?? '') ? options.reason!.trim() : null;
-  const needed = needsOf(trial);
+  const reason = options.reason && /[\p{L}\p{N}]/u.test(options.reason) ? options.reason.trim() : null;
+  const needed = needsOf(judged);
   const needs = needed.filter((flag) => (flag === 'force' ? !options.force : reason === null));
-  const report = buildReport(trial, asker.usage, options);
+  const report = buildReport(judged, asker.usage, options);
   if (report.verdict === 'incomplete' || needs.length > 0)
     return { outcome: 'refused', release: null, file: null, needs, report };
 
-  const parents = latestOf(trial.releases).map(({ release }) => release);
-  const draft = hasNothingNew(trial)
-    ? undefined
-    : draftRelease(trial, report, { parents, reason, forced: needed.includes('force') });
-  const release = draft?.release.release ?? parents[0]!;
+  const parents = latestOf(judged.releases).map(({ release }) => release);
+  const draft =
+    unchangedRelease(judged) ?? draftRelease(judged, report, { parents, reason, forced: needed.includes('force') });
+  const isNew = typeof draft !== 'string';
+  const release = isNew ? draft.release.release : draft;
   return withSuiteLock(dir, () => {
     const latest = latestOf(listReleases(dir));
     if (latest.map((found) => found.release).join() !== parents.join()) return undefined;
     mergeByUnion(dir);
+    const words = wordsIn(report.language);
+    const file = baselineFile(dir, release);
     // A baseline goes before its entry, which it holds too, so the next `accept` can mend the changelog from it.
-    recordReleases(dir, latest);
-    if (draft) {
-      writeWhole(baselineFile(dir, release), draft.text);
-      recordReleases(dir, [draft.release]);
+    recordReleases(dir, latest, words);
+    if (isNew) {
+      writeWhole(file, draft.text);
+      recordReleases(dir, [draft.release], words);
     }
-    asker.forgetHeld();
-    const file = shownPath(baselineFile(dir, release));
-    return {
-      outcome: draft ? 'archived' : 'unchanged',
-      release,
-      file,
-      needs: [],
-      report: { ...report, accepted: release },
-    };
+    asker.forgetLastCheck();
+    const outcome = isNew ? 'archived' : 'unchanged';
+    return { outcome, release, file: shownPath(file), needs: [], report: { ...report, accepted: release } };
   });
 }
 

@@ -1,18 +1,21 @@
-import { casesOf, type Milestone, milestonesOf, type TrendPoint, trendOf } from '../analysis/history.ts';
-import { type Slide, type Subject, slideOf } from '../analysis/since.ts';
-import { type Edit, editsOf } from '../gate/edits.ts';
+import { casesFor, type RescoredRelease, rescoreReleases, type TrendPoint, trendOf } from '../analysis/history.ts';
+import { type Followed, type Regression, regressionFinder } from '../analysis/since.ts';
+import { editsOf } from '../gate/edits.ts';
 import { pairRuns } from '../gate/pairing.ts';
+import { type LanguageOption, sharedWords, type Words } from '../messages/say.ts';
 import { readLabel } from '../model/label.ts';
-import { didYouMean } from '../model/message.ts';
-import type { Option, QuestionType } from '../model/question.ts';
+import { didYouMean, message } from '../model/message.ts';
+import type { QuestionType } from '../model/question.ts';
 import type { Baseline, Release } from '../model/release.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { findRelease, listReleases, newestFirst, openBaseline } from '../suite/baselines.ts';
 import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
-import { quote } from '../text/strings.ts';
-import { some } from '../text/words.ts';
+import { getOrCreate, shortlist } from '../text/lists.ts';
+import type { WordedEdit, WordedRelease } from './report/types.ts';
+import { wordEdit, wordRelease } from './report/worded.ts';
 
-export interface HistoryOptions {
+export interface HistoryOptions extends LanguageOption {
   question?: string;
   class?: string;
   case?: string;
@@ -21,13 +24,11 @@ export interface HistoryOptions {
 /** The release since which something has been worse, and what that release was. */
 export interface Since
   extends Pick<Release, 'release' | 'reason' | 'date' | 'model' | 'forced'>,
-    Pick<Slide, 'best' | 'loss' | 'steps'> {
+    Pick<Regression, 'best' | 'loss' | 'steps' | 'cases'> {
   question: string;
   /** Null for a whole question, whose `loss` is in cost; otherwise it is in right answers. */
   label: string | null;
-  edits: Edit[];
-  /** Ids of the cases that are worse than at the best release. */
-  cases: string[];
+  edits: WordedEdit[];
 }
 
 export interface QuestionHistory {
@@ -41,7 +42,7 @@ export interface QuestionHistory {
 }
 
 export interface History {
-  releases: Release[];
+  releases: WordedRelease[];
   questions: QuestionHistory[];
   /** For a question, class or case. Null if it is as good as it has ever been, or if none was named. */
   since: Since | null;
@@ -49,148 +50,134 @@ export interface History {
   drift: Since[];
 }
 
-function named(kind: string, typed: string, known: readonly string[]): never {
-  throw new InputError({ cause: `${quote(typed)} names no ${kind}.`, fix: didYouMean(typed, known) });
+interface Focus extends Followed {
+  label: string | null;
 }
 
-interface Focus extends Subject {
-  label: Option | undefined;
+function unknownName(
+  what: 'question' | 'class' | 'case' | 'release',
+  name: string,
+  known: readonly string[],
+): InputError {
+  return new InputError({ cause: message('history.unknownName', { what, name }), fix: didYouMean(name, known) });
+}
+
+const idsOf = (items: readonly { id: string }[]): string[] => items.map(({ id }) => id);
+
+function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
+  return { question, label, cases: casesFor(suite, question.id, label), scope: 'class' };
+}
+
+function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: string): Focus[] {
+  const item = cases.find((each) => each.id === id);
+  if (!item) throw unknownName('case', id, idsOf(cases));
+  return questions.flatMap((question): Focus[] => {
+    const label = item.labels.get(question.id);
+    return label === undefined
+      ? []
+      : [{ question, label, cases: casesFor({ cases: [item] }, question.id), scope: 'case' }];
+  });
+}
+
+function namedClass(suite: Suite, questions: readonly RuledQuestion[], name: string): Focus {
+  const [focus, ...others] = questions.flatMap((question) => {
+    const label = readLabel(question, name);
+    return label === undefined ? [] : [classFocus(suite, question, label)];
+  });
+  const classes = questions.flatMap(({ options }) => options);
+  if (!focus) throw unknownName('class', name, classes);
+  if (others.length === 0) return focus;
+  throw new InputError({
+    cause: message('history.sharedClass', {
+      name,
+      questions: shortlist([focus, ...others].map(({ question }) => question.id)),
+    }),
+    fix: message('history.addQuestion', { question: focus.question.id }),
+  });
 }
 
 function focusesOf(suite: Suite, options: HistoryOptions): Focus[] {
-  const { questions, cases } = suite;
   if (options.case !== undefined && options.class !== undefined)
-    throw new InputError({ cause: 'A case has its own class.', fix: 'Use --case or --class, not both.' });
-  const positions = [...questions.keys()].filter(
-    (position) => (options.question ?? questions[position]!.id) === questions[position]!.id,
-  );
-  if (positions.length === 0)
-    named(
-      'question',
-      options.question!,
-      questions.map(({ id }) => id),
-    );
-  if (options.case !== undefined) {
-    const at = cases.findIndex(({ id }) => id === options.case);
-    if (at < 0)
-      named(
-        'case',
-        options.case,
-        cases.map(({ id }) => id),
-      );
-    const labelled = positions.filter((position) => cases[at]!.labels[position] !== undefined);
-    return labelled.map((position) => ({
-      position,
-      label: cases[at]!.labels[position],
-      cases: [at],
-      measure: 'right',
-      isOneCase: true,
-    }));
-  }
-  if (options.class === undefined)
-    return positions.map((position) => ({
-      position,
-      label: undefined,
-      cases: casesOf(suite, position),
-      measure: 'cost',
-    }));
-  const found = positions.flatMap((position) => {
-    const label = readLabel(questions[position]!, options.class);
-    return label === undefined ? [] : [classFocus(suite, position, label)];
-  });
-  if (found.length === 0)
-    named(
-      'class',
-      options.class,
-      positions.flatMap((position) => questions[position]!.options),
-    );
-  if (found.length === 1) return found;
-  const owners = found.map(({ position }) => questions[position]!.id);
-  throw new InputError({
-    cause: `${quote(options.class)} is a class of ${some(owners)}.`,
-    fix: `Add --question ${owners[0]}.`,
-  });
-}
-
-function classFocus(suite: Suite, position: number, label: Option): Focus {
-  return { position, label, cases: casesOf(suite, position, label), measure: 'right' };
+    throw new InputError({ cause: message('history.caseAndClass'), fix: message('history.caseOrClass') });
+  const questions = suite.questions.filter(({ id }) => id === (options.question ?? id));
+  if (options.question !== undefined && questions.length === 0)
+    throw unknownName('question', options.question, idsOf(suite.questions));
+  if (options.case !== undefined) return caseFocuses(suite, questions, options.case);
+  if (options.class !== undefined) return [namedClass(suite, questions, options.class)];
+  return questions.map((question) => ({
+    question,
+    label: null,
+    cases: casesFor(suite, question.id),
+    scope: 'question',
+  }));
 }
 
 function sinceFinder(
   suite: Suite,
   releases: readonly Release[],
-  milestones: readonly Milestone[],
+  rescored: readonly RescoredRelease[],
+  words: Words,
 ): (focus: Focus) => Since[] {
-  const known = new Map<string, Edit[]>();
-  function editsAt({ since, parent }: Slide): Edit[] {
-    const key = `${parent} ${since}`;
-    if (!known.has(key))
-      known.set(key, editsOf(pairRuns(openBaseline(suite.dir, since), openBaseline(suite.dir, parent))));
-    return known.get(key)!;
-  }
+  const findRegression = regressionFinder(suite, rescored);
+  const known = new Map<string, WordedEdit[]>();
+  const editsAt = ({ since, parent }: Regression): WordedEdit[] =>
+    getOrCreate(known, `${parent} ${since}`, () =>
+      editsOf(pairRuns(openBaseline(suite.dir, since), openBaseline(suite.dir, parent))).map((edit) =>
+        wordEdit(edit, words),
+      ),
+    );
   return (focus) => {
-    const slide = slideOf(suite, milestones, focus);
-    if (!slide) return [];
-    const { id, options } = suite.questions[focus.position]!;
-    const { release, reason, date, model, forced } = releases.find(({ release }) => release === slide.since)!;
-    const { best, loss, steps } = slide;
-    const cases = slide.cases.map((at) => suite.cases[at]!.id);
-    return [
-      {
-        release,
-        reason,
-        date,
-        model,
-        forced,
-        question: id,
-        label: options[focus.label ?? -1] ?? null,
-        best,
-        loss,
-        steps,
-        edits: editsAt(slide),
-        cases,
-      },
-    ];
+    const regression = findRegression(focus);
+    const fallen = releases.find(({ release }) => release === regression?.since);
+    if (!regression || !fallen) return [];
+    const { release, reason, date, model, forced } = fallen;
+    const { best, loss, steps, cases } = regression;
+    const about = { question: focus.question.id, label: focus.label };
+    return [{ release, reason, date, model, forced, ...about, best, loss, steps, edits: editsAt(regression), cases }];
   };
 }
 
-/** Rescores every release on today's labels. It needs no network. */
-export async function history(dir: string, options: HistoryOptions = {}): Promise<History> {
-  const suite = await loadSuite(dir);
+function decisionAt({ questions }: RescoredRelease, { question, cases: [one] }: Focus, words: Words): string | null {
+  const archived = questions.get(question.id);
+  const decision = one && archived?.observations.get(one.item.id)?.settled.decision;
+  if (decision === undefined) return null;
+  return archived?.match.replacement.get(decision) ?? words('history.removedOption');
+}
+
+/** Rescores every release on the current labels. It needs no network. */
+export async function history(given: Suite | string, options: HistoryOptions = {}): Promise<History> {
+  const suite = typeof given === 'string' ? await loadSuite(given) : given;
+  const words = sharedWords(options, suite.settings);
   const focuses = focusesOf(suite, options);
   const releases = listReleases(suite.dir);
-  const milestones = milestonesOf(suite, newestFirst(suite.dir, releases));
-  const findSince = sinceFinder(suite, releases, milestones);
-  const questions = focuses.map(({ position, label, cases }): QuestionHistory => {
-    const { id, type, options: labels } = suite.questions[position]!;
-    const decisions = milestones.map(({ questions: { [position]: rescored } }) =>
-      rescored?.isAnswered[cases[0]!] ? (labels[rescored.settled[cases[0]!]!] ?? '(a removed option)') : null,
-    );
-    return {
-      id,
-      type,
-      label: labels[label ?? -1] ?? null,
-      trend: trendOf(suite, milestones, position, cases),
-      ...(options.case === undefined ? {} : { decisions }),
-    };
+  const rescored = rescoreReleases(suite, newestFirst(suite.dir, releases));
+  const findSince = sinceFinder(suite, releases, rescored, words);
+
+  const questions = focuses.map((focus): QuestionHistory => {
+    const { question, label, cases, scope } = focus;
+    const decisions = scope === 'case' && { decisions: rescored.map((release) => decisionAt(release, focus, words)) };
+    return { id: question.id, type: question.type, label, trend: trendOf(question, rescored, cases), ...decisions };
   });
   const own = focuses.flatMap(findSince);
   const classes = focuses
-    .filter(({ label }) => label === undefined)
-    .flatMap(({ position }) =>
-      suite.questions[position]!.options.flatMap((_, label) => findSince(classFocus(suite, position, label))),
-    )
+    .filter(({ scope }) => scope === 'question')
+    .flatMap(({ question }) => question.options.flatMap((label) => findSince(classFocus(suite, question, label))))
     .sort((a, b) => b.loss - a.loss);
   const isNamed = (options.question ?? options.class ?? options.case) !== undefined;
-  // A question whose cost is level can still have lost a class, and that is the harm that users come to look for.
-  return { releases, questions, since: isNamed ? (own[0] ?? classes[0] ?? null) : null, drift: [...own, ...classes] };
+  return {
+    releases: releases.map((release) => wordRelease(release, words)),
+    questions,
+    // A question whose cost is level can still have lost a class, and that is the harm that users come to look for.
+    since: isNamed ? (own[0] ?? classes[0] ?? null) : null,
+    drift: [...own, ...classes],
+  };
 }
 
 /** An archived release, for a rollback. */
 export function oldRelease(dir: string, name: string): Baseline {
   const releases = listReleases(dir);
   const found = findRelease(releases, name);
-  if (!found && releases.length === 0)
-    throw new InputError({ file: dir, cause: 'This suite has no release yet.', fix: 'Run `jevreg accept`.' });
-  return openBaseline(dir, found?.release ?? named('release', name, releases.map(({ release }) => release).reverse()));
+  if (found) return openBaseline(dir, found.release);
+  if (releases.length > 0) throw unknownName('release', name, releases.map(({ release }) => release).reverse());
+  throw new InputError({ file: dir, cause: message('history.noRelease'), fix: message('history.runAccept') });
 }

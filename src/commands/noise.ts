@@ -1,23 +1,30 @@
 import { disagreement, type FalseAlarms, falseAlarms, mayBeRepeated, spreadOf, tally } from '../analysis/noise.ts';
-import { withCriteria } from '../analysis/undo.ts';
 import { type Asker, type AskOptions, withAsker } from '../answers/asker.ts';
+import { emptyRun, queriesOf, type SuiteQuery } from '../answers/candidate.ts';
 import { gapsAfter, mixedModels } from '../answers/gaps.ts';
-import { type Prompt, promptsOf } from '../answers/plan.ts';
-import { type Cell, eachCell, emptyRun } from '../answers/today.ts';
+import { type Notices, noticesOf, sharedWords } from '../messages/say.ts';
 import { seededRandom, shuffled } from '../metrics/random.ts';
 import { meanOf } from '../metrics/statistics.ts';
-import { type Answer, REPEATS } from '../model/answer.ts';
+import { REPEATS } from '../model/answer.ts';
+import type { Case } from '../model/case.ts';
 import { decide } from '../model/decision.ts';
-import { optionNamed } from '../model/label.ts';
-import type { Option, Question, QuestionType } from '../model/question.ts';
+import { type Message, message } from '../model/message.ts';
+import { classOf, isRight, type Observation } from '../model/observation.ts';
+import { criteriaOf, type Question, type QuestionType } from '../model/question.ts';
+import { withCriteria } from '../model/question-text.ts';
 import type { Reason } from '../model/reason.ts';
-import { OFFLINE_MODEL, type Run } from '../model/run.ts';
+import { observationOf, observationsOf, type Run, setAnswers } from '../model/run.ts';
+import { TYPES } from '../model/types/index.ts';
 import type { Usage } from '../service/client.ts';
+import type { Suite } from '../suite/suite.ts';
+import { isNonEmpty } from '../text/lists.ts';
 import { openSuite } from './judge/judge-suite.ts';
-import { OFFLINE_NOTICE } from './report/build.ts';
+import { offlineNotice } from './report/build.ts';
 import { caseText } from './report/cases.ts';
+import type { WordedReason } from './report/types.ts';
+import { wordReasons } from './report/worded.ts';
 
-export interface NoiseOptions extends Pick<AskOptions, 'model' | 'concurrency' | 'onProgress'> {
+export interface NoiseOptions extends Pick<AskOptions, 'model' | 'concurrency' | 'onProgress' | 'lang'> {
   /** How often the suite is asked. Default 5. */
   runs?: number;
   shuffle?: boolean;
@@ -49,134 +56,121 @@ export interface QuestionNoise extends Variation {
   shuffled?: Variation;
 }
 
-export interface Noise extends Usage {
+export interface Noise extends Usage, Notices {
   runs: number;
   model: string | null;
   questions: Record<string, QuestionNoise>;
   /** Null if answers are missing. */
   gate: FalseAlarms | null;
-  missing: Reason[];
-  notices: string[];
+  missing: WordedReason[];
 }
 
-/** Asks without reading or writing the store, and keeps track of what went wrong. */
-function sampler(asker: Asker): {
-  models: Set<string>;
-  missing: Reason[];
-  draw(step: string, cells: readonly Cell[], prompts: readonly Prompt[], times: number): Promise<Answer[][]>;
-} {
-  const models = new Set<string>();
-  const missing: Reason[] = [];
-  return {
-    models,
-    missing,
-    async draw(step, cells, prompts, times) {
-      if (missing.length > 0) return [];
-      const wants = cells.map(({ at, position }) => ({ prompt: prompts[position]!, item: asker.suite.cases[at]! }));
-      const plan = asker.plan(wants, { step, model: asker.service.model, served: undefined, lane: null, times });
-      const sent = await asker.send(plan);
-      for (const model of sent.models) models.add(model);
-      missing.push(...mixedModels(models), ...gapsAfter(plan, sent));
-      return plan.slots.map(({ draws }) => draws);
-    },
-  };
-}
+/** Asks without reading or writing the cache, and keeps track of what went wrong. */
+class Rerunner {
+  readonly models = new Set<string>();
+  readonly gaps: Reason[] = [];
 
-function variationOf(
-  { suite }: Asker,
-  position: number,
-  decided: ReadonlyMap<number, Option[]>,
-  runs: number,
-): Variation {
-  const { options } = suite.questions[position]!;
-  const all = [...decided];
-  const unstable = all
-    .filter(([, decisions]) => disagreement(decisions) > 0)
-    .sort((a, b) => disagreement(b[1]) - disagreement(a[1]))
-    .map(([at, decisions]) => {
-      const item = suite.cases[at]!;
-      return {
-        id: item.id,
-        label: options[item.labels[position]!]!,
-        text: caseText(item),
-        decisions: tally(decisions).map(([option, times]) => ({ decision: options[option]!, times })),
-      };
-    });
-  const accuracies = Array.from(
-    { length: all.length > 0 ? runs : 0 },
-    (_, run) => meanOf(all, ([at, decisions]) => decisions[run] === suite.cases[at]!.labels[position])!,
-  );
-  return { changed: meanOf(all, ([, decisions]) => disagreement(decisions)), accuracies, unstable };
-}
+  constructor(private readonly asker: Asker) {}
 
-function noiseOf(asker: Asker, run: Run, position: number, runs: number): QuestionNoise {
-  const { type, rules } = run.questions[position]!;
-  const answered = run.cases.flatMap(({ answers }, at) =>
-    answers[position] ? [{ at, draws: answers[position].slice(0, runs) }] : [],
-  );
-  const spreads = answered.map(({ draws }) => spreadOf(draws)).sort((a, b) => a - b);
-  const decided = new Map(answered.map(({ at, draws }) => [at, draws.map((answer) => decide(rules, answer))]));
-  return {
-    type,
-    n: answered.length,
-    medianSpread: spreads[spreads.length >> 1] ?? null,
-    largestSpread: spreads.at(-1) ?? null,
-    ...variationOf(asker, position, decided, runs),
-  };
-}
-
-async function measure(asker: Asker, { runs = 5, shuffle = false, seed = 1 }: NoiseOptions): Promise<Noise> {
-  const run = emptyRun(asker.suite, asker.service);
-  const { draw, models, missing } = sampler(asker);
-  const cells: Cell[] = [];
-  eachCell(asker.suite, (_, at, position) => cells.push({ at, position }));
-  const prompts = promptsOf(run);
-  const keep = (asked: readonly Cell[], drawn: Answer[][]): void =>
-    drawn.forEach((draws, want) => {
-      const { at, position } = asked[want]!;
-      run.cases[at]!.answers[position] = [...(run.cases[at]!.answers[position] ?? []), ...draws];
-    });
-  keep(cells, await draw(`Asking ${runs} times`, cells, prompts, runs));
-  const unsure =
-    missing.length > 0
-      ? []
-      : cells.filter(({ at, position }) =>
-          mayBeRepeated(run.questions[position]!.rules, run.cases[at]!.answers[position]!),
-        );
-  keep(unsure, await draw('Asking near-ties again', unsure, prompts, 2 * REPEATS));
-
-  const choices = shuffle ? cells.filter(({ position }) => run.questions[position]!.type === 'choice') : [];
-  const reordered = run.questions.map(() => new Map<number, Option[]>());
-  const random = seededRandom(seed);
-  for (let round = 1; round <= runs && choices.length > 0; round++) {
-    const questions = run.questions.map((question): Question => {
-      const entries = question.options.map((name, option) => ({ name, description: question.descriptions[option] }));
-      return question.type === 'choice' ? withCriteria(question, shuffled(entries, random)) : question;
-    });
-    const drawn = await draw(`Asking in order ${round} of ${runs}`, choices, promptsOf({ ...run, questions }), 1);
-    for (const [want, [answer]] of missing.length > 0 ? [] : drawn.entries()) {
-      const { at, position } = choices[want]!;
-      const decision = optionNamed(run.questions[position]!, questions[position]!.options[answer!.choice!]!)!;
-      reordered[position]!.set(at, [...(reordered[position]!.get(at) ?? []), decision]);
+  /** Adds the answers to those that the run has. */
+  async ask(run: Run<Case>, name: Message, queries: readonly SuiteQuery[], times: number): Promise<void> {
+    if (this.gaps.length > 0) return;
+    const plan = this.asker.plan(queries, { name, model: run.requestedModel, served: undefined, cacheAs: null, times });
+    const sent = await this.asker.send(plan);
+    for (const model of sent.models) this.models.add(model);
+    this.gaps.push(...mixedModels(this.models), ...gapsAfter(plan, sent));
+    for (const query of queries) {
+      const { item, question } = query;
+      const answers = [...(observationOf(run, question.id, item.id)?.answers ?? []), ...plan.answersTo(query)];
+      if (isNonEmpty(answers)) setAnswers(run, item, question, answers);
     }
   }
+}
 
-  run.model = [...models][0] ?? null;
-  const notices = [
-    ...(run.model === OFFLINE_MODEL ? [OFFLINE_NOTICE] : []),
-    ...(shuffle && choices.length === 0 ? ['There is no Choice to shuffle.'] : []),
-  ];
-  const noise: Noise = { runs, model: run.model, ...asker.usage, questions: {}, gate: null, missing, notices };
-  if (missing.length > 0) return noise;
-  for (const [position, { id }] of run.questions.entries()) {
-    const orders =
-      reordered[position]!.size > 0 ? { shuffled: variationOf(asker, position, reordered[position]!, runs) } : {};
-    noise.questions[id] = { ...noiseOf(asker, run, position, runs), ...orders };
+function variationOf(question: Question, observations: readonly Observation<Case>[], runs: number): Variation {
+  const cases = observations.map((observation) => {
+    const decisions = observation.answers.slice(0, runs).map((answer) => decide(observation.question, answer));
+    const rights = decisions.map((decision) => isRight(observation.labels, decision));
+    return { observation, decisions, rights, changed: disagreement(decisions) };
+  });
+  const unstable = cases
+    .filter(({ changed }) => changed > 0)
+    .sort((a, b) => b.changed - a.changed)
+    .map(({ observation, decisions }) => ({
+      id: observation.item.id,
+      label: classOf(observation),
+      text: caseText(observation.item),
+      decisions: tally(question, decisions),
+    }));
+  const accuracies = Array.from({ length: runs }, (_, run) => meanOf(cases, ({ rights }) => rights[run] === true));
+  return {
+    changed: meanOf(cases, ({ changed }) => changed),
+    accuracies: accuracies.filter((accuracy) => accuracy !== null),
+    unstable,
+  };
+}
+
+function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case>, runs: number): QuestionNoise {
+  const observations = observationsOf(run, question.id);
+  const inOtherOrders = observationsOf(reordered, question.id);
+  const spreads = observations.map(({ answers }) => spreadOf(question, answers.slice(0, runs))).sort((a, b) => a - b);
+  return {
+    type: question.type,
+    n: observations.length,
+    medianSpread: spreads[spreads.length >> 1] ?? null,
+    largestSpread: spreads.at(-1) ?? null,
+    ...variationOf(question, observations, runs),
+    ...(inOtherOrders.length > 0 && { shuffled: variationOf(question, inOtherOrders, runs) }),
+  };
+}
+
+/** Only options with names of their own mean the same in any order. */
+const canShuffle = ({ type }: Question): boolean => TYPES[type].options === 'named';
+
+async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
+  const { runs = 5, shuffle = false, seed = 1 } = options;
+  const rerunner = new Rerunner(asker);
+  const run = emptyRun(asker.suite, asker.service);
+  const queries = queriesOf(run);
+  await rerunner.ask(run, message('step.askingTimes', { runs }), queries, runs);
+  const unsure = queries.filter(({ question, item }) => {
+    const observation = observationOf(run, question.id, item.id);
+    return observation && mayBeRepeated(observation);
+  });
+  await rerunner.ask(run, message('step.askingNearTies'), unsure, 2 * REPEATS);
+
+  const reordered = emptyRun(asker.suite, asker.service);
+  const isShuffled = shuffle && queries.some(({ question }) => canShuffle(question));
+  const random = seededRandom(seed);
+  for (let round = 1; isShuffled && round <= runs; round++) {
+    const questions = run.questions.map((question) =>
+      canShuffle(question)
+        ? { ...question, ...withCriteria(question, shuffled(criteriaOf(question), random)) }
+        : question,
+    );
+    const choices = queriesOf({ ...run, questions }).filter(({ question }) => canShuffle(question));
+    await rerunner.ask(reordered, message('step.askingShuffled', { round, runs }), choices, 1);
   }
-  return { ...noise, gate: falseAlarms(run, runs) };
+
+  run.model = [...rerunner.models][0] ?? null;
+  const words = sharedWords(options, asker.suite.settings);
+  const notices = [...offlineNotice(run.model), ...(shuffle && !isShuffled ? [message('noise.nothingToShuffle')] : [])];
+  const isWhole = rerunner.gaps.length === 0;
+  const measured = isWhole
+    ? run.questions.map((question) => [question.id, noiseOf(question, run, reordered, runs)])
+    : [];
+  return {
+    runs,
+    model: run.model,
+    ...asker.usage,
+    questions: Object.fromEntries(measured),
+    gate: isWhole ? falseAlarms(run, runs) : null,
+    missing: wordReasons(rerunner.gaps, words),
+    ...noticesOf(notices, words),
+  };
 }
 
 /** Asks the unchanged suite several times, to see how much of any change is chance. It stores nothing. */
-export async function noise(dir: string, options: NoiseOptions = {}): Promise<Noise> {
-  return withAsker(await openSuite(dir), options, 'experiment', (asker) => measure(asker, options));
+export async function noise(suite: Suite | string, options: NoiseOptions = {}): Promise<Noise> {
+  return withAsker(await openSuite(suite), options, 'experiment', (asker) => measure(asker, options));
 }

@@ -1,82 +1,84 @@
 import { withAsker } from '../answers/asker.ts';
-import type { Today } from '../answers/today.ts';
+import type { Candidate } from '../answers/candidate.ts';
 import { comparePairing } from '../gate/compare.ts';
 import { pairRuns } from '../gate/pairing.ts';
-import { judge } from '../gate/verdict.ts';
+import { judge, verdictOf } from '../gate/verdict.ts';
+import { sharedWords, wordsIn } from '../messages/say.ts';
 import { type Reading, readingOf } from '../metrics/reading.ts';
-import { scoreRun } from '../metrics/scored.ts';
-import type { Reason } from '../model/reason.ts';
+import { message } from '../model/message.ts';
+import { observationsOf } from '../model/run.ts';
 import type { Usage } from '../service/client.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
-import { answerToday, openSuite, type TrialOptions } from './judge/judge-suite.ts';
+import { answerSuite, type JudgeOptions, openSuite } from './judge/judge-suite.ts';
 import { buildReport } from './report/build.ts';
-import type { Report } from './report/types.ts';
+import { summaryOf } from './report/summary.ts';
+import type { Report, WordedReason } from './report/types.ts';
+import { wordReasons } from './report/worded.ts';
 
 // `check` in three steps, for comparing two versions with each other and not with a baseline.
 
-export type EvaluateOptions = Omit<TrialOptions, 'against'>;
+export type EvaluateOptions = Omit<JudgeOptions, 'against'>;
+
+/** A symbol as the key keeps the answers in a copy of an evaluation, and out of its JSON. */
+const ANSWERED: unique symbol = Symbol.for('jevreg.evaluation');
 
 /** A suite's answers, read by question. */
 export interface Evaluation extends Usage {
   model: string | null;
   /** Why answers are missing; empty when the evaluation is whole. */
-  missing: Reason[];
+  missing: WordedReason[];
   questions: Record<string, Reading>;
+  [ANSWERED]: { suite: Suite; candidate: Candidate; options: EvaluateOptions };
 }
 
-/** What differs between two evaluations, before any verdict. */
-export type Difference = Omit<Report, 'verdict' | 'summary' | 'reasons'>;
-
-const evaluated = new WeakMap<Evaluation, { suite: Suite; today: Today; options: EvaluateOptions }>();
-const reports = new WeakMap<Difference, Report>();
-
-function behind<Key extends object, Value>(known: WeakMap<Key, Value>, key: Key, maker: string): Value {
-  if (known.has(key)) return known.get(key)!;
-  throw new InputError({
-    cause: `This is not what ${maker}() returned.`,
-    fix: 'Pass its result as it is, and not a copy.',
-  });
+/** What differs between two evaluations, before any verdict. It is plain data, and can be copied or stored. */
+export interface Difference extends Omit<Report, 'verdict' | 'summary' | 'summaryMessage' | 'reasons'> {
+  /** Everything that speaks against the later version. `gate` weighs these. */
+  objections: WordedReason[];
 }
 
 export async function evaluate(given: Suite | string = '.', options: EvaluateOptions = {}): Promise<Evaluation> {
   const suite = await openSuite(given);
   return withAsker(suite, options, 'experiment', async (asker) => {
-    const today = await answerToday(asker, options, latestBaselines(suite.dir));
-    const { run, gaps } = today;
-    const readings = run.questions.map((question, position) => [
+    const candidate = await answerSuite(asker, options, latestBaselines(suite.dir));
+    const { run, gaps } = candidate;
+    const readings = run.questions.map((question) => [
       question.id,
-      readingOf(question, scoreRun(run, position)),
+      readingOf(question, observationsOf(run, question.id)),
     ]);
-    const evaluation = { model: run.model, ...asker.usage, missing: gaps, questions: Object.fromEntries(readings) };
-    evaluated.set(evaluation, { suite, today, options });
-    return evaluation;
+    return {
+      model: run.model,
+      ...asker.usage,
+      missing: wordReasons(gaps, sharedWords(options, suite.settings)),
+      questions: Object.fromEntries(readings),
+      [ANSWERED]: { suite, candidate, options },
+    };
   });
 }
 
 /** Pairs the two case by case. Nothing is asked again, so changes are judged on one answer a side. */
 export function compare(before: Evaluation, after: Evaluation): Difference {
-  const earlier = behind(evaluated, before, 'evaluate').today;
-  const { suite, today, options } = behind(evaluated, after, 'evaluate');
-  const comparison = comparePairing(pairRuns(today.run, earlier.run));
-  const judgement = judge(today.run, comparison, { ...today, gaps: [...earlier.gaps, ...today.gaps] });
-  const trial = {
-    suite,
-    today,
-    releases: [],
-    rulings: [{ ...judgement, comparison, baseline: undefined }],
-    archivedAs: undefined,
-    target: undefined,
-  };
+  if (!before?.[ANSWERED] || !after?.[ANSWERED])
+    throw new InputError({ cause: message('ask.notAnEvaluation'), fix: message('ask.passTheResult') });
+  const earlier = before[ANSWERED].candidate;
+  const { suite, candidate, options } = after[ANSWERED];
+  const comparison = comparePairing(pairRuns(candidate.run, earlier.run));
+  const judgement = judge(candidate.run, comparison, { ...candidate, gaps: [...earlier.gaps, ...candidate.gaps] });
+  const judged = { suite, candidate, releases: [], judgements: [], worst: { ...judgement, comparison } };
   const { requests, inputTokens, dollars } = after;
-  const report = buildReport(trial, { requests, inputTokens, dollars }, options);
-  const { verdict: _verdict, summary: _summary, reasons: _reasons, ...difference } = report;
-  reports.set(difference, report);
-  return difference;
+  const report = buildReport(judged, { requests, inputTokens, dollars }, options);
+  const { verdict: _verdict, summary: _summary, summaryMessage: _message, reasons, ...difference } = report;
+  return { ...difference, objections: reasons };
 }
 
 /** The verdict on a difference, as a whole report. */
 export function gate(difference: Difference): Report {
-  return behind(reports, difference, 'compare');
+  if (!Array.isArray(difference?.objections))
+    throw new InputError({ cause: message('ask.notADifference'), fix: message('ask.passTheResult') });
+  const { objections: reasons, ...facts } = difference;
+  const verdict = verdictOf(reasons, facts.costChange);
+  const summaryMessage = summaryOf({ ...facts, verdict, reasons });
+  return { ...facts, verdict, summary: wordsIn(facts.language).say(summaryMessage), summaryMessage, reasons };
 }

@@ -1,28 +1,23 @@
-import {
-  type CurvePoint,
-  costCurve,
-  currentValue,
-  fitThreshold,
-  type Tunable,
-  tunableOf,
-} from '../analysis/thresholds.ts';
+import { type CurvePoint, type CutOff, costAt, currentValue, cutOffOf, fitThreshold } from '../analysis/thresholds.ts';
 import { withAsker } from '../answers/asker.ts';
-import { type Scored, scoreRun } from '../metrics/scored.ts';
+import { type Notices, noticesOf, sharedWords } from '../messages/say.ts';
 import type { Interval } from '../metrics/statistics.ts';
 import { confidenceOf } from '../model/decision.ts';
-import { didYouMean } from '../model/message.ts';
-import type { Reason } from '../model/reason.ts';
+import { didYouMean, type Message, message } from '../model/message.ts';
+import { classOf, type Observation } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { OFFLINE_MODEL, type Run } from '../model/run.ts';
+import { observationsOf } from '../model/run.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { InputError, shownPath } from '../suite/problems.ts';
+import type { Suite } from '../suite/suite.ts';
 import type { NewSetting } from '../suite/write-settings.ts';
 import { sumOf } from '../text/lists.ts';
-import { quote } from '../text/strings.ts';
-import { answerToday, openSuite, type TrialOptions } from './judge/judge-suite.ts';
-import { OFFLINE_NOTICE } from './report/build.ts';
+import { answerSuite, type JudgeOptions, openSuite } from './judge/judge-suite.ts';
+import { offlineNotice } from './report/build.ts';
+import type { WordedReason } from './report/types.ts';
+import { wordReasons } from './report/worded.ts';
 
-export interface TuneOptions extends Pick<TrialOptions, 'answers' | 'concurrency' | 'offline' | 'onProgress'> {
+export interface TuneOptions extends Pick<JudgeOptions, 'answers' | 'concurrency' | 'offline' | 'onProgress' | 'lang'> {
   question?: string;
   /** For a Choice or Score whose settings have none. */
   escalationCost?: number;
@@ -30,7 +25,7 @@ export interface TuneOptions extends Pick<TrialOptions, 'answers' | 'concurrency
 }
 
 export interface Tuned {
-  setting: Tunable;
+  setting: CutOff;
   n: number;
   /** Only `shadow` cases are typical of production, so they are used alone where there are enough. */
   fittedOn: 'shadow' | 'all';
@@ -44,12 +39,11 @@ export interface Tuned {
   curve: CurvePoint[];
 }
 
-export interface Tuning {
+export interface Tuning extends Notices {
   questions: Record<string, Tuned>;
   /** Questions that could not be tuned, and why. */
-  untuned: { question: string; cause: string }[];
-  missing: Reason[];
-  notices: string[];
+  untuned: { question: string; cause: string; causeMessage: Message }[];
+  missing: WordedReason[];
   /** The settings file, if it was changed. */
   written: string | null;
   requests: number;
@@ -59,33 +53,35 @@ const ENOUGH_SHADOW = 50;
 const ENOUGH_OF_EACH = 5;
 const LEAST_CASES = 20;
 
-function whyUntunable({ type, rules }: RuledQuestion, scored: readonly Scored[]): string | undefined {
-  if (type !== 'noul' && rules.escalationCost === undefined)
-    return 'Say what it costs when a person takes a case: set escalationCost, or pass --escalation-cost.';
-  if (scored.length < LEAST_CASES) return `It has fewer than ${LEAST_CASES} labelled cases.`;
-  if (type === 'noul')
-    return scored.every(({ label }) => label === scored[0]!.label) ? 'All its cases have the same label.' : undefined;
-  return scored.some(({ answer }) => confidenceOf(answer) === undefined)
-    ? 'The service gives no confidence for it.'
-    : undefined;
+function smallestClass({ options }: RuledQuestion, observations: readonly Observation[]): number {
+  return Math.min(...options.map((option) => sumOf(observations, (observation) => classOf(observation) === option)));
 }
 
-function tuneQuestion(question: RuledQuestion, all: Scored[], { cases }: Run): Tuned {
-  all.sort((a, b) => (cases[a.at]!.id < cases[b.at]!.id ? -1 : 1));
-  const shadow = all.filter(({ at }) => cases[at]!.source === 'shadow');
-  const yeses = sumOf(shadow, ({ label }) => label);
+function whyUntunable(question: RuledQuestion, observations: readonly Observation[]): Message | undefined {
+  const isThreshold = cutOffOf(question) === 'threshold';
+  if (!isThreshold && question.rules.escalationCost === undefined) return message('tune.needsEscalationCost');
+  if (observations.length < LEAST_CASES) return message('tune.tooFewCases', { least: LEAST_CASES });
+  if (isThreshold) return smallestClass(question, observations) === 0 ? message('tune.oneLabel') : undefined;
+  const lacksConfidence = observations.some(({ first }) => confidenceOf(question, first.answer) === undefined);
+  return lacksConfidence ? message('tune.noConfidence') : undefined;
+}
+
+function tuneQuestion(question: RuledQuestion, observations: readonly Observation[]): Tuned {
+  const setting = cutOffOf(question);
+  const all = observations.toSorted((a, b) => (a.item.id < b.item.id ? -1 : 1));
+  const shadow = all.filter(({ item }) => item.source === 'shadow');
   const isEnough =
-    shadow.length >= ENOUGH_SHADOW &&
-    (question.type !== 'noul' || Math.min(yeses, shadow.length - yeses) >= ENOUGH_OF_EACH);
-  const scored = isEnough ? shadow : all;
-  const { best, saving, savingInterval, curve } = fitThreshold(question, scored);
+    shadow.length >= ENOUGH_SHADOW && (setting !== 'threshold' || smallestClass(question, shadow) >= ENOUGH_OF_EACH);
+  const used = isEnough ? shadow : all;
+  const { best, saving, savingInterval, curve } = fitThreshold(question, used);
   const isWorthIt = best !== currentValue(question) && savingInterval !== null && savingInterval[0] > 0;
+  const pointAt = costAt(question, used);
   return {
-    setting: tunableOf(question),
-    n: scored.length,
+    setting,
+    n: used.length,
     fittedOn: isEnough ? 'shadow' : 'all',
-    current: costCurve(question, scored, [currentValue(question)])[0]!,
-    best: costCurve(question, scored, [best])[0]!,
+    current: pointAt(currentValue(question)),
+    best: pointAt(best),
     saving,
     savingInterval,
     recommended: isWorthIt ? best : null,
@@ -94,44 +90,40 @@ function tuneQuestion(question: RuledQuestion, all: Scored[], { cases }: Run): T
 }
 
 /** Finds the thresholds with the lowest cost. */
-export async function tune(dir: string, options: TuneOptions = {}): Promise<Tuning> {
-  const suite = await openSuite(dir);
+export async function tune(given: Suite | string, options: TuneOptions = {}): Promise<Tuning> {
+  const suite = await openSuite(given);
+  const words = sharedWords(options, suite.settings);
+  const { question: name } = options;
   const ids = suite.questions.map(({ id }) => id);
-  if (options.question !== undefined && !ids.includes(options.question)) {
-    throw new InputError({
-      cause: `${quote(options.question)} names no question.`,
-      fix: didYouMean(options.question, ids),
-    });
-  }
+  if (name !== undefined && !ids.includes(name))
+    throw new InputError({ cause: message('common.noSuchQuestion', { name }), fix: didYouMean(name, ids) });
   return withAsker(suite, options, 'follow-up', async (asker) => {
-    const { run, gaps, notices } = await answerToday(asker, options, latestBaselines(suite.dir));
-    if (run.model === OFFLINE_MODEL) notices.unshift(OFFLINE_NOTICE);
+    const { run, gaps, notices } = await answerSuite(asker, options, latestBaselines(suite.dir));
     const tuning: Tuning = {
       questions: {},
       untuned: [],
-      missing: gaps,
-      notices,
+      missing: wordReasons(gaps, words),
+      ...noticesOf([...offlineNotice(run.model), ...notices], words),
       written: null,
       requests: asker.usage.requests,
     };
     const changes: NewSetting[] = [];
-    for (const [position, given] of gaps.length > 0 ? [] : run.questions.entries()) {
-      const { id, type, rules } = given;
-      if (id !== (options.question ?? id)) continue;
-      const escalationCost = type === 'noul' ? undefined : (rules.escalationCost ?? options.escalationCost);
-      const question = { ...given, rules: { ...rules, escalationCost } };
-      const scored = scoreRun(run, position);
-      const cause = whyUntunable(question, scored);
-      if (cause) {
-        tuning.untuned.push({ question: id, cause });
+    for (const asked of gaps.length > 0 ? [] : run.questions.filter(({ id }) => id === (name ?? id))) {
+      const { id, rules } = asked;
+      const needsCost = cutOffOf(asked) === 'minConfidence' && rules.escalationCost === undefined;
+      const escalationCost = needsCost ? options.escalationCost : undefined;
+      const question = escalationCost === undefined ? asked : { ...asked, rules: { ...rules, escalationCost } };
+      const observations = observationsOf(run, id);
+      const causeMessage = whyUntunable(question, observations);
+      if (causeMessage) {
+        tuning.untuned.push({ question: id, cause: words.say(causeMessage), causeMessage });
         continue;
       }
-      const tuned = tuneQuestion(question, scored, run);
+      const tuned = tuneQuestion(question, observations);
       tuning.questions[id] = tuned;
       if (tuned.recommended === null) continue;
       changes.push({ question: id, name: tuned.setting, value: tuned.recommended });
-      if (escalationCost !== rules.escalationCost)
-        changes.push({ question: id, name: 'escalationCost', value: escalationCost! });
+      if (escalationCost !== undefined) changes.push({ question: id, name: 'escalationCost', value: escalationCost });
     }
     if (options.write && changes.length > 0)
       tuning.written = shownPath(await (await import('../suite/write-settings.ts')).writeSettings(suite, changes));

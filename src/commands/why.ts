@@ -1,18 +1,21 @@
-import { type Blame, smallestUndo, verdictOf } from '../analysis/blame.ts';
+import { type Blame, smallestUndo } from '../analysis/blame.ts';
 import { type Asker, withAsker } from '../answers/asker.ts';
-import { isBroken, isFixed, isHarm } from '../gate/changes.ts';
-import { type Comparison, firmCost } from '../gate/compare.ts';
-import { type Edit, withoutOptions } from '../gate/edits.ts';
-import type { Reason } from '../model/reason.ts';
+import { caseIdsOf, firmCost, isBroken, isFixed, isHarm } from '../gate/changes.ts';
+import type { Comparison } from '../gate/compare.ts';
+import type { Edit } from '../gate/edits.ts';
+import { type Notices, noticesOf, type Words, wordsIn } from '../messages/say.ts';
+import { type Message, message } from '../model/message.ts';
+import type { Verdict } from '../model/reason.ts';
 import type { Suite } from '../suite/suite.ts';
-import { groupBy } from '../text/lists.ts';
-import { openSuite, runTrial, type TrialOptions } from './judge/judge-suite.ts';
+import { groupBy, unique } from '../text/lists.ts';
+import { type JudgeOptions, judgeSuite, openSuite } from './judge/judge-suite.ts';
 import { buildReport } from './report/build.ts';
-import type { Report } from './report/types.ts';
+import type { Report, WordedEdit, WordedReason } from './report/types.ts';
+import { wordEdit, wordReasons } from './report/worded.ts';
 import { findBlame, suspectsOf, undoEach } from './why/blame.ts';
-import { Laboratory } from './why/experiments.ts';
+import { ExperimentRunner } from './why/experiments.ts';
 
-export interface WhyOptions extends Omit<TrialOptions, 'fresh'> {
+export interface WhyOptions extends Omit<JudgeOptions, 'fresh'> {
   /** Count the requests and send none of them. */
   dryRun?: boolean;
   /** Called before the changed cases are asked. */
@@ -28,15 +31,16 @@ export interface Effect {
   costChange: number;
 }
 
-export interface Explanation {
+export interface Explanation extends Notices {
   /** What each edit does by itself. */
-  edits: (Edit & Effect)[];
+  edits: (WordedEdit & Effect)[];
   /** Cases that only several edits explain. With `together`, undoing any one of them brings the cases back. */
-  combinations: ({ edits: Edit[]; how: 'together' | 'unclear' } & Effect)[];
+  combinations: ({ edits: WordedEdit[]; how: 'together' | 'unclear' } & Effect)[];
   /** The fewest edits to take back, and what that is expected to give; null where nothing could be worked out. */
   undo: {
-    edits: Edit[];
-    verdict: 'red' | 'tradeoff' | 'green';
+    edits: WordedEdit[];
+    /** `red`, `tradeoff` or `green`. */
+    verdict: Verdict;
     /** How many pinned cases and limits would still fail, or fail again. */
     failures: number;
     costChange: number;
@@ -47,116 +51,104 @@ export interface Explanation {
   plannedRequests: number;
   requests: number;
   /** Why some experiments have no answer. */
-  missing: Reason[];
-  notices: string[];
-  /** Today's check. */
+  missing: WordedReason[];
+  /** The check that is being explained. */
   report: Report;
 }
 
-function effectOf({ pairing }: Comparison, blames: readonly Blame[]): Effect {
-  const idOf = ({ change }: Blame): string => pairing.today.cases[change.pair.at]!.id;
-  const ids = (test: typeof isBroken): string[] => [...new Set(blames.filter(({ change }) => test(change)).map(idOf))];
-  const changes = blames
-    .toSorted((a, b) => Number(isHarm(b.change)) - Number(isHarm(a.change)))
-    .map((blame) => ({ id: idOf(blame), question: blame.question.after.id }));
+function effectOf(blames: readonly Blame[]): Effect {
+  const changes = blames.map(({ change }) => change);
   return {
-    broken: ids(isBroken),
-    fixed: ids(isFixed),
-    changes,
-    costChange: firmCost(blames.map(({ change }) => change)),
+    broken: caseIdsOf(changes.filter(isBroken)),
+    fixed: caseIdsOf(changes.filter(isFixed)),
+    changes: changes
+      .toSorted((a, b) => Number(isHarm(b)) - Number(isHarm(a)))
+      .map(({ pair }) => ({ id: pair.item.id, question: pair.after.question.id })),
+    costChange: firmCost(changes),
   };
+}
+
+/** Bias and ECE can grow with no decision changed, and then there is no case to try the edits on. */
+function untestableEdits({ questions }: Comparison, edits: readonly Edit[]): Edit[] {
+  const drifted = questions.filter(
+    ({ declines }) => declines.length > 0 && declines.every(({ changes }) => changes.length === 0),
+  );
+  return unique(
+    drifted.flatMap(({ after }) => {
+      const own = edits.filter(({ question }) => question === after.id);
+      return own.length > 0 ? own : edits.filter(({ question }) => question === null);
+    }),
+  );
 }
 
 function conclude(
   comparison: Comparison,
   edits: Edit[],
   blames: Blame[],
+  words: Words,
 ): Pick<Explanation, 'edits' | 'combinations' | 'undo'> {
+  const worded = (some: readonly Edit[]): WordedEdit[] => some.map((edit) => wordEdit(edit, words));
   const joint = groupBy(
     blames.filter(({ how }) => how !== 'each'),
     (blame) => `${blame.how} ${blame.edits.map((edit) => edits.indexOf(edit))}`,
   );
-  // Bias and ECE can grow with no decision changed, and then there is no case to try the edits on.
-  const drifted = comparison.questions.filter(
-    ({ declines }) => declines.length > 0 && declines.every(({ changes }) => changes.length === 0),
+  const { undo, verdict, failures, costChange, remaining } = smallestUndo(
+    comparison,
+    blames,
+    untestableEdits(comparison, edits),
   );
-  const required = drifted.flatMap(({ after }) => {
-    const own = edits.filter(({ question }) => question === after.id);
-    return own.length > 0 ? own : edits.filter(({ question }) => question === null);
-  });
-  const forecast = smallestUndo(comparison, blames, [...new Set(required)]);
-  const { undo, failures, costChange, remaining } = forecast;
-  const left = effectOf(comparison, remaining);
+  const left = effectOf(remaining);
   return {
     edits: edits.map((edit) => ({
-      ...withoutOptions(edit),
-      ...effectOf(
-        comparison,
-        blames.filter((blame) => blame.how === 'each' && blame.edits.includes(edit)),
-      ),
+      ...wordEdit(edit, words),
+      ...effectOf(blames.filter((blame) => blame.how === 'each' && blame.edits.includes(edit))),
     })),
     combinations: Array.from(joint.values(), (group) => ({
-      edits: group[0]!.edits.map(withoutOptions),
-      how: group[0]!.how as 'together' | 'unclear',
-      ...effectOf(comparison, group),
+      edits: worded(group[0].edits),
+      how: group[0].how === 'together' ? 'together' : 'unclear',
+      ...effectOf(group),
     })),
-    undo: {
-      edits: undo.map(withoutOptions),
-      verdict: verdictOf(forecast),
-      failures,
-      costChange,
-      broken: left.broken.length,
-      fixed: left.fixed.length,
-    },
+    undo: { edits: worded(undo), verdict, failures, costChange, broken: left.broken.length, fixed: left.fixed.length },
   };
 }
 
 async function explain(asker: Asker, options: WhyOptions): Promise<Explanation> {
-  const trial = await runTrial(asker, options);
-  const report = buildReport(trial, { ...asker.usage }, options);
-  const { comparison } = trial.rulings[0]!;
-  const nothing = {
+  const judged = await judgeSuite(asker, options);
+  const report = buildReport(judged, { ...asker.usage }, options);
+  const words = wordsIn(report.language);
+  const { comparison } = judged.worst;
+  const nothing: Explanation = {
     edits: [],
     combinations: [],
     undo: null,
     plannedRequests: 0,
     requests: report.requests,
     missing: [],
-    notices: [],
+    ...noticesOf([], words),
     report,
   };
   if (!comparison || report.verdict === 'incomplete') return nothing;
+
   const { edits, cases } = suspectsOf(comparison);
-  const laboratory = new Laboratory(asker, comparison, !trial.today.recorded);
-  const first = undoEach(laboratory, cases);
-  options.onPlan?.({
-    requests: first.requests,
-    cases: new Set(cases.map(({ change }) => change.pair.at)).size,
-    edits: edits.length,
-  });
-  if (options.dryRun) return { ...nothing, plannedRequests: first.requests };
-  const blames = await findBlame(laboratory, cases, await first.run());
-  const notices = [
-    ...(trial.today.recorded && blames.some(({ how }) => how === 'unclear')
-      ? [
-          'Recorded answers cannot be asked again, so edits to one question cannot be told apart. Run without --answers.',
-        ]
-      : []),
-    ...(laboratory.isOldModelGone
-      ? [
-          `The service no longer answers with ${comparison.pairing.baseline.model}, so the model is blamed for what no other edit explains.`,
-        ]
-      : []),
-  ];
-  const done = { ...nothing, plannedRequests: first.requests, requests: asker.usage.requests, notices };
-  return laboratory.gaps.length > 0
-    ? { ...done, missing: laboratory.gaps }
-    : { ...done, ...conclude(comparison, edits, blames) };
+  const isRecorded = judged.candidate.recorded !== undefined;
+  const runner = new ExperimentRunner(asker, comparison, !isRecorded);
+  const first = undoEach(runner, cases);
+  const planned = { ...nothing, plannedRequests: first.requests };
+  const changed = caseIdsOf(cases.map(({ change }) => change));
+  options.onPlan?.({ requests: first.requests, cases: changed.length, edits: edits.length });
+  if (options.dryRun) return planned;
+
+  const blames = await findBlame(runner, cases, await first.run());
+  const notices: Message[] = [];
+  if (isRecorded && blames.some(({ how }) => how === 'unclear')) notices.push(message('why.cannotAskRecording'));
+  if (runner.withdrawnModel) notices.push(message('why.modelWithdrawn', { model: runner.withdrawnModel }));
+  const done = { ...planned, requests: asker.usage.requests, ...noticesOf(notices, words) };
+  if (runner.gaps.length > 0) return { ...done, missing: wordReasons(runner.gaps, words) };
+  return { ...done, ...conclude(comparison, edits, blames, words) };
 }
 
 /** Finds which of several edits broke which cases, by asking the changed cases again with each edit undone. */
 export async function why(suite: Suite | string = '.', options: WhyOptions = {}): Promise<Explanation> {
-  return withAsker(await openSuite(suite), options, options.model === undefined ? 'follow-up' : 'experiment', (asker) =>
-    explain(asker, options),
-  );
+  const purpose = options.model === undefined ? 'follow-up' : 'experiment';
+  return withAsker(await openSuite(suite), options, purpose, (asker) => explain(asker, options));
 }

@@ -1,9 +1,13 @@
-import { GONE } from '../metrics/cost.ts';
-import type { Option, Question } from '../model/question.ts';
+import { type Message, message } from '../model/message.ts';
+import { inOptionOrder, type Question } from '../model/question.ts';
 import { isVersion, type Run } from '../model/run.ts';
+import { TYPES } from '../model/types/index.ts';
 import { type JsonText, readable } from '../text/json-text.ts';
-import { count } from '../text/words.ts';
-import { type PairedQuestion, type Pairing, restated } from './pairing.ts';
+import { formerName, successorsOf } from './options.ts';
+import { type PairedQuestion, type Pairing, restatedCases } from './pairing.ts';
+
+/** The user's own text, or a message where there is none to quote, such as for a number of cases. */
+export type EditValue = string | Message | null;
 
 /** One difference from the baseline that can change a decision. */
 export interface Edit {
@@ -16,118 +20,91 @@ export interface Edit {
   part: string;
   /** `unknown` is for a service that names no version: it may have changed. */
   kind: 'reworded' | 'added' | 'removed' | 'renamed' | 'reordered' | 'changed' | 'unknown';
-  before: string | null;
-  after: string | null;
+  before: EditValue;
+  after: EditValue;
+  /** The option that it is about, in the baseline and now. */
+  option?: { from?: string; to?: string };
 }
 
-/** An edit within a question, with the options that it is about: the baseline's `from` and today's `to`. */
-export interface QuestionEdit extends Edit {
-  from?: Option;
-  to?: Option;
-}
+const CUT_OFFS = ['threshold', 'minConfidence'] as const;
+
+/** Whether this edit changes how answers are decided, and not what is asked. */
+export const isCutOff = ({ part }: Pick<Edit, 'part'>): boolean => CUT_OFFS.some((name) => name === part);
 
 /** Structured wording is shown whole, since any key of it may be what changed. */
 export const wording = (text: JsonText | undefined): string | null =>
   text === undefined ? null : text[0] === '"' ? readable(text) : text;
 
-function partOf({ type, options }: Question, option: Option): string {
-  return `criteria.${type === 'noul' ? String(option === 1) : options[option]}`;
+const partOf = ({ type }: Question, option: string): string => `criteria.${TYPES[type].criterionKey(option)}`;
+
+function optionEdit({ before, after }: PairedQuestion, from: string | undefined, to: string): Edit | undefined {
+  const about = { question: after.id, part: partOf(after, to), option: { from, to } };
+  const now = wording(after.descriptions.get(to));
+  if (from === undefined) return { ...about, kind: 'added', before: null, after: now };
+  const was = wording(before.descriptions.get(from));
+  if (TYPES[after.type].options === 'named' && from !== to) {
+    const named = (name: string, text: string | null): string => (was === now ? name : `${name}: ${text ?? ''}`);
+    return { ...about, kind: 'renamed', before: named(from, was), after: named(to, now) };
+  }
+  const isReworded = before.descriptions.get(from) !== after.descriptions.get(to);
+  return isReworded ? { ...about, kind: 'reworded', before: was, after: now } : undefined;
 }
 
-/** For each of the baseline's options, today's: the same one, or a new one that took its place. */
-export function successors({ same, heir }: PairedQuestion): Option[] {
-  return heir.map((to, from) => (same[from] !== GONE || (!same.includes(to) && heir.indexOf(to) === from) ? to : GONE));
-}
-
-function* wordingEdits(paired: PairedQuestion): Generator<QuestionEdit> {
+function* wordingEdits(paired: PairedQuestion): Generator<Edit> {
   const { before, after } = paired;
   const question = after.id;
   if (before.instructions !== after.instructions) {
-    yield {
-      question,
-      part: 'instructions',
-      kind: 'reworded',
-      before: wording(before.instructions),
-      after: wording(after.instructions),
-    };
+    const [was, now] = [wording(before.instructions), wording(after.instructions)];
+    yield { question, part: 'instructions', kind: 'reworded', before: was, after: now };
   }
-  const next = successors(paired);
-  for (const to of after.options.keys()) {
-    const from = next.indexOf(to);
-    const [part, was, now] = [partOf(after, to), wording(before.descriptions[from]), wording(after.descriptions[to])];
-    if (from === GONE) yield { question, part, kind: 'added', before: null, after: now, to };
-    else if (after.type === 'choice' && before.options[from] !== after.options[to]) {
-      const named = (name: string | undefined, text: string | null): string =>
-        was === now ? name! : `${name}: ${text ?? ''}`;
-      yield {
-        question,
-        part,
-        kind: 'renamed',
-        before: named(before.options[from], was),
-        after: named(after.options[to], now),
-        from,
-        to,
-      };
-    } else if (before.descriptions[from] !== after.descriptions[to])
-      yield { question, part, kind: 'reworded', before: was, after: now, from, to };
+  const successors = successorsOf(paired.match);
+  for (const to of after.options) {
+    const edit = optionEdit(paired, formerName(successors, to), to);
+    if (edit) yield edit;
   }
-  for (const [from, to] of next.entries()) {
-    if (to === GONE)
-      yield {
-        question,
-        part: partOf(before, from),
-        kind: 'removed',
-        before: wording(before.descriptions[from]),
-        after: null,
-        from,
-      };
+  for (const from of before.options.filter((option) => !successors.has(option))) {
+    const was = wording(before.descriptions.get(from));
+    yield { question, part: partOf(before, from), kind: 'removed', before: was, after: null, option: { from } };
   }
-  const kept = next.filter((to) => to !== GONE);
-  if (kept.some((to, at) => to < (kept[at - 1] ?? 0))) {
-    const names = (order: Option[]): string => order.map((to) => after.options[to]).join(', ');
-    yield {
-      question,
-      part: 'order',
-      kind: 'reordered',
-      before: names(kept),
-      after: names(kept.toSorted((a, b) => a - b)),
-    };
-  }
+  const kept = [...successors.values()];
+  const [was, now] = [kept.join(', '), kept.toSorted(inOptionOrder(after)).join(', ')];
+  if (was !== now) yield { question, part: 'order', kind: 'reordered', before: was, after: now };
 }
 
-export function questionEdits(paired: PairedQuestion): QuestionEdit[] {
+export function questionEdits(paired: PairedQuestion): Edit[] {
   const { before, after } = paired;
   const question = after.id;
   const edits = before.text === after.text ? [] : [...wordingEdits(paired)];
   if (edits.length === 0 && before.text !== after.text)
     edits.push({ question, part: 'layout', kind: 'changed', before: null, after: null });
-  for (const part of ['threshold', 'minConfidence'] as const) {
+  const shown = (value: number | undefined): EditValue =>
+    value === undefined ? message('common.none') : String(value);
+  for (const part of CUT_OFFS) {
     const [was, now] = [before.rules[part], after.rules[part]];
-    if (was !== now)
-      edits.push({ question, part, kind: 'changed', before: String(was ?? 'none'), after: String(now ?? 'none') });
+    if (was !== now) edits.push({ question, part, kind: 'changed', before: shown(was), after: shown(now) });
   }
   return edits;
 }
 
-const requestOf = ({ wholeRequests, questions }: Run): string =>
-  wholeRequests ? `(${questions.map(({ id }) => id).join(', ')})` : 'each question alone';
+const requestOf = ({ wholeRequests, questions }: Run): EditValue =>
+  wholeRequests ? `(${questions.map(({ id }) => id).join(', ')})` : message('edit.eachQuestionAlone');
 
 /** The edits that are not within one question. */
 export function suiteEdits(pairing: Pairing): Edit[] {
-  const { today, baseline, questions, gone, added } = pairing;
+  const { candidate, baseline, questions, gone, added } = pairing;
+  const { model, endpoint, wholeRequests } = candidate;
   const edits: Edit[] = [];
-  const note = (part: string, before: string | null, after: string | null, kind: Edit['kind'] = 'changed'): number =>
+  const note = (part: string, before: EditValue, after: EditValue, kind: Edit['kind'] = 'changed'): number =>
     edits.push({ question: null, part, kind, before, after });
-  if (today.model !== null && today.model !== baseline.model) note('model', baseline.model, today.model);
-  else if (today.model !== null && !isVersion(today.model)) note('model', today.model, today.model, 'unknown');
-  if (today.endpoint !== baseline.endpoint) note('endpoint', baseline.endpoint, today.endpoint);
-  const isReordered = questions.some(
-    ({ beforePosition }, at) => beforePosition < (questions[at - 1]?.beforePosition ?? 0),
-  );
-  if (today.wholeRequests !== baseline.wholeRequests || (today.wholeRequests && isReordered))
-    note('request', requestOf(baseline), requestOf(today));
-  const states = restated(pairing).length;
-  if (states > 0) note('state', null, count(states, 'case'));
+  if (model !== null && model !== baseline.model) note('model', baseline.model, model);
+  else if (model !== null && !isVersion(model)) note('model', model, model, 'unknown');
+  if (endpoint !== baseline.endpoint) note('endpoint', baseline.endpoint, endpoint);
+  const oldOrder = baseline.questions.filter((old) => !gone.includes(old));
+  const isReordered = questions.some(({ before }, position) => before !== oldOrder[position]);
+  if (wholeRequests !== baseline.wholeRequests || (wholeRequests && isReordered))
+    note('request', requestOf(baseline), requestOf(candidate));
+  const n = restatedCases(pairing).length;
+  if (n > 0) note('state', null, message('edit.cases', { n }));
   for (const { id, instructions } of gone)
     edits.push({ question: id, part: 'question', kind: 'removed', before: wording(instructions), after: null });
   for (const { id, instructions } of added)
@@ -135,10 +112,6 @@ export function suiteEdits(pairing: Pairing): Edit[] {
   return edits;
 }
 
-export function withoutOptions({ question, part, kind, before, after }: Edit): Edit {
-  return { question, part, kind, before, after };
-}
-
 export function editsOf(pairing: Pairing): Edit[] {
-  return [...suiteEdits(pairing), ...pairing.questions.flatMap(questionEdits).map(withoutOptions)];
+  return [...suiteEdits(pairing), ...pairing.questions.flatMap(questionEdits)];
 }

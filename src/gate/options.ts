@@ -1,60 +1,103 @@
-import { GONE } from '../metrics/cost.ts';
-import type { Option, Question } from '../model/question.ts';
+import { hasOption, inOptionOrder, type Question, REMOVED } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
+import { groupBy } from '../text/lists.ts';
 
-/** How the baseline's options map to today's. Each list is by the baseline's position. */
+/** Today's name for each of an earlier question's options, in the earlier order. A removed option is left out. */
+export type Renaming = ReadonlyMap<string, string>;
+
+/** How the baseline's options map to the candidate's. */
 export interface OptionMatch {
-  /** The same option, wherever it now stands and whatever it is now called; otherwise GONE. */
-  same: Option[];
-  /** The same option, or failing that the one that took over most of its cases. */
-  heir: Option[];
+  /** The same option, wherever it now stands and whatever it is now called. */
+  same: Renaming;
+  /** The same option, or failing that the one that most of its cases are now labelled with. */
+  replacement: Renaming;
 }
 
-/** Each case's label in the baseline and today. */
-type Labels = [from: Option | undefined, to: Option | undefined][];
+/** One case's label in the baseline and now. */
+export interface LabelMove {
+  from: string | undefined;
+  to: string | undefined;
+}
 
-/** For each of the baseline's options, how many of its cases carry each of today's labels. */
-function movesOf({ options }: Question, labels: Labels): Map<Option, number>[] {
-  const moves = options.map(() => new Map<Option, number>());
-  for (const [from, to] of labels) {
-    if (from !== undefined && to !== undefined) moves[from]!.set(to, (moves[from]!.get(to) ?? 0) + 1);
+export function renamed(renaming: Renaming, option: string): string {
+  return renaming.get(option) ?? REMOVED;
+}
+
+/** The first of the earlier options that has this name now. */
+export function formerName(renaming: Renaming, option: string): string | undefined {
+  for (const [from, to] of renaming) if (to === option) return from;
+  return undefined;
+}
+
+function renamingOf({ options }: Question, nameOf: (option: string) => string | undefined): Map<string, string> {
+  const renaming = new Map<string, string>();
+  for (const from of options) {
+    const to = nameOf(from);
+    if (to !== undefined) renaming.set(from, to);
   }
-  return moves;
+  return renaming;
 }
 
-function onlyPosition(descriptions: Question['descriptions'], description: string | undefined): Option {
-  const first = description === undefined ? GONE : descriptions.indexOf(description);
-  return first === descriptions.lastIndexOf(description) ? first : GONE;
+/** The only option with this description, if there is just one. */
+function describedBy({ descriptions }: Question, description: string | undefined): string | undefined {
+  const found = [...descriptions].filter(([, text]) => text === description);
+  return found.length === 1 ? found[0]?.[0] : undefined;
 }
 
 /**
  * An option that keeps its description is the same one. Where the description went one way and the name another, the
  * labels decide: swapping two descriptions by mistake must show as broken cases, and not pass for a renaming.
  */
-export function matchOptions(before: Question, after: Question, labels: () => Labels): OptionMatch {
-  const named = before.options.map((name) => after.options.indexOf(name));
-  if (before.type === 'noul' || before.text === after.text) return { same: named, heir: named };
-  const moves = movesOf(before, labels());
-  const went = (from: Option, to: Option): number => moves[from]!.get(to) ?? 0;
-  const same = before.descriptions.map((description, from) => {
-    const to =
-      onlyPosition(before.descriptions, description) === GONE ? GONE : onlyPosition(after.descriptions, description);
-    const hasCases = moves[from]!.size > 0;
-    const labelsFollowed = hasCases
-      ? went(from, to) >= went(from, named[from]!)
-      : before.type === 'score' || named[from] === GONE;
-    return labelsFollowed ? to : GONE;
+export function matchOptions(before: Question, after: Question, labelMoves: () => LabelMove[]): OptionMatch {
+  const byName = renamingOf(before, (option) => (hasOption(after, option) ? option : undefined));
+  const { options: style } = TYPES[before.type];
+  if (style === 'fixed' || before.text === after.text) return { same: byName, replacement: byName };
+
+  const moves = groupBy(
+    labelMoves().filter(({ to }) => to !== undefined),
+    ({ from }) => from,
+  );
+  const movedTo = (from: string, to: string | undefined): number =>
+    moves.get(from)?.filter((move) => move.to === to).length ?? 0;
+  const commonest = renamingOf(before, (from) => {
+    const groups = [...groupBy(moves.get(from) ?? [], ({ to }) => to ?? REMOVED)];
+    return groups.sort(([a, inA], [b, inB]) => inB.length - inA.length || inOptionOrder(after)(a, b))[0]?.[0];
   });
-  const favourite = moves.map((counts) => [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])[0]?.[0] ?? GONE);
-  const isRenumbered = before.type === 'score' && before.options.length !== after.options.length;
-  for (const [from, to] of named.entries()) {
+  const matched = renamingOf(before, (from) => {
+    const description = before.descriptions.get(from);
+    const to = describedBy(before, description) && describedBy(after, description);
+    const labelsFollowed = moves.has(from)
+      ? movedTo(from, to) >= movedTo(from, byName.get(from))
+      : style === 'numbered' || !byName.has(from);
+    return labelsFollowed ? to : undefined;
+  });
+  const isRenumbered = style === 'numbered' && before.options.length !== after.options.length;
+  for (const name of byName.keys()) {
     // A level's number is no name once levels are added or removed, unless its labels stayed too.
-    const isShifted = isRenumbered && ![to, GONE].includes(favourite[from]!);
-    if (same[from] === GONE && !same.includes(to) && !isShifted) same[from] = to;
+    const isShifted = isRenumbered && (commonest.get(name) ?? name) !== name;
+    if (!matched.has(name) && formerName(matched, name) === undefined && !isShifted) matched.set(name, name);
   }
-  return { same, heir: same.map((to, from) => (to === GONE ? favourite[from]! : to)) };
+  return {
+    same: renamingOf(before, (from) => matched.get(from)),
+    replacement: renamingOf(before, (from) => matched.get(from) ?? commonest.get(from)),
+  };
 }
 
-/** The baseline's option that one of today's stands for; GONE if it is wholly new. */
-export function originOf({ same, heir }: OptionMatch, option: Option): Option {
-  return (same.includes(option) ? same : heir).indexOf(option);
+/** The baseline's option that one of the candidate's stands for; REMOVED if it is wholly new. */
+export function originOf({ same, replacement }: OptionMatch, option: string): string {
+  return formerName(same, option) ?? formerName(replacement, option) ?? REMOVED;
+}
+
+/** Whether some option of the baseline goes on as this one, so that it is no new class. */
+export function hasOrigin({ replacement }: OptionMatch, option: string): boolean {
+  return formerName(replacement, option) !== undefined;
+}
+
+/** Each option that goes on as one option of its own: the same one, or a new one that took its place. */
+export function successorsOf({ same, replacement }: OptionMatch): Renaming {
+  return new Map(
+    [...replacement].filter(
+      ([from, to]) => same.has(from) || (formerName(same, to) === undefined && formerName(replacement, to) === from),
+    ),
+  );
 }

@@ -1,125 +1,128 @@
-import type { Draws } from '../model/answer.ts';
+import type { Answers } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
-import type { Option, Question } from '../model/question.ts';
+import { classOf, type Observation, observe, type RightLabels } from '../model/observation.ts';
+import { type Question, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { type AnsweredCase, isVersion, type Run } from '../model/run.ts';
+import { isVersion, jointQuestionsText, observationOf, observationsOf, type Run } from '../model/run.ts';
+import { byId } from '../text/lists.ts';
 import { matchOptions, type OptionMatch, originOf } from './options.ts';
 
 /** One case's answers to one question, on both sides. */
 export interface Pair {
-  /** The case's position in today's run. */
-  at: number;
-  label: Option;
-  /** The label that the baseline's side is scored by, among the baseline's options; GONE if it has no such option. */
-  beforeLabel: Option;
+  /** The case and its right labels as they are now. */
+  item: CaseFacts;
+  labels: RightLabels;
+  /** With the baseline's options, and labelled in them. The label is REMOVED if the baseline has no such option. */
+  before: Observation;
+  after: Observation;
   /** The label changed along with the question, so the two sides answer different things. */
   relabelled: boolean;
-  before: Draws;
-  after: Draws;
-  /** The baseline's side was asked again today, to settle this change. */
+  /** The baseline's side has repeats that can confirm a change. */
   beforeRepeated: boolean;
 }
 
-export interface PairedQuestion extends OptionMatch {
-  before: RuledQuestion;
+/** Two sides' answers to one question, with what it takes to read both in the options and costs of `after`. */
+export interface PairedAnswers {
   after: RuledQuestion;
-  beforePosition: number;
-  position: number;
+  match: OptionMatch;
+  /** Set where the later side is an old release too, with options of its own. */
+  laterMatch?: OptionMatch;
+  pairs: Pair[];
+}
+
+export interface PairedQuestion extends PairedAnswers {
+  before: RuledQuestion;
   /** Both sides put the same question to a model of the same name. */
   isSameRequest: boolean;
   /** Both sides are the very same answers, decided and labelled alike, so there is nothing to compare. */
   isUntouched: boolean;
-  pairs: Pair[];
-  /** Positions of answered cases that the baseline has no answer for. */
-  unpaired: number[];
+  /** Answered cases that the baseline has no answer for. */
+  unpaired: CaseFacts[];
 }
 
 export interface Pairing {
-  today: Run;
+  candidate: Run;
   baseline: Run;
-  /** The baseline's case for each of today's. */
-  earlier: (AnsweredCase | undefined)[];
+  /** The baseline's case, by the id of the candidate's. */
+  earlier: ReadonlyMap<string, CaseFacts>;
   questions: PairedQuestion[];
   gone: RuledQuestion[];
   added: RuledQuestion[];
 }
 
-/** What the baseline's side answered today, by today's question and then case position. */
-export interface BaselineAnswers {
-  first: Map<number, Draws>[];
-  repeats: Map<number, Draws>[];
-}
+/** What the baseline's questions got when they were asked again, by the candidate's question id and then case id. */
+export type BaselineAnswers = Record<'first' | 'repeats', Map<string, Map<string, Answers>>>;
 
-/** For each question, its position among the earlier ones: by id, or by wording where the id alone changed. */
-export function matchQuestions(questions: readonly Question[], earlier: readonly Question[]): number[] {
-  const matches = questions.map(({ id, type }) => earlier.findIndex((old) => old.id === id && old.type === type));
-  for (const [position, { text }] of questions.entries()) {
-    if (matches[position] === -1)
-      matches[position] = earlier.findIndex((old, at) => old.text === text && !matches.includes(at));
-  }
+/** The earlier question for each id: the one with that id, or with that wording where the id alone changed. */
+export function matchQuestions<Q extends Question>(
+  questions: readonly Question[],
+  earlier: readonly Q[],
+): Map<string, Q> {
+  const matches = new Map<string, Q>();
+  const match = (isSame: (question: Question, old: Q) => boolean): void => {
+    for (const question of questions.filter(({ id }) => !matches.has(id))) {
+      const found = earlier.find((old) => isSame(question, old) && ![...matches.values()].includes(old));
+      if (found) matches.set(question.id, found);
+    }
+  };
+  match(({ id, type }, old) => old.id === id && old.type === type);
+  match(({ text }, old) => old.text === text);
   return matches;
 }
 
-export function earlierCases(cases: readonly CaseFacts[], baseline: Run): (AnsweredCase | undefined)[] {
-  const byId = new Map<string, AnsweredCase>();
-  for (const item of baseline.cases) byId.set(item.id, item);
-  return cases.map(({ id }) => byId.get(id));
+/** Matches the options of two versions of a question, with the labels of the cases that both have as evidence. */
+export function matchOptionsOn(
+  cases: readonly CaseFacts[],
+  earlier: Pairing['earlier'],
+  before: Question,
+  after: Question,
+): OptionMatch {
+  return matchOptions(before, after, () =>
+    cases.map(({ id, labels }) => ({ from: earlier.get(id)?.labels.get(before.id), to: labels.get(after.id) })),
+  );
 }
-
-/** The other questions that an answer depends on: none, unless the server decides them jointly. */
-export function companyOf({
-  wholeRequests,
-  questions,
-}: {
-  wholeRequests: boolean;
-  questions: readonly Question[];
-}): string {
-  return wholeRequests ? questions.map(({ text }) => text).join() : '';
-}
-
-type Runs = Pick<Pairing, 'today' | 'baseline' | 'earlier'>;
 
 function pairQuestion(
-  { today, baseline, earlier }: Runs,
-  position: number,
-  beforePosition: number,
-  asked?: BaselineAnswers,
+  { candidate, baseline, earlier }: Pick<Pairing, 'candidate' | 'baseline' | 'earlier'>,
+  before: RuledQuestion,
+  after: RuledQuestion,
+  askedAgain?: BaselineAnswers,
 ): PairedQuestion {
-  const [before, after] = [baseline.questions[beforePosition]!, today.questions[position]!];
   const isEdited = before.text !== after.text;
-  const match = matchOptions(before, after, () =>
-    earlier.map((old, at) => [old?.labels[beforePosition], today.cases[at]!.labels[position]]),
-  );
-  const origins = after.options.map((_, option) => originOf(match, option));
+  const match = matchOptionsOn(candidate.cases, earlier, before, after);
+  const origins = new Map(after.options.map((option) => [option, originOf(match, option)]));
   const isSameRequest =
     !isEdited &&
-    today.endpoint === baseline.endpoint &&
-    today.model === baseline.model &&
-    companyOf(today) === companyOf(baseline);
+    candidate.endpoint === baseline.endpoint &&
+    candidate.model === baseline.model &&
+    jointQuestionsText(candidate) === jointQuestionsText(baseline);
   // A new case under an unchanged question and version has one answer, which is both sides'.
-  const sharesAnswers = isSameRequest && isVersion(today.model);
+  const sharesAnswers = isSameRequest && isVersion(candidate.model);
+  const [firsts, allRepeats] = [askedAgain?.first.get(after.id), askedAgain?.repeats.get(after.id)];
   const pairs: Pair[] = [];
-  const unpaired: number[] = [];
-  for (let at = 0; at < earlier.length; at++) {
-    const label = today.cases[at]!.labels[position];
-    const draws = today.cases[at]!.answers[position];
-    if (label === undefined || !draws) continue;
-    const old = earlier[at];
-    const oldDraws = old?.answers[beforePosition] ?? (sharesAnswers ? draws : asked?.first[position]?.get(at));
-    if (!oldDraws) {
-      unpaired.push(at);
+  const unpaired: CaseFacts[] = [];
+  for (const observation of observationsOf(candidate, after.id)) {
+    const { item, labels } = observation;
+    const old = earlier.get(item.id);
+    const archived = old && observationOf(baseline, before.id, old.id);
+    const answers = archived?.answers ?? (sharesAnswers ? observation.answers : firsts?.get(item.id));
+    if (!answers) {
+      unpaired.push(item);
       continue;
     }
-    const oldLabel = old?.labels[beforePosition];
-    const relabelled = isEdited && oldLabel !== undefined && match.same[oldLabel] !== label;
-    const repeats = asked?.repeats[position]?.get(at);
+    const oldLabel = old?.labels.get(before.id);
+    const relabelled = isEdited && oldLabel !== undefined && match.same.get(oldLabel) !== labels[0];
+    const label = relabelled ? oldLabel : (origins.get(labels[0]) ?? REMOVED);
+    const repeats = allRepeats?.get(item.id);
+    const isAsArchived = archived && !repeats && classOf(archived) === label;
     pairs.push({
-      at,
-      label,
-      beforeLabel: relabelled ? oldLabel : origins[label]!,
+      item,
+      labels,
+      before: isAsArchived
+        ? archived
+        : observe(old ?? item, before, [label], repeats ? [...answers, ...repeats] : answers),
+      after: observation,
       relabelled,
-      before: repeats ? [...oldDraws, ...repeats] : oldDraws,
-      after: draws,
       beforeRepeated: repeats !== undefined,
     });
   }
@@ -127,34 +130,41 @@ function pairQuestion(
     !isEdited &&
     before.rules.threshold === after.rules.threshold &&
     before.rules.minConfidence === after.rules.minConfidence &&
-    pairs.every((pair) => pair.before === pair.after);
-  return { before, after, beforePosition, position, isSameRequest, isUntouched, ...match, pairs, unpaired };
+    pairs.every(sharesItsAnswers);
+  return { before, after, match, isSameRequest, isUntouched, pairs, unpaired };
 }
 
-export function pairRuns(today: Run, baseline: Run, asked?: BaselineAnswers): Pairing {
-  const runs = { today, baseline, earlier: earlierCases(today.cases, baseline) };
-  const matches = matchQuestions(today.questions, baseline.questions);
+export function sharesItsAnswers({ before, after }: Pair): boolean {
+  return before.answers === after.answers;
+}
+
+export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAnswers): Pairing {
+  const runs = { candidate, baseline, earlier: byId(baseline.cases) };
+  const matches = matchQuestions(candidate.questions, baseline.questions);
   return {
     ...runs,
-    questions: matches.flatMap((old, position) => (old === -1 ? [] : [pairQuestion(runs, position, old, asked)])),
-    gone: baseline.questions.filter((_, old) => !matches.includes(old)),
-    added: today.questions.filter((_, position) => matches[position] === -1),
+    questions: candidate.questions.flatMap((after) => {
+      const before = matches.get(after.id);
+      return before ? [pairQuestion(runs, before, after, askedAgain)] : [];
+    }),
+    gone: baseline.questions.filter((old) => ![...matches.values()].includes(old)),
+    added: candidate.questions.filter(({ id }) => !matches.has(id)),
   };
 }
 
-/** Positions of today's cases whose state is not the baseline's. */
-export function restated({ today, earlier }: Pairing): number[] {
-  const found: number[] = [];
-  earlier.forEach((old, at) => {
-    if (old && old.digest !== today.cases[at]!.digest) found.push(at);
-  });
-  return found;
+/** Whether the baseline has this case with another state. */
+export function isRestated({ earlier }: Pick<Pairing, 'earlier'>, { id, digest }: CaseFacts): boolean {
+  return (earlier.get(id)?.digest ?? digest) !== digest;
 }
 
-/** Whether the baseline's questions can be put to today's cases, if the service still serves its model. */
+export function restatedCases(pairing: Pairing): CaseFacts[] {
+  return pairing.candidate.cases.filter((item) => isRestated(pairing, item));
+}
+
+/** Whether the baseline's questions can be put to the candidate's cases, if the service still serves its model. */
 export function canAskBaseline(pairing: Pairing): boolean {
-  const { today, baseline, earlier } = pairing;
+  const { candidate, baseline, earlier } = pairing;
   // When most states changed, their shape did, and the baseline never saw a new case in that shape.
-  const isReshaped = restated(pairing).length * 2 > earlier.filter(Boolean).length;
-  return today.endpoint === baseline.endpoint && isVersion(baseline.model) && !isReshaped;
+  const isReshaped = restatedCases(pairing).length * 2 > candidate.cases.filter(({ id }) => earlier.has(id)).length;
+  return candidate.endpoint === baseline.endpoint && isVersion(baseline.model) && !isReshaped;
 }

@@ -1,89 +1,87 @@
-import { GONE, mistakeCost, statedCost } from '../metrics/cost.ts';
-import { labelName } from '../model/question.ts';
-import type { AnsweredCase } from '../model/run.ts';
-import { some } from '../text/words.ts';
+import { mistakeCost, statedCost } from '../metrics/cost.ts';
+import type { CaseFacts } from '../model/case.ts';
+import { type Message, message } from '../model/message.ts';
+import { classOf } from '../model/observation.ts';
+import { byId, shortlist } from '../text/lists.ts';
+import { hasOrigin } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 
 /** A difference in the settings that changes no decision, only how decisions are judged. */
-export interface SettingChange {
+export interface SettingChange extends Message {
   question: string | null;
-  text: string;
   looser: boolean;
 }
 
-type Found = Omit<SettingChange, 'question'>;
+type Unplaced = Omit<SettingChange, 'question'>;
 
 function* moved(
-  name: string,
+  setting: string | Message,
   was: number | undefined,
   now: number | undefined,
   stricter: 'up' | 'down',
-): Generator<Found> {
+): Generator<Unplaced> {
   if (was === now) return;
   const looser = was !== undefined && (now === undefined || (stricter === 'up' ? now < was : now > was));
-  yield { text: `${name} ${was ?? 'none'} → ${now ?? 'none'}`, looser };
+  yield { ...message('setting.moved', { setting, before: was ?? null, after: now ?? null }), looser };
 }
 
-function* costChanges({ before, after, heir, pairs }: PairedQuestion): Generator<Found> {
+function* costChanges({ before, after, match, pairs }: PairedQuestion): Generator<Unplaced> {
   if (Object.keys({ ...before.rules.costs, ...after.rules.costs }).length === 0) return;
   // An option that was split off has to bring its cases' cost along.
   const splits = new Map(
     pairs
-      .filter(({ relabelled, label }) => relabelled && !heir.includes(label))
-      .map(({ beforeLabel, label }) => [`${beforeLabel} ${label}`, [beforeLabel, label] as const]),
+      .filter((pair) => pair.relabelled && !hasOrigin(match, classOf(pair)))
+      .map((pair): [string, string] => [classOf(pair.before), classOf(pair)])
+      .map((split) => [JSON.stringify(split), split]),
   );
-  for (const [from, label] of [...heir.entries(), ...splits.values()]) {
+  for (const [oldLabel, label] of [...match.replacement, ...splits.values()]) {
     const seen = new Set<string>();
-    for (const [fromPick, pick] of heir.entries()) {
-      if (label === GONE || pick === GONE || pick === label || fromPick === from) continue;
-      if ((statedCost(before, from, fromPick) ?? statedCost(after, label, pick)) === undefined) continue;
-      const [was, now] = [mistakeCost(before, from, fromPick), mistakeCost(after, label, pick)];
+    for (const [oldPick, pick] of match.replacement) {
+      if (pick === label || oldPick === oldLabel) continue;
+      if ((statedCost(before, oldLabel, oldPick) ?? statedCost(after, label, pick)) === undefined) continue;
+      const [was, now] = [mistakeCost(before, [oldLabel], oldPick), mistakeCost(after, [label], pick)];
       if (!seen.has(`${was} ${now}`))
-        yield* moved(`cost of missing ${labelName(after.type, after.options[label]!)}`, was, now, 'up');
+        yield* moved(message('setting.costOfMissing', { type: after.type, label }), was, now, 'up');
       seen.add(`${was} ${now}`);
     }
   }
 }
 
-function* questionChanges(paired: PairedQuestion): Generator<Found> {
-  const { before, after, same } = paired;
+function* questionChanges(paired: PairedQuestion): Generator<Unplaced> {
+  const { before, after, match } = paired;
   const [was, now] = [before.rules, after.rules];
-  if (before.id !== after.id) yield { text: `id ${before.id} → ${after.id}`, looser: false };
+  if (before.id !== after.id)
+    yield { ...message('setting.moved', { setting: 'id', before: before.id, after: after.id }), looser: false };
   yield* costChanges(paired);
-  if (was.minConfidence !== undefined && now.escalationCost !== undefined) {
+  if (was.minConfidence !== undefined && now.escalationCost !== undefined)
     yield* moved('escalationCost', was.escalationCost, now.escalationCost, 'up');
-  }
   yield* moved('minAccuracy', was.limits.minAccuracy, now.limits.minAccuracy, 'up');
   yield* moved('maxOtherRate', was.limits.maxOtherRate, now.limits.maxOtherRate, 'down');
   yield* moved('maxEce', was.limits.maxEce, now.limits.maxEce, 'down');
-  for (const [from, to] of same.entries()) {
-    const name = after.options[to];
-    const wasOther = was.other.includes(before.options[from]!);
-    if (name !== undefined && wasOther !== now.other.includes(name)) {
-      yield { text: `${name} ${wasOther ? 'no longer counts' : 'now counts'} as \`other\``, looser: wasOther };
-    }
+  for (const [from, option] of match.same) {
+    const isOther = now.other.includes(option);
+    if (was.other.includes(from) !== isOther)
+      yield { ...message('setting.other', { option, isOther }), looser: !isOther };
   }
 }
 
-export function settingChangesOf({ today, baseline, questions }: Pairing): SettingChange[] {
-  const about = (question: string | null, found: Iterable<Found>): SettingChange[] =>
+export function settingChangesOf({ candidate, baseline, questions }: Pairing): SettingChange[] {
+  const about = (question: string | null, found: Iterable<Unplaced>): SettingChange[] =>
     Array.from(found, (change) => ({ question, ...change }));
   return [
-    ...about(null, moved('tolerance', baseline.tolerance, today.tolerance, 'down')),
+    ...about(null, moved('tolerance', baseline.tolerance, candidate.tolerance, 'down')),
     ...questions.flatMap((paired) => about(paired.after.id, questionChanges(paired))),
   ];
 }
 
 /** A pin is also off when its case is removed, skipped or loses a label. */
-export function pinsTakenOff({ today, baseline, questions }: Pairing): SettingChange[] {
-  const pins = new Map(today.cases.filter(({ pinned, skip }) => pinned && !skip).map((item) => [item.id, item]));
-  const holds = (old: AnsweredCase, item: AnsweredCase | undefined): boolean =>
+export function pinsTakenOff({ candidate, baseline, questions }: Pairing): SettingChange[] {
+  const isPin = ({ pinned, skip }: CaseFacts): boolean => pinned && !skip;
+  const pins = byId(candidate.cases.filter(isPin));
+  const holds = (old: CaseFacts, item: CaseFacts | undefined): boolean =>
     item !== undefined &&
-    questions.every(
-      ({ position, beforePosition }) => old.labels[beforePosition] === undefined || item.labels[position] !== undefined,
-    );
-  const off = baseline.cases
-    .filter((old) => old.pinned && !old.skip && !holds(old, pins.get(old.id)))
-    .map(({ id }) => id);
-  return off.length === 0 ? [] : [{ question: null, text: `pin taken off ${some(off)}`, looser: true }];
+    questions.every(({ before, after }) => !old.labels.has(before.id) || item.labels.has(after.id));
+  const off = baseline.cases.filter((old) => isPin(old) && !holds(old, pins.get(old.id))).map(({ id }) => id);
+  if (off.length === 0) return [];
+  return [{ question: null, ...message('setting.pinsTakenOff', { cases: shortlist(off) }), looser: true }];
 }

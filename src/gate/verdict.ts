@@ -1,18 +1,16 @@
-import { labelName } from '../model/question.ts';
-import { type Reason, reason, type Verdict } from '../model/reason.ts';
-import type { Run } from '../model/run.ts';
-import { fixed, round, signed } from '../text/numbers.ts';
-import { count, some } from '../text/words.ts';
-import { isFirm } from './changes.ts';
-import type { ComparedQuestion, Comparison } from './compare.ts';
-import { failuresOf } from './failures.ts';
-import { type Provenance, reviewReasons } from './review.ts';
-import { type Decline, destinations } from './worse.ts';
+import { isAsked } from '../model/case.ts';
+import { message } from '../model/message.ts';
+import { asksForReview, questionReason, type Reason, reason, type Verdict } from '../model/reason.ts';
+import { observationOf, type Provenance, type Run } from '../model/run.ts';
+import { caseIdsOf, isFirm } from './changes.ts';
+import { allChanges, type Comparison } from './compare.ts';
+import { reviewReasons } from './review.ts';
+import { violationsOf } from './violations.ts';
 
 export interface Judgement {
   verdict: Verdict;
   reasons: Reason[];
-  /** Failures that do not count: the baseline was accepted with them, or wobbles explain them. */
+  /** Wrong pins and broken limits that do not count: the baseline was accepted with them, or wobbles explain them. */
   excused: Reason[];
 }
 
@@ -21,73 +19,50 @@ export interface Evidence extends Provenance {
   gaps?: readonly Reason[];
 }
 
-function declineText(
-  { after: question, classes }: ComparedQuestion,
-  { kind, label, before, after, changes }: Decline,
-): string {
-  const name = (option: number): string => labelName(question.type, question.options[option]!);
-  if (kind === 'ece')
-    return `ECE grew from ${fixed(before)} to ${fixed(after)}, so its probabilities are less to be trusted.`;
-  if (kind === 'bias') return `the bias of ${name(label!)} grew from ${signed(before)} to ${signed(after)}.`;
-  if (kind === 'other') return `${name(label!)} wrongly wins ${count(after - before, 'more case')}.`;
-  const went = some(
-    destinations(changes).map(([option, taken]) => `${taken.length} to ${name(option)}`),
-    3,
-  );
-  const { n } = classes.find((tally) => tally.label === label)!;
-  // "no cases caught" would read as "none".
-  const real = question.type === 'noul' ? 'real ' : '';
-  return `${real}${name(label!)} cases caught fell from ${before} to ${after} of ${n} (lost ${went}).`;
+/** The largest first, since a short report shows only the first few. */
+function declineReasons({ questions }: Comparison): Reason[] {
+  return questions
+    .flatMap(({ after, declines }) =>
+      declines.map(({ kind, label, detail, changes }) =>
+        questionReason(kind, after.id, detail, { label, cases: caseIdsOf(changes) }),
+      ),
+    )
+    .sort((a, b) => b.cases.length - a.cases.length);
 }
 
-function declineReasons({ pairing, questions }: Comparison): Reason[] {
-  return questions.flatMap((question) =>
-    question.declines.map((decline) =>
-      reason(decline.kind, `${question.after.id}: ${declineText(question, decline)}`, {
-        question: question.after.id,
-        label: decline.label === null ? null : question.after.options[decline.label]!,
-        cases: decline.changes.map(({ pair }) => pairing.today.cases[pair.at]!.id),
-      }),
-    ),
-  );
-}
-
-function costReason({ pairing, questions, costChange }: Comparison): Reason {
-  const dearer = questions.flatMap(({ changes }) => changes.filter((change) => isFirm(change) && change.cost > 0));
-  const cases = [...new Set(dearer.map(({ pair }) => pairing.today.cases[pair.at]!.id))];
-  return reason('cost', `The cost rose by ${round(costChange)}.`, { cases });
+function costReasons(comparison: Comparison): Reason[] {
+  const { costChange, pairing } = comparison;
+  if (costChange <= pairing.candidate.tolerance) return [];
+  const dearer = allChanges(comparison).filter((change) => isFirm(change) && change.cost > 0);
+  return [reason('cost', message('gate.costRose', { costChange }), { cases: caseIdsOf(dearer) })];
 }
 
 /** The gate's own count of missing answers, so that no caller can get a green by forgetting to report a gap. */
-function unanswered({ cases }: Run): Reason[] {
-  const ids = cases
-    .filter(
-      ({ skip, labels, answers }) =>
-        !skip && labels.some((label, position) => label !== undefined && !answers[position]),
-    )
+function unanswered(run: Run): Reason[] {
+  const cases = run.cases
+    .filter((item) => run.questions.some(({ id }) => isAsked(item, id) && !observationOf(run, id, item.id)))
     .map(({ id }) => id);
-  return ids.length === 0 ? [] : [reason('missing', `No answer for ${count(ids.length, 'case')}.`, { cases: ids })];
+  return cases.length === 0 ? [] : [reason('missing', message('gate.unanswered', { n: cases.length }), { cases })];
 }
 
-/** What the answers say, with no regard to whether they can be trusted. */
-export function weigh(costChange: number, isWorse: boolean, tolerance: number): 'red' | 'tradeoff' | 'green' {
-  if (costChange > tolerance || (isWorse && costChange >= 0)) return 'red';
-  return isWorse ? 'tradeoff' : 'green';
+/** The verdict follows from the kinds of reason and the change in cost, which is null with no baseline. */
+export function verdictOf(reasons: readonly Pick<Reason, 'kind'>[], costChange: number | null): Verdict {
+  const has = (...kinds: Reason['kind'][]): boolean => reasons.some(({ kind }) => kinds.includes(kind));
+  if (has('missing')) return 'incomplete';
+  if (costChange === null) return 'no-baseline';
+  if (has('pinned', 'limit', 'cost')) return 'red';
+  // Something got worse, which is a trade-off only if the cost fell.
+  if (!reasons.every(asksForReview)) return costChange < 0 ? 'tradeoff' : 'red';
+  return reasons.length > 0 ? 'review' : 'green';
 }
 
-/** The first row that applies is the verdict. */
-export function judge(today: Run, comparison: Comparison | undefined, evidence: Evidence = {}): Judgement {
-  const found = failuresOf(today, comparison);
-  const failures = found.filter(({ isExcused }) => !isExcused).map((failure) => failure.reason);
-  const excused = found.filter(({ isExcused }) => isExcused).map((failure) => failure.reason);
-  const gaps = evidence.gaps?.length ? evidence.gaps : unanswered(today);
+export function judge(candidate: Run, comparison: Comparison | undefined, evidence: Evidence = {}): Judgement {
+  const violations = violationsOf(candidate, comparison);
+  const excused = violations.filter(({ isExcused }) => isExcused).map((violation) => violation.reason);
+  const gaps = evidence.gaps?.length ? evidence.gaps : unanswered(candidate);
   if (gaps.length > 0) return { verdict: 'incomplete', reasons: [...gaps], excused };
-  if (!comparison) return { verdict: 'no-baseline', reasons: failures, excused };
-  // The largest first, since a short report shows only the first few.
-  const worse = declineReasons(comparison).sort((a, b) => b.cases.length - a.cases.length);
-  const dearer = comparison.costChange > today.tolerance ? [costReason(comparison)] : [];
-  const doubts = reviewReasons(comparison, evidence);
-  const weighed = failures.length > 0 ? 'red' : weigh(comparison.costChange, worse.length > 0, today.tolerance);
-  const verdict = weighed === 'green' && doubts.length > 0 ? 'review' : weighed;
-  return { verdict, reasons: [...failures, ...worse, ...dearer, ...doubts], excused };
+  const reasons = violations.filter(({ isExcused }) => !isExcused).map((violation) => violation.reason);
+  if (comparison)
+    reasons.push(...declineReasons(comparison), ...costReasons(comparison), ...reviewReasons(comparison, evidence));
+  return { verdict: verdictOf(reasons, comparison?.costChange ?? null), reasons, excused };
 }

@@ -1,14 +1,16 @@
-import { levelsOf } from '../metrics/bias.ts';
+import { levelsOf, type Placement, placementOf } from '../metrics/bias.ts';
 import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
-import { GONE } from '../metrics/cost.ts';
-import { seededRandom } from '../metrics/random.ts';
-import { type Scored, score } from '../metrics/scored.ts';
-import { decide, settle } from '../model/decision.ts';
-import type { Option } from '../model/question.ts';
+import { resampled, seededRandom } from '../metrics/random.ts';
+import { type Message, message } from '../model/message.ts';
+import { classOf, isRight, isSettledRight, type Observation } from '../model/observation.ts';
+import { inOptionOrder, REMOVED } from '../model/question.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { TYPES } from '../model/types/index.ts';
 import { groupBy, sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
-import { type Change, costToday, isBroken, isFirm, isFixed, turnedRight, turnedWrong } from './changes.ts';
-import type { PairedQuestion } from './pairing.ts';
+import { type Change, firmCost, isBroken, isFixed, lossOf } from './changes.ts';
+import type { Renaming } from './options.ts';
+import type { Pair, PairedQuestion } from './pairing.ts';
 
 const OTHER_WINS = 3;
 const BIAS_CASES = 5;
@@ -18,7 +20,7 @@ const RESAMPLES = 400;
 
 /** How one true class fared, on the cases that both sides answered. */
 export interface ClassTally {
-  label: Option;
+  label: string;
   n: number;
   rightBefore: number;
   rightAfter: number;
@@ -27,140 +29,134 @@ export interface ClassTally {
   cost: number;
 }
 
+/** A class or a figure of one question that got worse. */
 export interface Decline {
   kind: 'class' | 'other' | 'bias' | 'ece';
-  label: Option | null;
-  /** Right answers, wrong wins of `other`, the level's bias, or the ECE. */
-  before: number;
-  after: number;
+  label: string | null;
+  detail: Message;
+  /** The changed cases behind it. A figure can get worse with none. */
   changes: Change[];
 }
 
-/** Both sides' first answers on the pairs that both can be scored on. The baseline keeps its own options. */
-export type Sides = [before: Scored[], after: Scored[]];
-
 /** Only classes with a change, by name. */
-export function tallyClasses({ pairs, after }: PairedQuestion, changes: readonly Change[]): ClassTally[] {
+export function tallyClasses(pairs: readonly Pair[], changes: readonly Change[]): ClassTally[] {
   if (changes.length === 0) return [];
-  const classes = groupBy(pairs, ({ label }) => label);
+  const classes = groupBy(pairs, classOf);
   return Array.from(
-    groupBy(changes, ({ pair }) => pair.label),
+    groupBy(changes, ({ pair }) => classOf(pair)),
     ([label, changed]) => {
-      const members = classes.get(label)!;
-      const rightAfter = sumOf(members, (pair) => decide(after.rules, settle(pair.after)) === label);
+      const members = classes.get(label) ?? [];
+      const rightAfter = sumOf(members, ({ after }) => isSettledRight(after));
       return {
         label,
         n: members.length,
-        rightBefore: rightAfter + sumOf(changed, turnedWrong) - sumOf(changed, turnedRight),
+        rightBefore: rightAfter + sumOf(changed, lossOf),
         rightAfter,
         broken: changed.filter(isBroken),
         fixed: changed.filter(isFixed),
-        cost: sumOf(changed.filter(isFirm), ({ cost }) => cost),
+        cost: firmCost(changed),
       };
     },
-  ).sort((a, b) => (after.options[a.label]! < after.options[b.label]! ? -1 : 1));
+  ).sort((a, b) => (a.label < b.label ? -1 : 1));
 }
 
-export function scoreSides(question: PairedQuestion): Sides {
-  const { pairs, before, after, heir } = question;
-  const shared = pairs.filter(({ beforeLabel }) => beforeLabel !== GONE);
-  const earlier = shared.map((pair) => {
-    const scored = score(before, pair.at, pair.beforeLabel, pair.before[0]!);
-    const label = heir[pair.beforeLabel] === GONE ? pair.label : heir[pair.beforeLabel]!;
-    scored.cost = costToday(question, label, heir[scored.decision]!, scored.escalated);
-    return scored;
-  });
-  return [earlier, shared.map((pair) => score(after, pair.at, pair.label, pair.after[0]!))];
+/** The pairs that figures can be compared on. The others have a label that the baseline had no option for. */
+export function comparablePairs({ pairs }: Pick<PairedQuestion, 'pairs'>): Pair[] {
+  return pairs.filter(({ before }) => classOf(before) !== REMOVED);
 }
 
 /** Where the changed decisions went, the commonest first. */
-export function destinations(changes: readonly Change[]): [Option, Change[]][] {
-  return [...groupBy(changes, ({ now }) => now)].sort((a, b) => b[1].length - a[1].length || a[0] - b[0]);
+function destinations(question: RuledQuestion, changes: readonly Change[]): { label: string; n: number }[] {
+  return Array.from(
+    groupBy(changes, ({ now }) => now),
+    ([label, { length }]) => ({ label, n: length }),
+  ).sort((a, b) => b.n - a.n || inOptionOrder(question)(a.label, b.label));
 }
 
-function otherDecline({ after }: PairedQuestion, changes: readonly Change[], tolerance: number): Decline[] {
-  const winsWrongly = ({ pair }: Change, pick: Option): boolean =>
-    pick !== pair.label && after.rules.other.includes(after.options[pick]!);
+function classDecline(question: RuledQuestion, { label, n, rightBefore, rightAfter, broken }: ClassTally): Decline {
+  const went = destinations(question, broken);
+  const facts = { type: question.type, label, n, rightBefore, rightAfter };
+  const detail = message('gate.classFell', { ...facts, went: went.slice(0, 3), destinations: went.length });
+  return { kind: 'class', label, detail, changes: broken };
+}
+
+function otherDecline(question: RuledQuestion, changes: readonly Change[], tolerance: number): Decline[] {
+  const winsWrongly = ({ pair }: Change, pick: string): boolean =>
+    !isRight(pair.labels, pick) && question.rules.other.includes(pick);
   const firm = changes.filter(({ decision }) => decision === 'firm');
   const won = firm.filter((change) => winsWrongly(change, change.now) && !winsWrongly(change, change.was));
-  const given = sumOf(firm, (change) => winsWrongly(change, change.was) && !winsWrongly(change, change.now));
-  if (won.length - given < OTHER_WINS || won.length - given <= tolerance) return [];
-  return [{ kind: 'other', label: destinations(won)[0]![0], before: given, after: won.length, changes: won }];
+  const n = won.length - sumOf(firm, (change) => winsWrongly(change, change.was) && !winsWrongly(change, change.now));
+  const [{ label } = { label: undefined }] = destinations(question, won);
+  if (label === undefined || n < OTHER_WINS || n <= tolerance) return [];
+  return [{ kind: 'other', label, detail: message('gate.otherWins', { label, n }), changes: won }];
+}
+
+/** The declines that changed decisions make. */
+export function caseDeclines(
+  question: RuledQuestion,
+  changes: readonly Change[],
+  tallies: readonly ClassTally[],
+  tolerance: number,
+): Decline[] {
+  const worse = tallies.filter(
+    ({ broken, fixed, rightBefore, rightAfter }) =>
+      broken.length - fixed.length > tolerance && rightAfter < rightBefore,
+  );
+  return [...worse.map((tally) => classDecline(question, tally)), ...otherDecline(question, changes, tolerance)];
 }
 
 /** An inserted level moves the others apart, which would make an unchanged bias look larger. */
-function onTodaysScale({ heir }: PairedQuestion, scored: Scored): Scored {
-  const place = (level: Option): number => (heir[level] === GONE ? level : heir[level]!);
-  const shift = scored.answer.probabilities.reduce(
-    (sum, probability, level) => sum + probability * (place(level) - level),
-    0,
+function onCurrentScale(renaming: Renaming, observation: Observation): Placement {
+  const current = (level: string): string => renaming.get(level) ?? level;
+  const { level, score } = placementOf(observation);
+  const shift = sumOf(
+    [...observation.first.answer.probabilities],
+    ([option, probability]) => probability * (Number(current(option)) - Number(option)),
   );
-  return { ...scored, label: place(scored.label), answer: { ...scored.answer, score: scored.answer.score! + shift } };
+  return { level: current(level), score: score + shift };
 }
 
-function biasDeclines(question: PairedQuestion, [before, after]: Sides): Decline[] {
-  const { type, options } = question.after;
-  if (type !== 'score') return [];
-  const isRenumbered = question.heir.some((to, from) => to !== from);
-  const oldLevels = levelsOf(options, isRenumbered ? before.map((scored) => onTodaysScale(question, scored)) : before);
-  return levelsOf(options, after).flatMap(({ n, bias }, label): Decline[] => {
-    const oldBias = oldLevels[label]!.bias;
-    const hasGrown = n >= BIAS_CASES && oldBias !== null && Math.abs(bias!) - Math.abs(oldBias) > BIAS_GROWTH + EPSILON;
-    return hasGrown ? [{ kind: 'bias', label, before: oldBias, after: bias!, changes: [] }] : [];
+function biasDeclines({ after: { type, options }, match }: PairedQuestion, pairs: readonly Pair[]): Decline[] {
+  if (TYPES[type].options !== 'numbered') return [];
+  const earlier = pairs.map(({ before }) => onCurrentScale(match.replacement, before));
+  const oldBiases = new Map(levelsOf(options, earlier).map(({ label, bias }) => [label, bias]));
+  const later = pairs.map(({ after }) => placementOf(after));
+  return levelsOf(options, later).flatMap(({ label, n, bias: after }): Decline[] => {
+    const before = oldBiases.get(label) ?? null;
+    if (n < BIAS_CASES || before === null || after === null) return [];
+    if (Math.abs(after) - Math.abs(before) <= BIAS_GROWTH + EPSILON) return [];
+    return [{ kind: 'bias', label, detail: message('gate.biasGrew', { type, label, before, after }), changes: [] }];
   });
 }
 
+type Forecasts = Record<'before' | 'after', Forecast>;
+
+const eceOn = (forecasts: readonly Forecasts[], side: keyof Forecasts): number =>
+  eceOf(forecasts.map((both) => both[side])) ?? 0;
+
 /** Whether a paired bootstrap's 95% interval for the growth in ECE lies above 0. */
-function isSureGrowth(before: readonly Forecast[], after: readonly Forecast[]): boolean {
-  const key = (forecast: Forecast): number => forecast.probability + 2 * Number(forecast.cameTrue);
+function isSureGrowth(forecasts: readonly Forecasts[]): boolean {
+  const key = ({ probability, cameTrue }: Forecast): number => probability + 2 * Number(cameTrue);
   // Sorted, so that the order of the cases cannot change the draw.
-  const order = before
-    .map((_, at) => at)
-    .sort((a, b) => key(before[a]!) - key(before[b]!) || key(after[a]!) - key(after[b]!));
+  const sorted = forecasts.toSorted((a, b) => key(a.before) - key(b.before) || key(a.after) - key(b.after));
   const random = seededRandom(1);
   let notGrown = 0;
   for (let round = 0; round < RESAMPLES; round++) {
-    const drawn = order.map(() => order[Math.floor(random() * order.length)]!);
-    if (eceOf(drawn.map((at) => after[at]!))! <= eceOf(drawn.map((at) => before[at]!))!) notGrown++;
+    const drawn = resampled(sorted, random);
+    if (eceOn(drawn, 'after') <= eceOn(drawn, 'before')) notGrown++;
   }
   return notGrown < RESAMPLES * 0.025;
 }
 
-function eceDecline({ after: { type } }: PairedQuestion, sides: Sides): Decline[] {
-  const [oldForecasts, forecasts] = sides.map((side) => side.map((item) => forecastOf(type, item))) as [
-    Forecast[],
-    Forecast[],
-  ];
-  const [before, after] = [eceOf(oldForecasts) ?? 0, eceOf(forecasts) ?? 0];
-  const hasGrown = after - before > ECE_GROWTH + EPSILON && isSureGrowth(oldForecasts, forecasts);
-  return hasGrown ? [{ kind: 'ece', label: null, before, after, changes: [] }] : [];
+function eceDecline(pairs: readonly Pair[]): Decline[] {
+  const forecasts = pairs.map(({ before, after }) => ({ before: forecastOf(before), after: forecastOf(after) }));
+  const [before, after] = [eceOn(forecasts, 'before'), eceOn(forecasts, 'after')];
+  if (after - before <= ECE_GROWTH + EPSILON || !isSureGrowth(forecasts)) return [];
+  return [{ kind: 'ece', label: null, detail: message('gate.eceGrew', { before, after }), changes: [] }];
 }
 
-export function declinesOf(
-  question: PairedQuestion,
-  changes: readonly Change[],
-  tallies: readonly ClassTally[],
-  sides: Sides,
-  tolerance: number,
-): Decline[] {
-  const classes = tallies
-    .filter(
-      ({ broken, fixed, rightBefore, rightAfter }) =>
-        broken.length - fixed.length > tolerance && rightAfter < rightBefore,
-    )
-    .map(
-      ({ label, rightBefore, rightAfter, broken }): Decline => ({
-        kind: 'class',
-        label,
-        before: rightBefore,
-        after: rightAfter,
-        changes: broken,
-      }),
-    );
-  return [
-    ...classes,
-    ...otherDecline(question, changes, tolerance),
-    ...biasDeclines(question, sides),
-    ...eceDecline(question, sides),
-  ];
+/** The declines that the probabilities show, whether or not a decision changed. */
+export function figureDeclines(paired: PairedQuestion): Decline[] {
+  const pairs = comparablePairs(paired);
+  return [...biasDeclines(paired, pairs), ...eceDecline(pairs)];
 }

@@ -1,5 +1,6 @@
 import { ANALYSIS } from './analysis.ts';
 import { ANSWERS } from './answers.ts';
+import { BASELINE } from './baseline.ts';
 import { CASES } from './cases.ts';
 import { CLI } from './cli.ts';
 import { COMMON } from './common.ts';
@@ -21,6 +22,7 @@ import { SERVICE } from './service.ts';
 import { SETTINGS } from './settings.ts';
 import { SHEETS } from './sheets.ts';
 import { SUITE } from './suite.ts';
+import { SUMMARY } from './summary.ts';
 import { TERMINAL } from './terminal.ts';
 import { TERMINAL_ANALYSIS } from './terminal-analysis.ts';
 
@@ -34,8 +36,10 @@ export const CATALOGUE = {
   ...SERVICE,
   ...ANSWERS,
   ...GATE,
+  ...BASELINE,
   ...FINDINGS,
   ...REPORT,
+  ...SUMMARY,
   ...ANALYSIS,
   ...CASES,
   ...LINT,

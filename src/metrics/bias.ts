@@ -1,6 +1,13 @@
+import { classOf, type Observation } from '../model/observation.ts';
+import { expectedLevel } from '../model/types/score.ts';
 import { groupBy } from '../text/lists.ts';
-import type { Scored } from './scored.ts';
 import { type Interval, meanInterval, meanOf } from './statistics.ts';
+
+/** A case's true level, and the `score` that it got. */
+export interface Placement {
+  level: string;
+  score: number;
+}
 
 /** How far `score` sits from one true level, on average. */
 export interface LevelReading {
@@ -10,16 +17,21 @@ export interface LevelReading {
   interval: Interval | null;
 }
 
-const errorOf = ({ answer, label }: Scored): number => answer.score! - label;
+export function placementOf(observation: Observation): Placement {
+  const { score, probabilities } = observation.first.answer;
+  return { level: classOf(observation), score: score ?? expectedLevel(probabilities) };
+}
 
-export function levelsOf(options: readonly string[], scored: readonly Scored[]): LevelReading[] {
-  const byLevel = groupBy(scored, ({ label }) => label);
-  return options.map((label, level) => {
-    const errors = (byLevel.get(level) ?? []).map(errorOf);
+const errorOf = ({ level, score }: Placement): number => score - Number(level);
+
+export function levelsOf(levels: readonly string[], placements: readonly Placement[]): LevelReading[] {
+  const byLevel = groupBy(placements, ({ level }) => level);
+  return levels.map((label) => {
+    const errors = (byLevel.get(label) ?? []).map(errorOf);
     return { label, n: errors.length, bias: meanOf(errors, (error) => error), interval: meanInterval(errors) };
   });
 }
 
-export function maeOf(scored: readonly Scored[]): number | null {
-  return meanOf(scored, (item) => Math.abs(errorOf(item)));
+export function maeOf(placements: readonly Placement[]): number | null {
+  return meanOf(placements, (placement) => Math.abs(errorOf(placement)));
 }

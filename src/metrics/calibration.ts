@@ -1,7 +1,9 @@
-import type { QuestionType } from '../model/question.ts';
-import { sumOf } from '../text/lists.ts';
+import { probabilityOf } from '../model/answer.ts';
+import { isFirstRight, isRight, type Observation } from '../model/observation.ts';
+import { TYPES } from '../model/types/index.ts';
+import { probabilityOfYes, YES } from '../model/types/noul.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
-import { isRight, type Scored } from './scored.ts';
 import { type Interval, logBinomial, meanOf, ratio, wilson } from './statistics.ts';
 
 const BINS = 10;
@@ -10,6 +12,8 @@ const BINS = 10;
 export interface Forecast {
   probability: number;
   cameTrue: boolean;
+  /** Whether the decision was right, which for a Noul is another matter. */
+  wasRight: boolean;
 }
 
 export interface Bucket {
@@ -23,37 +27,42 @@ export interface Bucket {
   accuracy: number | null;
 }
 
-export function forecastOf(type: QuestionType, { answer, label, decision }: Scored): Forecast {
-  const option = type === 'noul' ? 1 : decision;
-  return { probability: answer.probabilities[option]!, cameTrue: label === option };
+export function forecastOf(observation: Observation): Forecast {
+  const { question, labels, first } = observation;
+  const option = TYPES[question.type].forecastOption(first.decision);
+  return {
+    probability: probabilityOf(first.answer, option),
+    cameTrue: isRight(labels, option),
+    wasRight: isFirstRight(observation),
+  };
 }
 
-const binOf = (probability: number): number =>
+const binOf = ({ probability }: Forecast): number =>
   Math.max(0, Math.min(BINS - 1, Math.floor(probability * BINS + EPSILON)));
 
 export function eceOf(forecasts: readonly Forecast[]): number | null {
   const gaps = new Array<number>(BINS).fill(0);
-  for (const { probability, cameTrue } of forecasts) gaps[binOf(probability)]! += Number(cameTrue) - probability;
+  for (const forecast of forecasts) {
+    const bin = binOf(forecast);
+    gaps[bin] = (gaps[bin] ?? 0) + (Number(forecast.cameTrue) - forecast.probability);
+  }
   return ratio(sumOf(gaps, Math.abs), forecasts.length);
 }
 
-export function bucketsOf(forecasts: readonly Forecast[], scored: readonly Scored[]): Bucket[] {
-  const bins = Array.from({ length: BINS }, () => ({ n: 0, stated: 0, hits: 0, right: 0 }));
-  forecasts.forEach(({ probability, cameTrue }, at) => {
-    const bin = bins[binOf(probability)]!;
-    bin.n++;
-    bin.stated += probability;
-    if (cameTrue) bin.hits++;
-    if (isRight(scored[at]!)) bin.right++;
+export function bucketsOf(forecasts: readonly Forecast[]): Bucket[] {
+  const bins = groupBy(forecasts, binOf);
+  return Array.from({ length: BINS }, (_, bin) => {
+    const own: Forecast[] = bins.get(bin) ?? [];
+    const hits = sumOf(own, ({ cameTrue }) => cameTrue);
+    return {
+      from: bin / BINS,
+      n: own.length,
+      meanProbability: meanOf(own, ({ probability }) => probability),
+      observed: ratio(hits, own.length),
+      interval: wilson(hits, own.length),
+      accuracy: meanOf(own, ({ wasRight }) => wasRight),
+    };
   });
-  return bins.map(({ n, stated, hits, right }, bin) => ({
-    from: bin / BINS,
-    n,
-    meanProbability: ratio(stated, n),
-    observed: ratio(hits, n),
-    interval: wilson(hits, n),
-    accuracy: ratio(right, n),
-  }));
 }
 
 /** The ECE that chance alone gives a perfectly calibrated model: de Moivre's mean deviation of each bucket's count. */
@@ -69,12 +78,18 @@ export function chanceEce(buckets: readonly Bucket[]): number | null {
   );
 }
 
-export function brierOf(type: QuestionType, scored: readonly Scored[]): number | null {
-  return meanOf(scored, ({ answer: { probabilities }, label }) => {
-    if (type === 'noul') return (probabilities[1]! - label) ** 2;
-    let sum = 0;
-    for (let option = 0; option < probabilities.length; option++)
-      sum += (probabilities[option]! - (option === label ? 1 : 0)) ** 2;
-    return sum;
+/** One case's part of the Brier score, on the probability of yes alone. */
+export function squaredErrorOfYes({ first, labels }: Observation): number {
+  return (probabilityOfYes(first.answer) - Number(isRight(labels, YES))) ** 2;
+}
+
+/** The same, summed over all the options. The right ones count as one. */
+export function squaredErrorOfAll({ first, labels }: Observation): number {
+  let right = 0;
+  let wrong = 0;
+  first.answer.probabilities.forEach((probability, option) => {
+    if (isRight(labels, option)) right += probability;
+    else wrong += probability ** 2;
   });
+  return (1 - right) ** 2 + wrong;
 }

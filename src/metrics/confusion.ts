@@ -1,5 +1,6 @@
+import { classOf, isFirstRight, type Observation } from '../model/observation.ts';
 import { own } from '../text/json-text.ts';
-import type { Scored } from './scored.ts';
+import { groupBy, sumOf, unique } from '../text/lists.ts';
 import { ratio } from './statistics.ts';
 
 /** Counts by true label, then predicted label. Cells that are 0 are left out. */
@@ -12,45 +13,56 @@ export interface ClassReading {
   f1: number | null;
 }
 
-export function confusionOf(options: readonly string[], scored: readonly Scored[]): Confusion {
-  const rows: number[][] = [];
-  for (const { label, decision } of scored) {
-    rows[label] ??= [];
-    rows[label][decision] = (rows[label][decision] ?? 0) + 1;
+/** A right decision counts on the diagonal, whichever of the right labels it is. */
+const predictedOf = (observation: Observation): string =>
+  isFirstRight(observation) ? classOf(observation) : observation.first.decision;
+
+/** The groups that have members, in the order of the options. */
+function inOrder<T, Value>(
+  options: readonly string[],
+  groups: ReadonlyMap<string, T[]>,
+  read: (members: T[]) => Value,
+): Record<string, Value> {
+  const found: Record<string, Value> = {};
+  for (const option of options) {
+    const members = groups.get(option);
+    if (members) found[option] = read(members);
   }
-  const confusion: Confusion = {};
-  // forEach passes over the holes.
-  rows.forEach((row, label) => {
-    const cells: Record<string, number> = {};
-    row.forEach((count, decision) => {
-      cells[options[decision]!] = count;
-    });
-    confusion[options[label]!] = cells;
-  });
-  return confusion;
+  return found;
 }
 
-export function classesOf(options: readonly string[], scored: readonly Scored[]): Record<string, ClassReading> {
-  const counts = options.map(() => ({ n: 0, predicted: 0, right: 0 }));
-  for (const { label, decision } of scored) {
-    counts[label]!.n++;
-    counts[decision]!.predicted++;
-    if (label === decision) counts[label]!.right++;
-  }
+export function confusionOf(options: readonly string[], observations: readonly Observation[]): Confusion {
+  return inOrder(options, groupBy(observations, classOf), (row) =>
+    inOrder(options, groupBy(row, predictedOf), (cell) => cell.length),
+  );
+}
+
+export function cellOf(confusion: Confusion, label: string, predicted: string): number {
+  return own(own(confusion, label), predicted) ?? 0;
+}
+
+export function classesOf(options: readonly string[], confusion: Confusion): Record<string, ClassReading> {
+  const rows = Object.values(confusion);
   return Object.fromEntries(
-    counts.map(({ n, predicted, right }, option) => [
-      options[option],
-      { n, precision: ratio(right, predicted), recall: ratio(right, n), f1: ratio(2 * right, n + predicted) },
-    ]),
+    options.map((option) => {
+      const n = sumOf(Object.values(own(confusion, option) ?? {}), (cases) => cases);
+      const predicted = sumOf(rows, (row) => own(row, option) ?? 0);
+      const right = cellOf(confusion, option, option);
+      return [
+        option,
+        { n, precision: ratio(right, predicted), recall: ratio(right, n), f1: ratio(2 * right, n + predicted) },
+      ];
+    }),
   );
 }
 
 /** What each cell gained, or lost. Cells that are level are left out. */
 export function confusionChange(before: Confusion, after: Confusion): Confusion {
-  const keysOf = (a: object = {}, b: object = {}): string[] => [...new Set([...Object.keys(a), ...Object.keys(b)])];
+  const keysOf = (a: object = {}, b: object = {}): string[] => unique([...Object.keys(a), ...Object.keys(b)]);
   const rows = keysOf(before, after).map((label) => {
-    const [was, now] = [own(before, label), own(after, label)];
-    const cells = keysOf(was, now).map((key) => [key, (own(now, key) ?? 0) - (own(was, key) ?? 0)] as const);
+    const cells = keysOf(own(before, label), own(after, label)).map(
+      (predicted) => [predicted, cellOf(after, label, predicted) - cellOf(before, label, predicted)] as const,
+    );
     return [label, cells.filter(([, change]) => change !== 0)] as const;
   });
   return Object.fromEntries(

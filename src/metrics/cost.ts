@@ -1,23 +1,25 @@
-import type { Option } from '../model/question.ts';
+import type { Decided } from '../model/decision.ts';
+import { isRight, type Observation, type RightLabels } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
+import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
 
-/** Stands for a decision whose option no longer exists. */
-export const GONE: Option = -1;
-
 /** What the settings say a mistake costs, if they say. */
-export function statedCost({ options, rules }: RuledQuestion, label: Option, decision: Option): number | undefined {
-  const cost = own(rules.costs, options[label]!);
-  return typeof cost === 'object' ? own(cost, options[decision] ?? '') : cost;
+export function statedCost({ rules }: RuledQuestion, label: string, decision: string): number | undefined {
+  const cost = own(rules.costs, label);
+  return typeof cost === 'object' ? own(cost, decision) : cost;
 }
 
-export function mistakeCost(question: RuledQuestion, label: Option, decision: Option): number {
-  if (label === decision) return 0;
-  const distance = question.type === 'score' && decision !== GONE ? Math.abs(label - decision) : 1;
-  return statedCost(question, label, decision) ?? distance;
+export function mistakeCost(question: RuledQuestion, labels: RightLabels, decision: string): number {
+  if (isRight(labels, decision)) return 0;
+  return statedCost(question, labels[0], decision) ?? TYPES[question.type].defaultCost(labels[0], decision);
 }
 
 /** An escalated case costs the same, right or wrong. */
-export function caseCost(question: RuledQuestion, label: Option, decision: Option, escalated: boolean): number {
-  return escalated ? question.rules.escalationCost! : mistakeCost(question, label, decision);
+export function caseCost(question: RuledQuestion, labels: RightLabels, { decision, escalated }: Decided): number {
+  return escalated ? (question.rules.escalationCost ?? 0) : mistakeCost(question, labels, decision);
+}
+
+export function firstCost({ question, labels, first }: Observation): number {
+  return caseCost(question, labels, first);
 }

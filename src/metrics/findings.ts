@@ -1,120 +1,103 @@
+import { type Message, message } from '../model/message.ts';
+import { inOptionOrder, type QuestionType } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
+import { noul } from '../model/types/noul.ts';
 import { own } from '../text/json-text.ts';
 import { sumOf } from '../text/lists.ts';
-import { fixed, percent } from '../text/numbers.ts';
-import { count } from '../text/words.ts';
+import { cellOf } from './confusion.ts';
 import type { Reading } from './reading.ts';
 
-/** Something that the figures say, in words, with what to edit. */
-export interface Finding {
+/** Something that the figures show, with what to edit. */
+export interface Finding extends Message {
   kind: 'confused' | 'absorbed' | 'drains' | 'other-wins' | 'bias' | 'threshold' | 'calibration' | 'few-cases';
   labels: string[];
-  text: string;
 }
 
-interface Weighed extends Finding {
-  /** How many cases it is about. */
-  weight: number;
-}
+/** A finding with the number of cases that it is about, by which findings are ordered. */
+type Sized = [cases: number, finding: Finding];
+type Finder = (question: RuledQuestion, reading: Reading) => Generator<Sized>;
 
 const FEW_CASES = 50;
+const FEW_OF_A_CLASS = 5;
 const LARGE_BIAS = 0.3;
 const OFTEN_OTHER = 0.2;
+const GOOD_RECALL = 0.75;
+const GOOD_AUROC = 0.85;
 
 /** Enough of a class to be a pattern and not an odd case. */
 const isPattern = (cases: number, of: number): boolean =>
   (cases >= 3 && cases >= of * 0.05) || (cases >= 2 && cases >= of * 0.2);
 
-function* choiceFindings(
-  { options, rules: { other } }: RuledQuestion,
-  { confusion, classes, otherRate, n }: Reading,
-): Generator<Weighed> {
-  const cell = (label: string, decision: string): number => own(own(confusion, label), decision) ?? 0;
+function* choiceFindings(question: RuledQuestion, { confusion, classes, otherRate, n }: Reading): Generator<Sized> {
+  const { other } = question.rules;
+  const sizeOf = (label: string): number => own(classes, label)?.n ?? 0;
   for (const [label, row] of Object.entries(confusion)) {
-    const size = classes[label]!.n;
-    const drained = other.includes(label) ? 0 : sumOf(other, (name) => cell(label, name));
+    const size = sizeOf(label);
+    const drained = other.includes(label) ? 0 : sumOf(other, (name) => cellOf(confusion, label, name));
     if (isPattern(drained, size)) {
-      const into = other.filter((name) => cell(label, name) > 0);
-      const text = `${label} drains into ${into.join(' and ')} (${drained} of ${size}): the options lack something. Add what those cases say to the description of ${label}.`;
-      yield { kind: 'drains', labels: [label, ...into], text, weight: drained };
+      const into = other.filter((name) => cellOf(confusion, label, name) > 0);
+      const what = message('finding.drains', { label, into, cases: drained, size });
+      yield [drained, { kind: 'drains', labels: [label, ...into], ...what }];
     }
     for (const [rival, cases] of Object.entries(row)) {
       if (rival === label || other.includes(rival)) continue;
-      const back = other.includes(label) ? 0 : cell(rival, label);
+      const back = other.includes(label) ? 0 : cellOf(confusion, rival, label);
+      const labels = [label, rival];
       if (back > 0 && cases + back >= 3) {
-        if (options.indexOf(label) > options.indexOf(rival)) continue;
-        const text = `${label} and ${rival} are confused both ways (${cases} and ${back}): their descriptions do not tell them apart. Say in each what belongs to the other.`;
-        yield { kind: 'confused', labels: [label, rival], text, weight: cases + back };
+        if (inOptionOrder(question)(label, rival) > 0) continue;
+        yield [
+          cases + back,
+          { kind: 'confused', labels, ...message('finding.confused', { label, rival, cases, back }) },
+        ];
       } else if (isPattern(cases, size)) {
-        const text = `${rival} takes ${cases} of the ${size} ${label} cases. Narrow the description of ${rival}, or name those cases under ${label}.`;
-        yield { kind: 'absorbed', labels: [label, rival], text, weight: cases };
+        yield [cases, { kind: 'absorbed', labels, ...message('finding.absorbed', { label, rival, cases, size }) }];
       }
     }
   }
-  if ((otherRate ?? 0) >= OFTEN_OTHER) {
-    const labelled = sumOf(other, (name) => classes[name]!.n) / n;
-    const advice =
-      otherRate! > labelled * 1.25
-        ? 'Widen the other descriptions, or escalate unsure cases with minConfidence.'
-        : 'Those cases may need an option of their own.';
-    const text = `${other.join(' and ')} won ${percent(otherRate!, 0)} of decisions, and ${percent(labelled, 0)} of cases are labelled so. ${advice}`;
-    yield { kind: 'other-wins', labels: other, text, weight: otherRate! * n };
+  if (otherRate && otherRate >= OFTEN_OTHER) {
+    const labelled = sumOf(other, sizeOf) / n;
+    const what = message('finding.otherWins', {
+      other,
+      won: otherRate,
+      labelled,
+      isTooOften: otherRate > labelled * 1.25,
+    });
+    yield [otherRate * n, { kind: 'other-wins', labels: other, ...what }];
   }
 }
 
-function* scoreFindings({ levels = [] }: Reading): Generator<Weighed> {
+function* scoreFindings(_question: RuledQuestion, { levels = [] }: Reading): Generator<Sized> {
   for (const { label, n, bias, interval } of levels) {
-    if (n < 5 || Math.abs(bias!) <= LARGE_BIAS || interval![0] * interval![1] <= 0) continue;
-    const neighbour = Number(label) + Math.sign(bias!);
-    const text = `Level ${label} is scored ${fixed(Math.abs(bias!), 2)} too ${bias! < 0 ? 'low' : 'high'} on average (${count(n, 'case')}). Rewrite its description so that it stands apart from level ${neighbour}.`;
-    yield { kind: 'bias', labels: [label], text, weight: Math.abs(bias!) * n };
+    if (n < FEW_OF_A_CLASS || bias === null || interval === null) continue;
+    if (Math.abs(bias) <= LARGE_BIAS || interval[0] * interval[1] <= 0) continue;
+    const what = message('finding.bias', { level: label, bias, n, neighbour: Number(label) + Math.sign(bias) });
+    yield [Math.abs(bias) * n, { kind: 'bias', labels: [label], ...what }];
   }
 }
 
-function* noulFindings({ classes, auroc }: Reading): Generator<Weighed> {
-  for (const [label, word, side] of [
-    ['1', 'yes', 'true'],
-    ['0', 'no', 'false'],
-  ] as const) {
-    const { n, recall } = classes[label]!;
-    if (n < 5 || recall! >= 0.75 || !auroc) continue;
-    const missed = Math.round(n * (1 - recall!));
+function* noulFindings(_question: RuledQuestion, { classes, auroc }: Reading): Generator<Sized> {
+  for (const [label, { n, recall }] of Object.entries(classes).reverse()) {
+    if (n < FEW_OF_A_CLASS || recall === null || recall >= GOOD_RECALL || !auroc) continue;
+    const missed = Math.round(n * (1 - recall));
     const advice =
-      auroc >= 0.85
-        ? `The ranking is good (AUROC ${fixed(auroc, 2)}), so try another threshold: jevreg tune.`
-        : `No threshold will mend that (AUROC ${fixed(auroc, 2)}): describe those cases in criteria.${side}.`;
-    yield {
-      kind: 'threshold',
-      labels: [label],
-      text: `${missed} of ${n} real ${word} cases are missed. ${advice}`,
-      weight: missed,
-    };
+      auroc >= GOOD_AUROC
+        ? message('finding.tryThreshold', { auroc })
+        : message('finding.describeMissed', { auroc, criterion: noul.criterionKey(label) });
+    yield [missed, { kind: 'threshold', labels: [label], ...message('finding.missed', { label, missed, n, advice }) }];
   }
 }
 
-function* calibrationFindings({ n, ece, chanceEce }: Reading): Generator<Weighed> {
-  if (n > 0 && n < FEW_CASES) {
-    yield {
-      kind: 'few-cases',
-      labels: [],
-      text: `With only ${count(n, 'case')}, the buckets and ECE are mostly noise.`,
-      weight: 0,
-    };
-  } else if (ece !== null && ece > 0.08 && ece > 2 * chanceEce!) {
-    const text = `The probabilities are off by ${fixed(ece, 2)} on average, where chance explains ${fixed(chanceEce, 2)}. Take thresholds from jevreg tune, not at face value.`;
-    yield { kind: 'calibration', labels: [], text, weight: 0 };
-  }
+function* calibrationFindings({ n, ece, chanceEce }: Reading): Generator<Sized> {
+  if (n > 0 && n < FEW_CASES) yield [0, { kind: 'few-cases', labels: [], ...message('finding.fewCases', { n }) }];
+  else if (ece !== null && chanceEce !== null && ece > 0.08 && ece > 2 * chanceEce)
+    yield [0, { kind: 'calibration', labels: [], ...message('finding.calibration', { ece, chanceEce }) }];
 }
 
-/** The weightiest first. */
+const FINDERS: Record<QuestionType, Finder> = { noul: noulFindings, choice: choiceFindings, score: scoreFindings };
+
+/** Those about the most cases come first. */
 export function findingsOf(question: RuledQuestion, reading: Reading): Finding[] {
-  const ofType =
-    question.type === 'choice'
-      ? choiceFindings(question, reading)
-      : question.type === 'score'
-        ? scoreFindings(reading)
-        : noulFindings(reading);
-  return [...ofType, ...calibrationFindings(reading)]
-    .sort((a, b) => b.weight - a.weight)
-    .map(({ kind, labels, text }) => ({ kind, labels, text }));
+  return [...FINDERS[question.type](question, reading), ...calibrationFindings(reading)]
+    .sort(([a], [b]) => b - a)
+    .map(([, finding]) => finding);
 }

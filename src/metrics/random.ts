@@ -15,7 +15,12 @@ export function shuffled<T>(items: readonly T[], random: Random): T[] {
   const result = [...items];
   for (let at = result.length - 1; at > 0; at--) {
     const other = Math.floor(random() * (at + 1));
-    [result[at], result[other]] = [result[other]!, result[at]!];
+    [result[at], result[other]] = [result[other] as T, result[at] as T];
   }
   return result;
+}
+
+/** As many items again, drawn with replacement. */
+export function resampled<T>(items: readonly T[], random: Random): T[] {
+  return items.map((item) => items[Math.floor(random() * items.length)] ?? item);
 }

@@ -1,10 +1,20 @@
+import { isFirstRight, type Observation } from '../model/observation.ts';
+import type { QuestionType } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { sumOf } from '../text/lists.ts';
 import { aurocOf } from './auroc.ts';
-import { type LevelReading, levelsOf, maeOf } from './bias.ts';
-import { type Bucket, brierOf, bucketsOf, chanceEce, eceOf, forecastOf } from './calibration.ts';
+import { type LevelReading, levelsOf, maeOf, placementOf } from './bias.ts';
+import {
+  type Bucket,
+  bucketsOf,
+  chanceEce,
+  eceOf,
+  forecastOf,
+  squaredErrorOfAll,
+  squaredErrorOfYes,
+} from './calibration.ts';
 import { type ClassReading, type Confusion, classesOf, confusionOf } from './confusion.ts';
-import { isRight, type Scored } from './scored.ts';
+import { firstCost } from './cost.ts';
 import { type Interval, meanOf, ratio, wilson } from './statistics.ts';
 
 /** Every figure of one question on some cases. A figure with no cases behind it is null. */
@@ -33,36 +43,54 @@ export interface Reading {
   levels?: LevelReading[];
 }
 
-function ofType({ type, options, rules }: RuledQuestion, scored: readonly Scored[]): Partial<Reading> {
-  if (type === 'noul') return { auroc: aurocOf(scored) };
-  if (type === 'choice')
-    return { otherRate: meanOf(scored, ({ decision }) => rules.other.includes(options[decision]!)) };
-  const levels = levelsOf(options, scored);
-  return { mae: maeOf(scored), bias: levels.map(({ bias }) => bias), levels };
+interface TypeFigures {
+  squaredError(observation: Observation): number;
+  figures(question: RuledQuestion, observations: readonly Observation[]): Partial<Reading>;
 }
 
-function automaticOf(scored: readonly Scored[]): Reading['automatic'] {
-  const kept = scored.filter(({ escalated }) => !escalated);
-  return { share: ratio(kept.length, scored.length), accuracy: meanOf(kept, isRight) };
+const BY_TYPE: Record<QuestionType, TypeFigures> = {
+  noul: { squaredError: squaredErrorOfYes, figures: (_question, observations) => ({ auroc: aurocOf(observations) }) },
+  choice: {
+    squaredError: squaredErrorOfAll,
+    figures: ({ rules }, observations) => ({
+      otherRate: meanOf(observations, ({ first }) => rules.other.includes(first.decision)),
+    }),
+  },
+  score: {
+    squaredError: squaredErrorOfAll,
+    figures({ options }, observations) {
+      const placements = observations.map(placementOf);
+      const levels = levelsOf(options, placements);
+      return { mae: maeOf(placements), bias: levels.map(({ bias }) => bias), levels };
+    },
+  },
+};
+
+function automaticOf(observations: readonly Observation[]): Reading['automatic'] {
+  const kept = observations.filter(({ first }) => !first.escalated);
+  return { share: ratio(kept.length, observations.length), accuracy: meanOf(kept, isFirstRight) };
 }
 
-export function readingOf(question: RuledQuestion, scored: readonly Scored[]): Reading {
-  const n = scored.length;
-  const right = sumOf(scored, isRight);
-  const forecasts = scored.map((item) => forecastOf(question.type, item));
-  const buckets = bucketsOf(forecasts, scored);
+/** The figures count first answers only, since production asks once. */
+export function readingOf(question: RuledQuestion, observations: readonly Observation[]): Reading {
+  const n = observations.length;
+  const right = sumOf(observations, isFirstRight);
+  const forecasts = observations.map(forecastOf);
+  const buckets = bucketsOf(forecasts);
+  const confusion = confusionOf(question.options, observations);
+  const { squaredError, figures } = BY_TYPE[question.type];
   return {
     n,
     accuracy: ratio(right, n),
     accuracyInterval: wilson(right, n),
     ece: eceOf(forecasts),
     chanceEce: chanceEce(buckets),
-    brier: brierOf(question.type, scored),
-    cost: n === 0 ? null : sumOf(scored, ({ cost }) => cost),
-    ...(question.rules.minConfidence === undefined ? {} : { automatic: automaticOf(scored) }),
-    ...ofType(question, scored),
-    confusion: confusionOf(question.options, scored),
-    classes: classesOf(question.options, scored),
+    brier: meanOf(observations, squaredError),
+    cost: n === 0 ? null : sumOf(observations, firstCost),
+    ...(question.rules.minConfidence === undefined ? {} : { automatic: automaticOf(observations) }),
+    ...figures(question, observations),
+    confusion,
+    classes: classesOf(question.options, confusion),
     buckets,
   };
 }

@@ -1,12 +1,8 @@
+import { sumOf } from '../text/lists.ts';
+
 export type Interval = [low: number, high: number];
 
 const Z = 1.959964;
-
-export function sumOf<T>(items: readonly T[], read: (item: T) => number | boolean): number {
-  let sum = 0;
-  for (let at = 0; at < items.length; at++) sum += +read(items[at]!);
-  return sum;
-}
 
 /** Null, not 0, with nothing to divide by. */
 export function ratio(part: number, whole: number): number | null {
@@ -15,17 +11,6 @@ export function ratio(part: number, whole: number): number | null {
 
 export function meanOf<T>(items: readonly T[], read: (item: T) => number | boolean): number | null {
   return ratio(sumOf(items, read), items.length);
-}
-
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 /** The 95% Wilson interval of a share. */
@@ -40,7 +25,7 @@ export function wilson(hits: number, n: number): Interval | null {
 export function meanInterval(values: readonly number[]): Interval | null {
   const freedom = values.length - 1;
   if (freedom < 1) return null;
-  const mean = meanOf(values, (value) => value)!;
+  const mean = sumOf(values, (value) => value) / values.length;
   const error = Math.sqrt(sumOf(values, (value) => (value - mean) ** 2) / freedom / values.length);
   // Student's t, to within 2%.
   const margin = (Z + 2.4 / freedom + 3 / freedom ** 2 + 5.3 / freedom ** 4) * error;

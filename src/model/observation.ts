@@ -13,9 +13,9 @@ export interface Answered {
   question: RuledQuestion;
   answers: Answers;
   /** What one call in production would have given. The figures count this. */
-  first: Decided;
+  readonly first: Decided;
   /** The decision on the mean of all the answers. The gate judges this. */
-  settled: Decided;
+  readonly settled: Decided;
 }
 
 /** What one case got for one question. */
@@ -24,15 +24,34 @@ export interface Observation<Item extends CaseFacts = CaseFacts> extends Answere
   labels: RightLabels;
 }
 
+/** Works out the mean only when it is read, since a check of an unchanged question never reads it. */
+class LazyObservation<Item extends CaseFacts> implements Observation<Item> {
+  readonly first: Decided;
+  #settled: Decided | undefined;
+
+  constructor(
+    readonly item: Item,
+    readonly question: RuledQuestion,
+    readonly labels: RightLabels,
+    readonly answers: Answers,
+  ) {
+    this.first = decided(question, answers[0]);
+  }
+
+  get settled(): Decided {
+    if (this.answers.length === 1) return this.first;
+    this.#settled ??= decided(this.question, meanAnswer(this.question, this.answers));
+    return this.#settled;
+  }
+}
+
 export function observe<Item extends CaseFacts>(
   item: Item,
   question: RuledQuestion,
   labels: RightLabels,
   answers: Answers,
 ): Observation<Item> {
-  const first = decided(question, answers[0]);
-  const settled = answers.length === 1 ? first : decided(question, meanAnswer(question, answers));
-  return { item, question, labels, answers, first, settled };
+  return new LazyObservation(item, question, labels, answers);
 }
 
 export function withAnswers<Item extends CaseFacts>(

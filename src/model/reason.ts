@@ -1,4 +1,4 @@
-import type { Message } from './message.ts';
+import { type Message, message } from './message.ts';
 
 /** Worst first. */
 export const VERDICTS = ['incomplete', 'no-baseline', 'red', 'tradeoff', 'review', 'green'] as const;
@@ -26,4 +26,14 @@ export function reason(
 
 export function asksForReview({ kind }: Pick<Reason, 'kind'>): boolean {
   return REVIEW_KINDS.some((review) => review === kind);
+}
+
+/** A reason whose sentence begins with the question that it is about. */
+export function questionReason(
+  kind: Reason['kind'],
+  question: string,
+  detail: Message,
+  about: Partial<Pick<Reason, 'label' | 'cases'>> = {},
+): Reason {
+  return reason(kind, message('gate.aboutQuestion', { question, detail }), { question, ...about });
 }

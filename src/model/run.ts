@@ -67,3 +67,9 @@ export const OFFLINE_ENDPOINT = 'built-in/1';
 export function isVersion(model: string | null): boolean {
   return model === OFFLINE_MODEL || /jev[-_ :@/]?v?\d/i.test(model ?? '');
 }
+
+/** What the gate needs to know of where the candidate's answers came from. */
+export interface Provenance {
+  /** Set for answers recorded elsewhere, with the questions whose answers show another wording than the suite's. */
+  recorded?: { mismatched: readonly string[] };
+}

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
+import { message } from '../../model/message.ts';
 import type { Baseline, Release } from '../../model/release.ts';
 import { readBaseline, readRelease } from '../../suite/baseline-format.ts';
 import {
@@ -14,10 +15,11 @@ import {
 import { readBytes } from '../../suite/files.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';
-import { quote } from '../../text/strings.ts';
-import { some } from '../../text/words.ts';
+import { shortlist } from '../../text/lists.ts';
 
 export interface Target {
+  /** As the user typed it. */
+  name: string;
   baselines: Baseline[];
   /** The suite's releases that the target does not have. */
   since: Release[];
@@ -37,25 +39,28 @@ function commitOf(dir: string, ref: string, releases: readonly Release[]): strin
     return git(dir, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`).toString().trim();
   } catch (error) {
     const { stderr, code } = error as { stderr?: Buffer; code?: string };
-    const complaint = code === 'ENOENT' ? 'it is not installed' : stderr?.toString().split('\n')[0];
-    const names = releases.map(({ release }) => release).reverse();
-    const hint = complaint ? `git could not look: ${complaint}` : 'In CI, fetch the branch first.';
-    const fix = `${names.length > 0 ? `The releases are ${some(names)}. ` : ''}${hint}`;
-    throw new InputError({ cause: `${quote(ref)} is neither a release nor a git ref.`, fix });
+    const complaint = stderr?.toString().split('\n')[0];
+    const failure = complaint ? message('against.gitFailed', { complaint }) : message('against.fetchFirst');
+    const hint = code === 'ENOENT' ? message('against.noGit') : failure;
+    const names = shortlist(releases.map(({ release }) => release).reverse());
+    throw new InputError({
+      cause: message('against.unknown', { name: ref }),
+      fix: message('against.advice', { releases: names, hint }),
+    });
   }
 }
 
-interface Archived {
+interface GitFile {
   /** From the top of the repository. */
   path: string;
   blob: string;
 }
 
-function archivedIn(dir: string, commit: string, ...where: string[]): Archived[] {
+function archivedIn(dir: string, commit: string, ...where: string[]): GitFile[] {
   const entries = git(dir, 'ls-tree', '-z', '--full-name', commit, ...where).toString();
-  return Array.from(entries.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, blob, path]) => ({
-    blob: blob!,
-    path: path!,
+  return Array.from(entries.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, blob = '', path = '']) => ({
+    blob,
+    path,
   })).filter(({ path }) => isBaselineName(posix.basename(path)));
 }
 
@@ -73,7 +78,7 @@ function inGit(dir: string, ref: string, releases: readonly Release[]): Target {
   const here = archivedIn(dir, commit, `${BASELINES_DIR}/`);
   const former = here.length === 0 ? formerFolder(dir, commit) : undefined;
   const archived = former === undefined ? here : archivedIn(dir, commit, '--full-tree', `${former}/`);
-  const bytesOf = ({ blob }: Archived): Buffer => git(dir, 'cat-file', 'blob', blob);
+  const bytesOf = ({ blob }: GitFile): Buffer => git(dir, 'cat-file', 'blob', blob);
   const files = releases.map(({ release }) => baselineFile(dir, release));
   const blobs =
     files.length === 0
@@ -81,7 +86,7 @@ function inGit(dir: string, ref: string, releases: readonly Release[]): Target {
       : git(dir, 'hash-object', '--', ...files)
           .toString()
           .split('\n');
-  const sources = new Map<Release, Archived>();
+  const sources = new Map<Release, GitFile>();
   const [missing, rewritten]: [string[], string[]] = [[], []];
   for (const entry of archived) {
     const same = releases[blobs.indexOf(entry.blob)];
@@ -96,8 +101,9 @@ function inGit(dir: string, ref: string, releases: readonly Release[]): Target {
   }
   const there = [...sources.keys()].sort(byAge);
   return {
+    name: ref,
     baselines: latestOf(there)
-      .map((release) => sources.get(release)!)
+      .flatMap((release) => sources.get(release) ?? [])
       .map((entry) => readBaseline(bytesOf(entry), `${ref}:${entry.path}`)),
     since: releases.filter(({ release }) => !there.some((old) => old.release === release)),
     missing,
@@ -111,5 +117,10 @@ export function findTarget(dir: string, against: string, releases: readonly Rele
   const release = findRelease(releases, against);
   if (!release) return inGit(dir, against, releases);
   const since = releases.slice(releases.indexOf(release) + 1);
-  return { baselines: [openBaseline(dir, release.release)], since, missing: [], rewritten: [] };
+  return { name: against, baselines: [openBaseline(dir, release.release)], since, missing: [], rewritten: [] };
+}
+
+/** Whether the target's latest baselines are the suite's own. */
+export function isOwnLatest({ since, missing, rewritten }: Target): boolean {
+  return since.length + missing.length + rewritten.length === 0;
 }

@@ -1,13 +1,15 @@
 import { join } from 'node:path';
 import type { Asker, AskOptions } from '../../answers/asker.ts';
+import { askCandidate, type Candidate } from '../../answers/candidate.ts';
 import { gapsOf, type Unanswered } from '../../answers/gaps.ts';
-import { askToday, type Today } from '../../answers/today.ts';
-import { type Comparison, comparePairing, differencesOf, isSameVersion } from '../../gate/compare.ts';
+import { type Comparison, comparePairing, isSameVersion, versionDiffOf } from '../../gate/compare.ts';
 import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
 import { confidenceOf } from '../../model/decision.ts';
+import { message } from '../../model/message.ts';
 import { VERDICTS } from '../../model/reason.ts';
 import type { Baseline, Release } from '../../model/release.ts';
+import { observationsOf } from '../../model/run.ts';
 import { latestOf, listReleases, openBaseline } from '../../suite/baselines.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../../suite/files.ts';
 import { InputError } from '../../suite/problems.ts';
@@ -15,102 +17,104 @@ import { loadSuite, type Suite } from '../../suite/suite.ts';
 import type { Target } from './against.ts';
 import { pairAndSettle } from './settle.ts';
 
-export interface TrialOptions extends AskOptions {
+export interface JudgeOptions extends AskOptions {
   /** A file of answers recorded elsewhere, judged with no network. */
   answers?: string;
   /** A release or a git ref to compare with, in place of the latest baseline. */
   against?: string;
 }
 
-export interface Ruling extends Judgement {
-  baseline: Baseline | undefined;
-  comparison: Comparison | undefined;
+export interface BaselineJudgement extends Judgement {
+  baseline: Baseline;
+  comparison: Comparison;
 }
 
-/** Today's answers, and what the gate makes of them. */
-export interface Trial {
+/** A suite's answers, and what the gate makes of them. */
+export interface JudgedSuite {
   suite: Suite;
-  today: Today;
+  candidate: Candidate;
   releases: Release[];
-  /** One per baseline, the worst first; one with no baseline if there is none. */
-  rulings: Ruling[];
-  /** The latest release, if today's suite is that very version. */
-  archivedAs: Baseline | undefined;
+  /** One per baseline, the worst first. There are several after a merge of branches that each accepted one. */
+  judgements: BaselineJudgement[];
+  /** The judgement that stands. It has no comparison if there is no baseline. */
+  worst: Judgement & { comparison?: Comparison };
+  /** The latest release, if the suite is that very version. */
+  archivedAs?: Baseline;
   /** What `against` names. */
-  target: Target | undefined;
+  target?: Target;
 }
 
-export async function openSuite(suite: Suite | string): Promise<Suite> {
-  const opened = typeof suite === 'string' ? await loadSuite(suite) : suite;
-  if (opened.cases.some(({ skip, labels }) => !skip && labels.some((label) => label !== undefined))) return opened;
-  const fix = readTextIfAny(join(opened.dir, INBOX_FILE)).trim()
-    ? 'Cases wait in inbox.jsonl: label them with `jevreg label`.'
-    : 'Add some with `jevreg sample` and `jevreg label`, `jevreg import` or `jevreg add`.';
-  throw new InputError({ file: join(opened.dir, CASES_FILE), cause: 'There is no labelled case to judge.', fix });
+/** The suite, once it is known to have something to ask. */
+export async function openSuite(given: Suite | string): Promise<Suite> {
+  const suite = typeof given === 'string' ? await loadSuite(given) : given;
+  if (suite.cases.some(({ skip, labels }) => !skip && labels.size > 0)) return suite;
+  const hasInbox = readTextIfAny(join(suite.dir, INBOX_FILE)).trim() !== '';
+  const fix = message(hasInbox ? 'ask.labelTheInbox' : 'ask.addCases');
+  throw new InputError({ file: join(suite.dir, CASES_FILE), cause: message('ask.noLabelledCase'), fix });
 }
 
-function missingConfidence({ run }: Today): Unanswered[] {
-  return run.questions.flatMap(({ id, rules }, position) => {
-    if (rules.minConfidence === undefined) return [];
+function missingConfidence({ run }: Candidate): Unanswered[] {
+  return run.questions.flatMap((question) => {
+    if (question.rules.minConfidence === undefined) return [];
     const failure = {
-      cause: `The service gave no confidence for ${id}, and minConfidence needs it.`,
-      fix: 'Remove minConfidence, or use a route that keeps it.',
+      cause: message('gap.noConfidence', { question: question.id }),
+      fix: message('gap.keepConfidence'),
     };
-    const lacking = run.cases.filter(
-      ({ answers }) => answers[position] && confidenceOf(answers[position][0]!) === undefined,
-    );
-    return lacking.map((item) => ({ id: item.id, failure }));
+    return observationsOf(run, question.id)
+      .filter(({ first }) => confidenceOf(question, first.answer) === undefined)
+      .map(({ item }) => ({ id: item.id, failure }));
   });
 }
 
-export async function answerToday(
+export async function answerSuite(
   asker: Asker,
-  { answers }: TrialOptions,
+  { answers }: JudgeOptions,
   baselines: readonly Baseline[],
-): Promise<Today> {
-  const today =
+): Promise<Candidate> {
+  const candidate =
     answers === undefined
-      ? await askToday(asker, baselines)
-      : (await import('../../answers/recorded-today.ts')).recordedToday(asker.suite, asker.service, answers);
-  today.gaps.push(...gapsOf(missingConfidence(today), 'usable answer'));
-  return today;
+      ? await askCandidate(asker, baselines)
+      : (await import('../../answers/recorded-candidate.ts')).recordedCandidate(asker.suite, asker.service, answers);
+  candidate.gaps.push(...gapsOf(missingConfidence(candidate), 'usableAnswer'));
+  return candidate;
 }
 
-export async function runTrial(asker: Asker, options: TrialOptions, isRelease = false): Promise<Trial> {
+function worstFirst(a: BaselineJudgement, b: BaselineJudgement): number {
+  return VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || b.comparison.costChange - a.comparison.costChange;
+}
+
+/** Reads the baselines, gets the suite's answers, and judges them. */
+export async function judgeSuite(asker: Asker, options: JudgeOptions, isRelease = false): Promise<JudgedSuite> {
   const { suite } = asker;
-  if (options.answers !== undefined && (options.model !== undefined || options.fresh)) {
-    throw new InputError({
-      cause: `--answers asks nothing, so --${options.fresh ? 'fresh' : 'model'} has no effect.`,
-      fix: 'Use one of them.',
-    });
+  const { answers, against, model, fresh } = options;
+  if (answers !== undefined && (model !== undefined || fresh)) {
+    const cause = message('ask.answersAndFlag', { flag: fresh ? 'fresh' : 'model' });
+    throw new InputError({ cause, fix: message('common.useOneOfThem') });
   }
   const releases = listReleases(suite.dir);
   const latest = latestOf(releases).map(({ release }) => openBaseline(suite.dir, release));
   const target =
-    options.against === undefined
-      ? undefined
-      : (await import('./against.ts')).findTarget(suite.dir, options.against, releases);
+    against === undefined ? undefined : (await import('./against.ts')).findTarget(suite.dir, against, releases);
   const baselines = target?.baselines ?? latest;
-  const today = await answerToday(asker, options, baselines === latest ? latest : [...baselines, ...latest]);
-  const { run } = today;
-  const pairings = today.recorded
-    ? baselines.map((baseline) => pairRuns(run, baseline))
-    : await pairAndSettle(asker, today, baselines, isRelease);
-  if (asker.hasUnsaved)
-    today.notices.push(
-      'Answers could not be saved in .jevreg (a full or read-only disk?), so the next run asks again.',
+
+  const candidate = await answerSuite(asker, options, target ? [...baselines, ...latest] : latest);
+  const { run } = candidate;
+  const sides = candidate.recorded
+    ? baselines.map((baseline) => ({ baseline, pairing: pairRuns(run, baseline) }))
+    : await pairAndSettle(asker, candidate, baselines, isRelease);
+  if (asker.hasUnsaved) candidate.notices.push(message('ask.notSaved'));
+
+  const judgements = sides
+    .map(({ baseline, pairing }): BaselineJudgement => {
+      const comparison = comparePairing(pairing);
+      return { baseline, comparison, ...judge(run, comparison, candidate) };
+    })
+    .sort(worstFirst);
+  const isArchived = (baseline: Baseline): boolean =>
+    isSameVersion(
+      judgements.find((each) => each.baseline === baseline)?.comparison ?? versionDiffOf(pairRuns(run, baseline)),
     );
-  const comparisons = pairings.length > 0 ? pairings.map(comparePairing) : [undefined];
-  const rulings = comparisons
-    .map((comparison, at): Ruling => ({ baseline: baselines[at], comparison, ...judge(run, comparison, today) }))
-    .sort(
-      (a, b) =>
-        VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) ||
-        b.comparison!.costChange - a.comparison!.costChange,
-    );
-  const isArchived =
-    latest.length === 1 &&
-    today.gaps.length === 0 &&
-    isSameVersion(baselines === latest ? comparisons[0]! : differencesOf(pairRuns(run, latest[0]!)));
-  return { suite, today, releases, rulings, archivedAs: isArchived ? latest[0] : undefined, target };
+  const archivedAs = latest.length === 1 && candidate.gaps.length === 0 ? latest.find(isArchived) : undefined;
+  const worst = judgements[0] ?? judge(run, undefined, candidate);
+  return { suite, candidate, releases, judgements, worst, archivedAs, target };
 }

@@ -1,107 +1,101 @@
 import { type Change, isBroken, isFixed } from '../../gate/changes.ts';
-import type { ComparedQuestion } from '../../gate/compare.ts';
-import type { Pair } from '../../gate/pairing.ts';
-import { GONE } from '../../metrics/cost.ts';
-import type { Draws } from '../../model/answer.ts';
+import { allChanges, type ComparedQuestion } from '../../gate/compare.ts';
+import type { Words } from '../../messages/say.ts';
+import { probabilityOf } from '../../model/answer.ts';
 import type { Case } from '../../model/case.ts';
-import { decide, isEscalated, settle } from '../../model/decision.ts';
-import type { RuledQuestion } from '../../model/rules.ts';
+import { type Answered, classOf } from '../../model/observation.ts';
+import { hasOption, REMOVED } from '../../model/question.ts';
+import { observationOf } from '../../model/run.ts';
 import { readable } from '../../text/json-text.ts';
 import { round } from '../../text/numbers.ts';
 import { clip } from '../../text/strings.ts';
-import type { Trial } from '../judge/judge-suite.ts';
+import type { JudgedSuite } from '../judge/judge-suite.ts';
 import type { CaseChange, CaseReport, Decision } from './types.ts';
 
 const MOST_CHARACTERS = 2000;
 const MOST_PROBABILITIES = 5;
 
+export type NameOf = (option: string) => string;
+
 export function caseText({ state }: Case): string {
   return clip(readable(state), MOST_CHARACTERS);
 }
 
-/** The baseline's question, with each option that it still has under today's name. */
-export function underTodaysNames({ before, after, same }: ComparedQuestion): RuledQuestion {
-  const options = before.options.map((name, from) =>
-    same[from] !== GONE ? after.options[same[from]!]! : after.options.includes(name) ? `${name} (removed)` : name,
-  );
-  const other = before.rules.other.map((name) => options[before.options.indexOf(name)]!);
-  return { ...before, options, rules: { ...before.rules, other } };
+/** How a report names the baseline's options: by their current names, and marked where another has taken the name. */
+export function baselineNames({ after, match }: ComparedQuestion, words: Words): NameOf {
+  return (option) =>
+    match.same.get(option) ?? (hasOption(after, option) ? words('report.removedOption', { option }) : option);
 }
 
 export function kindOfChange(change: Change): CaseChange {
   if (isBroken(change)) return 'broken';
   if (isFixed(change)) return 'fixed';
   if (change.decision === 'firm') return 'moved';
-  if (change.escalation === 'firm') return change.nowEscalated ? 'escalated' : 'automated';
+  if (change.escalation === 'firm') return change.pair.after.settled.escalated ? 'escalated' : 'automated';
   return 'wobble';
 }
 
-function decisionOf({ options, rules }: RuledQuestion, draws: Draws): Decision {
-  const first = draws[0]!;
-  const pick = decide(rules, first);
-  const probabilities: Decision['probabilities'] = [];
-  first.probabilities.forEach((probability, option) => {
-    if (probability > 0) probabilities.push({ label: options[option]!, probability: round(probability, 4) });
+function decisionOf({ answers, first, settled }: Answered, nameOf: NameOf = (option) => option): Decision {
+  const picked = ({ answer, decision }: Answered['first']): Pick<Decision, 'decision' | 'probability'> => ({
+    decision: nameOf(decision),
+    probability: round(probabilityOf(answer, decision), 4),
   });
-  const shown: Decision = {
-    decision: options[pick]!,
-    probability: round(first.probabilities[pick]!, 4),
-    probabilities: probabilities.sort((a, b) => b.probability - a.probability).slice(0, MOST_PROBABILITIES),
-    escalated: isEscalated(rules, first),
-  };
-  if (draws.length > 1) {
-    const mean = settle(draws);
-    const settled = decide(rules, mean);
-    shown.settled = {
-      decision: options[settled]!,
-      probability: round(mean.probabilities[settled]!, 4),
-      answers: draws.length,
-    };
-  }
+  const probabilities = [...first.answer.probabilities]
+    .filter(([, probability]) => probability > 0)
+    .map(([option, probability]) => ({ label: nameOf(option), probability: round(probability, 4) }))
+    .sort((a, b) => b.probability - a.probability)
+    .slice(0, MOST_PROBABILITIES);
+  const shown: Decision = { ...picked(first), probabilities, escalated: first.escalated };
+  if (answers.length > 1) shown.settled = { ...picked(settled), answers: answers.length };
   return shown;
 }
 
-interface Earlier {
-  question: RuledQuestion;
-  isUntouched: boolean;
-  pairs: Map<number, Pair>;
-  changes: Map<number, Change>;
+type Comparing = (id: string, after: Decision | null) => Partial<CaseReport['questions'][string]>;
+
+/** Gives what the comparison adds to one case's answer to this question. */
+function comparing(compared: ComparedQuestion, wanted: ReadonlySet<string>, words: Words): Comparing {
+  const nameOf = baselineNames(compared, words);
+  const pairs = new Map(compared.pairs.filter(({ item }) => wanted.has(item.id)).map((pair) => [pair.item.id, pair]));
+  const changes = new Map(compared.changes.map((change) => [change.pair.item.id, kindOfChange(change)]));
+  return (id, after) => {
+    const pair = pairs.get(id);
+    if (!pair) return {};
+    const beforeLabel = classOf(pair.before) === REMOVED ? null : nameOf(classOf(pair.before));
+    return {
+      ...(beforeLabel === classOf(pair) ? {} : { beforeLabel }),
+      before: compared.isUntouched ? after : decisionOf(pair.before, nameOf),
+      change: changes.get(id) ?? null,
+    };
+  };
 }
 
-export function caseReports({ suite, today: { run }, rulings }: Trial, isFull: boolean): CaseReport[] {
-  const { comparison, reasons } = rulings[0]!;
-  const compared = comparison?.questions ?? [];
-  const named = new Set(reasons.flatMap(({ cases }) => cases));
-  const changed = new Set(compared.flatMap(({ changes }) => changes.map(({ pair }) => pair.at)));
-  if (!isFull && changed.size + named.size === 0) return [];
-  const isWanted = (at: number): boolean => isFull || changed.has(at) || named.has(suite.cases[at]!.id);
-  const earlier: Earlier[] = [];
-  for (const question of compared) {
-    earlier[question.position] = {
-      question: underTodaysNames(question),
-      isUntouched: question.isUntouched,
-      pairs: new Map(question.pairs.filter(({ at }) => isWanted(at)).map((pair) => [pair.at, pair])),
-      changes: new Map(question.changes.map((change) => [change.pair.at, change])),
-    };
-  }
-  return [...suite.cases.keys()].filter(isWanted).map((at) => {
-    const item = suite.cases[at]!;
-    const questions: CaseReport['questions'] = {};
-    run.questions.forEach((question, position) => {
-      const [label, draws, old] = [item.labels[position], run.cases[at]!.answers[position], earlier[position]];
-      if (label === undefined) return;
-      const [pair, change] = [old?.pairs.get(at), old?.changes.get(at)];
-      const beforeLabel = pair && (old!.question.options[pair.beforeLabel] ?? null);
-      const after = draws ? decisionOf(question, draws) : null;
-      questions[question.id] = {
-        label: question.options[label]!,
-        ...(beforeLabel === undefined || beforeLabel === question.options[label] ? {} : { beforeLabel }),
-        before: !pair ? null : old!.isUntouched ? after : decisionOf(old!.question, pair.before),
-        after,
-        change: change ? kindOfChange(change) : null,
-      };
+export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: boolean, words: Words): CaseReport[] {
+  const { comparison, reasons } = worst;
+  const wanted = new Set(
+    isFull
+      ? run.cases.map(({ id }) => id)
+      : [...reasons.flatMap(({ cases }) => cases), ...allChanges(comparison).map(({ pair }) => pair.item.id)],
+  );
+  if (wanted.size === 0) return [];
+  const compared = new Map(comparison?.questions.map((each) => [each.after.id, comparing(each, wanted, words)]));
+  return run.cases
+    .filter(({ id }) => wanted.has(id))
+    .map((item) => {
+      const { id, line, source = null, tags, note = null, pinned } = item;
+      const questions: CaseReport['questions'] = {};
+      for (const question of run.questions) {
+        const label = item.labels.get(question.id);
+        if (label === undefined) continue;
+        const observation = observationOf(run, question.id, id);
+        const after = observation ? decisionOf(observation) : null;
+        questions[question.id] = {
+          label,
+          before: null,
+          after,
+          change: null,
+          ...compared.get(question.id)?.(id, after),
+        };
+      }
+      return { id, line, text: caseText(item), source, tags, note, pinned, questions };
     });
-    const { id, line, source = null, tags, note = null, pinned } = item;
-    return { id, line, text: caseText(item), source, tags, note, pinned, questions };
-  });
 }

@@ -1,81 +1,77 @@
 import type { Edit } from '../../gate/edits.ts';
-import { labelName } from '../../model/question.ts';
-import { percent, signed } from '../../text/numbers.ts';
-import { count, some } from '../../text/words.ts';
+import { type Message, message } from '../../model/message.ts';
+import type { Reason } from '../../model/reason.ts';
+import { own } from '../../text/json-text.ts';
+import { shortlist } from '../../text/lists.ts';
 import type { ClassShift, Report } from './types.ts';
 
-// Wording that the changelog and every rendering of the report share.
+// The messages that the changelog and every rendering of the report share.
 
-export function editName({ question, part }: Pick<Edit, 'question' | 'part'>): string {
-  return question === null ? part : part === 'question' ? `question ${question}` : `${question}.${part}`;
+export function editName({ question, part }: Pick<Edit, 'question' | 'part'>): Message {
+  if (question !== null && part === 'question') return message('edit.question', { question });
+  return message('common.verbatim', { text: question === null ? part : `${question}.${part}` });
 }
 
 /** An edit in a few words, without its wording. */
-export function editSummary(edit: Edit): string {
+export function editSummary(edit: Edit): Message {
+  const { part, kind, before, after } = edit;
   const name = editName(edit);
-  if (edit.kind === 'unknown') return `model ${edit.after} names no version, and may have changed`;
-  if (edit.part === 'state') return `the state of ${edit.after}`;
-  if (edit.part === 'layout') return `${name}: the order or presence of its fields`;
-  return edit.kind === 'changed' ? `${name} ${edit.before} → ${edit.after}` : `${name} ${edit.kind}`;
+  if (kind === 'unknown') return message('edit.unversionedModel', { model: after });
+  if (part === 'state') return message('edit.states', { cases: after });
+  if (part === 'layout') return message('edit.layout', { name });
+  return kind === 'changed' ? message('edit.changed', { name, before, after }) : message('edit.named', { name, kind });
 }
 
-export function className({ questions }: Pick<Report, 'questions'>, question: string, label: string): string {
-  return `${question}: ${labelName(questions[question]!.type, label)}`;
+export function className({ questions }: Pick<Report, 'questions'>, question: string, label: string): Message {
+  const type = own(questions, question)?.type;
+  const detail = type ? message('common.label', { type, label }) : message('common.verbatim', { text: label });
+  return message('gate.aboutQuestion', { question, detail });
 }
 
-export function shiftSentence(
-  report: Report,
-  { question, label, n, rightBefore, rightAfter, costChange, systematic }: ClassShift,
-): string {
-  const size = systematic ? 'systematic' : 'a case or two';
-  return `${className(report, question, label)}, ${rightBefore} → ${rightAfter} of ${n} right, cost ${signed(costChange)} (${size})`;
+/** A reason without the name of its question in front, for a place that shows that name already. */
+export function reasonDetail(reason: Reason): Message {
+  const { detail }: { detail?: Message } = reason.params;
+  return detail ?? reason;
+}
+
+export function shiftMessage(report: Pick<Report, 'questions'>, shift: ClassShift): Message {
+  const { question, label, n, rightBefore, rightAfter, costChange, systematic } = shift;
+  const name = className(report, question, label);
+  return message('report.classShift', { name, n, rightBefore, rightAfter, costChange, systematic });
 }
 
 /** How accuracy moved on the cases that both sides share; undefined if it did not. */
-export function accuracySentence({ questions, questionIds }: Report): string | undefined {
-  const moves = questionIds.flatMap((id) => {
-    const { before, after } = questions[id]!.paired ?? {};
-    return before && after && before.accuracy !== after.accuracy
-      ? [{ id, was: before.accuracy!, now: after.accuracy! }]
-      : [];
+export function accuracyMessage({ questions, questionIds }: Report): Message | undefined {
+  const moves = questionIds.flatMap((question) => {
+    const paired = own(questions, question)?.paired;
+    const [before, after] = [paired?.before.accuracy ?? 0, paired?.after.accuracy ?? 0];
+    return before === after ? [] : [{ question, before, after }];
   });
   if (moves.length === 0) return undefined;
-  const verb = moves.every(({ was, now }) => now > was)
-    ? 'rose'
-    : moves.every(({ was, now }) => now < was)
-      ? 'fell'
-      : 'moved';
-  return `Accuracy ${verb}: ${some(
-    moves.map(({ id, was, now }) => `${id} ${percent(was)} → ${percent(now)}`),
-    4,
-  )}.`;
+  const risen = moves.filter(({ before, after }) => after > before).length;
+  const direction = risen === moves.length ? 'rose' : risen === 0 ? 'fell' : 'moved';
+  return message('report.accuracyMoved', { direction, moves: moves.slice(0, 4), total: moves.length });
 }
 
-export function settingSentences({ settingChanges }: Pick<Report, 'settingChanges'>): string[] {
-  return settingChanges.map(
-    ({ question, text, looser }) => `${question === null ? '' : `${question}: `}${text}${looser ? ' (looser)' : ''}`,
-  );
+export function settingMessages({ settingChanges }: Pick<Report, 'settingChanges'>): Message[] {
+  return settingChanges.map(({ question, looser, code, params }) => {
+    const detail = looser ? message('report.looser', { change: { code, params } }) : { code, params };
+    return question === null ? detail : message('gate.aboutQuestion', { question, detail });
+  });
 }
 
 /** What became of the set, naming at most `most` cases a line. */
-export function setSentences({ setChanges }: Pick<Report, 'setChanges'>, most: number): string[] {
+export function setMessages({ setChanges }: Pick<Report, 'setChanges'>, most: number): Message[] {
   if (!setChanges) return [];
-  const { added, removed, relabelled, restated, skipped, unskipped, pinned, unpinned, unpaired } = setChanges;
-  const labels = relabelled.map(
-    ({ id, question, before, after }) => `${id} ${question} ${before ?? 'none'} → ${after ?? 'none'}`,
-  );
-  const lists: [string[], string, string?][] = [
-    [added, 'added'],
-    [removed, 'removed'],
-    [labels, 'changed', 'label'],
-    [restated, 'with another state'],
-    [skipped, 'now skipped'],
-    [unskipped, 'no longer skipped'],
-    [pinned, 'pinned'],
-    [unpinned, 'unpinned'],
-    [unpaired, 'not compared, as the baseline could not be asked'],
+  const { relabelled } = setChanges;
+  const cases = (what: Exclude<keyof typeof setChanges, 'relabelled'>): Message[] =>
+    setChanges[what].length === 0
+      ? []
+      : [message('report.setChanged', { what, cases: shortlist(setChanges[what], most) })];
+  const labels = message('report.labelsChanged', { first: relabelled.slice(0, most), total: relabelled.length });
+  return [
+    ...(['added', 'removed'] as const).flatMap(cases),
+    ...(relabelled.length > 0 ? [labels] : []),
+    ...(['restated', 'skipped', 'unskipped', 'pinned', 'unpinned', 'unpaired'] as const).flatMap(cases),
   ];
-  return lists
-    .filter(([items]) => items.length > 0)
-    .map(([items, what, noun = 'case']) => `${count(items.length, noun)} ${what}: ${some(items, most)}`);
 }

@@ -1,66 +1,93 @@
-import type { ComparedQuestion } from '../../gate/compare.ts';
+import { caseIdsOf, currentCost } from '../../gate/changes.ts';
+import { type ComparedQuestion, comparedQuestion } from '../../gate/compare.ts';
 import { wording } from '../../gate/edits.ts';
+import { renamed } from '../../gate/options.ts';
+import type { Pair } from '../../gate/pairing.ts';
+import { comparablePairs } from '../../gate/worse.ts';
+import { type Words, withText } from '../../messages/say.ts';
 import { findingsOf } from '../../metrics/findings.ts';
 import { type Reading, readingOf } from '../../metrics/reading.ts';
-import { type Scored, scoreRun } from '../../metrics/scored.ts';
 import { type Case, SOURCES } from '../../model/case.ts';
+import { classOf, type Observation } from '../../model/observation.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
-import { groupBy } from '../../text/lists.ts';
-import type { Trial } from '../judge/judge-suite.ts';
-import { kindOfChange, underTodaysNames } from './cases.ts';
+import { observationsOf } from '../../model/run.ts';
+import { groupBy, sumOf } from '../../text/lists.ts';
+import type { JudgedSuite } from '../judge/judge-suite.ts';
+import { baselineNames, kindOfChange } from './cases.ts';
 import type { CaseChange, QuestionReport } from './types.ts';
 
-function pairedReadings(
-  compared: ComparedQuestion | undefined,
-  scored: readonly Scored[],
-  whole: Reading,
-): QuestionReport['paired'] {
-  if (!compared) return null;
-  const unpaired = new Set(compared.unpaired);
-  const shared = compared.sides?.[1] ?? scored.filter(({ at }) => !unpaired.has(at));
-  if (shared.length === 0) return null;
-  const after = shared.length === whole.n ? whole : readingOf(compared.after, shared);
-  return { before: compared.sides ? readingOf(underTodaysNames(compared), compared.sides[0]) : after, after };
+/** The baseline's figures, with its options under their current names and its mistakes at the current costs. */
+function baselineReading(compared: ComparedQuestion, pairs: readonly Pair[], words: Words): Reading {
+  const { replacement } = compared.match;
+  const nameOf = baselineNames(compared, words);
+  const rename = <T>(byOption: Record<string, T>, convert = (value: T): T => value): Record<string, T> =>
+    Object.fromEntries(Object.entries(byOption).map(([option, value]) => [nameOf(option), convert(value)]));
+  const reading = readingOf(
+    compared.before,
+    pairs.map(({ before }) => before),
+  );
+  const cost = sumOf(pairs, (pair) => {
+    const label = replacement.get(classOf(pair.before)) ?? classOf(pair);
+    return currentCost(compared.after, [label], pair.before, 'first', renamed(replacement, pair.before.first.decision));
+  });
+  return {
+    ...reading,
+    cost,
+    confusion: rename(reading.confusion, rename),
+    classes: rename(reading.classes),
+    ...(reading.levels && { levels: reading.levels.map((level) => ({ ...level, label: nameOf(level.label) })) }),
+  };
+}
+
+function pairedReadings(compared: ComparedQuestion, whole: Reading, words: Words): QuestionReport['paired'] {
+  const pairs = comparablePairs(compared);
+  if (pairs.length === 0) return null;
+  const shared = (): Observation[] => pairs.map((pair) => pair.after);
+  const after = pairs.length === whole.n ? whole : readingOf(compared.after, shared());
+  return { before: compared.isUntouched ? after : baselineReading(compared, pairs, words), after };
 }
 
 type Slices = Pick<QuestionReport, 'bySource' | 'byTag'>;
 
-function slicesOf(cases: readonly Case[], question: RuledQuestion, scored: readonly Scored[]): Slices {
-  const bySource = groupBy(scored, ({ at }) => cases[at]!.source ?? null);
-  const byTag = groupBy(
-    scored.flatMap((item) => cases[item.at]!.tags.map((tag) => ({ tag, item }))),
-    ({ tag }) => tag,
-  );
+function slicesOf(question: RuledQuestion, observations: readonly Observation<Case>[]): Slices {
+  const bySource = groupBy(observations, ({ item }) => item.source ?? null);
+  const tagged = observations.flatMap((observation) => observation.item.tags.map((tag) => ({ tag, observation })));
   return {
-    bySource: [...SOURCES, null]
-      .filter((source) => bySource.has(source))
-      .map((source) => ({ source, reading: readingOf(question, bySource.get(source)!) })),
-    byTag: [...byTag.keys()].sort().map((tag) => ({
-      tag,
-      reading: readingOf(
-        question,
-        byTag.get(tag)!.map(({ item }) => item),
-      ),
-    })),
+    bySource: [...SOURCES, null].flatMap((source) => {
+      const members = bySource.get(source);
+      return members ? [{ source, reading: readingOf(question, members) }] : [];
+    }),
+    byTag: [...groupBy(tagged, ({ tag }) => tag)]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([tag, members]) => ({
+        tag,
+        reading: readingOf(
+          question,
+          members.map(({ observation }) => observation),
+        ),
+      })),
   };
 }
 
-export function questionReport({ suite, today: { run }, rulings }: Trial, position: number): QuestionReport {
-  const question = run.questions[position]!;
-  const compared = rulings[0]!.comparison?.questions.find((other) => other.position === position);
-  const scored = scoreRun(run, position);
-  const reading = readingOf(question, scored);
+export function questionReport(
+  { candidate, worst }: JudgedSuite,
+  question: RuledQuestion,
+  words: Words,
+): QuestionReport {
+  const compared = comparedQuestion(worst.comparison, question.id);
+  const observations = observationsOf(candidate.run, question.id);
+  const reading = readingOf(question, observations);
   const changes = groupBy(compared?.changes ?? [], kindOfChange);
-  const ids = (kind: CaseChange): string[] => (changes.get(kind) ?? []).map(({ pair }) => run.cases[pair.at]!.id);
+  const ids = (kind: CaseChange): string[] => caseIdsOf(changes.get(kind) ?? []);
   let slices: Slices | undefined;
-  const sliced = (): Slices => (slices ??= slicesOf(suite.cases, question, scored));
+  const sliced = (): Slices => (slices ??= slicesOf(question, observations));
   return {
     type: question.type,
     instructions: wording(question.instructions),
-    options: question.options.map((label, option) => ({ label, description: wording(question.descriptions[option]) })),
+    options: question.options.map((label) => ({ label, description: wording(question.descriptions.get(label)) })),
     rules: question.rules,
     ...reading,
-    findings: findingsOf(question, reading),
+    findings: findingsOf(question, reading).map((finding) => withText(finding, words)),
     costChange: compared?.costChange ?? null,
     broken: ids('broken'),
     fixed: ids('fixed'),
@@ -68,7 +95,7 @@ export function questionReport({ suite, today: { run }, rulings }: Trial, positi
     moved: ids('moved'),
     escalated: ids('escalated'),
     automated: ids('automated'),
-    paired: pairedReadings(compared, scored, reading),
+    paired: compared ? pairedReadings(compared, reading, words) : null,
     // Worked out when read, since the default terminal report shows neither.
     get bySource() {
       return sliced().bySource;

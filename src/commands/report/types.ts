@@ -21,7 +21,7 @@ export interface WordedFinding extends Finding, Sentence {}
 export interface WordedSettingChange extends SettingChange, Sentence {}
 
 /** `code` and `params` sum the edit up in a few words, without its wording. */
-export interface WordedEdit extends Omit<Edit, 'before' | 'after'>, Message {
+export interface WordedEdit extends Omit<Edit, 'before' | 'after' | 'option'>, Message {
   before: string | null;
   after: string | null;
 }
@@ -122,7 +122,7 @@ export interface CaseReport {
 }
 
 /** Whether a change may be merged into the target that it was judged against. */
-export interface Standing {
+export interface MergeCheck {
   /** The suite is green on its own latest release, and against the target it is green or accepted with a reason. */
   allowed: boolean;
   /** Why, where the verdict does not say it. */
@@ -161,7 +161,7 @@ export interface Report extends Notices {
   /** With `--against`: the releases accepted since that one, each with what it traded and why. */
   acceptedSince: WordedRelease[];
   /** With `check --against`; otherwise null. */
-  standing: Standing | null;
+  standing: MergeCheck | null;
   edits: WordedEdit[];
   settingChanges: WordedSettingChange[];
   setChanges: SetChanges | null;

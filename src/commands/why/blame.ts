@@ -1,91 +1,78 @@
-import { type Blame, isRestored } from '../../analysis/blame.ts';
-import { isSetting } from '../../analysis/undo.ts';
+import { type Blame, isRestored, type Suspects } from '../../analysis/blame.ts';
 import { isFirm } from '../../gate/changes.ts';
 import type { Comparison } from '../../gate/compare.ts';
-import { type Edit, questionEdits, suiteEdits } from '../../gate/edits.ts';
-import { restated } from '../../gate/pairing.ts';
+import { type Edit, isCutOff, questionEdits, suiteEdits } from '../../gate/edits.ts';
+import { isRestated } from '../../gate/pairing.ts';
 import { groupBy } from '../../text/lists.ts';
-import type { Experiment, Laboratory } from './experiments.ts';
+import type { ExperimentResult, ExperimentRunner, PreparedExperiments } from './experiments.ts';
 
-/** A firmly changed case, with every edit that bears on it. */
-type Suspects = Omit<Experiment, 'undone'>;
-
+/** Every edit, and each firmly changed case with the edits that bear on it. */
 export function suspectsOf({ pairing, questions }: Comparison): { edits: Edit[]; cases: Suspects[] } {
   const shared = suiteEdits(pairing);
-  const own = questions.map(questionEdits);
-  const moved = new Set(restated(pairing));
-  const isJoint = pairing.today.wholeRequests;
-  const cases = questions.flatMap((question, at) =>
-    question.changes.filter(isFirm).map((change) => {
+  const inQuestions = questions.flatMap(questionEdits);
+  const isJoint = pairing.candidate.wholeRequests;
+  const cases = questions.flatMap((compared) => {
+    const own = inQuestions.filter(({ question }) => question === compared.after.id);
+    const others = inQuestions.filter((edit) => isJoint && !own.includes(edit) && !isCutOff(edit));
+    return compared.changes.filter(isFirm).map((change) => {
       const outside = shared.filter(
-        (edit) => (isJoint || edit.question === null) && (edit.part !== 'state' || moved.has(change.pair.at)),
+        ({ question, part }) =>
+          (isJoint || question === null) && (part !== 'state' || isRestated(pairing, change.pair.item)),
       );
-      const others = isJoint
-        ? own
-            .toSpliced(at, 1)
-            .flat()
-            .filter((edit) => !isSetting(edit))
-        : [];
-      return { question, change, edits: [...own[at]!, ...others, ...outside] };
-    }),
-  );
-  return { edits: [...shared, ...own.flat()], cases };
-}
-
-/** Whether each experiment brought its case back, by case; undefined where it could not be run. */
-type Round = Map<Suspects, { edit: Edit; isBack: boolean | undefined }[]>;
-
-function prepareRound(
-  laboratory: Laboratory,
-  cases: readonly Suspects[],
-  undoneFor: (suspects: Suspects) => [Edit, Edit[]][],
-): { requests: number; run(): Promise<Round> } {
-  const trials = cases.flatMap((suspects) => undoneFor(suspects).map(([edit, undone]) => ({ suspects, edit, undone })));
-  const { results, requests, run } = laboratory.prepare(
-    trials.map(({ suspects, undone }) => ({ ...suspects, undone })),
-  );
-  return {
-    requests,
-    async run() {
-      await run();
-      const read = trials.map(({ suspects, edit }, at) => {
-        const { variant, answer } = results[at]!;
-        return { suspects, edit, isBack: answer && isRestored(suspects.question, suspects.change, variant, answer) };
-      });
-      return groupBy(read, ({ suspects }) => suspects);
-    },
-  };
+      return { compared, change, edits: [...own, ...others, ...outside] };
+    });
+  });
+  return { edits: [...shared, ...inQuestions], cases };
 }
 
 /** The first round: each case with each of its edits undone. A case with one edit needs no experiment. */
-export function undoEach(laboratory: Laboratory, cases: readonly Suspects[]): ReturnType<typeof prepareRound> {
-  return prepareRound(
-    laboratory,
-    cases.filter(({ edits }) => edits.length > 1),
-    ({ edits }) => edits.filter((edit) => laboratory.canUndo(edit)).map((edit) => [edit, [edit]]),
+export function undoEach(runner: ExperimentRunner, cases: readonly Suspects[]): PreparedExperiments {
+  return runner.prepare(
+    cases
+      .filter(({ edits }) => edits.length > 1)
+      .flatMap((suspects) =>
+        suspects.edits.filter((edit) => runner.canUndo(edit)).map((edit) => ({ suspects, edit, undone: [edit] })),
+      ),
   );
 }
 
-export async function findBlame(laboratory: Laboratory, cases: Suspects[], undoneAlone: Round): Promise<Blame[]> {
-  const culprits = (round: Round, suspects: Suspects, isBack: boolean): Edit[] =>
-    (round.get(suspects) ?? []).filter((found) => found.isBack === isBack).map(({ edit }) => edit);
-  // No single undoing helps where several edits each suffice, or where the cause cannot be undone. So try each alone.
-  const stubborn = cases.filter(
-    (suspects) => suspects.edits.length > 1 && culprits(undoneAlone, suspects, true).length === 0,
+/** The second round: each case with one edit kept and the others undone. */
+function keepEach(runner: ExperimentRunner, cases: readonly Suspects[]): PreparedExperiments {
+  return runner.prepare(
+    cases.flatMap((suspects) =>
+      suspects.edits.map((edit) => {
+        const undone = suspects.edits.filter((other) => other !== edit && runner.canUndo(other));
+        return { suspects, edit, undone };
+      }),
+    ),
   );
-  const keptAlone = await prepareRound(laboratory, stubborn, ({ edits }) =>
-    edits.map((edit): [Edit, Edit[]] => [edit, edits.filter((other) => other !== edit && laboratory.canUndo(other))]),
-  ).run();
+}
+
+/** For each case, the edits whose experiment brought it back, or with `isBack` false, left it changed. */
+function editsThat(isBack: boolean, results: readonly ExperimentResult[]): (suspects: Suspects) => Edit[] {
+  const found = results.filter(
+    ({ suspects, variant, answer }) => answer && isRestored(suspects, variant, answer) === isBack,
+  );
+  const byCase = groupBy(found, ({ suspects }) => suspects);
+  return (suspects) => byCase.get(suspects)?.map(({ edit }) => edit) ?? [];
+}
+
+export async function findBlame(
+  runner: ExperimentRunner,
+  cases: readonly Suspects[],
+  firstRound: readonly ExperimentResult[],
+): Promise<Blame[]> {
+  const neededFor = editsThat(true, firstRound);
+  // No single undoing helps where several edits each suffice, or where the cause cannot be undone. So try each alone.
+  const unexplained = cases.filter((suspects) => suspects.edits.length > 1 && neededFor(suspects).length === 0);
+  const enoughFor = editsThat(false, await keepEach(runner, unexplained).run());
   return cases.map((suspects): Blame => {
-    const { question, change, edits } = suspects;
-    const needed = edits.length === 1 ? [...edits] : culprits(undoneAlone, suspects, true);
-    if (needed.length > 0) return { question, change, edits: needed, how: needed.length === 1 ? 'each' : 'together' };
-    const enough = culprits(keptAlone, suspects, false);
+    const needed = suspects.edits.length === 1 ? suspects.edits : neededFor(suspects);
+    if (needed.length > 0) return { ...suspects, edits: needed, how: needed.length === 1 ? 'each' : 'together' };
+    const enough = enoughFor(suspects);
     // What cannot be undone is in every experiment, so if it is enough, the other edits only seem to be.
-    const fixed = enough.filter((edit) => !laboratory.canUndo(edit));
-    if (fixed.length > 0) return { question, change, edits: fixed, how: fixed.length === 1 ? 'each' : 'unclear' };
-    return enough.length > 0
-      ? { question, change, edits: enough, how: 'each' }
-      : { question, change, edits: [...edits], how: 'unclear' };
+    const fixed = enough.filter((edit) => !runner.canUndo(edit));
+    if (fixed.length > 0) return { ...suspects, edits: fixed, how: fixed.length === 1 ? 'each' : 'unclear' };
+    return enough.length > 0 ? { ...suspects, edits: enough, how: 'each' } : { ...suspects, how: 'unclear' };
   });
 }

@@ -1,0 +1,23 @@
+import type { Edit, EditValue } from '../../gate/edits.ts';
+import { type Words, withText } from '../../messages/say.ts';
+import type { Reason } from '../../model/reason.ts';
+import { mapRecord, type Release } from '../../model/release.ts';
+import { editSummary } from './phrases.ts';
+import type { WordedEdit, WordedReason, WordedRelease } from './types.ts';
+
+// Facts with their sentences beside them, as the library and `--json` give them.
+
+export function wordReasons(reasons: readonly Reason[], words: Words): WordedReason[] {
+  return reasons.map((reason) => withText(reason, words));
+}
+
+export function wordEdit(edit: Edit, words: Words): WordedEdit {
+  const { question, part, kind, before, after } = edit;
+  const text = (value: EditValue): string | null =>
+    value === null || typeof value === 'string' ? value : words.say(value);
+  return { question, part, kind, before: text(before), after: text(after), ...editSummary(edit) };
+}
+
+export function wordRelease(release: Release, words: Words): WordedRelease {
+  return { ...release, record: mapRecord(release.record, words.say), recordMessages: release.record };
+}

@@ -1,0 +1,102 @@
+import { mistakeCost } from '../metrics/cost.ts';
+import { readingOf } from '../metrics/reading.ts';
+import { message } from '../model/message.ts';
+import { classOf, isRight, isSettledRight, type Observation } from '../model/observation.ts';
+import { REMOVED } from '../model/question.ts';
+import { questionReason, type Reason } from '../model/reason.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { observationOf, observationsOf, type Run } from '../model/run.ts';
+import { groupBy, shortlist } from '../text/lists.ts';
+import { EPSILON } from '../text/numbers.ts';
+import { decisionsOf } from './changes.ts';
+import { type ComparedQuestion, type Comparison, comparedQuestion } from './compare.ts';
+import { renamed } from './options.ts';
+
+/** A wrong pinned case or a broken limit: what stops a run even with no baseline. */
+export interface Violation {
+  reason: Reason;
+  /** The baseline was accepted with it, or wobbles explain it. */
+  isExcused: boolean;
+}
+
+interface Earlier {
+  baseline: Run;
+  compared: ComparedQuestion;
+}
+
+/** Identical requests move ECE by about this much. */
+const ECE_NOISE = 0.01;
+
+const LIMITED_FIGURES = [
+  { setting: 'minAccuracy', figure: 'accuracy', sign: -1 },
+  { setting: 'maxOtherRate', figure: 'otherRate', sign: 1 },
+  { setting: 'maxEce', figure: 'ece', sign: 1 },
+] as const;
+
+function wasAcceptedWrong({ item, question, labels, settled }: Observation, { baseline, compared }: Earlier): boolean {
+  const { replacement } = compared.match;
+  const archived = observationOf(baseline, compared.before.id, item.id);
+  if (!archived?.item.pinned || replacement.get(classOf(archived)) !== labels[0]) return false;
+  const was = renamed(replacement, archived.settled.decision);
+  return !isRight(labels, was) && mistakeCost(question, labels, settled.decision) <= mistakeCost(question, labels, was);
+}
+
+function wrongPins({ id, type }: RuledQuestion, observations: readonly Observation[], earlier?: Earlier): Violation[] {
+  const wrong = observations
+    .filter((observation) => observation.item.pinned && !isSettledRight(observation))
+    .map((observation) => ({
+      id: observation.item.id,
+      label: classOf(observation),
+      isExcused: earlier !== undefined && wasAcceptedWrong(observation, earlier),
+    }));
+  return Array.from(groupBy(wrong, ({ label, isExcused }) => `${isExcused} ${label}`).values(), (group) => {
+    const [{ label, isExcused }] = group;
+    const cases = group.map((pin) => pin.id);
+    const detail = message('gate.pinsWrong', { type, label, cases: shortlist(cases, 3) });
+    return { reason: questionReason('pinned', id, detail, { label, cases }), isExcused };
+  });
+}
+
+/** The candidate's answers, with each wobble decided as the baseline decided it. */
+function withoutWobbles(observations: readonly Observation[], compared: ComparedQuestion): Observation[] {
+  const wobbles = compared.changes.filter(({ decision }) => decision === 'wobble');
+  const earlier = new Map(wobbles.map(({ pair }) => [pair.item.id, decisionsOf(compared, pair, 'first').was]));
+  return observations.map((observation) => {
+    const { item, first, settled } = observation;
+    const decision = earlier.get(item.id) ?? REMOVED;
+    return decision === REMOVED ? observation : { ...observation, settled, first: { ...first, decision } };
+  });
+}
+
+function brokenLimits(question: RuledQuestion, observations: readonly Observation[], earlier?: Earlier): Violation[] {
+  if (Object.keys(question.rules.limits).length === 0) return [];
+  const reading = readingOf(question, observations);
+  return LIMITED_FIGURES.flatMap(({ setting, figure, sign }) => {
+    const [limit, value] = [question.rules.limits[setting], reading[figure]];
+    if (limit === undefined || typeof value !== 'number') return [];
+    const excess = (of: number | null | undefined, over = limit): number =>
+      typeof of === 'number' ? sign * (of - over) : 0;
+    if (excess(value) <= EPSILON) return [];
+    let isExcused = false;
+    if (earlier) {
+      const { baseline, compared } = earlier;
+      const steady = readingOf(question, withoutWobbles(observations, compared))[figure];
+      const old = readingOf(compared.before, observationsOf(baseline, compared.before.id))[figure];
+      const oldLimit = compared.before.rules.limits[setting];
+      const accepted = oldLimit === undefined ? 0 : Math.max(0, excess(old, oldLimit));
+      const noise = figure === 'ece' && compared.isSameRequest && excess(old) <= accepted + EPSILON ? ECE_NOISE : 0;
+      isExcused = Math.min(excess(value), excess(steady)) <= accepted + noise + EPSILON;
+    }
+    const detail = message('gate.limitBroken', { setting, value, limit });
+    return [{ reason: questionReason('limit', question.id, detail), isExcused }];
+  });
+}
+
+export function violationsOf(candidate: Run, comparison?: Comparison): Violation[] {
+  return candidate.questions.flatMap((question) => {
+    const observations = observationsOf(candidate, question.id);
+    const compared = comparedQuestion(comparison, question.id);
+    const earlier = comparison && compared && { baseline: comparison.pairing.baseline, compared };
+    return [...wrongPins(question, observations, earlier), ...brokenLimits(question, observations, earlier)];
+  });
+}

@@ -1,0 +1,79 @@
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
+
+/** Baselines that cannot be read or found, and how a branch stands against its target's. */
+export const BASELINE = {
+  'baseline.damaged': { en: 'This baseline is damaged, or was edited.', zh: '这份基线已损坏，或被人改过。' },
+  'baseline.conflictMarkers': { en: 'This baseline has merge-conflict markers.', zh: '这份基线里有合并冲突标记。' },
+  'baseline.neverEdited': {
+    en: 'Baselines are never edited: restore this one from git.',
+    zh: '基线不能修改，请从 git 恢复这个文件。',
+  },
+  'baseline.restore': { en: 'Restore this baseline from git.', zh: '请从 git 恢复这份基线。' },
+  'baseline.newerFormat': entry<{ format: number; known: number }>({
+    en: (p) => `This baseline is in format ${p.format}, from a newer jevreg; this one reads format ${p.known}.`,
+    zh: (p) => `这份基线是格式 ${p.format}，来自更新的 jevreg；当前版本最高只能读格式 ${p.known}。`,
+  }),
+  'baseline.upgrade': { en: 'Upgrade jevreg.', zh: '请升级 jevreg。' },
+
+  'against.unknown': entry<{ name: string }>({
+    en: (p) => `${quote(p.name)} is neither a release nor a git ref.`,
+    zh: (p) => `${quote(p.name)} 既不是某次发布，也不是 git 引用。`,
+  }),
+  'against.advice': entry<{ releases: Shortlist; hint: Message }>({
+    en: (p, say) => (p.releases.total > 0 ? `The releases are ${en.list(p.releases)}. ` : '') + say(p.hint),
+    zh: (p, say) => (p.releases.total > 0 ? `现有的发布：${zh.list(p.releases)}。` : '') + say(p.hint),
+  }),
+  'against.fetchFirst': { en: 'In CI, fetch the branch first.', zh: '在 CI 里请先 fetch 这个分支。' },
+  'against.noGit': { en: 'git could not look: it is not installed', zh: '没有安装 git，无法查找。' },
+  'against.gitFailed': entry<{ complaint: string }>({
+    en: (p) => `git could not look: ${p.complaint}`,
+    zh: (p) => `git 查找失败：${p.complaint}`,
+  }),
+  'against.missing': entry<{ against: string; releases: Shortlist }>({
+    en: (p) =>
+      `${p.against} has ${en.count(p.releases.total, 'baseline')} that this checkout lacks (${en.list(p.releases)}): deleted here, or the branch is behind.`,
+    zh: (p) =>
+      `${p.against} 上有 ${zh.count(p.releases.total, '份基线')}是当前检出没有的（${zh.list(p.releases)}）：可能在这里被删了，也可能分支落后了。`,
+  }),
+  'against.rewritten': entry<{ against: string; releases: Shortlist }>({
+    en: (p) =>
+      `${en.count(p.releases.total, 'baseline')} of ${p.against} ${p.releases.total === 1 ? 'was' : 'were'} rewritten here (${en.list(p.releases)}). This run is judged on the original.`,
+    zh: (p) =>
+      `${p.against} 的 ${zh.count(p.releases.total, '份基线')}在这里被改写过（${zh.list(p.releases)}），本次按原始基线评判。`,
+  }),
+  'against.moved': entry<{ against: string; folder: string }>({
+    en: (p) => `The suite is taken to have moved: at ${p.against} the baselines are in ${p.folder}/.`,
+    zh: (p) => `按套件已移动处理：在 ${p.against} 上，基线位于 ${p.folder}/。`,
+  }),
+  'against.noBaselineLeft': {
+    en: 'The suite has no baseline left. Restore baselines/ from git.',
+    zh: '套件里一份基线都没有了。请从 git 恢复 baselines/。',
+  },
+  'against.notAccepted': entry<{ verdict: string }>({
+    en: (p) => `Not accepted as it stands: against the suite's own latest release the verdict is ${p.verdict}.`,
+    zh: (p) => `当前版本还没有存档：与套件自己的最新发布相比，结论是 ${p.verdict}。`,
+  }),
+  'against.firstBaseline': entry<{ against: string }>({
+    en: (p) => `${p.against} has no baseline; this change adds the first.`,
+    zh: (p) => `${p.against} 上还没有基线，这次变更加入了第一份。`,
+  }),
+  'against.notJudged': entry<{ against: string }>({
+    en: (p) =>
+      `Not on record: no release was judged against the baseline of ${p.against}. Restore its baselines/, and accept with --reason.`,
+    zh: (p) =>
+      `没有记录在案：没有哪次发布和 ${p.against} 的基线对比过。请恢复它的 baselines/，再带 --reason 运行 accept。`,
+  }),
+  'against.onRecord': entry<{ releases: Shortlist }>({
+    en: (p) => `On record: accepted with a reason in ${en.list(p.releases)}.`,
+    zh: (p) => `已记录在案：${zh.list(p.releases)} 在发布时写明了理由。`,
+  }),
+  'against.noReason': entry<{ against: string }>({
+    en: (p) =>
+      `Not on record: no release since ${p.against} gives a reason. Remove those releases, and accept once with --reason.`,
+    zh: (p) => `没有记录在案：${p.against} 之后的发布都没有写理由。请删掉这些发布，再带 --reason 运行一次 accept。`,
+  }),
+} satisfies Catalogue;
