@@ -129,9 +129,10 @@ describe('the offline model', () => {
       fc.property(definition, fc.oneof(text, fc.array(fc.jsonValue())), (given, state) => {
         const question = readQuestion('q', JSON.stringify(given));
         const answer = offlineAnswer(question, JSON.stringify(state));
-        expect(readAnswer(question, JSON.parse(answerText(question, answer)))).toBeTypeOf('object');
-        expect(answer.probabilities.map((share) => Number(share.toFixed(2)))).toEqual(answer.probabilities);
-        expect(answer.probabilities.reduce((sum, share) => sum + share)).toBeCloseTo(1, 9);
+        expect(readAnswer(question, JSON.parse(answerText(question, answer)))).toHaveProperty('probabilities');
+        const shares = [...answer.probabilities.values()];
+        expect(shares.map((share) => Number(share.toFixed(2)))).toEqual(shares);
+        expect(shares.reduce((sum, share) => sum + share)).toBeCloseTo(1, 9);
       }),
       { seed: 1, numRuns: 150 },
     );

@@ -1,5 +1,5 @@
 import { type Answer, readAnswer } from '../model/answer.ts';
-import type { Message } from '../model/message.ts';
+import { isMessage, type Message } from '../model/message.ts';
 import type { Question, QuestionType } from '../model/question.ts';
 import { isCatchAll } from '../model/rules.ts';
 import { NO, YES } from '../model/types/noul.ts';
@@ -99,11 +99,12 @@ export function offlineAnswer(question: Question, state: JsonText): Answer | Mes
   const probabilities = probabilitiesOf(question, clues, last.terms);
   const chance = 1 / question.options.length;
   // A reply with the fields of every type, of which the question's own type reads what it needs.
-  return readAnswer(question, {
+  const answer = readAnswer(question, {
     noul: probabilities.get(YES) ?? 0,
     choice: mostProbable(probabilities),
     score: round(expectedLevel(probabilities)),
     probabilities: Object.fromEntries(probabilities),
     confidence: chance === 1 ? 1 : round((topProbability(probabilities) - chance) / (1 - chance)),
   });
+  return isMessage(answer) ? answer : { ...answer, probabilities };
 }
