@@ -56,3 +56,8 @@ test('a quote that is never closed in a large CSV log is refused with its row', 
   const { code, stderr } = await jevreg(dir, ['sample', 'log']);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^log:3: This row is over the limit of 32 MiB/)]);
 });
+
+test('a CSV log can mark a failed attempt', async () => {
+  const dir = logSuite({ log: 'id,state,answers.route,error,retryable\n1,a,,HTTP 500,True\n1,a,sales,,False\n' });
+  expect(await jevregJson(dir, ['sample', 'log'])).toMatchObject({ calls: 1, errors: 0, failedAttempts: 1 });
+});

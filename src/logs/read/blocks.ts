@@ -24,7 +24,7 @@ export interface BlockCut {
   rowEnds?: Uint32Array;
 }
 
-const BLOCK = 2 * 1024 * 1024;
+const BLOCK = 1024 * 1024;
 /** Enough of a block to see that its last line is over the limit. */
 const LONGEST = BLOCK + LIMITS.lineBytes + 2;
 const PROBE = 16 * 1024;

@@ -8,6 +8,9 @@ import type { CallSummary } from './call.ts';
 const FIRST_SEED = 0x1b873593;
 const SECOND_SEED = 0x27d4eb2f;
 
+/** V8 has many kinds of string, and looking this up on each for every character triples the time of a hash. */
+const { charCodeAt } = String.prototype;
+
 function mix(hash: number, value: number): number {
   const mixed = Math.imul(hash ^ value, 0x5bd1e995);
   return mixed ^ (mixed >>> 15);
@@ -18,8 +21,8 @@ export type IdHashes = Pick<CallSummary, 'idHash' | 'secondIdHash'>;
 export function hashId(id: string): IdHashes {
   let idHash = FIRST_SEED;
   let secondIdHash = SECOND_SEED;
-  for (let at = 0; at < id.length; at++) {
-    const unit = id.charCodeAt(at);
+  for (let at = 0, { length } = id; at < length; at++) {
+    const unit = charCodeAt.call(id, at);
     idHash = mix(idHash, unit);
     secondIdHash = mix(secondIdHash, unit);
   }
@@ -55,7 +58,7 @@ function addText(start: number, given: string): number {
   const text = given.includes('@') ? given.replace(ADDRESS, '') : given;
   let hash = start | 0;
   for (let at = 0, { length } = text; at < length; at++) {
-    const folded = FOLDED[text.charCodeAt(at)] ?? 0;
+    const folded = FOLDED[charCodeAt.call(text, at)] ?? 0;
     // This is `add`, except that a 0 changes nothing. An `if` would be mispredicted at every space.
     hash = (Math.imul(hash, 1 + (PRIME - 1) * Number(folded !== 0)) + folded) | 0;
   }

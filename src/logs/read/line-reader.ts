@@ -40,6 +40,9 @@ interface QuestionState {
 
 const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
 
+/** A CSV cell gives it as text. */
+const isTrue = (value: unknown): boolean => value === true || (typeof value === 'string' && fold(value) === 'true');
+
 /** Summarises the parsed lines of one block, and gathers what they say about production. */
 export class LineReader {
   readonly findings = noFindings();
@@ -86,7 +89,7 @@ export class LineReader {
       likeness,
       hasState,
       hasAnswers,
-      isFailedAttempt: retryable === true && hasState && hasError && !hasAnswers,
+      isFailedAttempt: hasState && hasError && !hasAnswers && isTrue(retryable),
       place,
       errorPlace: hasError ? place : undefined,
       questions: this.#takeQuestions(),

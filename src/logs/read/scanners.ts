@@ -16,7 +16,7 @@ interface ScanThread {
 function startThread(schema: LogSchema): ScanThread {
   const worker = new Worker(new URL('scan-worker.cjs', import.meta.url), {
     workerData: schema,
-    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    resourceLimits: { maxYoungGenerationSizeMb: 6 },
     execArgv: [],
   });
   const waiting: ScanThread['waiting'] = [];
