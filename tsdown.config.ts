@@ -1,13 +1,28 @@
 import { copyFileSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import license from 'rollup-plugin-license';
-import { defineConfig, type TsdownPlugin, type UserConfig } from 'tsdown';
+import { defineConfig, type Rolldown, type TsdownPlugin, type UserConfig } from 'tsdown';
 
 const sources: string[] = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((file) => join('src', file));
 
 function notices(file: string): TsdownPlugin {
   return license({ thirdParty: { output: join('dist', 'licences', `${file}.txt`) } }) as TsdownPlugin;
 }
+
+/** One output file with these sources and all that they import, less what a chunk of higher priority has. */
+function chunk(name: string, priority: number, ...files: string[]): Rolldown.CodeSplittingGroup {
+  const paths = files.map((file) => resolve(file));
+  return { name, priority, test: (id) => paths.includes(resolve(id)) };
+}
+
+// Only say.ts gets the stand-in, which can look a code up but cannot list them.
+const lazyCatalogue: TsdownPlugin = {
+  name: 'lazy-catalogue',
+  resolveId(id, importer) {
+    if (id === './catalogue.cjs') return { id, external: true };
+    return id === './catalogue.ts' && importer?.endsWith('say.ts') ? resolve('src/messages/lazy-catalogue.ts') : null;
+  },
+};
 
 // Libraries are bundled into lazily loaded chunks, which keeps the install small and the start close to bare Node.
 const node: UserConfig = {
@@ -45,17 +60,21 @@ const commonJs: UserConfig = {
   dts: false,
   // Less to scan at every start. The names of functions stay, for stack traces.
   minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
-  // Opening fifty small files took as long as judging a suite, so each of these is one file with all that it needs.
+  // Opening fifty small files took as long as judging a suite.
   outputOptions: {
     codeSplitting: {
       groups: [
-        { name: 'base', test: /src[\\/]cli[\\/]failure\.ts|package\.json/, priority: 3 },
-        { name: 'core', test: /src[\\/]commands[\\/]check\.ts|src[\\/]render[\\/]terminal[\\/]check\.ts/, priority: 2 },
+        chunk('base', 4, 'package.json', 'src/cli/arguments.ts', 'src/cli/command.ts'),
+        chunk('core', 3, 'src/commands/check.ts', 'src/render/terminal/check.ts'),
+        chunk('run', 2, 'src/cli/run.ts', 'src/cli/commands/check.ts'),
+        chunk('parser', 1, 'src/cli/main.ts'),
       ],
     },
   },
-  plugins: [notices('jevreg')],
+  plugins: [lazyCatalogue, notices('jevreg')],
 };
+
+const catalogue: UserConfig = { ...node, entry: 'src/messages/catalogue.ts', format: 'cjs', dts: false, minify: true };
 
 // NAME.page.tsx runs in a browser, and becomes dist/pages/NAME.js.
 const pages: UserConfig[] = sources
@@ -77,4 +96,4 @@ const pages: UserConfig[] = sources
     };
   });
 
-export default defineConfig([library, commonJs, ...pages]);
+export default defineConfig([library, commonJs, catalogue, ...pages]);

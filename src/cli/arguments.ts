@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util';
 import { LANGUAGES, type Language, type Message, message } from '../model/message.ts';
 
 /** Reads a flag's value. `refuse` ends the command with the reason why the value is invalid. */
@@ -31,4 +32,16 @@ export class UsageError extends Error {
   constructor(readonly reason: Message) {
     super(reason.code);
   }
+}
+
+/** The values that some flags have on a command line that may be invalid, and its other words. */
+export function skim(args: string[], flags: string[]): { values: Partial<Record<string, string>>; others: string[] } {
+  const options = Object.fromEntries(flags.map((flag) => [flag, { type: 'string' } as const]));
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const given = flags.flatMap((flag) => {
+    const value = values[flag];
+    // A flag with no value has taken the next flag for one.
+    return typeof value === 'string' && /^[^\s-]/.test(value) ? [[flag, value]] : [];
+  });
+  return { values: Object.fromEntries(given), others: positionals };
 }

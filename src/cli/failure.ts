@@ -2,7 +2,9 @@ import type { Words } from '../messages/say.ts';
 import { message, type Problem } from '../model/message.ts';
 import { fileError } from '../suite/files.ts';
 import { describeProblems, InputError } from '../suite/problems.ts';
-import { UsageError } from './arguments.ts';
+import { skim, UsageError } from './arguments.ts';
+import { EXIT, type ExitCode } from './command.ts';
+import type { Terminal } from './terminal.ts';
 
 /** Why a command gave no result. It is plain data, so that it can come from another process. */
 export type Breakdown = { problems: Problem[] } & ({ kind: 'input' | 'usage' } | { kind: 'bug'; stack: string });
@@ -23,4 +25,24 @@ function linesOf(breakdown: Breakdown, words: Words): string[] {
 
 export function printBreakdown(breakdown: Breakdown, words: Words): void {
   process.stderr.write(`${linesOf(breakdown, words).join('\n')}\n`);
+}
+
+/** Says why there is no result: on the terminal, and for `check` also in its report files and to CI. */
+export async function fail(
+  error: unknown,
+  command: string | undefined,
+  args: string[],
+  terminal: Terminal,
+): Promise<ExitCode> {
+  const breakdown = breakdownOf(error);
+  await terminal.findLanguage();
+  printBreakdown(breakdown, terminal.words);
+  if (command === 'check') {
+    // The flags are read anew, since they may be what failed.
+    const { values } = skim(args, ['html', 'markdown', 'junit']);
+    await (await import('./report-files.ts')).writeFailure(values, breakdown.problems, terminal.sharedWords);
+    if (process.env.GITHUB_ACTIONS === 'true')
+      (await import('./github.ts')).tellGithubOfFailure(breakdown.problems, terminal.sharedWords);
+  }
+  return breakdown.kind === 'bug' ? EXIT.couldNotJudge : EXIT.badInput;
 }

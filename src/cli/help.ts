@@ -24,6 +24,7 @@ function translatedLayout(words: Words, help: HelpWords): HelpConfiguration {
     styleTitle: translate,
     styleOptionText: translate,
     styleSubcommandText: translate,
+    styleArgumentText: translate,
     // Commander counts characters and breaks lines at spaces, neither of which suits Chinese.
     displayWidth: widthOf,
     boxWrap: (text, columns) => wrap(text, createScreen(columns, false, words)).join('\n'),

@@ -12,7 +12,7 @@ function main(args: string[]): Promise<ExitCode> {
     async (invocation) => (await import('./run.ts')).runCommand(invocation, args),
     async (error) => {
       const isVersion = error instanceof CommanderError && error.code === 'commander.version';
-      if (!isVersion) return (await import('./run.ts')).explainUsage(error, args);
+      if (!isVersion) return (await import('./usage.ts')).explainUsage(error, args);
       process.stdout.write(`${error.message}\n`);
       return EXIT.done;
     },

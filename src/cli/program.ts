@@ -13,7 +13,7 @@ export interface Invocation {
 }
 
 /** The program reads this flag wherever it stands. Each command has it too, for its help. */
-const LANG: FlagSpec = ['--lang <language>', 'help.lang', { read: language }];
+const LANG: FlagSpec = ['--lang <en|zh>', 'help.lang', { read: language }];
 const COMMON_FLAGS: FlagSpec[] = [['--suite <folder>', 'help.suite'], ['--json', 'help.json'], LANG];
 
 function optionOf([flag, code, { read, isRepeated, conflicts = [] } = {}]: FlagSpec, help: HelpWords): Option {

@@ -1,7 +1,7 @@
 import { sharedWords, type Words, wordsIn } from '../messages/say.ts';
 import type { Language } from '../model/message.ts';
 import { createScreen, type Screen } from '../render/layout.ts';
-import { InputError } from '../suite/problems.ts';
+import { atExit, InputError } from '../suite/problems.ts';
 import { type Definition, languageSetting } from '../suite/suite.ts';
 import { languageNamed } from './arguments.ts';
 import type { CommonFlags } from './command.ts';
@@ -25,7 +25,9 @@ export class Terminal {
   /** The suite's setting `language`. The whole is undefined until the settings have been read. */
   settings: { language?: Language } | undefined;
 
-  constructor(private readonly flags: CommonFlags) {}
+  constructor(private readonly flags: CommonFlags) {
+    atExit.words = (setting) => wordsIn(flags.lang ?? setting ?? localeLanguage());
+  }
 
   /** For the person at the terminal: the flag, else the setting, else the locale. */
   get words(): Words {

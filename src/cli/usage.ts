@@ -1,14 +1,15 @@
 import { statSync } from 'node:fs';
-import { parseArgs } from 'node:util';
-import type { CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { type Message, message } from '../model/message.ts';
 import { ifWritable } from '../suite/files.ts';
-import { languageNamed } from './arguments.ts';
-import type { CommonFlags } from './command.ts';
+import { languageNamed, skim, UsageError } from './arguments.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
 import { COMMANDS } from './command-list.ts';
+import { fail } from './failure.ts';
+import { Terminal } from './terminal.ts';
 
 /** Commander has no translations, and gives the facts of an error only in its English sentence. */
-export function parserProblem({ code, message: text }: CommanderError): Message {
+function parserProblem({ code, message: text }: CommanderError): Message {
   const [, name = '', other = ''] = /'(.*?)'(?: cannot be used with option '(.*)'|[^']*$)/s.exec(text) ?? [];
   const guesses = /\n\(Did you mean (?:one of )?(.*)\?\)$/.exec(text)?.[1]?.split(', ') ?? [];
   const [, expected, got] = /Expected (\d+).* got (\d+)/.exec(text) ?? [];
@@ -27,23 +28,23 @@ export function parserProblem({ code, message: text }: CommanderError): Message 
   return byCode[code] ?? message('common.verbatim', { text });
 }
 
-/** The values that some flags have on a command line that may be invalid, and its other words. */
-export function skim(args: string[], flags: string[]): { values: Partial<Record<string, string>>; others: string[] } {
-  const options = Object.fromEntries(flags.map((flag) => [flag, { type: 'string' } as const]));
-  const { values, positionals } = parseArgs({ args, options, strict: false });
-  const given = flags.flatMap((flag) => {
-    const value = values[flag];
-    // A flag with no value has taken the next flag for one.
-    return typeof value === 'string' && /^[^\s-]/.test(value) ? [[flag, value]] : [];
-  });
-  return { values: Object.fromEntries(given), others: positionals };
-}
-
 /** What can be made of a command line that the parser did not take: enough to know the language. */
-export function guessFlags(args: string[]): CommonFlags & { command?: string } {
+function guessFlags(args: string[]): CommonFlags & { command?: string } {
   const { values, others } = skim(args, ['suite', 'lang']);
   const [command, ...operands] = others;
   const takesFolder = COMMANDS.some(({ name, files }) => name === command && !files);
   const folder = operands.find((path) => takesFolder && ifWritable(() => statSync(path).isDirectory()));
   return { command, suite: values.suite ?? folder ?? '.', lang: languageNamed(values.lang ?? '') };
+}
+
+/** Answers a command line that names nothing to run: with the help that it asks for, or with what is wrong in it. */
+export async function explainUsage(error: unknown, args: string[]): Promise<ExitCode> {
+  const { command, ...flags } = guessFlags(args);
+  const terminal = new Terminal(flags);
+  if (!(error instanceof CommanderError)) return fail(error, command, args, terminal);
+  if (!error.code.startsWith('commander.help'))
+    return fail(new UsageError(parserProblem(error)), command, args, terminal);
+  await terminal.findLanguage();
+  (await import('./help.ts')).printHelp(args, terminal.words);
+  return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
 }

@@ -1,10 +1,9 @@
 import type { Progress } from '../answers/asker.ts';
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
-import type { Language } from '../model/message.ts';
-import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
 import { type Breakdown, breakdownOf } from './failure.ts';
+import { Terminal } from './terminal.ts';
 import { dataFilesOf, importsOf, traceModules } from './watch-modules.ts';
 
 // One run of `check --watch`, in a process of its own.
@@ -18,31 +17,30 @@ export interface RunUpdate {
   sources?: string[];
   /** Files that the modules may have read or looked for. */
   guesses?: string[];
-  settings?: { language?: Language };
+  settings?: Terminal['settings'];
   progress?: Progress;
   result?: RunResult;
 }
 
 const send = (update: RunUpdate, then?: () => void): unknown => process.send?.(update, undefined, undefined, then);
 
-async function load(folder: string): Promise<Suite> {
+async function load(terminal: Terminal): Promise<Suite> {
   const modules = new Set<string>();
   const stopTracing = traceModules((module) => {
     modules.add(module);
     send({ sources: [module] });
   });
   try {
-    const suite = await loadSuite(folder).finally(stopTracing);
-    send({ settings: { language: suite.settings.language }, sources: [suite.questionsFile] });
+    const suite = await terminal.open(loadSuite).finally(stopTracing);
+    send({ sources: [suite.questionsFile] });
     return suite;
   } catch (error) {
     const faulty = breakdownOf(error).problems.flatMap(({ file }) => file ?? []);
-    const language = error instanceof InputError ? error.language : undefined;
-    send({ settings: { language }, sources: faulty, guesses: [...modules].flatMap(importsOf) });
+    send({ sources: faulty, guesses: [...modules].flatMap(importsOf) });
     throw error;
   } finally {
     // Only now, or a file that a module writes as it loads would cancel every run.
-    send({ guesses: [...modules].flatMap(dataFilesOf) });
+    send({ guesses: [...modules].flatMap(dataFilesOf), settings: terminal.settings });
   }
 }
 
@@ -50,7 +48,7 @@ async function load(folder: string): Promise<Suite> {
 process.on('disconnect', () => process.exit());
 
 const options: WatchedCheck = JSON.parse(process.argv.splice(2).join(''));
-load(options.suite)
+load(new Terminal(options))
   .then((suite) => check(suite, { ...options, onProgress: (progress) => send({ progress }) }))
   .then(
     (report): RunResult => ({ report }),

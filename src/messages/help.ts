@@ -21,8 +21,8 @@ export const HELP = {
   'help.suite': { en: 'the suite folder', zh: '套件目录' },
   'help.json': { en: 'print the result as JSON', zh: '以 JSON 格式输出结果' },
   'help.lang': {
-    en: 'en or zh (default: the setting `language`, then the locale)',
-    zh: '输出语言：en 或 zh（默认先看配置项 `language`，再看系统语言）',
+    en: 'the language (default: the setting, then the locale)',
+    zh: '输出语言（默认先看配置，再看系统语言）',
   },
   'help.answers': {
     en: 'judge answers recorded elsewhere, with no network',

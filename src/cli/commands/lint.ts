@@ -1,11 +1,11 @@
 import { type LintOptions, lint } from '../../commands/lint.ts';
 import { renderLint } from '../../render/lint.ts';
-import { loadDefinition } from '../../suite/suite.ts';
+import { loadSuite } from '../../suite/suite.ts';
 import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
 import type { Terminal } from '../terminal.ts';
 
 export async function run(flags: CommonFlags & LintOptions, terminal: Terminal): Promise<ExitCode> {
-  const report = await lint(await terminal.open(loadDefinition), flags);
+  const report = await lint(await terminal.open(loadSuite), flags);
   terminal.print(report, renderLint);
   return report.errors > 0 ? EXIT.stopped : EXIT.done;
 }
