@@ -1,7 +1,7 @@
 import { message } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
-import { type Grid, type Header, holdsData } from '../text/grid.ts';
+import { type Grid, type GridHeader, holdsData } from '../text/grid.ts';
 import { unguard } from './guards.ts';
 import { JSON_SUFFIX } from './names.ts';
 import type { Column, Row, Sheet } from './sheet.ts';
@@ -17,7 +17,7 @@ function columnOf(cell: string, at: number): Column {
   return { name: (isJson ? name.slice(0, -JSON_SUFFIX.length) : name) || `column ${at + 1}`, at, isJson };
 }
 
-export function sheetOf(file: string, grid: Grid, header: Header | undefined): Sheet {
+export function sheetOf(file: string, grid: Grid, header: GridHeader | undefined): Sheet {
   if (!header) return { file, unit: 'Row', columns: [], rows: [] };
   const rows: Row[] = [];
   for (const [at, cells] of grid.entries()) {

@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { findHeader, type Grid, HEADER_WITHIN, type Header, type IsHeaderWord } from './grid.ts';
+import { findHeader, type Grid, type GridHeader, HEADER_WITHIN, type IsHeaderWord } from './grid.ts';
 
 export const SEPARATORS = [',', '\t', ';', '|'];
 
@@ -38,7 +38,7 @@ export function csvParser({ separator, isSpaced }: CsvDialect, mostRows = 0): (t
 }
 
 /** The library guesses the separator by counting, which a title or texts full of commas mislead. The header settles it. */
-export function findDialect(text: string, isHeaderWord: IsHeaderWord): { dialect: CsvDialect; header?: Header } {
+export function findDialect(text: string, isHeaderWord: IsHeaderWord): { dialect: CsvDialect; header?: GridHeader } {
   const top = text.slice(0, 1_000_000);
   const read = (separator: string, isSpaced: boolean) => {
     const dialect = { separator, isSpaced };

@@ -1,7 +1,7 @@
 import { message } from '../../model/message.ts';
 import { InputError } from '../../suite/problems.ts';
 import { type CsvDialect, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
-import { type Header, holdsData, overflows } from '../../text/grid.ts';
+import { type GridHeader, holdsData, overflows } from '../../text/grid.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
 import { groupBy } from '../../text/lists.ts';
 import { fold } from '../../text/strings.ts';
@@ -21,7 +21,7 @@ interface LogColumn {
 /** All that it takes to read the rows of a CSV log. */
 export interface CsvColumns {
   dialect: CsvDialect;
-  header: Header;
+  header: GridHeader;
   columns: LogColumn[];
 }
 
