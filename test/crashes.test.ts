@@ -256,7 +256,7 @@ describe('a baseline', () => {
     ['empty', () => '', 'is damaged'],
     ['edited to the same size', (text) => text.replace('"urgent":1', '"urgent":0'), 'is damaged'],
     ['in conflict', (text) => `<<<<<<< HEAD\n${text}=======\n${text}>>>>>>> other\n`, 'merge-conflict markers'],
-    ['of a newer format', (text) => text.replace('"format":1', '"format":2'), 'Upgrade jevreg'],
+    ['of a newer format', (text) => text.replace(/"format":\d+/, '"format":99'), 'Upgrade jevreg'],
   ])('that is %s is refused by name, old or latest', async ([, spoil, words]) => {
     const { dir, paths } = await twoReleases();
     for (const [age, path] of paths.entries()) {
