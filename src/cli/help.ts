@@ -3,6 +3,7 @@ import { HELP } from '../messages/help.ts';
 import type { Words } from '../messages/say.ts';
 import { createScreen, widthOf, wrap } from '../render/layout.ts';
 import type { HelpCode, HelpWords } from './command.ts';
+import { COMMANDS } from './command-list.ts';
 import { declare } from './program.ts';
 
 /** What Commander writes itself, and hands to its hooks in English. */
@@ -36,7 +37,7 @@ export function printHelp(args: string[], words: Words): void {
   const help: HelpWords = (code) => HELP[code][words.language];
   const program = new Command().configureHelp(words.language === 'en' ? {} : translatedLayout(words, help));
   try {
-    declare(program, help).parse(args, { from: 'user' });
+    declare(program, COMMANDS, help).parse(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
   }

@@ -28,7 +28,12 @@ function optionOf([flag, code, { read, isRepeated, conflicts = [] } = {}]: FlagS
 }
 
 /** Declares everything on `program`, whose commands inherit what was configured on it before. */
-export function declare(program: Command, help: HelpWords, onParsed?: (invocation: Invocation) => void): Command {
+export function declare(
+  program: Command,
+  specs: CommandSpec[],
+  help: HelpWords,
+  onParsed?: (invocation: Invocation) => void,
+): Command {
   program
     .name('jevreg')
     .description(help('help.program'))
@@ -37,7 +42,7 @@ export function declare(program: Command, help: HelpWords, onParsed?: (invocatio
     .helpOption('-h, --help', help('help.help'))
     .helpCommand('help [command]', help('help.help'))
     .exitOverride();
-  for (const spec of COMMANDS) {
+  for (const spec of specs) {
     const [operand, about] = spec.files ?? ['[folder]', 'help.folder'];
     const examples = spec.examples(help);
     const heading = help(examples.length > 1 ? 'help.examples' : 'help.example');
@@ -56,5 +61,8 @@ export function declare(program: Command, help: HelpWords, onParsed?: (invocatio
 /** Prints nothing. Help and errors are thrown, since their language may be in settings that are not read yet. */
 export function parse(args: string[]): Promise<Invocation> {
   const silent = new Command().configureOutput({ writeOut: () => {}, writeErr: () => {} });
-  return new Promise((resolve) => declare(silent, () => '', resolve).parse(args, { from: 'user' }));
+  // Declaring the other commands too would take three milliseconds.
+  const named = COMMANDS.filter(({ name }) => name === args[0]);
+  const specs = named.length > 0 ? named : COMMANDS;
+  return new Promise((resolve) => declare(silent, specs, () => '', resolve).parse(args, { from: 'user' }));
 }
