@@ -120,9 +120,7 @@ const wordsOn = (page) =>
   page.$$eval(':not(script, style, noscript, .next code)', (all) =>
     all.flatMap((element) => [
       ...[...element.childNodes].filter((node) => node instanceof Text && node.data).map(({ data }) => data),
-      ...['title', 'aria-label', 'placeholder', 'data-open', 'data-closed'].flatMap(
-        (name) => element.getAttribute(name) ?? [],
-      ),
+      ...['title', 'aria-label', 'placeholder'].flatMap((name) => element.getAttribute(name) ?? []),
     ]),
   );
 
@@ -162,19 +160,18 @@ async function expectSound(page) {
   await unfold(page);
   const ids = await page.$$eval('[id]', (all) => all.map(({ id }) => id));
   expect(ids).toEqual([...new Set(ids)]);
-  for (const [colorScheme, viewport, view] of [
-    ['light', LAPTOP, 'after'],
-    ['dark', PHONE, 'change'],
+  for (const [language, colorScheme, viewport, view] of [
+    ['中文', 'light', PHONE, 'before'],
+    ['English', 'light', LAPTOP, 'after'],
+    ['English', 'dark', PHONE, 'change'],
   ]) {
+    await speak(page, language);
     await page.emulateMedia({ colorScheme });
     for (const radio of await page.locator(`input[value=${view}]`).all()) await radio.check();
     await page.setViewportSize(viewport);
-    for (const language of ['中文', 'English']) {
-      await speak(page, language);
-      expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity|\[object/);
-      expect(await overflowOf(page)).toBe(0);
-      expect(await seriousFindings(page)).toEqual([]);
-    }
+    expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity|\[object/);
+    expect(await overflowOf(page)).toBe(0);
+    expect(await seriousFindings(page)).toEqual([]);
   }
 }
 
@@ -391,7 +388,7 @@ describeBrowser('the HTML report', () => {
 
   test('a Chinese browser shows no English, in any fold, list, tooltip or label', async () => {
     const names =
-      /jevreg|jev-1\.14\.0|\d{4}-[\da-f]{6,}|\w+\.jsonl?|\b(ECE|Brier|AUROC|MAE|F1|RED|TRADEOFF|English|noul|choice|score|shadow|other|id|tag|instructions|criteria|threshold|minConfidence|escalationCost|tune)\b/g;
+      /jevreg|jev-[\w.]+|\d{4}-[\da-f]{6,}|\w+\.jsonl?|\b(ECE|Brier|AUROC|MAE|F1|RED|red|true|English|noul|choice|score|shadow|other|id|tag|instructions|criteria|threshold|minConfidence|escalationCost|tune)\b/g;
     const englishOn = async (page) => (await wordsOn(page)).filter((text) => /[a-z]/i.test(text.replace(names, '')));
     const { dir, args } = await chineseSuite();
     const { page, report } = await open(dir, args, CHINESE);

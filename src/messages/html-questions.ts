@@ -34,7 +34,7 @@ export const HTML_QUESTIONS = {
   'html.rightWhenAutomatic': { en: 'Right when automatic', zh: '自动判定准确率' },
   'html.asBefore': { en: 'as before', zh: '与基线持平' },
   'html.was': entry<{ figure: string }>({ en: (p) => `was ${p.figure}`, zh: (p) => `基线 ${p.figure}` }),
-  'html.intervalAside': entry<{ figure: string }>({ en: (p) => `95%: ${p.figure}`, zh: (p) => `95% 区间 ${p.figure}` }),
+  'html.intervalAside': entry<{ figure: string }>({ en: (p) => `95%: ${p.figure}`, zh: (p) => `95%：${p.figure}` }),
   'html.chanceAside': entry<{ figure: string }>({
     en: (p) => `chance: ${p.figure}`,
     zh: (p) => `随机水平 ${p.figure}`,

@@ -86,8 +86,10 @@ function CaseText({ text, words }: { text: string; words: CaseWords }): JSX.Elem
   if (text.length <= LONG_TEXT) return <p class="text">{text}</p>;
   return (
     <details class="long">
-      <summary data-closed={words('html.showAll')} data-open={words('html.showLess')}>
+      <summary>
         <span class="text">{clip(text, LONG_TEXT - 80)} </span>
+        <span class="show-all">{words('html.showAll')}</span>
+        <span class="show-less">{words('html.showLess')}</span>
       </summary>
       <p class="text">{text}</p>
     </details>

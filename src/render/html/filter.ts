@@ -14,7 +14,6 @@ export function isWrong({ label, after }: ListedAnswer): boolean {
 /** In the order that the page offers them. */
 export const SHOWS = [
   'changed',
-  'firm',
   'broken',
   'fixed',
   'wobble',
@@ -25,7 +24,8 @@ export const SHOWS = [
   'unanswered',
   'pinned',
 ] as const;
-export type Show = (typeof SHOWS)[number];
+/** `firm` is for the list that a won or lost class opens. */
+export type Show = (typeof SHOWS)[number] | 'firm';
 
 export function isShown(show: Show, item: ListedCase, answer: ListedAnswer): boolean {
   if (show === 'changed') return answer.change !== null;

@@ -116,7 +116,7 @@ function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }
       >
         <thead>
           <tr>
-            <td class="corner">{say('html.matrixCorner')}</td>
+            <Say as="td" class="corner" text={phrase('html.matrixCorner')} />
             {columns.map((column) => heading('col', column))}
           </tr>
         </thead>
