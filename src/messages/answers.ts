@@ -10,7 +10,7 @@ const WANTED = {
   baselineAnswer: { en: "answer under the baseline's questions", zh: '基线问题下的回答' },
 };
 
-interface Why {
+export interface Why {
   cause: Message;
   fix?: Message;
 }

@@ -54,7 +54,7 @@ const YAML_ERRORS_ZH: Record<ErrorCode, string> = {
 };
 
 /** Why a module did not load. `detail` is Node's or the compiler's English, or else the module's own words. */
-interface ModuleError {
+export interface ModuleError {
   detail: string;
   isSyntax: boolean;
   /** The import that was not found. */

@@ -25,7 +25,7 @@ const COVER_LOSSES = {
   restated: { en: 'given another state', zh: '被换了 state' },
 };
 
-interface ClassFell extends TypedLabel {
+export interface ClassFell extends TypedLabel {
   n: number;
   rightBefore: number;
   rightAfter: number;

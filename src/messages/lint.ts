@@ -6,13 +6,13 @@ import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
 /** A case, and an earlier one that is like it. */
-interface Twins {
+export interface Twins {
   id: string;
   other: string;
   line: number;
 }
 
-interface TypedQuestion {
+export interface TypedQuestion {
   question: string;
   type: QuestionType;
 }

@@ -24,7 +24,7 @@ const SET_CHANGES = {
   unpaired: { en: 'not compared, as the baseline could not be asked', zh: '因基线一侧无法提问而没有对比' },
 };
 
-interface AccuracyMoves {
+export interface AccuracyMoves {
   direction: keyof typeof ZH_DIRECTIONS;
   moves: { question: string; before: number; after: number }[];
   total: number;
@@ -35,7 +35,7 @@ const accuracies = ({ moves, total }: AccuracyMoves): Shortlist => ({
   total,
 });
 
-interface LabelChanges {
+export interface LabelChanges {
   first: { id: string; question: string; before: string | null; after: string | null }[];
   total: number;
 }

@@ -3,7 +3,7 @@ import { mebibytes, round } from '../text/numbers.ts';
 import { type Catalogue, type Entry, entry } from './entry.ts';
 
 /** An HTTP status with the service's own words, which may be empty. */
-interface Refusal {
+export interface Refusal {
   status: number;
   said: string;
 }

@@ -2,13 +2,13 @@ import { round } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
-interface Violations {
+export interface Violations {
   hasWrongPin: boolean;
   hasBrokenLimit: boolean;
 }
 
 /** How many classes and figures got worse. */
-interface Losses {
+export interface Losses {
   classes: number;
   figures: number;
   costChange: number;
