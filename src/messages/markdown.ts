@@ -48,6 +48,10 @@ export const MARKDOWN = {
   'markdown.alsoBroken': { en: 'Also broken', zh: '其他变错' },
   'markdown.fixed': { en: 'Fixed', zh: '修复' },
   'markdown.wobble': { en: 'Set aside as noise', zh: '视为噪声' },
+  'markdown.caseGroup': entry<{ heading: string; n: number }>({
+    en: (p) => `${p.heading}: ${en.count(p.n, 'case')}`,
+    zh: (p) => `${p.heading}：${zh.count(p.n, '条用例')}`,
+  }),
   'markdown.findings': entry<{ n: number }>({
     en: (p) => `What the figures suggest: ${en.count(p.n, 'finding')}`,
     zh: (p) => `指标解读：${zh.count(p.n, '条')}`,
@@ -74,7 +78,7 @@ export const MARKDOWN = {
   'markdown.column.accuracy': { en: 'Accuracy', zh: '准确率' },
   'markdown.column.interval': { en: '95% interval', zh: '95% 置信区间' },
   'markdown.column.was': { en: 'Was', zh: '基线' },
-  'markdown.column.ece': { en: 'ECE (chance)', zh: 'ECE（随机）' },
+  'markdown.column.ece': { en: 'ECE (chance)', zh: 'ECE（随机水平）' },
   'markdown.column.broken': { en: 'Broken', zh: '变错' },
   'markdown.column.fixed': { en: 'Fixed', zh: '修复' },
 

@@ -2,7 +2,7 @@ import type { ReleaseEntry } from '../suite/release-entry.ts';
 import { signed } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
 
-type Outcome = ReleaseEntry['outcome'];
+type HowAccepted = ReleaseEntry['outcome'];
 
 /** How a release is described, in the changelog and in every report. */
 export const RELEASE = {
@@ -21,21 +21,21 @@ export const RELEASE = {
   }),
   'release.forced': { en: 'forced', zh: '强制发布' },
   'release.noReason': { en: 'No reason given.', zh: '未填写理由。' },
-  'release.outcomeWord': entry<Outcome>({
+  'release.outcomeWord': entry<HowAccepted>({
     en: (p) => (p.parents.length === 0 ? 'first' : p.forced ? 'forced' : p.verdict),
     zh: (p) => (p.parents.length === 0 ? '首个基线' : p.forced ? '强制发布' : p.verdict),
   }),
-  'release.outcomeVerdict': entry<Outcome>({
+  'release.outcomeVerdict': entry<HowAccepted>({
     en: (p) => (p.forced ? `forced past ${p.verdict}` : p.verdict),
     zh: (p) => (p.forced ? `${p.verdict}，强制发布` : p.verdict),
   }),
-  'release.outcomeCost': entry<Outcome>({
+  'release.outcomeCost': entry<HowAccepted>({
     en: (p) =>
       p.parents.length === 0 ? 'a first baseline, compared with nothing' : `${p.verdict}, cost ${signed(p.costChange)}`,
     zh: (p) => (p.parents.length === 0 ? '首个基线，未做对比' : `${p.verdict}，代价 ${signed(p.costChange)}`),
   }),
   /** In Markdown. */
-  'release.outcomeSentence': entry<Outcome>({
+  'release.outcomeSentence': entry<HowAccepted>({
     en: ({ forced, verdict, parents, model }) => {
       const usual = parents.length === 0 ? 'The first baseline' : `Verdict: ${verdict}`;
       const how = forced ? `**Forced** past a ${verdict === 'red' ? 'red verdict' : 'failure'}` : usual;

@@ -4,7 +4,7 @@ import { fixed, percent, round, signed } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, type TypedLabel, zh } from './words.ts';
 
-interface UndoOutcome {
+export interface UndoOutcome {
   verdict: string;
   broken: number;
   fixed: number;
@@ -17,6 +17,29 @@ const zhOutcome = (p: UndoOutcome): string =>
   `${p.verdict}，变错 ${p.broken} 条，修复 ${p.fixed} 条，代价 ${signed(p.costChange)}`;
 const per100 = (cost: number): string => fixed(cost * 100, 1);
 
+interface LossSinceBest {
+  /** Null for a whole question, whose loss is in cost. */
+  label: string | null;
+  loss: number;
+  best: string;
+  steps: { release: string; loss: number }[];
+}
+
+const LOSS = entry<LossSinceBest>({
+  en: ({ label, loss, best, steps }) => {
+    const gap = label === null ? `costs ${round(loss)} more` : `has ${en.count(loss, 'right answer')} fewer`;
+    const each = steps.map((step) => `${step.release} (${round(step.loss)})`);
+    const drift = ` It drifted there in ${steps.length} steps: ${en.list(shortlist(each, 8))}.`;
+    return `It ${gap} than at its best, ${best}.${steps.length > 1 ? drift : ''}`;
+  },
+  zh: ({ label, loss, best, steps }) => {
+    const gap = label === null ? `代价高了 ${round(loss)}` : `少判对 ${zh.count(loss, '条')}`;
+    const each = steps.map((step) => `${step.release}（${round(step.loss)}）`);
+    const drift = `这是 ${steps.length} 次发布累积的结果：${zh.list(shortlist(each, 8))}。`;
+    return `与表现最好的 ${best} 相比，${gap}。${steps.length > 1 ? drift : ''}`;
+  },
+});
+
 /** What `history`, `why`, `noise` and `tune` print. */
 export const TERMINAL_ANALYSIS = {
   'historyView.noRelease': { en: 'There is no release yet.', zh: '还没有任何发布。' },
@@ -27,31 +50,13 @@ export const TERMINAL_ANALYSIS = {
   }),
   'historyView.offline': {
     en: 'Some releases ran on the built-in offline model, which is not Jev.',
-    zh: '部分发布用的是内置的离线模型，不是 Jev。',
+    zh: '部分发布用的是内置的 offline 模型，不是 Jev。',
   },
   'historyView.worseSince': entry<{ subject: Message; release: string }>({
     en: (p, say) => `${say(p.subject)} has been worse since ${p.release}.`,
     zh: (p, say) => `${say(p.subject)} 自 ${p.release} 起劣化。`,
   }),
-  'historyView.loss': entry<{
-    isCost: boolean;
-    loss: number;
-    best: string;
-    steps: { release: string; loss: number }[];
-  }>({
-    en: ({ isCost, loss, best, steps }) => {
-      const gap = isCost ? `costs ${round(loss)} more` : `has ${en.count(loss, 'right answer')} fewer`;
-      const each = steps.map((step) => `${step.release} (${round(step.loss)})`);
-      const drift = ` It drifted there in ${steps.length} steps: ${en.list(shortlist(each, 8))}.`;
-      return `It ${gap} than at its best, ${best}.${steps.length > 1 ? drift : ''}`;
-    },
-    zh: ({ isCost, loss, best, steps }) => {
-      const gap = isCost ? `代价高了 ${round(loss)}` : `少判对 ${zh.count(loss, '条')}`;
-      const each = steps.map((step) => `${step.release}（${round(step.loss)}）`);
-      const drift = `这是 ${steps.length} 次发布累积的结果：${zh.list(shortlist(each, 8))}。`;
-      return `与表现最好的 ${best} 相比，${gap}。${steps.length > 1 ? drift : ''}`;
-    },
-  }),
+  'historyView.loss': LOSS,
   'historyView.worseNow': entry<{ cases: Shortlist }>({
     en: (p) => `Worse now: ${en.list(p.cases)}.`,
     zh: (p) => `劣化的用例：${zh.list(p.cases)}。`,
@@ -69,9 +74,9 @@ export const TERMINAL_ANALYSIS = {
   'historyView.wrong': { en: 'wrong', zh: '错' },
   'historyView.mark': { en: '← worse since', zh: '← 自此劣化' },
   'historyView.behindBest': { en: 'Behind their best', zh: '不如历史最佳' },
-  'historyView.behind': entry<{ subject: Message; release: string; loss: Message }>({
-    en: (p, say) => `${say(p.subject)}, since ${p.release}. ${say(p.loss)}`,
-    zh: (p, say) => `${say(p.subject)}，自 ${p.release} 起。${say(p.loss)}`,
+  'historyView.behind': entry<LossSinceBest & { subject: Message; release: string }>({
+    en: (p, say) => `${say(p.subject)}, since ${p.release}. ${LOSS.en(p, say)}`,
+    zh: (p, say) => `${say(p.subject)}，自 ${p.release} 起。${LOSS.zh(p, say)}`,
   }),
   'heading.release': { en: 'release', zh: '发布' },
   'heading.decision': { en: 'decision', zh: '判定' },

@@ -1,4 +1,4 @@
-import type { Message } from '../model/message.ts';
+import type { Code, Message } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
 import type { Shortlist } from '../text/lists.ts';
 import { percent, signed } from '../text/numbers.ts';
@@ -16,6 +16,10 @@ const HIDDEN = {
 
 /** What a short report leaves out. */
 export type Hidden = keyof typeof HIDDEN;
+
+type HeadingNames<Codes> = Codes extends `heading.${infer Name}` ? Name : never;
+/** What a column of a table in the terminal can be headed with. */
+export type HeadingName = HeadingNames<Code>;
 
 const GROUPS: Partial<Record<Reason['kind'], { en: string; zh: string }>> = {
   pinned: { en: ', pinned', zh: '，必过用例' },
@@ -54,10 +58,9 @@ export const TERMINAL = {
     zh: (p, say) => say(p.name) + (GROUPS[p.kind]?.zh ?? ''),
   }),
   'terminal.otherCostChanges': { en: 'other changes in cost', zh: '其他代价变化' },
-  /** Follows a heading. */
   'terminal.groupSize': entry<{ n: number; shown: number }>({
-    en: (p) => ` (${p.n > p.shown ? `${p.shown} of ` : ''}${en.count(p.n, 'case')})`,
-    zh: (p) => `（${zh.count(p.n, '条用例')}${p.n > p.shown ? `，列出 ${p.shown} 条` : ''}）`,
+    en: (p) => `(${p.n > p.shown ? `${p.shown} of ` : ''}${en.count(p.n, 'case')})`,
+    zh: (p) => `共 ${zh.count(p.n, '条用例')}${p.n > p.shown ? `，列出 ${p.shown} 条` : ''}`,
   }),
   'terminal.noShift': { en: 'No class won or lost.', zh: '没有类别改善或劣化。' },
   'terminal.wobblesSetAside': entry<{ n: number }>({
@@ -98,7 +101,12 @@ export const TERMINAL = {
   'heading.n': { en: 'n', zh: '条数' },
   'heading.accuracy': { en: 'accuracy', zh: '准确率' },
   'heading.was': { en: 'was', zh: '基线' },
-  'heading.eceAndChance': { en: 'ECE (chance)', zh: 'ECE（随机）' },
+  'heading.eceAndChance': { en: 'ECE (chance)', zh: 'ECE（随机水平）' },
+  'heading.ece': { en: 'ECE', zh: 'ECE' },
+  'heading.brier': { en: 'Brier', zh: 'Brier' },
+  'heading.f1': { en: 'F1', zh: 'F1' },
+  'heading.other': { en: 'other', zh: 'other' },
+  'heading.interval': { en: '95%', zh: '95%' },
   'heading.cost': { en: 'cost', zh: '代价' },
   'heading.class': { en: 'class', zh: '类别' },
   'heading.precision': { en: 'precision', zh: '精确率' },

@@ -50,6 +50,12 @@ export function firstShowing(): (row: CaseRow) => boolean {
   return ({ item, question }) => shown.size < shown.add(`${item.line} ${question}`).size;
 }
 
+/** The reasons that have cases to show, each with those of its rows that pass `isNew`. */
+export function rowsByReason(report: Report, isNew = firstShowing()): { reason: Reason; rows: CaseRow[] }[] {
+  const groups = report.reasons.map((reason) => ({ reason, rows: rowsBehind(report, reason).filter(isNew) }));
+  return groups.filter(({ rows }) => rows.length > 0);
+}
+
 /** A decision as the gate judged it: `billing 0.93`. */
 export function decisionMessage(type: QuestionType, shown: Decision | null): Message {
   if (shown === null) return message('phrase.noAnswer');

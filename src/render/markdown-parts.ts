@@ -6,8 +6,9 @@ import { markdownText } from '../text/markdown.ts';
 import { clip } from '../text/strings.ts';
 import { elided, wordDiff } from '../text/word-diff.ts';
 
-/** How much of everything a comment has room for. */
-export interface CommentSize {
+/** A comment's language, and how much of everything it has room for. */
+export interface CommentStyle {
+  words: Words;
   /** Items of a list, and rows of a table of classes or questions. */
   items: number;
   /** Rows of a table of cases. */
@@ -18,52 +19,49 @@ export interface CommentSize {
   characters: number;
 }
 
-/** What a comment is written for. */
-export interface CommentStyle extends CommentSize {
-  words: Words;
-}
+const TABLES = {
+  lost: ['lost', 'rightBefore', 'rightNow', 'of', 'cost', 'size'],
+  won: ['won', 'rightBefore', 'rightNow', 'of', 'cost', 'size'],
+  cases: ['case', 'line', 'label', 'before', 'now', 'text'],
+  figures: ['question', 'cases', 'accuracy', 'interval', 'was', 'ece', 'broken', 'fixed'],
+} as const;
+type TableName = keyof typeof TABLES;
+/** The other columns hold numbers, and are aligned to the right. */
+const TEXT_COLUMNS = ['lost', 'won', 'size', 'case', 'label', 'before', 'now', 'text', 'question'];
 
 /** A paragraph, list or table; nothing if it is empty. */
-export type MarkdownBlock = string | false | null | undefined;
+export type Block = string | false | null | undefined;
 
 /** Cut to size and escaped. */
 export function text(raw: string | Message, { characters, words }: CommentStyle): string {
   return markdownText(clip(typeof raw === 'string' ? raw : words.say(raw), characters).trim());
 }
 
-export function joined(blocks: readonly MarkdownBlock[]): string {
+export function joined(blocks: readonly Block[]): string {
   return blocks.filter(Boolean).join('\n\n');
 }
 
-export function section(heading: string, ...blocks: MarkdownBlock[]): MarkdownBlock {
+export function section(heading: string, ...blocks: Block[]): Block {
   return blocks.some(Boolean) && joined([`### ${heading}`, ...blocks]);
 }
 
 /** The title is HTML and not Markdown, so it takes no text of the user's. */
-export function folded(title: string, ...blocks: MarkdownBlock[]): MarkdownBlock {
+export function folded(title: string, ...blocks: Block[]): Block {
   return blocks.some(Boolean) && joined([`<details><summary>${title}</summary>`, ...blocks, '</details>']);
 }
 
-export function list<T>(items: readonly T[], most: number, words: Words, show: (item: T) => string): MarkdownBlock {
+export function list<T>(items: readonly T[], most: number, words: Words, show: (item: T) => string): Block {
   const lines = items.slice(0, most).map(show);
   if (items.length > most) lines.push(words('markdown.more', { n: items.length - most }));
   return lines.map((line) => `- ${line}`).join('\n');
 }
 
-/** `align` has an `l` or `r` per column. */
-export function table<T>(
-  { headings, align }: { headings: string[]; align: string },
-  items: readonly T[],
-  most: number,
-  words: Words,
-  cells: (item: T) => string[],
-): MarkdownBlock {
+export function table<T>(name: TableName, items: T[], most: number, words: Words, cells: (item: T) => string[]): Block {
   if (items.length === 0) return undefined;
-  const rows = [headings, [...align].map((side) => (side === 'r' ? '--:' : '---')), ...items.slice(0, most).map(cells)];
-  return joined([
-    rows.map((row) => `| ${row.join(' | ')} |`).join('\n'),
-    items.length > most && words('markdown.more', { n: items.length - most }),
-  ]);
+  const headings = TABLES[name].map((column) => words(`markdown.column.${column}`));
+  const sides = TABLES[name].map((column) => (TEXT_COLUMNS.includes(column) ? '---' : '--:'));
+  const rows = [headings, sides, ...items.slice(0, most).map(cells)].map((row) => `| ${row.join(' | ')} |`);
+  return joined([rows.join('\n'), items.length > most && words('markdown.more', { n: items.length - most })]);
 }
 
 /** An edit with its word diff. */

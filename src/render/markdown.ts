@@ -8,28 +8,35 @@ import { dayOf, linesAbout, releaseEntry, sayLine } from '../suite/release-entry
 import { markdownText } from '../text/markdown.ts';
 import { fixed, percent, signed, thousands } from '../text/numbers.ts';
 import { clip, plain } from '../text/strings.ts';
-import { type CaseRow, decisionMessage, firstShowing, rowsBehind, rowsWith, textMessage } from './case-rows.ts';
+import { type CaseRow, decisionMessage, firstShowing, rowsByReason, rowsWith, textMessage } from './case-rows.ts';
 import {
-  type CommentSize,
+  type Block,
   type CommentStyle,
   editItem,
   folded,
   joined,
   list,
-  type MarkdownBlock,
   section,
   table,
   text,
 } from './markdown-parts.ts';
 import { nextSteps } from './next-steps.ts';
-import { costMessage, earlierAccuracy, levelMeaning, listedReasons, listQuestions, usageMessage } from './phrases.ts';
+import {
+  costMessage,
+  earlierAccuracy,
+  levelMeaning,
+  listedReasons,
+  listQuestions,
+  namedFindings,
+  usageMessage,
+} from './phrases.ts';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 64_000;
 const ALL = Number.POSITIVE_INFINITY;
 
 /** The fullest of these that fits is used. The last fits whatever the report holds. */
-const SIZES: CommentSize[] = [
+const SIZES: Omit<CommentStyle, 'words'>[] = [
   { items: 30, cases: 25, notices: ALL, characters: 1000 },
   { items: 15, cases: 8, notices: ALL, characters: 500 },
   { items: 8, cases: 3, notices: ALL, characters: 300 },
@@ -47,7 +54,7 @@ const MARKS: Record<Verdict, string> = {
   'no-baseline': '🔵',
 };
 
-function verdictBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
+function verdictBlocks(report: Report, style: CommentStyle): Block[] {
   const { verdict, summary, standing, notices, skipped } = report;
   const { words } = style;
   const accuracy = accuracyMessage(report);
@@ -89,28 +96,22 @@ function releaseItem(release: WordedRelease, style: CommentStyle): string {
   ]).replace(/\n+/g, '\n  ');
 }
 
-function tradeBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
+function tradeBlocks(report: Report, style: CommentStyle): Block[] {
   const { words } = style;
-  const shifts = (side: 'lost' | 'won', classes: readonly ClassShift[]): MarkdownBlock => {
-    const headings = ([side, 'rightBefore', 'rightNow', 'of', 'cost', 'size'] as const).map((column) =>
-      words(`markdown.column.${column}`),
-    );
-    return table({ headings, align: 'lrrrrl' }, classes, style.items, words, (shift) => [
+  const shifts = (side: 'lost' | 'won', classes: ClassShift[]): Block =>
+    table(side, classes, style.items, words, (shift) => [
       text(className(report, shift.question, shift.label), style),
       ...[shift.rightBefore, shift.rightAfter, shift.n].map(thousands),
       signed(shift.costChange),
       words(shift.systematic ? 'markdown.systematic' : 'markdown.caseOrTwo'),
     ]);
-  };
   const tables = [shifts('lost', report.losers), shifts('won', report.winners)];
   return [...tables, tables.some(Boolean) && words('phrase.fullStop', { clause: costMessage(report) })];
 }
 
-function caseTable(rows: readonly CaseRow[], style: CommentStyle): MarkdownBlock {
+function caseTable(rows: CaseRow[], style: CommentStyle): Block {
   const { words } = style;
-  const columns = ['case', 'line', 'label', 'before', 'now', 'text'] as const;
-  const headings = columns.map((column) => words(`markdown.column.${column}`));
-  return table({ headings, align: 'lrllll' }, rows, style.cases, words, (row) => {
+  return table('cases', rows, style.cases, words, (row) => {
     const { item, question, type, label, before, after } = row;
     const labelled = words('phrase.titled', { title: question, text: words('common.label', { type, label }) });
     const decisions = [before ? decisionMessage(type, before) : '–', decisionMessage(type, after)];
@@ -123,15 +124,10 @@ type CaseGroups = Record<'behind' | 'others', { heading: string; rows: CaseRow[]
 
 function groupCases(report: Report, words: Words): CaseGroups {
   const isNew = firstShowing();
-  const behind = report.reasons
-    .map((reason) => ({
-      heading:
-        reason.question && reason.label
-          ? words.say(className(report, reason.question, reason.label))
-          : words('markdown.otherCostChanges'),
-      rows: rowsBehind(report, reason).filter(isNew),
-    }))
-    .filter(({ rows }) => rows.length > 0);
+  const behind = rowsByReason(report, isNew).map(({ reason: { question, label }, rows }) => ({
+    heading: question && label ? words.say(className(report, question, label)) : words('markdown.otherCostChanges'),
+    rows,
+  }));
   const others = (['broken', 'fixed', 'wobble'] as const).map((change) => ({
     heading: words(behind.length > 0 && change === 'broken' ? 'markdown.alsoBroken' : `markdown.${change}`),
     rows: rowsWith(report, change).filter(isNew),
@@ -139,32 +135,25 @@ function groupCases(report: Report, words: Words): CaseGroups {
   return { behind, others };
 }
 
-function caseBlocks({ behind, others }: CaseGroups, style: CommentStyle): MarkdownBlock[] {
+function caseBlocks({ behind, others }: CaseGroups, style: CommentStyle): Block[] {
   const { words, items } = style;
   return [
     ...behind
       .slice(0, items)
       .flatMap(({ heading, rows }) => [`<b>${text(heading, style)}</b>`, caseTable(rows, style)]),
     behind.length > items && words('markdown.moreClasses', { n: behind.length - items }),
-    ...others.map(({ heading: title, rows }) =>
-      folded(
-        words('phrase.titled', { title, text: words('phrase.cases', { n: rows.length }) }),
-        caseTable(rows, style),
-      ),
+    ...others.map(({ heading, rows }) =>
+      folded(words('markdown.caseGroup', { heading, n: rows.length }), caseTable(rows, style)),
     ),
   ];
 }
 
-function figureBlocks(report: Report, style: CommentStyle): MarkdownBlock[] {
+function figureBlocks(report: Report, style: CommentStyle): Block[] {
   const { words, items } = style;
   const answered = listQuestions(report).filter(({ n }) => n > 0);
-  const findings = answered.flatMap(({ id, findings }) =>
-    findings.map((detail) => message('gate.aboutQuestion', { question: id, detail })),
-  );
-  const columns = ['question', 'cases', 'accuracy', 'interval', 'was', 'ece', 'broken', 'fixed'] as const;
-  const headings = columns.map((column) => words(`markdown.column.${column}`));
+  const findings = answered.flatMap(namedFindings);
   return [
-    table({ headings, align: 'lrrrrrrr' }, answered, items, words, (question) => [
+    table('figures', answered, items, words, (question) => [
       text(question.id, style),
       thousands(question.n),
       percent(question.accuracy),

@@ -15,7 +15,8 @@ export interface ListedQuestion extends QuestionReport {
 export function listQuestions({ questions, questionIds }: Report): ListedQuestion[] {
   return questionIds.flatMap((id) => {
     const question = own(questions, id);
-    return question ? [{ ...question, id }] : [];
+    // A spread would work out the figures by source and tag, which are getters.
+    return question ? [Object.assign(Object.create({}, Object.getOwnPropertyDescriptors(question)), { id })] : [];
   });
 }
 
@@ -29,6 +30,11 @@ export function classesIn({ options, classes }: QuestionReport): ListedClass[] {
     const reading = own(classes, label);
     return reading ? [{ ...reading, label }] : [];
   });
+}
+
+/** For a list that mixes the findings of several questions. */
+export function namedFindings({ id, findings }: ListedQuestion): Message[] {
+  return findings.map((detail) => message('gate.aboutQuestion', { question: id, detail }));
 }
 
 /** Null where some cases are unpaired, since the baseline's accuracy is then that of another set. */
@@ -54,15 +60,20 @@ function levelWord(instructions: string, description: string): string | undefine
 }
 
 /** What a Score level stands for, since its number says nothing. */
-export function levelMeaning(
+export function describeLevel(
   { questions }: Report,
   { question, label }: Pick<Reason, 'question' | 'label'>,
-): Message | undefined {
+): { label: string; name?: string; description: string } | undefined {
   const about = question === null ? undefined : own(questions, question);
   if (!about || TYPES[about.type].options !== 'numbered' || label === null) return undefined;
   const description = about.options.find((option) => option.label === label)?.description;
   if (!description) return undefined;
-  return message('phrase.levelMeaning', { label, name: levelWord(about.instructions ?? '', description), description });
+  return { label, name: levelWord(about.instructions ?? '', description), description };
+}
+
+export function levelMeaning(report: Report, about: Pick<Reason, 'question' | 'label'>): Message | undefined {
+  const level = describeLevel(report, about);
+  return level && message('phrase.levelMeaning', level);
 }
 
 export function costMessage({ costChange, costChangeBySource }: Report): Message {

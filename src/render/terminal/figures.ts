@@ -1,19 +1,19 @@
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
+import type { HeadingName } from '../../messages/terminal.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import type { Interval } from '../../metrics/statistics.ts';
-import { message } from '../../model/message.ts';
 import type { QuestionType } from '../../model/question.ts';
 import { fixed, percent, round, signed } from '../../text/numbers.ts';
 import { fit, type Screen } from '../layout.ts';
-import { classesIn, earlierAccuracy, type ListedQuestion, listQuestions } from '../phrases.ts';
+import { classesIn, earlierAccuracy, type ListedQuestion, listQuestions, namedFindings } from '../phrases.ts';
 import { matrixLines } from './matrix.ts';
-import { bullets, headedTable, more } from './parts.ts';
+import { bullets, headedTable, headings, more } from './parts.ts';
 
 /** Where the probability is that of one fixed option, how often that option is true differs from the accuracy. */
 const BUCKET_COLUMNS = {
-  noul: { probability: 'heading.noul', observed: 'heading.reallyYes', hasAccuracy: true },
-  choice: { probability: 'heading.probability', observed: 'heading.right', hasAccuracy: false },
-  score: { probability: 'heading.probability', observed: 'heading.right', hasAccuracy: false },
+  noul: { probability: 'noul', observed: 'reallyYes', hasAccuracy: true },
+  choice: { probability: 'probability', observed: 'right', hasAccuracy: false },
+  score: { probability: 'probability', observed: 'right', hasAccuracy: false },
 } as const satisfies Record<QuestionType, object>;
 
 const range = (interval: Interval | null): string =>
@@ -39,8 +39,7 @@ interface ReadingRow {
   was?: number | null;
 }
 
-function readingTable(first: string, rows: readonly ReadingRow[], screen: Screen, indent: string): string[] {
-  const { words } = screen;
+function readingTable(first: HeadingName, rows: readonly ReadingRow[], screen: Screen, indent: string): string[] {
   const hasEarlier = rows.some(({ was }) => typeof was === 'number');
   const isWide = screen.columns >= 100;
   const cells = rows.map(({ name, reading, was = null }) => [
@@ -53,16 +52,9 @@ function readingTable(first: string, rows: readonly ReadingRow[], screen: Screen
     ...(isWide ? [fixed(reading.brier), costCell(reading.cost)] : []),
     ownFigures(reading, screen),
   ]);
-  const headings = [
-    first,
-    words('heading.n'),
-    words('heading.accuracy'),
-    '95%',
-    ...(hasEarlier ? [words('heading.was')] : []),
-    words('heading.eceAndChance'),
-    ...(isWide ? ['Brier', words('heading.cost')] : []),
-  ];
-  return headedTable(headings, cells, screen, `l${'r'.repeat(headings.length - 1)}l`, indent);
+  const left = headings(screen, first, 'n', 'accuracy', 'interval', hasEarlier && 'was', 'eceAndChance');
+  const top = isWide ? [...left, ...headings(screen, 'brier', 'cost')] : left;
+  return headedTable(top, cells, screen, `l${'r'.repeat(top.length - 1)}l`, indent);
 }
 
 function classLines(question: QuestionReport, screen: Screen): string[] {
@@ -75,18 +67,11 @@ function classLines(question: QuestionReport, screen: Screen): string[] {
     const name = fit(words('common.label', { type, label }), 44);
     return [name, String(n), percent(precision), percent(recall), fixed(f1), ...biases];
   });
-  const headings = [words('heading.class'), words('heading.n'), words('heading.precision'), words('heading.recall')];
-  return headedTable(
-    [...headings, 'F1', ...(levels ? [words('heading.bias'), '95%'] : [])],
-    rows,
-    screen,
-    'lr',
-    '    ',
-  );
+  const top = headings(screen, 'class', 'n', 'precision', 'recall', 'f1', !!levels && 'bias', !!levels && 'interval');
+  return headedTable(top, rows, screen, 'lr', '    ');
 }
 
 function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[] {
-  const { words } = screen;
   const { probability, observed, hasAccuracy } = BUCKET_COLUMNS[type];
   const rows = buckets
     .filter(({ n }) => n > 0)
@@ -98,8 +83,8 @@ function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[
       range(bucket.interval),
       ...(hasAccuracy ? [percent(bucket.accuracy, 0)] : []),
     ]);
-  const headings = [words(probability), words('heading.n'), words('heading.mean'), words(observed), '95%'];
-  return headedTable(hasAccuracy ? [...headings, words('heading.accuracy')] : headings, rows, screen, 'lr', '    ');
+  const top = headings(screen, probability, 'n', 'mean', observed, 'interval', hasAccuracy && 'accuracy');
+  return headedTable(top, rows, screen, 'lr', '    ');
 }
 
 function sliceLines({ bySource, byTag }: QuestionReport, screen: Screen): string[] {
@@ -109,7 +94,7 @@ function sliceLines({ bySource, byTag }: QuestionReport, screen: Screen): string
     ...sources.map(({ source, reading }) => ({ name: source ?? words('phrase.noSource'), reading })),
     ...byTag.map(({ tag, reading }) => ({ name: words('terminal.tag', { tag }), reading })),
   ];
-  return rows.length === 0 ? [] : ['', ...readingTable(words('heading.sourceOrTag'), rows, screen, '    ')];
+  return rows.length === 0 ? [] : ['', ...readingTable('sourceOrTag', rows, screen, '    ')];
 }
 
 /** How much of each question is shown. */
@@ -122,10 +107,7 @@ export interface FigureDepth {
 function questionLines(question: ListedQuestion, screen: Screen, depth: FigureDepth): string[] {
   const { colors } = screen;
   const findings = question.findings.slice(0, depth.findings);
-  if (!depth.matrix) {
-    const named = findings.map((detail) => message('gate.aboutQuestion', { question: question.id, detail }));
-    return bullets('•', named, screen);
-  }
+  if (!depth.matrix) return bullets('•', namedFindings(question).slice(0, depth.findings), screen);
   return [
     '',
     `  ${colors.cyan(fit(question.id, 60))} ${colors.dim(`(${question.type})`)}`,
@@ -145,7 +127,7 @@ export function figureLines(report: Report, screen: Screen, depth: FigureDepth):
   if (answered.length === 0) return [];
   const rows = questions.map((reading) => ({ name: reading.id, reading, was: earlierAccuracy(reading) }));
   return [
-    ...readingTable(screen.words('heading.question'), rows, screen, '  '),
+    ...readingTable('question', rows, screen, '  '),
     ...answered.flatMap((question) => questionLines(question, screen, depth)),
   ];
 }

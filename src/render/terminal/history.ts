@@ -11,7 +11,7 @@ import { fit, type Screen, table, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { flag, type NextStep } from '../next-steps.ts';
 import { costCell } from './figures.ts';
-import { bullet, bullets, editLines, hanging, headedTable, more, nextLines, section } from './parts.ts';
+import { bullet, bullets, editLines, hanging, headedTable, headings, more, nextLines, section } from './parts.ts';
 
 const MOST_RELEASES = 15;
 const MOST_DRIFTS = 8;
@@ -23,26 +23,17 @@ function subjectName({ questions }: History, { question, label }: Pick<Since, 'q
     : message('gate.aboutQuestion', { question, detail: message('common.label', { type, label }) });
 }
 
-function lossMessage({ label, loss, best, steps }: Since): Message {
-  return message('historyView.loss', { isCost: label === null, loss, best, steps });
-}
-
 function sinceLines(history: History, since: Since, screen: Screen): string[] {
   const { release, model, reason, forced, edits, cases } = since;
   const { words, colors } = screen;
   const own = edits.filter(({ question }) => question === null || question === since.question);
+  const editsShown = (own.length > 0 ? own : edits).flatMap((edit) => editLines(edit, screen, true));
+  const details = [...hanging(words('historyView.reason', { reason }), screen), ...editsShown];
   return [
     colors.bold(plain(words('historyView.worseSince', { subject: subjectName(history, since), release }))),
-    ...wrap(plain(words.say(lossMessage(since))), screen, '  '),
+    ...wrap(plain(words('historyView.loss', since)), screen, '  '),
     ...wrap(plain(words('historyView.worseNow', { cases: shortlist(cases, 10) })), screen, '  '),
-    ...section(
-      words('historyView.release', { release, day: dayOf(since), model, forced }),
-      [
-        ...hanging(words('historyView.reason', { reason }), screen),
-        ...(own.length > 0 ? own : edits).flatMap((edit) => editLines(edit, screen, true)),
-      ],
-      screen,
-    ),
+    ...section(words('historyView.release', { release, day: dayOf(since), model, forced }), details, screen),
   ];
 }
 
@@ -64,13 +55,9 @@ function trendLines(question: QuestionHistory, shown: Set<string>, since: Since 
     const mark = since?.question === id && since.release === release ? colors.red(words('historyView.mark')) : '';
     return [[release, ...(decisions ? decisionCells(decisions[at]) : figures), mark]];
   });
-  if (decisions) return headedTable([words('heading.release'), words('heading.decision')], rows, screen, 'l');
-  const headings = [
-    words('heading.release'),
-    words('heading.n'),
-    words(label === null ? 'heading.accuracy' : 'heading.caught'),
-  ];
-  return headedTable([...headings, 'ECE', ...(hasOther ? ['other'] : []), words('heading.cost')], rows, screen);
+  if (decisions) return headedTable(headings(screen, 'release', 'decision'), rows, screen, 'l');
+  const share = label === null ? 'accuracy' : 'caught';
+  return headedTable(headings(screen, 'release', 'n', share, 'ece', hasOther && 'other', 'cost'), rows, screen);
 }
 
 function releaseCells(release: WordedRelease, { words, columns }: Screen): string[] {
@@ -116,13 +103,7 @@ export function historyLines(
   const releaseLines = [...more(releases.length - recent.length, 'releases', screen), ...table(rows, 'llllrl')];
   const behind = drift
     .filter((found) => found !== since)
-    .map((found) =>
-      message('historyView.behind', {
-        subject: subjectName(history, found),
-        release: found.release,
-        loss: lossMessage(found),
-      }),
-    );
+    .map((found) => message('historyView.behind', { ...found, subject: subjectName(history, found) }));
   const mostBehind = isVerbose ? behind.length : MOST_DRIFTS;
   const headline = isNamed ? words('historyView.asGood') : words('historyView.rescored', { n: releases.length });
   return [

@@ -4,7 +4,7 @@ import { sumOf } from '../../text/lists.ts';
 import { percent } from '../../text/numbers.ts';
 import { fit, type Screen, widthOf } from '../layout.ts';
 import { classesIn } from '../phrases.ts';
-import { headedTable } from './parts.ts';
+import { headedTable, headings } from './parts.ts';
 
 const MOST_COLUMNS = 14;
 
@@ -21,13 +21,8 @@ function grid(question: QuestionReport, screen: Screen, isNumbered: boolean): st
     return [`${isNumbered ? `#${row + 1} ` : ''}${name(label, 24)}`, ...cells, percent(recall, 0)];
   });
   const decisions = classes.map(({ label }, column) => (isNumbered ? `#${column + 1}` : name(label, 14)));
-  return headedTable(
-    [words('heading.trueByDecided'), ...decisions, words('heading.caught')],
-    rows,
-    screen,
-    'lr',
-    '    ',
-  );
+  const top = [words('heading.trueByDecided'), ...decisions, words('heading.caught')];
+  return headedTable(top, rows, screen, 'lr', '    ');
 }
 
 /** Too many options for a grid: only the classes that lose cases, the worst first, with where the cases go. */
@@ -48,11 +43,11 @@ function list(question: QuestionReport, screen: Screen, most: number): string[] 
     words('terminal.caughtOf', { caught: n - lost, n }),
     fit(words('phrase.series', { items: rivals.map(([rival, cases]) => `${rival} ${cases}`) }), room),
   ]);
-  const headings = [words('heading.true'), words('heading.caught'), words('heading.decidedInstead')];
+  const top = headings(screen, 'true', 'caught', 'decidedInstead');
   const whole = sumOf(classes, ({ recall }) => recall === 1);
   const rest = { classes: classes.length, losing: losses.length - shown.length, whole };
   return [
-    ...(rows.length > 0 ? headedTable(headings, rows, screen, 'lrl', '    ') : []),
+    ...(rows.length > 0 ? headedTable(top, rows, screen, 'lrl', '    ') : []),
     ...(rest.losing + whole > 0 ? [screen.colors.dim(`    ${words('terminal.unlistedClasses', rest)}`)] : []),
   ];
 }

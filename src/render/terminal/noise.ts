@@ -3,10 +3,9 @@ import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
 import { usageMessage } from '../phrases.ts';
-import { bullets, headedTable, more, section, withTexts } from './parts.ts';
+import { bullets, headedTable, headings, more, section, withTexts } from './parts.ts';
 
 const MOST_CASES = 6;
-const COLUMNS = ['question', 'n', 'changed', 'unstable', 'accuracy', 'medianMove', 'largestMove'] as const;
 
 function range({ accuracies }: Variation): string {
   if (accuracies.length === 0) return percent(null);
@@ -41,13 +40,13 @@ export function noiseLines(noise: Noise, screen: Screen, isVerbose: boolean): st
     fixed(found.medianSpread, 2),
     fixed(found.largestSpread, 2),
   ]);
-  const headings = COLUMNS.map((column) => words(`heading.${column}`));
+  const top = headings(screen, 'question', 'n', 'changed', 'unstable', 'accuracy', 'medianMove', 'largestMove');
   const sentences = [words('noiseView.accuracyRule', gate), ...(gate.stopped > 0 ? [words('noiseView.advice')] : [])];
   return [
     colors.bold(words('noiseView.stopped', gate)),
     ...wrap(words('phrase.sentences', { sentences }), screen, '  '),
     ...bullets('!', noticeMessages, screen),
-    ...section(words('noiseView.betweenRuns'), headedTable(headings, rows, screen), screen),
+    ...section(words('noiseView.betweenRuns'), headedTable(top, rows, screen), screen),
     ...questions.flatMap(([question, found]) =>
       section(words('noiseView.unstable', { question }), unstableLines(found, found, screen, isVerbose), screen),
     ),

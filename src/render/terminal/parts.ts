@@ -1,6 +1,6 @@
 import { editName } from '../../commands/report/phrases.ts';
 import type { WordedEdit } from '../../commands/report/types.ts';
-import type { Hidden } from '../../messages/terminal.ts';
+import type { HeadingName, Hidden } from '../../messages/terminal.ts';
 import type { Message } from '../../model/message.ts';
 import type { Verdict } from '../../model/reason.ts';
 import { clip, plain } from '../../text/strings.ts';
@@ -42,15 +42,14 @@ export function hanging(text: string, screen: Screen): string[] {
   return wrap(plain(text), screen, '    ', '  ');
 }
 
+/** Column headings by name. A column that is left out is `false`. */
+export function headings({ words }: Screen, ...names: (HeadingName | false)[]): string[] {
+  return names.flatMap((name) => (name ? [words(`heading.${name}`)] : []));
+}
+
 /** A table under dimmed column headings. */
-export function headedTable(
-  headings: readonly string[],
-  rows: readonly string[][],
-  { colors }: Screen,
-  align?: string,
-  indent?: string,
-): string[] {
-  return table([headings.map((heading) => heading && colors.dim(heading)), ...rows], align, indent);
+export function headedTable(top: string[], rows: string[][], screen: Screen, align = 'lr', indent = '  '): string[] {
+  return table([top.map(screen.colors.dim), ...rows], align, indent);
 }
 
 export function more(n: number, what: Hidden, { colors, words }: Screen, indent = '  '): string[] {
@@ -81,11 +80,8 @@ export function nextLines(steps: readonly NextStep[], screen: Screen): string[] 
 
 /** A table of cases, with each one's own text beside its row, or under it where there is no room. */
 export function withTexts(rows: readonly { cells: string[]; text: string }[], { columns, colors }: Screen): string[] {
-  const layOut = columnsFor(
-    rows.map(({ cells }) => cells),
-    'l',
-    '    ',
-  );
+  const allCells = rows.map(({ cells }) => cells);
+  const layOut = columnsFor(allCells, 'l', '    ');
   const lines = rows.map(({ cells, text }) => ({ line: layOut(cells), text: excerpt(text) }));
   const width = lines.reduce((widest, { line }) => Math.max(widest, widthOf(line)), 0);
   const room = columns - width - 2;

@@ -5,7 +5,7 @@ import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { bullets, headedTable, nextLines, section } from './parts.ts';
+import { bullets, headedTable, headings, nextLines, section } from './parts.ts';
 
 const BAR = 30;
 
@@ -22,8 +22,8 @@ function curveLines({ setting, curve, current, best }: Tuned, screen: Screen): s
     const bar = `${'█'.repeat(Math.round((cost / highest) * BAR))} ${marked}`;
     return [fixed(value, 2), ...(hasEscalation ? [percent(escalated, 0)] : []), fixed(cost * 100, 1), bar];
   });
-  const headings = [setting, ...(hasEscalation ? [words('heading.escalated')] : []), words('heading.costPer100')];
-  return headedTable(headings, rows, screen, `${'r'.repeat(headings.length)}l`);
+  const top = [setting, ...headings(screen, hasEscalation && 'escalated', 'costPer100')];
+  return headedTable(top, rows, screen, `${'r'.repeat(top.length)}l`);
 }
 
 function advice({ setting, current, best, saving, savingInterval, recommended }: Tuned): Message[] {

@@ -3,10 +3,10 @@ import type { CaseChange, ClassShift, Report } from '../../commands/report/types
 import { sumOf } from '../../text/lists.ts';
 import { signed } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
-import { type CaseRow, firstShowing, moveMessage, rowsBehind, rowsWith } from '../case-rows.ts';
+import { type CaseRow, moveMessage, rowsByReason, rowsWith } from '../case-rows.ts';
 import { fit, pad, type Screen, widthOf, wrap } from '../layout.ts';
 import { costMessage } from '../phrases.ts';
-import { headedTable, more, withTexts } from './parts.ts';
+import { headedTable, headings, more, withTexts } from './parts.ts';
 
 export function caseLines(rows: readonly CaseRow[], screen: Screen, hasLabel: boolean): string[] {
   const { words } = screen;
@@ -15,19 +15,14 @@ export function caseLines(rows: readonly CaseRow[], screen: Screen, hasLabel: bo
     ...(hasLabel ? [fit(words('terminal.labelled', row), 30)] : []),
     fit(words.say(moveMessage(row)), 56),
   ];
-  return withTexts(
-    rows.map((row) => ({ cells: cellsOf(row), text: row.item.text })),
-    screen,
-  );
+  const shown = rows.map((row) => ({ cells: cellsOf(row), text: row.item.text }));
+  return withTexts(shown, screen);
 }
 
 /** The cases behind each reason, with their own text. */
 export function worseLines(report: Report, screen: Screen, mostReasons: number, mostCases: number): string[] {
   const { colors, words } = screen;
-  const isNew = firstShowing();
-  const groups = report.reasons
-    .map((reason) => ({ reason, rows: rowsBehind(report, reason).filter(isNew) }))
-    .filter(({ rows }) => rows.length > 0);
+  const groups = rowsByReason(report);
   const lines = groups.slice(0, mostReasons).flatMap(({ reason: { kind, question, label }, rows }) => {
     const heading =
       question === null || label === null
@@ -36,7 +31,7 @@ export function worseLines(report: Report, screen: Screen, mostReasons: number, 
     const shown = rows.slice(0, mostCases);
     const size = words('terminal.groupSize', { n: rows.length, shown: shown.length });
     return [
-      `  ${colors.cyan(fit(heading, 70))}${colors.dim(size)}`,
+      `  ${colors.cyan(fit(heading, 70))} ${colors.dim(size)}`,
       ...caseLines(shown, screen, kind === 'other' || kind === 'cost'),
     ];
   });
@@ -57,7 +52,7 @@ export function tradeLines(report: Report, screen: Screen, most: number): string
   const note = (...sentences: string[]): string => words('phrase.sentences', { sentences: [...sentences, ...noise] });
   if (losers.length + winners.length === 0) return wobbles > 0 ? [`  ${note(words('terminal.noShift'))}`] : [];
 
-  function side(heading: string, shifts: readonly ClassShift[]): string[] {
+  function side(heading: 'lost' | 'won', shifts: readonly ClassShift[]): string[] {
     if (shifts.length === 0) return [];
     const rows = shifts
       .slice(0, most)
@@ -68,12 +63,12 @@ export function tradeLines(report: Report, screen: Screen, most: number): string
         shift.systematic ? '!' : '',
       ]);
     return [
-      ...headedTable([heading, words('heading.right'), words('heading.cost')], rows, screen, 'lrrl'),
+      ...headedTable(headings(screen, heading, 'right', 'cost'), rows, screen, 'lrrl'),
       ...(shifts.length > most ? [colors.dim(`  ${words('terminal.andMore', { n: shifts.length - most })}`)] : []),
     ];
   }
 
-  const [left, right] = [side(words('heading.lost'), losers), side(words('heading.won'), winners)];
+  const [left, right] = [side('lost', losers), side('won', winners)];
   const width = Math.max(0, ...left.map(widthOf));
   const fits = width + Math.max(0, ...right.map(widthOf)) + 2 <= screen.columns;
   const beside = (row: number): string => `${pad(left[row] ?? '', width && width + 2)}${right[row] ?? ''}`.trimEnd();
