@@ -14,7 +14,7 @@ export type {
 export { compare, type Difference, type EvaluateOptions, type Evaluation, evaluate, gate } from './commands/steps.ts';
 export { type CallId, createRecorder, type Recorder, type RecorderOptions } from './logs/record/recorder.ts';
 export type { Reading } from './metrics/reading.ts';
-export type { Language, Message, Problem } from './model/message.ts';
+export type { Language, Message } from './model/message.ts';
 export type { Verdict } from './model/reason.ts';
 export type { Limits } from './model/rules.ts';
 export { assertGreen, formatReport } from './render/assert.ts';

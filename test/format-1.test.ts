@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jevregJson, ROOT } from './support/cli.ts';
-import { folder } from './support/folder.ts';
+import { folder, read, write } from './support/folder.ts';
 
 // The fixture is what users have committed. If this fails, the code needs a migration; the fixture never changes.
 
@@ -29,4 +29,32 @@ test('a suite with baselines in format 1 opens whole, with no service', async ()
     forced: true,
     edits: [{ part: 'criteria.技术', before: '故障', after: '报错' }],
   });
+});
+
+test('it takes a format 2 release on top, and keeps its own sentences as they were stored', async () => {
+  const dir = folder();
+  cpSync(join(ROOT, 'test/fixtures/format-1'), dir, { recursive: true });
+  const [old, entries] = [
+    read(dir, 'baselines/0002-90d109.jsonl'),
+    read(dir, 'CHANGELOG.md').replace('# Changelog\n', ''),
+  ];
+  write(dir, { 'cases.jsonl': read(dir, 'cases.jsonl').replace('"source":"hard"', '"source":"hard","skip":"待确认"') });
+  const { release } = await jevregJson(dir, ['accept', '--lang', 'zh', '--reason', '暂缓']);
+  const header = JSON.parse(read(dir, `baselines/${release}.jsonl`).split('\n')[0]);
+  expect(header).toMatchObject({ format: 2, parents: ['0002-90d109'] });
+  expect(header.record.cases).toContainEqual({ code: 'report.skippedCase', params: { id: '2', reason: '待确认' } });
+  expect(read(dir, 'baselines/0002-90d109.jsonl')).toBe(old);
+  expect(read(dir, 'CHANGELOG.md')).toContain('2 已跳过：待确认');
+  expect(read(dir, 'CHANGELOG.md').endsWith(entries)).toBe(true);
+  expect(await jevregJson(dir, ['check', '--offline', '--require-accepted'])).toMatchObject({
+    code: 0,
+    accepted: release,
+  });
+
+  const records = async (lang) =>
+    (await jevregJson(dir, ['history', '--lang', lang])).releases.map(({ record }) => record);
+  const [english, chinese] = [await records('en'), await records('zh')];
+  expect(english[1].lost).toEqual(['route: 技术, 1 → 0 of 1 right, cost +1 (a case or two)']);
+  expect(chinese[1]).toEqual(english[1]);
+  expect([english[2].cases[0], chinese[2].cases[0]]).toEqual(['1 case now skipped: 2', '1 条用例改为跳过：2']);
 });

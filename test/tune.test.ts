@@ -48,7 +48,7 @@ test('it recommends no change where the fitted saving is luck', async () => {
   );
   expect(runs.map(({ questions }) => questions.urgent.recommended)).toEqual([null, null, null, null]);
   expect(runs.some(({ questions: { urgent } }) => urgent.best.cost < urgent.current.cost)).toBe(true);
-  expect(runs[0].untuned).toEqual([{ question: 'route', cause: expect.stringContaining('escalationCost') }]);
+  expect(runs[0].untuned).toMatchObject([{ question: 'route', cause: expect.stringContaining('escalationCost') }]);
 });
 
 test('it fits on shadow cases alone where there are enough', async () => {

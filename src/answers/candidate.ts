@@ -9,13 +9,15 @@ import type { Suite } from '../suite/suite.ts';
 import { isNonEmpty } from '../text/lists.ts';
 import { type Asker, MOST_PROBES } from './asker.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';
-import { type Plan, type Prompt, promptOf, type Query } from './plan.ts';
+import { type Plan, promptOf, type Query } from './plan.ts';
 import { lastServed, rememberServed } from './served-models.ts';
 
 /** One of the suite's cases, put to one of the suite's questions. */
 export interface SuiteQuery extends Query {
   item: Case;
   question: RuledQuestion;
+  /** A baseline's answers to the very same request. */
+  archived?: Answers;
 }
 
 /** The suite as it is now, with its answers: the side of a comparison that is being judged. */
@@ -42,10 +44,11 @@ export function emptyRun({ settings, questions, cases }: Suite, { endpoint, mode
 
 /** Every labelled question of every case that is not skipped. */
 export function queriesOf(run: Run<Case>): SuiteQuery[] {
-  const prompts = run.questions.map((question): [RuledQuestion, Prompt] => [question, promptOf(question, run)]);
+  const prompts = run.questions.map((question) => ({ question, prompt: promptOf(question, run) }));
   const queries: SuiteQuery[] = [];
   for (const item of run.cases) {
-    for (const [question, prompt] of prompts) if (isAsked(item, question.id)) queries.push({ item, question, prompt });
+    for (const { question, prompt } of prompts)
+      if (isAsked(item, question.id)) queries.push({ item, question, prompt, archived: undefined });
   }
   return queries;
 }
@@ -79,6 +82,7 @@ function expectedModel({ suite, service }: Asker, baselines: readonly Run[]): st
 interface DraftRun {
   run: Run<Case>;
   plan: Plan;
+  queries: SuiteQuery[];
   asked: SuiteQuery[];
   /** The model whose stored answers were used, if any were. */
   reusedFrom: string | undefined;
@@ -90,18 +94,16 @@ function draftRun(asker: Asker, baselines: readonly Run[], served: string | unde
   const isReusable = served !== undefined && asker.canReuse(served) && !asker.options.fresh;
   const isSameService = (old: Run): boolean =>
     old.endpoint === run.endpoint && old.model === served && jointQuestionsText(old) === jointQuestionsText(run);
-  let asked = queriesOf(run);
+  const queries = queriesOf(run);
   for (const baseline of isReusable ? baselines.filter(isSameService) : []) {
-    const archived = archivedIn(baseline, run);
-    asked = asked.filter((query) => {
-      const answers = archived(query);
-      if (answers) setAnswers(run, query.item, query.question, answers);
-      return !answers;
-    });
+    const find = archivedIn(baseline, run);
+    for (const query of queries) query.archived ??= find(query);
   }
+  const asked = queries.filter(({ archived }) => !archived);
   const name = message('step.asking');
   const plan = asker.plan(asked, { name, model: run.requestedModel, served, cacheAs: 'first', times: 1 });
-  return { run, plan, asked, reusedFrom: run.observations.size > 0 || plan.hasCached ? served : undefined };
+  const hasReused = asked.length < queries.length || plan.hasCached;
+  return { run, plan, queries, asked, reusedFrom: hasReused ? served : undefined };
 }
 
 /** A request whose only use is that its reply names the version. The spares are for states that get refused. */
@@ -121,7 +123,7 @@ export async function askCandidate(asker: Asker, baselines: readonly Run[]): Pro
   const { service, suite, options } = asker;
   let served = expectedModel(asker, baselines);
   for (let isConfirmed = false; ; isConfirmed = true) {
-    const { run, plan, asked, reusedFrom } = draftRun(asker, baselines, served);
+    const { run, plan, queries, asked, reusedFrom } = draftRun(asker, baselines, served);
     const isAlias = reusedFrom !== undefined && !isConfirmed && reusedFrom !== service.model;
     const mustConfirm = isAlias && !options.offline;
     let sent = await asker.send(plan, mustConfirm);
@@ -139,8 +141,8 @@ export async function askCandidate(asker: Asker, baselines: readonly Run[]): Pro
       }
     }
     run.model = reusedFrom ?? answering ?? null;
-    for (const query of asked) {
-      const answers = plan.answersTo(query);
+    for (const query of queries) {
+      const answers = query.archived ?? plan.answersTo(query);
       if (isNonEmpty(answers)) setAnswers(run, query.item, query.question, answers);
     }
     const gaps = [...mixedModels([reusedFrom, ...sent.models]), ...gapsAfter(plan, sent)];

@@ -11,7 +11,7 @@ import type { RuledQuestion } from '../model/rules.ts';
 import { findRelease, listReleases, newestFirst, openBaseline } from '../suite/baselines.ts';
 import { InputError } from '../suite/problems.ts';
 import { loadSuite, type Suite } from '../suite/suite.ts';
-import { getOrCreate, shortlist } from '../text/lists.ts';
+import { getOrCreate, idsOf, shortlist } from '../text/lists.ts';
 import type { WordedEdit, WordedRelease } from './report/types.ts';
 import { wordEdit, wordRelease } from './report/worded.ts';
 
@@ -61,8 +61,6 @@ function unknownName(
 ): InputError {
   return new InputError({ cause: message('history.unknownName', { what, name }), fix: didYouMean(name, known) });
 }
-
-const idsOf = (items: readonly { id: string }[]): string[] => items.map(({ id }) => id);
 
 function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
   return { question, label, cases: casesFor(suite, question.id, label), scope: 'class' };

@@ -1,9 +1,9 @@
 import type { CaseFacts } from '../model/case.ts';
 import { isSettledRight } from '../model/observation.ts';
 import { observationOf } from '../model/run.ts';
-import { byId, getOrCreate, unique } from '../text/lists.ts';
+import { byId, getOrCreate, idsOf, unique } from '../text/lists.ts';
 import { hasOrigin, renamed } from './options.ts';
-import { type PairedQuestion, type Pairing, restatedCases } from './pairing.ts';
+import type { PairedQuestion, Pairing } from './pairing.ts';
 
 export interface Relabelling {
   id: string;
@@ -29,40 +29,42 @@ export interface SetChanges {
 
 export type CoverLoss = 'removed' | 'skipped' | 'unlabelled' | 'relabelled' | 'restated';
 
-const idsOf = (cases: readonly CaseFacts[]): string[] => cases.map(({ id }) => id);
-
 function removedCases({ candidate, baseline }: Pairing): CaseFacts[] {
   const kept = byId(candidate.cases);
   return baseline.cases.filter(({ id }) => !kept.has(id));
 }
 
-function relabellings({ candidate, earlier }: Pairing, { before, after, match }: PairedQuestion): Relabelling[] {
-  const found: Relabelling[] = [];
-  for (const { id, labels } of candidate.cases) {
-    const old = earlier.get(id);
-    const was = old?.labels.get(before.id);
-    const now = labels.get(after.id);
-    if (old && (was && renamed(match.same, was)) !== now)
-      found.push({ id, question: after.id, before: was ?? null, after: now ?? null });
-  }
-  return found;
-}
-
 export function setChangesOf(pairing: Pairing): SetChanges {
-  const { candidate, earlier, questions } = pairing;
-  const ids = (test: (item: CaseFacts, old: CaseFacts | undefined) => unknown): string[] =>
-    idsOf(candidate.cases.filter((item) => test(item, earlier.get(item.id))));
-  return {
-    added: ids((_, old) => !old),
+  const { candidate, earlier, questions, restated } = pairing;
+  const changes: SetChanges = {
+    added: [],
     removed: idsOf(removedCases(pairing)),
-    relabelled: questions.flatMap((paired) => relabellings(pairing, paired)),
-    restated: idsOf(restatedCases(pairing)),
-    skipped: ids((item, old) => old && item.skip && !old.skip),
-    unskipped: ids((item, old) => !item.skip && old?.skip),
-    pinned: ids((item, old) => old && item.pinned && !old.pinned),
-    unpinned: ids((item, old) => !item.pinned && old?.pinned),
+    relabelled: [],
+    restated: idsOf(restated),
+    skipped: [],
+    unskipped: [],
+    pinned: [],
+    unpinned: [],
     unpaired: unique(questions.flatMap(({ unpaired }) => idsOf(unpaired))),
   };
+  for (const { id, labels, skip, pinned } of candidate.cases) {
+    const old = earlier.get(id);
+    if (!old) {
+      changes.added.push(id);
+      continue;
+    }
+    if (!skip !== !old.skip) changes[skip ? 'skipped' : 'unskipped'].push(id);
+    if (pinned !== old.pinned) changes[pinned ? 'pinned' : 'unpinned'].push(id);
+    for (const { before, after, match } of questions) {
+      const was = old.labels.get(before.id);
+      const now = labels.get(after.id);
+      if ((was && renamed(match.same, was)) !== now)
+        changes.relabelled.push({ id, question: after.id, before: was ?? null, after: now ?? null });
+    }
+  }
+  const order = idsOf(candidate.questions);
+  changes.relabelled.sort((a, b) => order.indexOf(a.question) - order.indexOf(b.question));
+  return changes;
 }
 
 function coverLossOf(

@@ -4,7 +4,7 @@ import { isVersion, type Run } from '../model/run.ts';
 import { TYPES } from '../model/types/index.ts';
 import { type JsonText, readable } from '../text/json-text.ts';
 import { formerName, successorsOf } from './options.ts';
-import { type PairedQuestion, type Pairing, restatedCases } from './pairing.ts';
+import type { PairedQuestion, Pairing } from './pairing.ts';
 
 /** The user's own text, or a message where there is none to quote, such as for a number of cases. */
 export type EditValue = string | Message | null;
@@ -103,7 +103,7 @@ export function suiteEdits(pairing: Pairing): Edit[] {
   const isReordered = questions.some(({ before }, position) => before !== oldOrder[position]);
   if (wholeRequests !== baseline.wholeRequests || (wholeRequests && isReordered))
     note('request', requestOf(baseline), requestOf(candidate));
-  const n = restatedCases(pairing).length;
+  const n = pairing.restated.length;
   if (n > 0) note('state', null, message('edit.cases', { n }));
   for (const { id, instructions } of gone)
     edits.push({ question: id, part: 'question', kind: 'removed', before: wording(instructions), after: null });

@@ -45,6 +45,8 @@ export interface Pairing {
   baseline: Run;
   /** The baseline's case, by the id of the candidate's. */
   earlier: ReadonlyMap<string, CaseFacts>;
+  /** The candidate's cases whose state is not the baseline's. */
+  restated: CaseFacts[];
   questions: PairedQuestion[];
   gone: RuledQuestion[];
   added: RuledQuestion[];
@@ -103,15 +105,15 @@ function pairQuestion(
   const unpaired: CaseFacts[] = [];
   for (const observation of observationsOf(candidate, after.id)) {
     const { item, labels } = observation;
-    const old = earlier.get(item.id);
-    const archived = old && observationOf(baseline, before.id, old.id);
+    const archived = observationOf(baseline, before.id, item.id);
+    const old = archived?.item ?? earlier.get(item.id);
     const answers = archived?.answers ?? (sharesAnswers ? observation.answers : firsts?.get(item.id));
     if (!answers) {
       unpaired.push(item);
       continue;
     }
-    const oldLabel = old?.labels.get(before.id);
-    const relabelled = isEdited && oldLabel !== undefined && match.same.get(oldLabel) !== labels[0];
+    const oldLabel = isEdited ? old?.labels.get(before.id) : undefined;
+    const relabelled = oldLabel !== undefined && match.same.get(oldLabel) !== labels[0];
     const label = relabelled ? oldLabel : (origins.get(labels[0]) ?? REMOVED);
     const repeats = allRepeats?.get(item.id);
     const isAsArchived = archived && !repeats && classOf(archived) === label;
@@ -143,6 +145,7 @@ export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAns
   const matches = matchQuestions(candidate.questions, baseline.questions);
   return {
     ...runs,
+    restated: candidate.cases.filter((item) => isRestated(runs, item)),
     questions: candidate.questions.flatMap((after) => {
       const before = matches.get(after.id);
       return before ? [pairQuestion(runs, before, after, askedAgain)] : [];
@@ -157,14 +160,10 @@ export function isRestated({ earlier }: Pick<Pairing, 'earlier'>, { id, digest }
   return (earlier.get(id)?.digest ?? digest) !== digest;
 }
 
-export function restatedCases(pairing: Pairing): CaseFacts[] {
-  return pairing.candidate.cases.filter((item) => isRestated(pairing, item));
-}
-
 /** Whether the baseline's questions can be put to the candidate's cases, if the service still serves its model. */
-export function canAskBaseline(pairing: Pairing): boolean {
-  const { candidate, baseline, earlier } = pairing;
+export function canAskBaseline({ candidate, baseline, earlier, restated }: Pairing): boolean {
   // When most states changed, their shape did, and the baseline never saw a new case in that shape.
-  const isReshaped = restatedCases(pairing).length * 2 > candidate.cases.filter(({ id }) => earlier.has(id)).length;
+  const isReshaped =
+    restated.length > 0 && restated.length * 2 > candidate.cases.filter(({ id }) => earlier.has(id)).length;
   return candidate.endpoint === baseline.endpoint && isVersion(baseline.model) && !isReshaped;
 }

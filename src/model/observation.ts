@@ -24,9 +24,9 @@ export interface Observation<Item extends CaseFacts = CaseFacts> extends Answere
   labels: RightLabels;
 }
 
-/** Works out the mean only when it is read, since a check of an unchanged question never reads it. */
+/** Decides only when a decision is read, since most of an unchanged baseline's never are. */
 class LazyObservation<Item extends CaseFacts> implements Observation<Item> {
-  readonly first: Decided;
+  #first: Decided | undefined;
   #settled: Decided | undefined;
 
   constructor(
@@ -34,13 +34,16 @@ class LazyObservation<Item extends CaseFacts> implements Observation<Item> {
     readonly question: RuledQuestion,
     readonly labels: RightLabels,
     readonly answers: Answers,
-  ) {
-    this.first = decided(question, answers[0]);
+  ) {}
+
+  get first(): Decided {
+    this.#first ??= decided(this.question, this.answers[0]);
+    return this.#first;
   }
 
   get settled(): Decided {
-    if (this.answers.length === 1) return this.first;
-    this.#settled ??= decided(this.question, meanAnswer(this.question, this.answers));
+    this.#settled ??=
+      this.answers.length === 1 ? this.first : decided(this.question, meanAnswer(this.question, this.answers));
     return this.#settled;
   }
 }

@@ -17,9 +17,11 @@ export interface Run<Item extends CaseFacts = CaseFacts> {
   tolerance: number;
   questions: readonly RuledQuestion[];
   cases: readonly Item[];
-  /** By question id and then case id, for the cases that have a label and a valid answer. */
+  /** By question id and then case id, in the order of the cases, for those that have a label and a valid answer. */
   observations: Map<string, Map<string, Observation<Item>>>;
 }
+
+const newMap = <Key, Value>(): Map<Key, Value> => new Map();
 
 export function observationOf<Item extends CaseFacts>(
   { observations }: Run<Item>,
@@ -29,10 +31,8 @@ export function observationOf<Item extends CaseFacts>(
   return observations.get(question)?.get(id);
 }
 
-/** One question's observations, in the order of the cases. */
 export function observationsOf<Item extends CaseFacts>(run: Run<Item>, question: string): Observation<Item>[] {
-  const byCase = run.observations.get(question);
-  return byCase ? run.cases.map(({ id }) => byCase.get(id)).filter((found) => found !== undefined) : [];
+  return [...(run.observations.get(question)?.values() ?? [])];
 }
 
 /** Puts a case's answers into a run that is being built, in place of any that it had. */
@@ -44,7 +44,7 @@ export function setAnswers<Item extends CaseFacts>(
 ): void {
   const labels = rightLabels(item, question.id);
   if (!labels) return;
-  getOrCreate(run.observations, question.id, () => new Map()).set(item.id, observe(item, question, labels, answers));
+  getOrCreate(run.observations, question.id, newMap).set(item.id, observe(item, question, labels, answers));
 }
 
 /** The other questions that an answer depends on, as text: none, unless the server decides them jointly. */

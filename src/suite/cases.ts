@@ -91,27 +91,31 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
   const cases: Case[] = [];
   const firstLines = new Map<string, number>();
   const labelled = new Map(questions?.map((question) => [question.id, { question, values: new Set<unknown>() }]));
+  // Most cases have the same labels as an earlier one, and share its map.
+  const sound = new Map<string, Labels>();
   let line = 0;
   const complain: Complain = (cause, fix) => void problems.push({ file, line, cause, fix });
 
   function readLabels(given: unknown, givenText = ''): Labels {
+    const known = sound.get(givenText);
+    if (known) return known;
     const labels = new Map<string, string>();
+    const earlierProblems = problems.length;
     if (!isObject(given)) complain(message('caseLine.noLabels'), message('caseLine.writeLabels'));
     if (!isObject(given) || !questions) return labels;
-    const ids = Object.keys(given);
-    // Only with more colons than keys can a key have been given twice.
-    if (givenText.split(':').length > ids.length + 1) fieldsOf(givenText, complain);
-    for (const id of ids) {
-      const known = labelled.get(id);
+    fieldsOf(givenText, complain);
+    for (const id of Object.keys(given)) {
+      const asked = labelled.get(id);
       const value = given[id];
-      if (!known && !leftOut.includes(id))
+      if (!asked && !leftOut.includes(id))
         complain(message('caseLine.unknownQuestion', { question: id }), didYouMean(id, [...labelled.keys()]));
-      if (!known || value === null) continue;
-      known.values.add(typeof value === 'object' ? undefined : value);
-      const label = readLabel(known.question, value);
-      if (label === undefined) problems.push({ file, line, ...whyNoLabel(known.question, value) });
+      if (!asked || value === null) continue;
+      asked.values.add(typeof value === 'object' ? undefined : value);
+      const label = readLabel(asked.question, value);
+      if (label === undefined) problems.push({ file, line, ...whyNoLabel(asked.question, value) });
       else labels.set(id, label);
     }
+    if (problems.length === earlierProblems) sound.set(givenText, labels);
     return labels;
   }
 

@@ -9,7 +9,10 @@ export function unique<T>(items: Iterable<T>): T[] {
 }
 
 export function sumOf<T>(items: readonly T[], read: (item: T) => number | boolean): number {
-  return items.reduce((sum, item) => sum + +read(item), 0);
+  let sum = 0;
+  // A plain loop, since every figure passes through here before the engine has warmed up.
+  for (let at = 0; at < items.length; at++) sum += +read(items[at] as T);
+  return sum;
 }
 
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
@@ -27,6 +30,10 @@ export function byId<T extends { id: string }>(items: Iterable<T>): Map<string, 
   const found = new Map<string, T>();
   for (const item of items) found.set(item.id, item);
   return found;
+}
+
+export function idsOf(items: readonly { id: string }[]): string[] {
+  return items.map(({ id }) => id);
 }
 
 /** The value under `key`, which `create` makes the first time. */

@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { casesFor, rescoreReleases } from '../../src/analysis/history.ts';
+import { regressionFinder } from '../../src/analysis/since.ts';
+import { matchOptions } from '../../src/gate/options.ts';
+import { verdictOf } from '../../src/gate/verdict.ts';
+import { choice, judged, noul, run, score, times } from './build.ts';
+
+const reworded = noul({}, 'Is it urgent?');
+const edit = (before, after) => judged(run(noul(), before), run(reworded, after));
+
+test.for([
+  ['a near-tie that tips', 0.52, 0.48, 'wobble'],
+  ['a move of exactly 0.2', 0.6, 0.4, 'wobble'],
+  ['an answer that was no near-tie', 0.62, 0.48, 'firm'],
+])('%s', ([, before, after, decision]) => {
+  expect(edit([[1, before]], [[1, after]]).changes).toMatchObject([{ was: '1', now: '0', decision }]);
+});
+
+test('a threshold that moves past an answer is firm, however close', () => {
+  const { changes, verdict } = judged(run(noul(), [[1, 0.52]]), run(noul({ threshold: 0.55 }), [[1, 0.52]]));
+  expect([changes[0].decision, verdict]).toEqual(['firm', 'red']);
+});
+
+test('wobbles count once they lean one way', () => {
+  const verdictOn = (n) => edit(times(n, [1, 0.52]), times(n, [1, 0.48])).verdict;
+  expect([verdictOn(6), verdictOn(7)]).toEqual(['green', 'red']);
+});
+
+test('a missing answer is incomplete, though nobody reported it', () => {
+  expect(edit([[1, 0.9]], [[1]])).toMatchObject({ verdict: 'incomplete', reasons: [{ cases: ['c0'] }] });
+});
+
+test('a reason holds facts and no sentence', () => {
+  expect(edit([[1, 0.9]], [[1, 0.1]]).reasons[0]).toEqual({
+    kind: 'class',
+    question: 'q',
+    label: '1',
+    cases: ['c0'],
+    code: 'gate.aboutQuestion',
+    params: {
+      question: 'q',
+      detail: {
+        code: 'gate.classFell',
+        params: {
+          type: 'noul',
+          label: '1',
+          n: 1,
+          rightBefore: 1,
+          rightAfter: 0,
+          went: [{ label: '0', n: 1 }],
+          destinations: 1,
+        },
+      },
+    },
+  });
+});
+
+test.for([
+  [[], 0, 'green'],
+  [['cover'], -1, 'review'],
+  [['class', 'cover'], -1, 'tradeoff'],
+  [['class'], 0, 'red'],
+  [['pinned'], -5, 'red'],
+  [['pinned'], null, 'no-baseline'],
+  [['missing'], null, 'incomplete'],
+])('the reasons %j with a cost change of %s are %s', ([kinds, costChange, verdict]) => {
+  const reasons = kinds.map((kind) => ({ kind }));
+  expect(verdictOf(reasons, costChange)).toBe(verdict);
+});
+
+test('options are followed through a renaming, a merge and an inserted level', () => {
+  const match = (before, after, moves) => {
+    const { same, replacement } = matchOptions(before, after, () => moves.map(([from, to]) => ({ from, to })));
+    return [Object.fromEntries(same), Object.fromEntries(replacement)];
+  };
+  const two = choice({ a: 'A', b: 'B' });
+  expect(match(two, choice({ x: 'A', b: 'B' }), [['a', 'x']])[0]).toEqual({ a: 'x', b: 'b' });
+  expect(match(two, choice({ b: 'A or B' }), [['a', 'b']])).toEqual([{ b: 'b' }, { a: 'b', b: 'b' }]);
+  expect(match(score(['low', 'high']), score(['low', 'middle', 'high']), [['1', '2']])[0]).toEqual({ 0: '0', 1: '2' });
+  // The labels stayed, so swapped descriptions are a mistake and no renaming.
+  expect(match(two, choice({ a: 'B', b: 'A' }), [['a', 'a']])[0]).toEqual({ a: 'a', b: 'b' });
+});
+
+test('history finds a loss between two releases exactly where check does', () => {
+  const probability = fc.oneof(fc.integer({ min: 38, max: 62 }), fc.integer({ min: 0, max: 100 })).map((n) => n / 100);
+  const rows = fc.array(fc.tuple(probability, probability), { minLength: 1, maxLength: 12 });
+  fc.assert(
+    fc.property(rows, (answers) => {
+      const [first, second] = [noul(), reworded].map((asked, at) =>
+        Object.assign(
+          run(
+            asked,
+            answers.map((both) => [1, both[at]]),
+          ),
+          { release: `r${at}`, parents: at === 0 ? [] : ['r0'] },
+        ),
+      );
+      const find = regressionFinder(second, rescoreReleases(second, [second, first]));
+      const regression = find({ question: reworded, cases: casesFor(second, 'q', '1'), scope: 'class' });
+      expect(regression !== undefined).toBe(judged(first, second).reasons.some(({ kind }) => kind === 'class'));
+    }),
+    { seed: 1, numRuns: 300, examples: [[times(5, [0.52, 0.48])], [times(7, [0.52, 0.48])]] },
+  );
+});
