@@ -4,9 +4,8 @@ import { CasePanes } from './page/case.tsx';
 import { refresh } from './page/commands.ts';
 import { Empty, Header, Help, KeyBar } from './page/frame.tsx';
 import { onKeyDown } from './page/keys.ts';
-import { words } from './page/language.ts';
 import { RecapLine } from './page/reveal.tsx';
-import { drawWith, page, whenIdle } from './page/store.ts';
+import { drawWith, page, whenIdle, words } from './page/store.ts';
 import { WritePanes } from './page/write.tsx';
 import type { Snapshot } from './protocol.ts';
 
@@ -21,42 +20,38 @@ function App(): JSX.Element {
   return (
     <>
       <Header snapshot={snapshot} />
-      <main aria-busy={isBusy}>
+      <main class="stack" aria-busy={isBusy}>
         {error && (
-          <div class="alert" role="alert">
+          <div class="alert card stack" role="alert">
             <p>
               {words(`refusal.${error.refusal}`)}
-              {error.detail && <samp>{error.detail[words.language]}</samp>}
+              {error.detail && <samp class="text literal">{error.detail[words.language]}</samp>}
             </p>
             {!snapshot && (
-              <button type="button" class="primary" onClick={() => whenIdle(refresh)}>
+              <button type="button" class="primary card" onClick={() => whenIdle(refresh)}>
                 {words('command.retry')}
               </button>
             )}
           </div>
         )}
         {snapshot && snapshot.held.length > 0 && (
-          <p class="alert held">
+          <p class="alert held card">
             {words('notice.held')}
-            <samp>{snapshot.held.map((problem) => problem[words.language]).join('\n')}</samp>
+            <samp class="text literal">{snapshot.held.map((problem) => problem[words.language]).join('\n')}</samp>
           </p>
         )}
         {snapshot && <Work {...snapshot} />}
       </main>
-      {snapshot && (
-        <footer>
-          <div class="status" role="status">
-            {notice ? <p>{notice()}</p> : recap && <RecapLine {...recap} />}
-          </div>
-          <KeyBar />
-        </footer>
-      )}
+      <div class="status row" role="status">
+        {notice ? <p>{notice()}</p> : recap && <RecapLine {...recap} />}
+      </div>
+      {snapshot && <KeyBar />}
       {showsHelp && <Help />}
     </>
   );
 }
 
-const root = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'app' }));
+const root = document.body.appendChild(Object.assign(document.createElement('div'), { id: 'app', className: 'stack' }));
 
 drawWith(() => {
   render(<App />, root);

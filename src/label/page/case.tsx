@@ -2,9 +2,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { CaseView } from '../protocol.ts';
 import { saveNote } from './commands.ts';
-import { words } from './language.ts';
 import { ActiveQuestion, OtherQuestion } from './question.tsx';
-import { page, update, whenIdle } from './store.ts';
+import { page, update, whenIdle, words } from './store.ts';
 import { Value } from './value.tsx';
 
 /** A state of a few words is set large, to be taken in at a glance. */
@@ -14,7 +13,7 @@ function NoteBox(): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => box.current?.focus(), []);
   return (
-    <label class="note">
+    <label class="note roomy stack">
       <span class="name">{words('case.note')}</span>
       <textarea
         id="note"
@@ -32,14 +31,14 @@ function NoteBox(): JSX.Element {
 export function CasePanes({ item }: { item: CaseView }): JSX.Element {
   return (
     <div class="panes">
-      <article class="card case">
-        <h2 class="id">
+      <article class="case card stack">
+        <h2 class="id roomy">
           <bdi>{item.id}</bdi>
           {item.isInSet && ` · ${words('case.alreadyInSet')}`}
         </h2>
         <section
           id="state"
-          class={item.state.length < BRIEF ? 'state brief' : 'state'}
+          class={item.state.length < BRIEF ? 'state roomy brief' : 'state roomy'}
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
           tabIndex={0}
           aria-label={words('case.state')}
@@ -48,13 +47,13 @@ export function CasePanes({ item }: { item: CaseView }): JSX.Element {
         </section>
         {page.note !== undefined && <NoteBox />}
         {page.note === undefined && item.note && (
-          <p class="note">
+          <p class="note roomy stack">
             <span class="name">{words('case.note')}</span>
             <bdi class="text">{item.note}</bdi>
           </p>
         )}
       </article>
-      <section class="questions" aria-label={words('case.questions')}>
+      <section class="questions stack" aria-label={words('case.questions')}>
         {item.rows.map((row) => {
           const Question = row.question.id === page.active ? ActiveQuestion : OtherQuestion;
           return <Question key={row.question.id} {...row} />;

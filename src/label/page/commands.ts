@@ -1,7 +1,6 @@
 import type { Field } from '../../cases/state-form.ts';
 import { indented } from '../../text/json-text.ts';
 import type { ActionResult, CaseView, Queue } from '../protocol.ts';
-import { words } from './language.ts';
 import {
   activeRow,
   forgetWaiting,
@@ -14,6 +13,7 @@ import {
   shownCase,
   type Tab,
   update,
+  words,
 } from './store.ts';
 
 /** Where the person was before an action. A skip has no token: it changed nothing on disk. */
@@ -58,8 +58,7 @@ export function choose(option: string | null): void {
   send({ kind: 'label', ...seen(item), question: row.question.id, option }, (reply) => {
     remember(reply);
     const { recap } = reply;
-    if (!recap) return {};
-    return { recap, tab: recap.id === writtenId ? 'write' : page.tab };
+    return recap ? { recap, tab: recap.id === writtenId ? 'write' : page.tab } : {};
   });
 }
 
@@ -148,7 +147,7 @@ export function undo(): void {
       ...(item?.id === id && hasQuestion(item, active) && { active }),
       ...(tab === 'write' && { typed }),
     }),
-    (refusal) => {
+    ({ refusal }) => {
       if (refusal === 'problem' || refusal === 'unreachable') steps.push(step);
     },
   );

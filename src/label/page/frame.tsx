@@ -5,25 +5,30 @@ import { LANGUAGE_TAGS } from '../../render/html/language.ts';
 import type { Snapshot } from '../protocol.ts';
 import { open } from './commands.ts';
 import { COMMANDS, TABS } from './keys.ts';
-import { setLanguage, words } from './language.ts';
 import { needsSearch } from './options.ts';
-import { activeRow, page, queue, shownCase, update, whenIdle } from './store.ts';
+import { activeRow, page, queue, setLanguage, shownCase, update, whenIdle, words } from './store.ts';
 
 function Tabs({ counts, done }: Snapshot): JSX.Element {
   const progress = { done: done[queue()], all: done[queue()] + counts[queue()] };
   const caption = words('header.progress', progress);
   return (
     <>
-      <nav>
+      <nav class="row">
         {TABS.map(({ tab, key }) => (
-          <button key={tab} type="button" aria-current={tab === page.tab} onClick={() => whenIdle(() => open(tab))}>
+          <button
+            key={tab}
+            type="button"
+            class="row"
+            aria-current={tab === page.tab}
+            onClick={() => whenIdle(() => open(tab))}
+          >
             <kbd>{key}</kbd>
             {words(`tab.${tab}`)}
-            {tab !== 'write' && <span class="count">{counts[tab]}</span>}
+            {tab !== 'write' && <span class="chip">{counts[tab]}</span>}
           </button>
         ))}
       </nav>
-      <p class="progress">
+      <p class="progress row hint">
         {progress.all > 0 && <strong>{caption}</strong>}
         {progress.all > 0 && <progress value={progress.done} max={progress.all} aria-label={caption} />}
         <span>{words('header.inSet', { n: counts.set })}</span>
@@ -37,14 +42,11 @@ function LanguageSwitch(): JSX.Element {
   return (
     <button
       type="button"
-      class="language"
+      class="language card hint"
       lang={LANGUAGE_TAGS[language]}
       // The focus stays in the box that has it, or the next letters typed would be taken for commands.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => {
-        setLanguage(language);
-        update({});
-      }}
+      onClick={() => setLanguage(language)}
     >
       {LABEL_PAGE['language.name'][language]}
     </button>
@@ -53,9 +55,9 @@ function LanguageSwitch(): JSX.Element {
 
 export function Header({ snapshot }: { snapshot: Snapshot | undefined }): JSX.Element {
   return (
-    <header>
-      <h1>
-        jevreg <bdi>{snapshot?.suite}</bdi>
+    <header class="bar row wrap">
+      <h1 class="clip">
+        jevreg <bdi class="hint">{snapshot?.suite}</bdi>
       </h1>
       {snapshot && <Tabs {...snapshot} />}
       <LanguageSwitch />
@@ -79,15 +81,15 @@ export function KeyBar(): JSX.Element {
   const question = activeRow()?.question;
   const direct = question && needsSearch(question) && page.note === undefined ? KEYS_IN_SEARCH : {};
   return (
-    <div class="keys">
+    <footer class="keys bar row wrap hint">
       {offered().map((name) => (
-        <button key={name} type="button" onClick={() => whenIdle(COMMANDS[name].run)}>
+        <button key={name} type="button" class="row" onClick={() => whenIdle(COMMANDS[name].run)}>
           {!direct[name] && <kbd class="escape">Esc</kbd>}
           <kbd>{direct[name] ?? COMMANDS[name].key}</kbd>
           {words(`command.${name}`)}
         </button>
       ))}
-    </div>
+    </footer>
   );
 }
 
@@ -101,11 +103,11 @@ export function Empty({ done, hasAnswers }: Snapshot): JSX.Element {
         ? [words('empty.check'), 'jevreg check']
         : [words('empty.sample'), 'jevreg sample shadow.jsonl'];
   return (
-    <section class="empty">
-      <span class="mark done" />
+    <section class="empty stack">
+      <span class="mark good" />
       <h2>{words(`empty.${queue()}`)}</h2>
       <p>{text}</p>
-      {command && <code>{command}</code>}
+      {command && <code class="card literal">{command}</code>}
     </section>
   );
 }
@@ -131,17 +133,17 @@ export function Help(): JSX.Element {
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = (): void => update({ showsHelp: false });
   return (
-    <dialog ref={dialog} class="card" aria-labelledby="help" onClose={close}>
+    <dialog ref={dialog} class="card roomy" aria-labelledby="help" onClose={close}>
       <h2 id="help">{words('help.title')}</h2>
       <dl>
         {KEY_HELP.map(([keys, meaning]) => (
           <Fragment key={keys}>
-            <dt>{keys.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dt>
+            <dt class="row">{keys.split(' ').map((key) => (key === '…' ? key : <kbd key={key}>{key}</kbd>))}</dt>
             <dd>{words(meaning)}</dd>
           </Fragment>
         ))}
       </dl>
-      <button type="button" class="primary" onClick={close}>
+      <button type="button" class="primary card row" onClick={close}>
         {words('help.close')} <kbd>Esc</kbd>
       </button>
     </dialog>

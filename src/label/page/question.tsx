@@ -2,40 +2,32 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { QuestionRow } from '../protocol.ts';
 import { activate, choose } from './commands.ts';
-import { words } from './language.ts';
 import { type KeyedOption, listedOptions, matching, needsSearch } from './options.ts';
 import { Reveal } from './reveal.tsx';
-import { page, update, whenIdle } from './store.ts';
+import { page, update, whenIdle, words } from './store.ts';
 import { Value } from './value.tsx';
 
-function OptionText({ row, listed }: { row: QuestionRow; listed: KeyedOption }): JSX.Element {
-  const { option, description, key } = listed;
+type OptionProps = { row: QuestionRow; listed: KeyedOption } & JSX.IntrinsicElements['button'];
+
+function OptionButton({ row, listed: { option, description, key }, ...attributes }: OptionProps): JSX.Element {
   return (
-    <>
+    <button type="button" class="option card row" onClick={() => whenIdle(() => choose(option))} {...attributes}>
       <kbd>{key}</kbd>
-      <span class="wording">
-        <bdi class="title">{words('question.option', { type: row.question.type, label: option })}</bdi>
+      <span class="wording row wrap">
+        <b dir="auto">{words('question.option', { type: row.question.type, label: option })}</b>
         {description && (
-          <span class="description">
+          <span class="hint">
             <Value text={description} />
           </span>
         )}
       </span>
       {row.label === option && <span class="chip chosen">{words('question.currentLabel')}</span>}
-    </>
+    </button>
   );
 }
 
-function ShortList(row: QuestionRow): JSX.Element {
-  return (
-    <div class="options">
-      {listedOptions(row.question).map((listed) => (
-        <button key={listed.option} type="button" class="option" onClick={() => whenIdle(() => choose(listed.option))}>
-          <OptionText row={row} listed={listed} />
-        </button>
-      ))}
-    </div>
-  );
+function ShortList(row: QuestionRow): JSX.Element[] {
+  return listedOptions(row.question).map((listed) => <OptionButton key={listed.option} row={row} listed={listed} />);
 }
 
 function SearchedList(row: QuestionRow): JSX.Element {
@@ -64,20 +56,17 @@ function SearchedList(row: QuestionRow): JSX.Element {
         onInput={({ currentTarget: { value } }) => update({ query: value, cursor: value.trim() ? 0 : -1 })}
       />
       {found.length === 0 && <p class="hint">{words('question.noMatch')}</p>}
-      <div id="found" ref={list} class="options long" role="listbox" aria-label={row.question.id}>
+      <div id="found" ref={list} class="long stack" role="listbox" aria-label={row.question.id}>
         {found.map((listed) => (
-          <button
+          <OptionButton
             key={listed.option}
+            row={row}
+            listed={listed}
             id={`option-${listed.key}`}
-            type="button"
             role="option"
-            class="option"
             tabIndex={-1}
             aria-selected={listed === marked}
-            onClick={() => whenIdle(() => choose(listed.option))}
-          >
-            <OptionText row={row} listed={listed} />
-          </button>
+          />
         ))}
       </div>
     </>
@@ -97,8 +86,8 @@ export function ActiveQuestion(row: QuestionRow): JSX.Element {
   }, [hasKeys]);
   const List = needsSearch(question) ? SearchedList : ShortList;
   return (
-    <section id="active" ref={card} class="card question" tabIndex={-1} aria-labelledby="asked">
-      <div class="chips">
+    <section id="active" ref={card} class="question card roomy stack" tabIndex={-1} aria-labelledby="asked">
+      <div class="row wrap">
         <bdi class="id">{question.id}</bdi>
         <Reveal {...row} />
       </div>
@@ -112,12 +101,12 @@ export function ActiveQuestion(row: QuestionRow): JSX.Element {
 export function OtherQuestion(row: QuestionRow): JSX.Element {
   const { question } = row;
   return (
-    <button type="button" class="card other chips" onClick={() => whenIdle(() => activate(question.id))}>
-      <span class={row.isOpen ? 'mark' : 'mark done'} />
+    <button type="button" class="other card row wrap" onClick={() => whenIdle(() => activate(question.id))}>
+      <span class={row.isOpen ? 'mark' : 'mark good'} />
       <bdi class="id">{question.id}</bdi>
       <Reveal {...row} />
       {row.label === undefined && question.instructions?.[0] === '"' && (
-        <span class="preview">{JSON.parse(question.instructions)}</span>
+        <span class="hint clip">{JSON.parse(question.instructions)}</span>
       )}
     </button>
   );

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { OFFLINE_MODEL } from '../../model/run.ts';
 import { percent } from '../../text/numbers.ts';
 import type { QuestionRow, Recap } from '../protocol.ts';
-import { words } from './language.ts';
+import { words } from './store.ts';
 
 /** The person's label, and beside it what was kept from them until they chose. */
 export function Reveal({ question: { type }, label, jev, actual, was }: QuestionRow): JSX.Element | null {
@@ -17,7 +17,7 @@ export function Reveal({ question: { type }, label, jev, actual, was }: Question
       <bdi class="chip chosen">{words('question.option', { type, label })}</bdi>
       {was !== undefined && <bdi class="chip">{titled(words('reveal.was'), was)}</bdi>}
       {jev && (
-        <bdi class={agrees ? 'chip agrees' : 'chip differs'} title={jev.model ?? undefined}>
+        <bdi class={agrees ? 'chip good' : 'chip differs'} title={jev.model ?? undefined}>
           {agrees ? words('reveal.agrees', { model }) : titled(model, jev.option)}
           {jev.probability !== undefined && ` · ${percent(jev.probability, 0)}`}
         </bdi>
@@ -32,17 +32,17 @@ export function Reveal({ question: { type }, label, jev, actual, was }: Question
 export function RecapLine({ id, rows, source, error }: Recap): JSX.Element {
   const title = source && words(`source.${source}`);
   return (
-    <p class="recap">
-      <span class="saved">
+    <p class="recap row wrap">
+      <span class="chip good">
         {words('reveal.saved')} <bdi>{id}</bdi>
       </span>
       {rows.map((row) => (
-        <span key={row.question.id} class="chips">
+        <span key={row.question.id} class="row wrap">
           <bdi class="id">{row.question.id}</bdi>
           <Reveal {...row} />
         </span>
       ))}
-      {title && <bdi class="source">{error ? words('reveal.titled', { title, value: error }) : title}</bdi>}
+      {title && <bdi class="hint clip">{error ? words('reveal.titled', { title, value: error }) : title}</bdi>}
     </p>
   );
 }

@@ -1,3 +1,7 @@
+import { translatorOf } from '../../messages/entry.ts';
+import { LABEL_PAGE } from '../../messages/label-page.ts';
+import type { Language } from '../../model/message.ts';
+import { preferredLanguage, rememberLanguage } from '../../render/html/language.ts';
 import type {
   Action,
   ActionRefusal,
@@ -6,28 +10,27 @@ import type {
   QuestionRow,
   Queue,
   Recap,
-  RefusalCode,
   Snapshot,
 } from '../protocol.ts';
 
 export type Tab = Queue | 'write';
 
 export interface PageState {
-  snapshot: Snapshot | undefined;
+  snapshot?: Snapshot;
   tab: Tab;
   /** The id of the question that keys go to. */
-  active: string | undefined;
+  active?: string;
   query: string;
   /** The marked search result; none until the person types or moves, so that a stray Enter chooses nothing. */
   cursor: number;
   /** The note while it is being written. */
-  note: string | undefined;
+  note?: string;
   /** The boxes of the Write tab, by name. */
   typed: ReadonlyMap<string | null, string>;
-  recap: Recap | undefined;
+  recap?: Recap;
   /** Worded at every draw, so that it follows the language switch. */
-  notice: (() => string) | undefined;
-  error: ActionRefusal | undefined;
+  notice?: () => string;
+  error?: ActionRefusal;
   isBusy: boolean;
   showsHelp: boolean;
 }
@@ -35,18 +38,7 @@ export interface PageState {
 export const NO_SEARCH = { query: '', cursor: -1 };
 export const NO_MESSAGES = { notice: undefined, error: undefined };
 
-export const page: PageState = {
-  snapshot: undefined,
-  tab: 'inbox',
-  active: undefined,
-  ...NO_SEARCH,
-  note: undefined,
-  typed: new Map(),
-  recap: undefined,
-  ...NO_MESSAGES,
-  isBusy: false,
-  showsHelp: false,
-};
+export const page: PageState = { tab: 'inbox', ...NO_SEARCH, typed: new Map(), isBusy: false, showsHelp: false };
 
 let draw = (): void => {};
 
@@ -57,6 +49,15 @@ export function drawWith(render: () => void): void {
 /** Draws at once, so that the focus has moved before the next key arrives. */
 export function update(changes: Partial<PageState>): void {
   Object.assign(page, changes);
+  draw();
+}
+
+/** Read it while drawing and keep no sentence, so that everything on screen follows the switch. */
+export let words = translatorOf(LABEL_PAGE, preferredLanguage());
+
+export function setLanguage(language: Language): void {
+  words = translatorOf(LABEL_PAGE, language);
+  rememberLanguage(language);
   draw();
 }
 
@@ -92,11 +93,8 @@ async function post(action: Action): Promise<ActionResult | ActionRefusal> {
 /** The first open question from the one with the id `from`, or else from the top. */
 function firstOpen({ item }: Snapshot, from: string | undefined): string | undefined {
   const rows = item?.rows ?? [];
-  const start = Math.max(
-    0,
-    rows.findIndex(({ question }) => question.id === from),
-  );
-  return ([...rows.slice(start), ...rows].find(({ isOpen }) => isOpen) ?? rows[0])?.question.id;
+  const at = rows.findIndex(({ question }) => question.id === from);
+  return ([...rows.slice(Math.max(0, at)), ...rows].find(({ isOpen }) => isOpen) ?? rows[0])?.question.id;
 }
 
 function showing(snapshot: Snapshot): Partial<PageState> {
@@ -108,15 +106,15 @@ function showing(snapshot: Snapshot): Partial<PageState> {
 /** The page moves on only when the server says that the action is on disk. */
 export async function send(
   action: Action,
-  onSaved: (reply: ActionResult) => Partial<PageState> = () => ({}),
-  onRefused: (refusal: RefusalCode) => void = () => {},
+  onSaved: (reply: ActionResult) => Partial<PageState>,
+  onRefused?: (reply: ActionRefusal) => void,
 ): Promise<void> {
   update({ isBusy: true });
   const reply = await post(action);
   if ('refusal' in reply) {
-    const { refusal } = reply;
-    const fresh = refusal === 'stale' && (await post({ kind: 'show', queue: queue(), id: page.snapshot?.item?.id }));
-    onRefused(refusal);
+    const id = page.snapshot?.item?.id;
+    const fresh = reply.refusal === 'stale' && (await post({ kind: 'show', queue: queue(), id }));
+    onRefused?.(reply);
     forgetWaiting();
     update({
       ...(fresh && 'snapshot' in fresh && showing(fresh.snapshot)),

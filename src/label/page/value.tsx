@@ -31,7 +31,7 @@ export function Value({ text }: { text: JsonText }): JSX.Element {
   return (
     <span class={items.every(isShort) ? 'items short' : 'items'}>
       {items.map((item, at) => (
-        <span key={at} class="item">
+        <span key={at} class="card">
           <Value text={item} />
         </span>
       ))}

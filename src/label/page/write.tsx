@@ -2,19 +2,18 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Snapshot } from '../protocol.ts';
 import { typedIn, write } from './commands.ts';
-import { words } from './language.ts';
-import { page, update, whenIdle } from './store.ts';
+import { page, update, whenIdle, words } from './store.ts';
 
 export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
   const card = useRef<HTMLElement>(null);
   useLayoutEffect(() => card.current?.querySelector('textarea')?.focus(), []);
   return (
     <div class="panes">
-      <section ref={card} class="card write">
+      <section ref={card} class="write card roomy stack">
         <h2>{words('write.title')}</h2>
         <p class="hint">{words('write.lead')}</p>
         {form.map((field) => (
-          <label key={field.name}>
+          <label key={field.name} class="stack">
             <bdi class="name">
               {field.name ?? words('case.state')}
               {field.skeleton !== null && ' · JSON'}
@@ -31,17 +30,17 @@ export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
             />
           </label>
         ))}
-        <button type="button" class="primary" onClick={() => whenIdle(write)}>
+        <button type="button" class="primary card row" onClick={() => whenIdle(write)}>
           {words('write.submit')} <kbd>Ctrl+Enter</kbd>
         </button>
       </section>
-      <aside class="card scarce">
+      <aside class="write card roomy stack">
         <h2>{words('write.scarce')}</h2>
         <ul>
           {scarce.map(({ question, type, option, cases }) => (
             <li key={`${question} ${option}`}>
               <bdi class="id">{question}</bdi>
-              <bdi class="title">{words('question.option', { type, label: option })}</bdi>
+              <b dir="auto">{words('question.option', { type, label: option })}</b>
               <span class={cases === 0 ? 'chip differs' : 'chip'}>{cases}</span>
             </li>
           ))}
