@@ -13,7 +13,6 @@ import { readMappings } from '../logs/read/mappings.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import type { Source } from '../model/case.ts';
 import { message } from '../model/message.ts';
-import { requestedModel } from '../service/service.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
@@ -93,12 +92,10 @@ function checkHasCalls({ counts, findings }: Logs, { reconciliation }: Survey): 
 export async function sample(given: Definition | string, options: SampleOptions): Promise<SampleResult> {
   const { size = 200, seed = 1, actualIsLabel = false, mask = true, dryRun = false, onProgress } = options;
   const suite = await openDefinition(given);
-  const { dir, questions, leftOut, settings } = suite;
+  const { dir, questions, settings } = suite;
   const words = sharedWords(options, settings);
-  const mappings = readMappings(
-    options.map ?? [],
-    questions.map(({ id }) => id),
-  );
+  const ids = questions.map(({ id }) => id);
+  const mappings = readMappings(options.map ?? [], ids);
   const files = [CASES_FILE, INBOX_FILE].map((name) => new CaseFile(join(dir, name), suite));
   const readKnown = (): KnownCases => ({
     cases: files.flatMap((file) => [...file.read().values()]),
@@ -108,7 +105,7 @@ export async function sample(given: Definition | string, options: SampleOptions)
   const logs = new Logs(dir, { questions, mappings });
   try {
     await logs.read({ files: options.logs, outcomeFiles: options.actual ?? [], onProgress });
-    const found = survey(logs, { questions, known: before, size, seed });
+    const found = survey(logs, before, size, seed);
     checkHasCalls(logs, found);
     const take = (): Intake =>
       intake({ logs, questions, candidates: found.candidates, known: readKnown(), size, seed, actualIsLabel, mask });
@@ -124,12 +121,7 @@ export async function sample(given: Definition | string, options: SampleOptions)
 
     const { reconciliation, unmatched, known } = found;
     const { calls, errors, failedAttempts } = reconciliation;
-    const notices = differences(logs, reconciliation, {
-      questions,
-      leftOut,
-      model: requestedModel(settings),
-      mappings,
-    });
+    const notices = differences(logs, reconciliation, suite);
     return {
       seed,
       dryRun,

@@ -57,7 +57,7 @@ function down({ cause, fix = message('service.checkNetwork'), waitMs }: Failure)
 }
 
 export function createClient(service: Service, transport: Transport): Client {
-  const pacer = new Pacer(service.concurrency, service.rate);
+  const pacer = new Pacer(service);
   const usage: Usage = { requests: 0, inputTokens: 0, dollars: 0 };
   const silenceMs = Math.max(SILENCE_MS, 2.2 * service.timeoutMs, 3000 / service.rate);
 

@@ -2,8 +2,8 @@ import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import { isMessage, message } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
-import { compact, isObject } from '../text/json-text.ts';
-import { type HttpResponse, parseOrNothing, readRefusal } from './refusals.ts';
+import { compact, isObject, parseOrNothing } from '../text/json-text.ts';
+import { type HttpResponse, readRefusal } from './refusals.ts';
 import { lacksKey, PATH, type Service } from './service.ts';
 import {
   type Failure,

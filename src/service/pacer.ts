@@ -1,11 +1,10 @@
 import { type PacedRequest, RateLimit, SECOND_MS } from './rate-limit.ts';
+import type { Service } from './service.ts';
 
 const MEMORY_MS = 5000;
 
 /** Decides when the next request may leave: within the concurrency, the setting `rate`, and the limit that 429s show. */
 export class Pacer {
-  readonly #mostAtOnce: number;
-  readonly #mostPerSecond: number;
   readonly #rateLimit = new RateLimit();
   readonly #waiting: ((request: PacedRequest) => void)[] = [];
   readonly #recent: PacedRequest[] = [];
@@ -16,10 +15,8 @@ export class Pacer {
   #nextAt = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(concurrency: number, rate: number) {
-    this.#mostAtOnce = concurrency;
-    this.#atOnce = concurrency;
-    this.#mostPerSecond = rate;
+  constructor(private readonly limits: Pick<Service, 'concurrency' | 'rate'>) {
+    this.#atOnce = limits.concurrency;
   }
 
   /** Resolves when a request may leave. Report its end with `done` or `refused`. */
@@ -37,7 +34,7 @@ export class Pacer {
 
   done(): void {
     this.#running--;
-    this.#atOnce = Math.min(this.#mostAtOnce, this.#atOnce + 1 / this.#atOnce);
+    this.#atOnce = Math.min(this.limits.concurrency, this.#atOnce + 1 / this.#atOnce);
     this.#startWaiting();
   }
 
@@ -80,12 +77,12 @@ export class Pacer {
   #readyAt(now: number): number {
     const recent = this.#recent;
     while (recent[0] && recent[0].sentAt < now - MEMORY_MS) recent.shift();
-    const oneSecondsWorthAgo = recent[recent.length - Math.ceil(this.#mostPerSecond)];
+    const oneSecondsWorthAgo = recent[recent.length - Math.ceil(this.limits.rate)];
     return Math.max(this.#nextAt, oneSecondsWorthAgo ? oneSecondsWorthAgo.sentAt + SECOND_MS : 0);
   }
 
   #record(now: number): PacedRequest {
-    const rate = Math.min(this.#mostPerSecond, this.#rateLimit.rate(now));
+    const rate = Math.min(this.limits.rate, this.#rateLimit.rate(now));
     // Counting from the planned time makes up for late timers.
     this.#nextAt = Math.max(this.#nextAt, now - 10) + 1000 / rate;
     const request = { sentAt: now, rate, isRefused: false };

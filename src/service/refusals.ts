@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { message } from '../model/message.ts';
-import { isObject } from '../text/json-text.ts';
+import { isObject, parseOrNothing } from '../text/json-text.ts';
 import { clip } from '../text/strings.ts';
 import type { Failure } from './wire.ts';
 
@@ -8,14 +8,6 @@ export interface HttpResponse {
   status: number;
   headers: IncomingHttpHeaders;
   text: string;
-}
-
-export function parseOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Where in the request a validation error points. */

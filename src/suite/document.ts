@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path';
 import { type Message, message } from '../model/message.ts';
-import { compact, depthOf, type JsonText, members } from '../text/json-text.ts';
+import { compact, depthOf, type JsonText, members, parseOrNothing } from '../text/json-text.ts';
 import { readText } from './files.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
@@ -59,12 +59,7 @@ export async function readDocument(file: string, suiteDir: string): Promise<Docu
   }
   if (depthOf(source) > LIMITS.depth) throw tooDeep(file);
   const positions = (): Promise<typeof import('./json-positions.ts')> => import('./json-positions.ts');
-  let text = source;
-  try {
-    JSON.parse(source);
-  } catch {
-    text = (await positions()).readLooseJson(file, source);
-  }
+  const text = parseOrNothing(source) === undefined ? (await positions()).readLooseJson(file, source) : source;
   return { file, text: compact(text), lineOf: async (path) => (await positions()).lineInJson(source, path) };
 }
 

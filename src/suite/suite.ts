@@ -122,11 +122,7 @@ export async function openQuestionsFile(dir: string, named: unknown, language?: 
   throw new InputError({ file, cause: message('module.noExport', { name: wanted }), fix });
 }
 
-async function withRules(
-  set: QuestionSet,
-  settings: Settings,
-  document: Document | undefined,
-): Promise<RuledQuestion[]> {
+async function withRules(set: QuestionSet, settings: Settings, document?: Document): Promise<RuledQuestion[]> {
   const complaints: Complaint[] = [];
   const ids = set.questions.map(({ id }) => id);
   for (const id of Object.keys(settings.questions ?? {})) {

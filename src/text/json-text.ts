@@ -126,6 +126,14 @@ export function indented(text: JsonText, indent = ''): string {
   return lines.length === 0 ? text : `${text[0]}\n${lines.join(',\n')}\n${indent}${text.at(-1)}`;
 }
 
+export function parseOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -15,10 +15,12 @@ export interface KnownCases {
   discarded: readonly Discarded[];
 }
 
-export interface QuestionCandidates {
+interface QuestionPools {
   question: string;
   /** One pool for each kind of disagreement, the commonest first. */
   disagreements: Pool[];
+  /** The same pools, by `actual` and then by decision. */
+  byKind: Map<string, Map<string, Pool>>;
   nearTies: Pool;
   /** By option. */
   classes: Map<string, Pool>;
@@ -28,7 +30,7 @@ export interface QuestionCandidates {
 export interface Candidates {
   traffic: CallSummary[];
   errors: CallSummary[];
-  questions: QuestionCandidates[];
+  questions: QuestionPools[];
 }
 
 export interface Survey {
@@ -38,13 +40,6 @@ export interface Survey {
   unmatched: number;
   /** Calls that are, or are like, a known case. */
   known: number;
-}
-
-export interface SurveyOptions {
-  questions: readonly Question[];
-  known: KnownCases;
-  size: number;
-  seed: number;
 }
 
 /** A pool holds more than can be wanted of it, since some of its calls are drawn for other reasons or prove alike. */
@@ -57,11 +52,6 @@ function knownTest({ cases, discarded }: KnownCases): (call: CallSummary) => boo
   if (ids.size === 0) return () => false;
   const likenesses = new Set(cases.map(({ state }) => roughLikeness(JSON.parse(state))));
   return (call) => likenesses.has(call.likeness) || ids.has(idKey(call));
-}
-
-interface QuestionPools extends QuestionCandidates {
-  /** The pools of `disagreements`, by `actual` and then by decision. */
-  byKind: Map<string, Map<string, Pool>>;
 }
 
 /** Only the first `share` kinds of disagreement can get a place, which is not all where there are many options. */
@@ -78,7 +68,8 @@ function poolsFor({ id, options }: Question, kinds: Disagreement[], share: numbe
 }
 
 /** Goes through the calls twice: to count them, and then to keep those that may be drawn. */
-export function survey(logs: Logs, { questions, known: before, size, seed }: SurveyOptions): Survey {
+export function survey(logs: Logs, before: KnownCases, size: number, seed: number): Survey {
+  const { questions } = logs.schema;
   const reconciliation = new Reconciliation();
   const failures = new Pool(size + SPARE);
   const unmatched = logs.eachCall((call) => {

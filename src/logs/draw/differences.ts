@@ -4,6 +4,8 @@ import { didYouMean, type Message, message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
 import { TYPES } from '../../model/types/index.ts';
+import { requestedModel } from '../../service/service.ts';
+import type { Definition } from '../../suite/suite.ts';
 import { shortlist, sumOf } from '../../text/lists.ts';
 import { quote } from '../../text/strings.ts';
 import {
@@ -15,7 +17,6 @@ import {
   type TextCounts,
 } from '../read/findings.ts';
 import type { Logs } from '../read/logs.ts';
-import type { LogMapping } from '../read/mappings.ts';
 import type { Reconciliation } from './reconcile.ts';
 
 /** Something to know before trusting a sample. */
@@ -49,38 +50,27 @@ function masked({ code, params }: Message): Message {
   return { code, params: Object.fromEntries(facts) };
 }
 
-function* questionNotices({ id: question, type, options }: Question, found: QuestionFindings): Generator<LogNotice> {
-  const notice = (kind: LogNotice['kind'], fact: Message): LogNotice => ({ kind, question, ...fact });
+type NoticeOfKind = [kind: LogNotice['kind'], fact: Message];
+
+function* questionNotices({ id: question, type, options }: Question, found: QuestionFindings): Generator<NoticeOfKind> {
   const hasLevels = TYPES[type].options === 'numbered';
   if (found.unknownOptions.size > 0)
-    yield notice(
-      'options',
-      message('sample.extraOptions', { question, hasLevels, options: counted(found.unknownOptions) }),
-    );
+    yield ['options', message('sample.extraOptions', { question, hasLevels, options: counted(found.unknownOptions) })];
   const unlisted = shortlist(options.filter((option) => !found.listed.has(option)).map(quote));
   if (found.listed.size > 0 && unlisted.total > 0)
-    yield notice('options', message('sample.unlistedOptions', { question, hasLevels, options: unlisted }));
+    yield ['options', message('sample.unlistedOptions', { question, hasLevels, options: unlisted })];
   const faults = commonest(found.badAnswers);
   const why = faults[0] && found.whyBad.get(faults[0][0]);
-  if (why)
-    yield notice(
-      'answers',
-      message('sample.badAnswers', { question, n: sumOf(faults, ([, n]) => n), why: masked(why) }),
-    );
+  const n = sumOf(faults, ([, count]) => count);
+  if (why) yield ['answers', message('sample.badAnswers', { question, n, why: masked(why) })];
   if (found.badActuals.size > 0)
-    yield notice('actual', message('sample.badActuals', { question, values: counted(found.badActuals) }));
-}
-
-export interface SuiteSide {
-  questions: readonly Question[];
-  leftOut: readonly string[];
-  model: string;
-  mappings: readonly LogMapping[];
+    yield ['actual', message('sample.badActuals', { question, values: counted(found.badActuals) })];
 }
 
 /** How production, as its logs show it, differs from the suite; and what in them could not be used. */
-export function* differences(logs: Logs, reconciliation: Reconciliation, suite: SuiteSide): Generator<LogNotice> {
-  const { questions, leftOut, model, mappings } = suite;
+export function* differences(logs: Logs, reconciliation: Reconciliation, suite: Definition): Generator<LogNotice> {
+  const { questions, leftOut, settings } = suite;
+  const model = requestedModel(settings);
   const { findings } = logs;
   const ids = questions.map(({ id }) => id);
   const others = without(findings.models, (logged) => isSameModel(logged, model));
@@ -90,23 +80,18 @@ export function* differences(logs: Logs, reconciliation: Reconciliation, suite: 
   const unanswered = questions.filter(
     (question) => reconciliation.agreement(question).answered + findingsOn(findings, question).badAnswers.size === 0,
   );
-  if (unanswered.length > 0) {
-    const names = shortlist(unanswered.map(({ id }) => quote(id)));
-    yield {
-      kind: 'questions',
-      ...message('sample.unanswered', { questions: names, isAll: names.total === ids.length }),
-    };
-  }
-  for (const question of questions) yield* questionNotices(question, findingsOn(findings, question));
+  const names = shortlist(unanswered.map(({ id }) => quote(id)));
+  const isAll = names.total === ids.length;
+  if (names.total > 0) yield { kind: 'questions', ...message('sample.unanswered', { questions: names, isAll }) };
+  for (const question of questions)
+    for (const [kind, fact] of questionNotices(question, findingsOn(findings, question)))
+      yield { kind, question: question.id, ...fact };
   for (const { id: question, options } of logs.countedFromOne())
     yield { kind: 'actual', question, ...message('sample.countedFromOne', { question, levels: options.length }) };
   const strays = without(findings.unknownActuals, (id) => leftOut.includes(id));
   const [stray] = commonest(strays);
-  if (stray)
-    yield {
-      kind: 'actual',
-      ...message('sample.strayActuals', { keys: counted(strays), guess: didYouMean(stray[0], ids) }),
-    };
-  for (const { written: path } of mappings)
+  const guess = stray && didYouMean(stray[0], ids);
+  if (guess) yield { kind: 'actual', ...message('sample.strayActuals', { keys: counted(strays), guess }) };
+  for (const { written: path } of logs.schema.mappings)
     if (!findings.usedPaths.has(path)) yield { kind: 'map', ...message('sample.unusedMap', { path }) };
 }

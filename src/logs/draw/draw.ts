@@ -33,16 +33,12 @@ export interface Drawing {
 
 /** One from each in turn, until all run out. */
 function* inTurn<T>(lists: readonly Iterable<T>[]): Generator<T> {
-  let going = lists.map((list) => list[Symbol.iterator]());
-  while (going.length > 0) {
-    const left: Iterator<T>[] = [];
-    for (const iterator of going) {
-      const { done, value } = iterator.next();
-      if (done) continue;
-      left.push(iterator);
-      yield value;
-    }
-    going = left;
+  const queue = lists.map((list) => list[Symbol.iterator]());
+  for (const iterator of queue) {
+    const { done, value } = iterator.next();
+    if (done) continue;
+    queue.push(iterator);
+    yield value;
   }
 }
 

@@ -75,12 +75,10 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
       const { rows, misquoted } = parseCsv(text.endsWith('\r\n') ? text.slice(0, -2) : text);
       const [cells = []] = rows;
       if (!holdsData(cells, header)) return undefined;
-      if (misquoted !== undefined) return { problem: () => ({ cause: message('logs.misquotedRow') }) };
+      if (misquoted !== undefined) return { cause: message('logs.misquotedRow') };
       const isTorn = cells.length < columns.length && !/[\r\n]$/.test(text);
       if (isTorn || overflows(cells, header))
-        return {
-          problem: () => ({ cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) }),
-        };
+        return { cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) };
       const value = objectOf(fieldsOf(cells, unwrapped, objectOf));
       return { value, text: () => objectText(new Map(fieldsOf(cells, cellText, objectText))) };
     },

@@ -1,6 +1,6 @@
-import type { Problem } from '../../model/message.ts';
+import { message, type Problem } from '../../model/message.ts';
 import { parseJsonLine } from '../../suite/json-lines.ts';
-import type { JsonText } from '../../text/json-text.ts';
+import { isObject, type JsonText, parseOrNothing } from '../../text/json-text.ts';
 import { type CsvColumns, csvFormat } from './csv-format.ts';
 import type { LogLine } from './layout.ts';
 
@@ -10,48 +10,32 @@ export interface ParsedLine {
   text(): JsonText;
 }
 
-export interface BadLine {
-  /** It is slow to work out, and is wanted only for the first few. */
-  problem(): Problem;
-}
-
 /** How a file is cut into lines, and how one is parsed. In CSV, a line is a row. */
 export interface LogFormat {
   /** The position after the line that begins at `start`, or undefined if the bytes end first. */
   endOfLine(bytes: Buffer, start: number): number | undefined;
-  /** Undefined for a blank line. */
-  parse(text: string): ParsedLine | BadLine | undefined;
+  /** Undefined for a blank line. The exact problem is slow to work out, so it is given only if `explains` is set. */
+  parse(text: string, explains: boolean): ParsedLine | Problem | undefined;
 }
 
 /** A shorter line is not worth measuring for depth before it is parsed. */
 const LONG = 256 * 1024;
 
-function parseObject(text: string): LogLine | undefined {
-  if (text.length > LONG) {
-    const parsed = parseJsonLine(text);
-    return 'value' in parsed ? parsed.value : undefined;
-  }
-  try {
-    // The test spares an exception for each line of something that is not JSON at all.
-    return text[0] === '{' ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function whyUnreadable(text: string): Problem {
-  const parsed = parseJsonLine(text);
-  if ('value' in parsed) throw new TypeError('A line that was refused is valid JSON.');
-  return parsed;
-}
+const INVALID: Problem = { cause: message('jsonl.invalid', {}) };
 
 const JSONL: LogFormat = {
   endOfLine: (bytes, start) => bytes.indexOf(10, start) + 1 || undefined,
-  parse(written) {
+  parse(written, explains) {
     const text = written.trim();
     if (text === '') return undefined;
-    const value = parseObject(text);
-    return value ? { value, text: () => text } : { problem: () => whyUnreadable(text) };
+    if (text.length <= LONG) {
+      // The test spares an exception for each line of something that is not JSON at all.
+      const value = text[0] === '{' ? parseOrNothing(text) : undefined;
+      if (isObject(value)) return { value, text: () => text };
+      if (!explains) return INVALID;
+    }
+    const parsed = parseJsonLine(text);
+    return 'value' in parsed ? { value: parsed.value, text: () => text } : parsed;
   },
 };
 

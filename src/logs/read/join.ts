@@ -27,7 +27,7 @@ export class Join {
 
   constructor(
     private readonly packing: SummaryPacking,
-    spool: Spool,
+    readonly spool: Spool,
   ) {
     this.#calls = new SummaryStore(packing, spool);
     this.#outcomes = new SummaryStore(packing, spool);

@@ -1,4 +1,12 @@
-import { compact, elements, isObject, type JsonText, members, objectText } from '../../text/json-text.ts';
+import {
+  compact,
+  elements,
+  isObject,
+  type JsonText,
+  members,
+  objectText,
+  parseOrNothing,
+} from '../../text/json-text.ts';
 import { type FieldPath, type LogField, type LogMapping, parsePath } from './mappings.ts';
 
 export type LogLine = Record<string, unknown>;
@@ -6,11 +14,7 @@ export type LogLine = Record<string, unknown>;
 /** Loggers often write a body as a string of JSON. */
 export function unwrapped(value: unknown): unknown {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return JSON.parse(value);
-  } catch {
-    return value;
-  }
+  return parseOrNothing(value) ?? value;
 }
 
 /** `Object.fromEntries` takes several times as long. */

@@ -1,5 +1,5 @@
 import { readLabel } from '../../model/label.ts';
-import { isMessage, type Message, message } from '../../model/message.ts';
+import { isMessage, message, type Problem } from '../../model/message.ts';
 import { hasOption } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { TYPES } from '../../model/types/index.ts';
@@ -62,18 +62,19 @@ export class LineReader {
     for (const state of this.#states) this.#byName.set(state.question.id, state);
   }
 
-  /** A message in place of the summary says why the line is of no use. */
-  read(line: ParsedLine, place: LinePlace): CallSummary | Message {
+  /** A problem in place of the summary says why the line is of no use. */
+  read(line: ParsedLine, place: LinePlace): CallSummary | Problem {
     const { findings, hasOnlyOutcomes } = this;
     if (findings.keys.length === 0) findings.keys = Object.keys(line.value).slice(0, 20);
     const { id: givenId, time, state, model, answers, actual, error, retryable } = this.#layout.values(line.value);
     const id = this.#idOf(givenId, line);
     const hasState = !hasOnlyOutcomes && isGiven(state);
-    if (!hasState && !hasOnlyOutcomes && (answers || !isGiven(actual ?? error))) return message('logs.noState');
-    if (!hasState && id === undefined) return message('logs.noId');
-    if (hasState && typeof state !== 'string' && typeof state !== 'object') return message('logs.badState');
+    if (!hasState && !hasOnlyOutcomes && (answers || !isGiven(actual ?? error)))
+      return { cause: message('logs.noState') };
+    if (!hasState && id === undefined) return { cause: message('logs.noId') };
+    if (hasState && typeof state !== 'string' && typeof state !== 'object') return { cause: message('logs.badState') };
     const likeness = hasState ? roughLikeness(state) : 0;
-    if (likeness === undefined) return message('logs.stateTooDeep', { depth: LIMITS.depth });
+    if (likeness === undefined) return { cause: message('logs.stateTooDeep', { depth: LIMITS.depth }) };
 
     const hasAnswers = hasState && this.#readAnswers(unwrapped(answers));
     if (hasAnswers && typeof model === 'string') countText(findings.models, model);

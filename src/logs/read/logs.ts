@@ -19,7 +19,7 @@ import type { LogSchema } from './line-reader.ts';
 import { errorText } from './logged-values.ts';
 import { SummaryPacking } from './packing.ts';
 import { MOST_EXAMPLES, type ScannedBlock, type UnreadableLine } from './scan.ts';
-import { Scanners } from './scanners.ts';
+import { MOST_UNDER_WAY, Scanners } from './scanners.ts';
 import { logName, openSource, STANDARD_INPUT } from './source.ts';
 import { readAt, Spool } from './spool.ts';
 
@@ -50,45 +50,40 @@ const MOST_WITH_ONE_ID = 1000;
 export class Logs {
   readonly counts: LogCount[] = [];
   readonly findings: LogFindings = noFindings();
-  readonly #schema: LogSchema;
   readonly #layout: LogLayout;
   readonly #copies: Spool;
-  readonly #summaries: Spool;
   readonly #join: Join;
   readonly #blocks: LogBlock[] = [];
   readonly #opened: number[] = [];
 
-  constructor(suiteDir: string, schema: LogSchema) {
-    this.#schema = schema;
+  constructor(
+    suiteDir: string,
+    readonly schema: LogSchema,
+  ) {
     this.#layout = new LogLayout(schema.mappings);
     this.#copies = new Spool(suiteDir);
-    this.#summaries = new Spool(suiteDir);
-    this.#join = new Join(new SummaryPacking(schema.questions), this.#summaries);
+    this.#join = new Join(new SummaryPacking(schema.questions), new Spool(suiteDir));
   }
 
   async read({ files, outcomeFiles, onProgress }: LogFiles): Promise<void> {
     if ([...files, ...outcomeFiles].filter((file) => file === STANDARD_INPUT).length > 1)
       throw new InputError({ cause: message('logs.inputTwice'), fix: message('logs.inputOnlyOnce') });
-    const scanners = new Scanners(this.#schema);
+    const scanners = new Scanners(this.schema);
+    const onBlock = (): void => onProgress?.(sumOf(this.counts, ({ lines }) => lines));
     try {
-      for (const file of new Set(files)) await this.#readOne(file, false, scanners, onProgress);
-      for (const file of new Set(outcomeFiles)) await this.#readOne(file, true, scanners, onProgress);
+      for (const file of new Set(files)) await this.#readOne(file, false, scanners, onBlock);
+      for (const file of new Set(outcomeFiles)) await this.#readOne(file, true, scanners, onBlock);
     } finally {
       await scanners.stop();
     }
   }
 
-  async #readOne(
-    file: string,
-    hasOnlyOutcomes: boolean,
-    scanners: Scanners,
-    onProgress: LogFiles['onProgress'],
-  ): Promise<void> {
+  async #readOne(file: string, hasOnlyOutcomes: boolean, scanners: Scanners, onBlock: () => void): Promise<void> {
     const log: LogCount = { file: logName(file), lines: 0, unreadable: 0, examples: [] };
     this.counts.push(log);
     const source = await openSource(file, this.#copies);
     if (!source.isCopy) this.#opened.push(source.fd);
-    const csv = findColumns(source.head.toString(), log.file, this.#schema.mappings);
+    const csv = findColumns(source.head.toString(), log.file, this.schema.mappings);
     const underWay: Promise<ScannedBlock>[] = [];
     let linesBefore = 0;
     let keys: string[] = [];
@@ -104,14 +99,14 @@ export class Logs {
       log.examples = [...log.examples, ...located].slice(0, MOST_EXAMPLES);
       linesBefore += lines;
       if (log.unreadable === log.lines && log.lines > HOPELESS) throw mostlyUnreadable(log, keys);
-      onProgress?.(sumOf(this.counts, (each) => each.lines));
+      onBlock();
     };
     for await (const { block, rowEnds, bytesAhead } of blocksOf(log.file, source, csv)) {
       const number = this.#blocks.push(block) - 1;
       const scanned = scanners.scan({ ...block, rowEnds, number, hasOnlyOutcomes }, bytesAhead);
       // It is awaited in its turn, unless an earlier block fails.
       scanned.catch(() => {});
-      const oldest = underWay.push(scanned) >= scanners.mostUnderWay && underWay.shift();
+      const oldest = underWay.push(scanned) >= MOST_UNDER_WAY && underWay.shift();
       if (oldest) take(await oldest);
     }
     for (const scanned of underWay) take(await scanned);
@@ -122,7 +117,7 @@ export class Logs {
 
   /** The questions whose `actual` looks counted from 1, and is therefore not used. */
   countedFromOne(): Question[] {
-    return this.#schema.questions.filter((question) => {
+    return this.schema.questions.filter((question) => {
       const { actuals, badActuals } = findingsOn(this.findings, question);
       return countedFromOne(question, [...actuals, ...badActuals.keys()]);
     });
@@ -176,15 +171,15 @@ export class Logs {
 
   #lineAt({ block: number, offset, length }: LinePlace): ParsedLine {
     const block = this.#blocks[number];
-    const line = block && formatOf(block.csv).parse(readAt(block.fd, block.start + offset, length).toString());
-    if (!line || 'problem' in line) throw changedMeanwhile();
+    const line = block && formatOf(block.csv).parse(readAt(block.fd, block.start + offset, length).toString(), false);
+    if (!line || 'cause' in line) throw changedMeanwhile();
     return line;
   }
 
   close(): void {
     for (const fd of this.#opened) closeSync(fd);
     this.#copies.close();
-    this.#summaries.close();
+    this.#join.spool.close();
   }
 }
 

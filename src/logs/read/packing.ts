@@ -49,11 +49,8 @@ export class SummaryPacking {
     set(rows, row + CONTENT, call.contentHash);
     set(rows, row + LIKENESS, call.likeness);
     const content = (call.hasState ? HAS_STATE : 0) | (call.hasAnswers ? HAS_ANSWERS : 0);
-    set(
-      rows,
-      row + FLAGS,
-      content | (call.errorPlace ? HAS_ERROR : 0) | (call.isFailedAttempt ? IS_FAILED_ATTEMPT : 0),
-    );
+    const failure = (call.errorPlace ? HAS_ERROR : 0) | (call.isFailedAttempt ? IS_FAILED_ATTEMPT : 0);
+    set(rows, row + FLAGS, content | failure);
     setPlace(rows, row + PLACE, call.place);
     if (call.errorPlace) setPlace(rows, row + ERROR_PLACE, call.errorPlace);
     for (const { question: id, decision, actual, isNearTie } of call.questions) {

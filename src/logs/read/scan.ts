@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { isMessage, message, type Problem } from '../../model/message.ts';
+import { message, type Problem } from '../../model/message.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import type { BlockCut, LogBlock } from './blocks.ts';
 import type { CallSummary } from './call.ts';
 import type { LogFindings } from './findings.ts';
-import { type BadLine, formatOf } from './formats.ts';
+import { formatOf } from './formats.ts';
 import { LineReader, type LogSchema } from './line-reader.ts';
 import { SummaryPacking } from './packing.ts';
 import { NOT_UTF8 } from './source.ts';
@@ -36,9 +36,6 @@ export const MOST_EXAMPLES = 3;
 
 const readBlock = reusingReader();
 
-const TOO_LONG: BadLine = { problem: () => ({ cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) }) };
-const NOT_TEXT: BadLine = { problem: () => ({ cause: message('jsonl.notUtf8') }) };
-
 function doubled(rows: DataView): DataView<ArrayBuffer> {
   const larger = new Uint8Array(2 * rows.byteLength);
   larger.set(new Uint8Array(rows.buffer));
@@ -62,13 +59,12 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   const reader = new LineReader(schema, job.hasOnlyOutcomes);
   const packing = new SummaryPacking(schema.questions);
 
-  function read(start: number, end: number): CallSummary | BadLine | undefined {
-    if (end - start > LIMITS.lineBytes + 1) return TOO_LONG;
-    if (!isText && !isUtf8(bytes.subarray(start, end))) return NOT_TEXT;
-    const line = format.parse(bytes.toString('utf8', start, end));
-    if (!line || 'problem' in line) return line;
-    const summary = reader.read(line, { block: job.number, offset: start, length: end - start });
-    return isMessage(summary) ? { problem: () => ({ cause: summary }) } : summary;
+  function read(start: number, end: number, explains: boolean): CallSummary | Problem | undefined {
+    if (end - start > LIMITS.lineBytes + 1) return { cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) };
+    if (!isText && !isUtf8(bytes.subarray(start, end))) return { cause: message('jsonl.notUtf8') };
+    const line = format.parse(bytes.toString('utf8', start, end), explains);
+    if (!line || 'cause' in line) return line;
+    return reader.read(line, { block: job.number, offset: start, length: end - start });
   }
 
   const examples: UnreadableLine[] = [];
@@ -76,11 +72,11 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   let [lines, readable, unreadable] = [0, 0, 0];
   for (let start = 0; start < bytes.length; ) {
     const end = job.rowEnds?.[lines] ?? format.endOfLine(bytes, start) ?? bytes.length;
-    const result = ++lines > job.headerLines ? read(start, end) : undefined;
+    const result = ++lines > job.headerLines ? read(start, end, unreadable < MOST_EXAMPLES) : undefined;
     start = end;
     if (!result) continue;
-    if ('problem' in result) {
-      if (unreadable++ < MOST_EXAMPLES) examples.push({ line: lines, ...result.problem() });
+    if ('cause' in result) {
+      if (unreadable++ < MOST_EXAMPLES) examples.push({ line: lines, ...result });
       continue;
     }
     if (readable * packing.rowBytes === rows.byteLength) rows = doubled(rows);

@@ -4,7 +4,9 @@ import type { LogSchema } from './line-reader.ts';
 import { type ScanJob, type ScannedBlock, scanBlock } from './scan.ts';
 
 /** Each thread has a heap of its own, and memory is to stay under 300 MB on any machine. */
-const MOST_THREADS = 4;
+const THREADS = Math.min(4, availableParallelism());
+/** How many blocks to have under way, so that no thread waits. */
+export const MOST_UNDER_WAY = 4 * THREADS;
 /** A smaller log is read sooner than threads start. */
 const WITHOUT_THREADS = 8 * 1024 * 1024;
 
@@ -29,23 +31,16 @@ function startThread(schema: LogSchema): ScanThread {
 
 /** Scans blocks, on several threads once the log turns out to be large. */
 export class Scanners {
-  /** How many blocks to have under way, so that no thread waits. */
-  readonly mostUnderWay: number;
-  readonly #size = Math.min(MOST_THREADS, availableParallelism());
-  readonly #schema: LogSchema;
   #threads: ScanThread[] = [];
   #bytes = 0;
 
-  constructor(schema: LogSchema) {
-    this.#schema = schema;
-    this.mostUnderWay = this.#size * 4;
-  }
+  constructor(private readonly schema: LogSchema) {}
 
   /** `bytesAhead` is how much of the log is known to follow. */
   async scan(job: ScanJob, bytesAhead: number): Promise<ScannedBlock> {
     this.#bytes += job.length;
-    if (this.#size < 2 || this.#bytes + bytesAhead < WITHOUT_THREADS) return scanBlock(this.#schema, job);
-    while (this.#threads.length < this.#size) this.#threads.push(startThread(this.#schema));
+    if (THREADS < 2 || this.#bytes + bytesAhead < WITHOUT_THREADS) return scanBlock(this.schema, job);
+    while (this.#threads.length < THREADS) this.#threads.push(startThread(this.schema));
     const idlest = this.#threads.reduce((best, each) => (each.waiting.length < best.waiting.length ? each : best));
     return new Promise((resolve, reject) => {
       idlest.waiting.push({ resolve, reject });

@@ -21,16 +21,13 @@ export function reusingReader(): typeof readAt {
 /** Room on disk for what does not fit in memory. The file has no name, so not even SIGKILL leaves it behind. */
 export class Spool {
   size = 0;
-  readonly #suiteDir: string;
   #fd: number | undefined;
 
-  constructor(suiteDir: string) {
-    this.#suiteDir = suiteDir;
-  }
+  constructor(private readonly suiteDir: string) {}
 
   get fd(): number {
     if (this.#fd === undefined) {
-      const file = join(scratchDir(this.#suiteDir), `spool-${randomUUID()}`);
+      const file = join(scratchDir(this.suiteDir), `spool-${randomUUID()}`);
       this.#fd = openSync(file, 'wx+', 0o600);
       unlinkSync(file);
     }
@@ -43,7 +40,7 @@ export class Spool {
         done += writeSync(this.fd, data, done, data.byteLength - done, this.size + done);
       }
     } catch (error) {
-      throw fileError(error, scratchPath(this.#suiteDir));
+      throw fileError(error, scratchPath(this.suiteDir));
     }
     this.size += data.byteLength;
   }

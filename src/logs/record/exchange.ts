@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import type { Translator } from '../../messages/entry.ts';
 import type { RECORDER } from '../../messages/recorder.ts';
 import { LIMITS } from '../../suite/limits.ts';
-import { compact, isObject, type JsonText, members } from '../../text/json-text.ts';
+import { compact, isObject, type JsonText, members, parseOrNothing } from '../../text/json-text.ts';
 
 export type RecorderWords = Translator<typeof RECORDER>;
 export type FetchInput = string | URL | Request;
@@ -51,11 +51,7 @@ async function textOf({ headers, body }: SentRequest, words: RecorderWords): Pro
 }
 
 function fieldsOf(text: string): Map<string, JsonText> {
-  try {
-    return new Map(isObject(JSON.parse(text)) ? members(compact(text)) : []);
-  } catch {
-    return new Map();
-  }
+  return new Map(isObject(parseOrNothing(text)) ? members(compact(text)) : []);
 }
 
 /** Undefined for a request that is no call to Jev. */
