@@ -2,7 +2,6 @@ import type { StoredCase } from '../cases/case-file.ts';
 import { maskState } from '../cases/mask.ts';
 import type { CaseDraft } from '../cases/new-case.ts';
 import { message } from '../model/message.ts';
-import { idFromState } from '../text/digest.ts';
 import { groupBy } from '../text/lists.ts';
 import { comparable, isAtRisk } from './guards.ts';
 import type { Importing } from './importing.ts';
@@ -48,9 +47,8 @@ function onlyOne([first, second]: readonly StoredCase[], row: Row, { complain }:
 /** For a row with no id: that of the known case with its state, or else the one that a new case would get. */
 export function idByState(row: Row, draft: CaseDraft, importing: Importing): string {
   const { set, inbox, newCases } = importing;
-  // A derived id finds its case even if the state was corrected since. jevreg 0.1 derived it before masking.
-  const derived = [idFromState(draft.given), draft.id].find((id) => set.has(id) || inbox.has(id));
-  return derived ?? onlyOne(newCases.sameAs(draft), row, importing)?.id ?? draft.id;
+  if (set.has(draft.id) || inbox.has(draft.id)) return draft.id;
+  return onlyOne(newCases.sameAs(draft), row, importing)?.id ?? draft.id;
 }
 
 /** Refuses a sheet whose ids and states have come apart, since its labels would land on the wrong cases. */

@@ -2,6 +2,7 @@ import type { CaseDraft } from '../cases/new-case.ts';
 import { readLabel, whyNoLabel } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
 import { readId } from '../suite/json-lines.ts';
+import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
 import type { Importing } from './importing.ts';
 import { idByState } from './matching.ts';
@@ -17,7 +18,7 @@ export interface RowCase {
   /** A problem matters only for a new case, since the state of a known one is never replaced. */
   state: JsonText | Problem | undefined;
   labels: Map<string, string>;
-  /** Set when the suite has no case with the row's own id, and the state can be read. */
+  /** Set when the state can be read, unless the row's id alone has found its case. */
   draft: CaseDraft | undefined;
 }
 
@@ -42,9 +43,11 @@ function readRow(row: Row, importing: Importing): RowCase | undefined {
   const state = stateOf(row, layout.state);
   const idColumn = layout.fields.get('id');
   const ownId = idColumn?.isJson ? readId(cellOf(row, idColumn)) : textOf(row, idColumn).trim() || undefined;
-  const isKnown = ownId !== undefined && (set.has(ownId) || inbox.has(ownId));
+  // A derived id finds its case even if the state was corrected since. jevreg 0.1 derived it before masking.
+  const likelyId = ownId ?? (typeof state === 'string' ? idFromState(state) : undefined);
+  const isKnown = likelyId !== undefined && (set.has(likelyId) || inbox.has(likelyId));
   const draft = typeof state === 'string' && !isKnown ? newCases.draft(state) : undefined;
-  const id = ownId ?? (draft && idByState(row, draft, importing));
+  const id = draft && ownId === undefined ? idByState(row, draft, importing) : likelyId;
   if (id !== undefined) return { row, id, hasOwnId: ownId !== undefined, state, labels, draft };
   if (typeof state === 'object') complain(row, state);
   else if (labels.size > 0) complain(row, { cause: message('import.onlyLabels'), fix: message('import.fillInText') });
