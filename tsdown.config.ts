@@ -24,6 +24,19 @@ const lazyCatalogue: TsdownPlugin = {
   },
 };
 
+// Commander loads node:child_process at every start, for executable subcommands, of which jevreg has none.
+const lazyChildProcess: TsdownPlugin = {
+  name: 'lazy-child-process',
+  transform: {
+    filter: { id: '**/commander/lib/command.js' },
+    handler: (code) =>
+      code.replace(
+        "require('node:child_process')",
+        "{ spawn: (...args) => require('node:child_process').spawn(...args) }",
+      ),
+  },
+};
+
 // Libraries are bundled into lazily loaded chunks, which keeps the install small and the start close to bare Node.
 const node: UserConfig = {
   platform: 'node',
@@ -66,12 +79,12 @@ const commonJs: UserConfig = {
       groups: [
         chunk('base', 4, 'package.json', 'src/cli/arguments.ts', 'src/cli/command.ts'),
         chunk('core', 3, 'src/commands/check.ts', 'src/render/terminal/check.ts'),
-        chunk('run', 2, 'src/cli/run.ts', 'src/cli/commands/check.ts'),
+        chunk('run', 2, 'src/cli/run.ts', 'src/cli/check.ts'),
         chunk('parser', 1, 'src/cli/main.ts'),
       ],
     },
   },
-  plugins: [lazyCatalogue, notices('jevreg')],
+  plugins: [lazyCatalogue, lazyChildProcess, notices('jevreg')],
 };
 
 const catalogue: UserConfig = { ...node, entry: 'src/messages/catalogue.ts', format: 'cjs', dts: false, minify: true };

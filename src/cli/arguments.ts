@@ -19,13 +19,13 @@ export const nonBlank: ValueReader<string> = (text, refuse) =>
   text.trim() === '' ? refuse(message('usage.blank')) : text;
 
 /** The language of a name such as `zh`, `zh-CN` or `en_GB.UTF-8`, if jevreg speaks it. */
-export function languageNamed(name: string): Language | undefined {
+export function languageOfLocale(name: string): Language | undefined {
   const [stem] = name.toLowerCase().split(/[-_.@]/);
   return LANGUAGES.find((language) => language === stem);
 }
 
 export const language: ValueReader<Language> = (text, refuse) =>
-  languageNamed(text) ?? refuse(message('usage.language'));
+  languageOfLocale(text) ?? refuse(message('usage.language'));
 
 /** A command line that the parser refuses. */
 export class UsageError extends Error {

@@ -11,6 +11,7 @@ export interface CommonFlags {
   suite: string;
   json?: boolean;
   lang?: Language;
+  verbose?: boolean;
 }
 
 export type HelpCode = keyof typeof HELP;
@@ -22,13 +23,15 @@ export type FlagSpec = [
   more?: { read?: ValueReader; isRepeated?: true; conflicts?: string[] },
 ];
 
+type HelpTopic<Code = HelpCode> = Code extends `help.${infer Topic}` ? Topic : never;
+
 export interface CommandSpec {
-  name: string;
-  summary: HelpCode;
+  /** Its summary is the text `help.NAME`. */
+  name: HelpTopic;
   examples(help: HelpWords): string[];
   /** For a command whose arguments are files; any other takes the suite folder. */
   files?: [syntax: string, help: HelpCode];
   flags: FlagSpec[];
-  /** A command's code is loaded only when it runs. Its flags and files have the types that this spec gives them. */
-  load(): Promise<{ run(flags: never, terminal: Terminal, files: never): Promise<ExitCode> }>;
+  /** A command may narrow `flags` and `files` to the types that this spec gives them. */
+  run(flags: CommonFlags, terminal: Terminal, files: string[]): Promise<ExitCode>;
 }

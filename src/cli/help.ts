@@ -3,7 +3,7 @@ import { HELP } from '../messages/help.ts';
 import type { Words } from '../messages/say.ts';
 import { createScreen, widthOf, wrap } from '../render/layout.ts';
 import type { HelpCode, HelpWords } from './command.ts';
-import { COMMANDS } from './command-list.ts';
+import { COMMANDS } from './commands.ts';
 import { declare } from './program.ts';
 
 /** What Commander writes itself, and hands to its hooks in English. */

@@ -3,7 +3,7 @@ import { version } from '../../package.json' with { type: 'json' };
 import { message } from '../model/message.ts';
 import { language, UsageError } from './arguments.ts';
 import type { CommandSpec, CommonFlags, FlagSpec, HelpWords } from './command.ts';
-import { COMMANDS } from './command-list.ts';
+import { COMMANDS } from './commands.ts';
 
 /** A command line that the parser took. */
 export interface Invocation {
@@ -48,7 +48,7 @@ export function declare(
     const heading = help(examples.length > 1 ? 'help.examples' : 'help.example');
     const command = program
       .command(spec.name)
-      .description(help(spec.summary))
+      .description(help(`help.${spec.name}`))
       .argument(operand, help(about))
       .allowExcessArguments(spec.files !== undefined)
       .addHelpText('after', `\n${[heading, ...examples].join('\n  ')}`)

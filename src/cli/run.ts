@@ -17,7 +17,7 @@ export async function runCommand({ spec, flags, operands }: Invocation, args: st
       refuse(message('cli.folderTwice'), message('cli.argumentOrSuite'));
     if (spec.files?.[0] === '<file>' && operands.length > 1)
       refuse(message('cli.takesOneFile', { command: spec.name }), message('cli.folderAfterSuite'));
-    return await (await spec.load()).run(allFlags as never, terminal, operands as never);
+    return await spec.run(allFlags, terminal, operands);
   } catch (error) {
     return (await import('./failure.ts')).fail(error, spec.name, args, terminal);
   }

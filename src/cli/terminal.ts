@@ -1,16 +1,18 @@
+import type { Progress } from '../answers/asker.ts';
 import { sharedWords, type Words, wordsIn } from '../messages/say.ts';
 import type { Language } from '../model/message.ts';
 import { createScreen, type Screen } from '../render/layout.ts';
 import { atExit, InputError } from '../suite/problems.ts';
-import { type Definition, languageSetting } from '../suite/suite.ts';
-import { languageNamed } from './arguments.ts';
+import { type Definition, languageSetting, loadDefinition, loadSuite, type Suite } from '../suite/suite.ts';
+import { languageOfLocale } from './arguments.ts';
 import type { CommonFlags } from './command.ts';
 import { printJson } from './json.ts';
+import { withProgress } from './progress.ts';
 
 function localeLanguage(): Language {
   const { LC_ALL, LC_MESSAGES, LANG } = process.env;
   // Windows sets none of these. Of Intl's classes, PluralRules starts twenty times sooner than DateTimeFormat.
-  return languageNamed(LC_ALL || LC_MESSAGES || LANG || new Intl.PluralRules().resolvedOptions().locale) ?? 'en';
+  return languageOfLocale(LC_ALL || LC_MESSAGES || LANG || new Intl.PluralRules().resolvedOptions().locale) ?? 'en';
 }
 
 export function stdoutScreen(words: Words): Screen {
@@ -39,8 +41,16 @@ export class Terminal {
     return sharedWords(this.flags, this.settings ?? {});
   }
 
+  loadSuite(): Promise<Suite> {
+    return this.open(loadSuite);
+  }
+
+  loadDefinition(): Promise<Definition> {
+    return this.open(loadDefinition);
+  }
+
   /** Loads the suite and notes its language, even if the rest of it is invalid. */
-  async open<Loaded extends Definition>(load: (folder: string) => Promise<Loaded>): Promise<Loaded> {
+  private async open<Loaded extends Definition>(load: (folder: string) => Promise<Loaded>): Promise<Loaded> {
     try {
       const suite = await load(this.flags.suite);
       this.settings = suite.settings;
@@ -54,6 +64,10 @@ export class Terminal {
   /** For what is said with no suite loaded. Settings that were read are not read again, since they may be code. */
   async findLanguage(): Promise<void> {
     if (this.flags.lang === undefined) this.settings ??= { language: await languageSetting(this.flags.suite) };
+  }
+
+  withProgress<T>(work: (onProgress: (progress: Progress) => void) => Promise<T>): Promise<T> {
+    return withProgress(this, work);
   }
 
   /** Prints a command's result: as JSON, or as the lines that `render` makes of it. */

@@ -2,9 +2,9 @@ import { statSync } from 'node:fs';
 import { CommanderError } from 'commander';
 import { type Message, message } from '../model/message.ts';
 import { ifWritable } from '../suite/files.ts';
-import { languageNamed, skim, UsageError } from './arguments.ts';
+import { languageOfLocale, skim, UsageError } from './arguments.ts';
 import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
-import { COMMANDS } from './command-list.ts';
+import { COMMANDS } from './commands.ts';
 import { fail } from './failure.ts';
 import { Terminal } from './terminal.ts';
 
@@ -34,7 +34,7 @@ function guessFlags(args: string[]): CommonFlags & { command?: string } {
   const [command, ...operands] = others;
   const takesFolder = COMMANDS.some(({ name, files }) => name === command && !files);
   const folder = operands.find((path) => takesFolder && ifWritable(() => statSync(path).isDirectory()));
-  return { command, suite: values.suite ?? folder ?? '.', lang: languageNamed(values.lang ?? '') };
+  return { command, suite: values.suite ?? folder ?? '.', lang: languageOfLocale(values.lang ?? '') };
 }
 
 /** Answers a command line that names nothing to run: with the help that it asks for, or with what is wrong in it. */

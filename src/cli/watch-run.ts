@@ -1,7 +1,7 @@
 import type { Progress } from '../answers/asker.ts';
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
-import { loadSuite, type Suite } from '../suite/suite.ts';
+import type { Suite } from '../suite/suite.ts';
 import { type Breakdown, breakdownOf } from './failure.ts';
 import { Terminal } from './terminal.ts';
 import { dataFilesOf, importsOf, traceModules } from './watch-modules.ts';
@@ -31,7 +31,7 @@ async function load(terminal: Terminal): Promise<Suite> {
     send({ sources: [module] });
   });
   try {
-    const suite = await terminal.open(loadSuite).finally(stopTracing);
+    const suite = await terminal.loadSuite().finally(stopTracing);
     send({ sources: [suite.questionsFile] });
     return suite;
   } catch (error) {

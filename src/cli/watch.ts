@@ -8,7 +8,6 @@ import { InputError, shownPath } from '../suite/problems.ts';
 import { shortlist, unique } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
 import { breakdownOf, printBreakdown } from './failure.ts';
-import { withProgress } from './progress.ts';
 import { clearReportFiles, type ReportFlags, writeFailure } from './report-files.ts';
 import type { Terminal } from './terminal.ts';
 import { suiteFiles, WatchedFiles } from './watch-files.ts';
@@ -87,7 +86,7 @@ export async function watch(
   for (;;) {
     const watched = new WatchedFiles();
     watched.add(known);
-    const run = await withProgress(terminal, (onProgress) =>
+    const run = await terminal.withProgress((onProgress) =>
       runOnce({ ...options, isFollowUp }, watched, ({ sources = [], guesses = [], settings, progress }) => {
         for (const file of sources) known.add(file);
         watched.add([...sources, ...guesses]);

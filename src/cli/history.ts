@@ -1,11 +1,10 @@
-import { type HistoryOptions, history, oldRelease } from '../../commands/history.ts';
-import { historyLines } from '../../render/terminal/history.ts';
-import { loadSuite } from '../../suite/suite.ts';
-import { indented, objectText } from '../../text/json-text.ts';
-import { plain } from '../../text/strings.ts';
-import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { inert } from '../json.ts';
-import type { Terminal } from '../terminal.ts';
+import { type HistoryOptions, history, oldRelease } from '../commands/history.ts';
+import { historyLines } from '../render/terminal/history.ts';
+import { indented, objectText } from '../text/json-text.ts';
+import { plain } from '../text/strings.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import { inert } from './json.ts';
+import type { Terminal } from './terminal.ts';
 
 /** The questions alone go to stdout, so that they can be sent straight into questions.json. */
 async function show(dir: string, name: string, terminal: Terminal): Promise<void> {
@@ -23,7 +22,7 @@ async function show(dir: string, name: string, terminal: Terminal): Promise<void
 }
 
 export async function run(
-  flags: CommonFlags & HistoryOptions & { show?: string; verbose?: boolean },
+  flags: CommonFlags & HistoryOptions & { show?: string },
   terminal: Terminal,
 ): Promise<ExitCode> {
   if (flags.show !== undefined) await show(flags.suite, flags.show, terminal);
@@ -33,7 +32,7 @@ export async function run(
       isNamed: (flags.question ?? flags.class ?? flags.case) !== undefined,
       isVerbose: flags.verbose ?? false,
     };
-    const suite = await terminal.open(loadSuite);
+    const suite = await terminal.loadSuite();
     terminal.print(await history(suite, flags), (result, screen) => historyLines(result, screen, view));
   }
   return EXIT.done;

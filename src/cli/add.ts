@@ -1,13 +1,12 @@
-import { type AddOptions, add } from '../../commands/add.ts';
-import { message } from '../../model/message.ts';
-import { renderAdded } from '../../render/add.ts';
-import { decodeText } from '../../suite/files.ts';
-import { LIMITS } from '../../suite/limits.ts';
-import { InputError } from '../../suite/problems.ts';
-import { loadDefinition } from '../../suite/suite.ts';
-import { MIB } from '../../text/numbers.ts';
-import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import type { Terminal } from '../terminal.ts';
+import { type AddOptions, add } from '../commands/add.ts';
+import { message } from '../model/message.ts';
+import { renderAdded } from '../render/add.ts';
+import { decodeText } from '../suite/files.ts';
+import { LIMITS } from '../suite/limits.ts';
+import { InputError } from '../suite/problems.ts';
+import { MIB } from '../text/numbers.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import type { Terminal } from './terminal.ts';
 
 async function readInput(name: string): Promise<string> {
   const chunks: Buffer[] = [];
@@ -23,7 +22,7 @@ async function readInput(name: string): Promise<string> {
 }
 
 export async function run(flags: CommonFlags & AddOptions, terminal: Terminal): Promise<ExitCode> {
-  const definition = await terminal.open(loadDefinition);
+  const definition = await terminal.loadDefinition();
   const name = terminal.words('cli.standardInput');
   const state = flags.state === '-' ? await readInput(name) : flags.state;
   const input = state === undefined && !flags.from && !process.stdin.isTTY ? await readInput(name) : undefined;

@@ -1,15 +1,14 @@
 import { spawn } from 'node:child_process';
-import { startLabelling } from '../../label/start.ts';
-import { labelLines } from '../../render/label.ts';
-import { nextCommand } from '../../render/next-command.ts';
-import { loadDefinition } from '../../suite/suite.ts';
-import { plain } from '../../text/strings.ts';
-import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import type { Terminal } from '../terminal.ts';
+import { startLabelling } from '../label/start.ts';
+import { labelLines } from '../render/label.ts';
+import { nextCommand } from '../render/next-command.ts';
+import { plain } from '../text/strings.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import type { Terminal } from './terminal.ts';
 
 interface LabelFlags extends CommonFlags {
   port?: number;
-  open: boolean;
+  open?: boolean;
 }
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
@@ -21,7 +20,7 @@ function openBrowser(url: string): void {
 }
 
 export async function run(flags: LabelFlags, terminal: Terminal): Promise<ExitCode> {
-  const { start, progress } = await startLabelling(await terminal.open(loadDefinition), flags);
+  const { start, progress } = await startLabelling(await terminal.loadDefinition(), flags);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   terminal.print(start, labelLines);
   if (flags.open && process.stdout.isTTY) openBrowser(start.url);

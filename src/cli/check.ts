@@ -1,30 +1,21 @@
-import { check } from '../../commands/check.ts';
-import type { Report } from '../../commands/report/types.ts';
-import { message } from '../../model/message.ts';
-import { nextCommand } from '../../render/next-command.ts';
-import { checkLines } from '../../render/terminal/check.ts';
-import { InputError } from '../../suite/problems.ts';
-import { loadSuite } from '../../suite/suite.ts';
-import { plain } from '../../text/strings.ts';
-import { type CommonFlags, EXIT, type ExitCode } from '../command.ts';
-import { withProgress } from '../progress.ts';
-import type { ReportFiles, ReportFlags } from '../report-files.ts';
-import type { Terminal } from '../terminal.ts';
+import { type CheckOptions, check } from '../commands/check.ts';
+import type { Report } from '../commands/report/types.ts';
+import { message } from '../model/message.ts';
+import { nextCommand } from '../render/next-command.ts';
+import { checkLines } from '../render/terminal/check.ts';
+import { InputError } from '../suite/problems.ts';
+import { plain } from '../text/strings.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import type { ReportFiles, ReportFlags } from './report-files.ts';
+import type { Terminal } from './terminal.ts';
 
-export interface CheckFlags extends CommonFlags, ReportFlags {
-  answers?: string;
-  model?: string;
-  against?: string;
-  concurrency?: number;
-  fresh?: boolean;
-  offline?: boolean;
+interface CheckFlags extends CommonFlags, CheckOptions, ReportFlags {
   requireAccepted?: boolean;
   allowAccepted?: boolean;
   watch?: boolean;
-  verbose?: boolean;
 }
 
-const reportFiles = (): Promise<typeof import('../report-files.ts')> => import('../report-files.ts');
+const reportFiles = (): Promise<typeof import('./report-files.ts')> => import('./report-files.ts');
 
 function exitCodeOf({ verdict, standing }: Report, { allowAccepted }: CheckFlags): ExitCode {
   if (allowAccepted ? standing?.allowed : verdict === 'green') return EXIT.done;
@@ -42,7 +33,7 @@ async function publish(flags: CheckFlags, terminal: Terminal, files: ReportFiles
     process.stderr.write(`${terminal.words('cli.notArchived', { command })}\n`);
   }
   if (process.env.GITHUB_ACTIONS === 'true' && !flags.watch)
-    (await import('../github.ts')).tellGithub(report, code === EXIT.done, flags.json ?? false);
+    (await import('./github.ts')).tellGithub(report, code === EXIT.done, flags.json ?? false);
   return code;
 }
 
@@ -54,8 +45,8 @@ export async function run(flags: CheckFlags, terminal: Terminal): Promise<ExitCo
   const files = hasFiles ? (await reportFiles()).clearReportFiles(flags) : [];
   const options = { ...flags, full: flags.html !== undefined || (flags.json && flags.verbose) };
   if (flags.watch)
-    return (await import('../watch.ts')).watch(options, terminal, (report) => publish(flags, terminal, files, report));
-  const suite = await terminal.open(loadSuite);
-  const report = await withProgress(terminal, (onProgress) => check(suite, { ...options, onProgress }));
+    return (await import('./watch.ts')).watch(options, terminal, (report) => publish(flags, terminal, files, report));
+  const suite = await terminal.loadSuite();
+  const report = await terminal.withProgress((onProgress) => check(suite, { ...options, onProgress }));
   return publish(flags, terminal, files, report);
 }
