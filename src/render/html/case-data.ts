@@ -40,22 +40,21 @@ export interface CaseData {
 export function caseDataOf(report: Report): CaseData {
   const questions = listQuestions(report).map((one) => ({ id: one.id, type: one.type, labels: labelsOf(one) }));
   const skipped = new Set(report.skipped.map(({ id }) => id));
-  const answersOf = (answers: CaseReport['questions']): ListedAnswer[] =>
-    questions.flatMap((question) => {
-      const answer = own(answers, question.id);
-      if (!answer) return [];
+  const listed = ({ id, line, text, source, tags, note, pinned, questions: given }: CaseReport): ListedCase => {
+    const answers: ListedAnswer[] = [];
+    for (const question of questions) {
+      const answer = own(given, question.id);
+      if (!answer) continue;
       const { label, beforeLabel = label, before, after, change } = answer;
-      return { question, label, beforeLabel, before, after, change };
-    });
+      answers.push({ question, label, beforeLabel, before, after, change });
+    }
+    return { id, line, text, source, tags, note, pinned, isSkipped: skipped.has(id), answers };
+  };
   return {
     casesFile: report.run.casesFile,
     hasBaseline: report.baseline !== null,
     questions,
     reasons: report.reasons.map((one) => ({ title: translationOf(one), question: one.question, cases: one.cases })),
-    cases: report.cases.map(({ questions: answers, ...item }) => ({
-      ...item,
-      isSkipped: skipped.has(item.id),
-      answers: answersOf(answers),
-    })),
+    cases: report.cases.map(listed),
   };
 }

@@ -102,10 +102,11 @@ function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }
   const isDense = isLarge(question);
   const isUpright = isDense || columns.some(({ label }) => widthOf(label) * columns.length > MOST_NAMES_WIDTH);
   // A name may be cut short, so its tooltip repeats it. Other labels are short, and theirs says what they mean.
-  const described = TYPES[type].options === 'named' ? [] : options;
+  const isNamed = TYPES[type].options === 'named';
+  const meaningOf = (label: string): string => options.find((option) => option.label === label)?.description ?? label;
   const heading = (scope: 'row' | 'col', { label }: MatrixLine): JSX.Element => (
-    <th scope={scope} title={described.find((option) => option.label === label)?.description ?? label}>
-      <Say as="span" text={phrase('common.label', { type, label })} />
+    <th scope={scope} title={isNamed ? label : meaningOf(label)}>
+      {isNamed ? <span>{label}</span> : <Say as="span" text={phrase('common.label', { type, label })} />}
     </th>
   );
   return (

@@ -37,10 +37,9 @@ export function packCases(data: CaseData): PackedCases {
   const option = (label: string, probability: number): PackedOption => [name(label), round(probability)];
   const decision = (shown: Decision | null): number => {
     if (shown === null) return NONE;
-    const rivals = shown.probabilities
-      .filter(({ label, probability }) => label !== shown.decision && round(probability) > 0)
-      .map(({ label, probability }) => option(label, probability));
-    const packed: PackedDecision = [shown.escalated ? 1 : 0, [option(shown.decision, shown.probability), ...rivals]];
+    const packed: PackedDecision = [shown.escalated ? 1 : 0, [option(shown.decision, shown.probability)]];
+    for (const { label, probability } of shown.probabilities)
+      if (label !== shown.decision && round(probability) > 0) packed[1].push(option(label, probability));
     if (shown.settled)
       packed[2] = [...option(shown.settled.decision, shown.settled.probability), shown.settled.answers];
     return getOrCreate(known, JSON.stringify(packed), () => decisions.push(packed) - 1);

@@ -1,6 +1,6 @@
 /** Marks the control codes that a browser would hide, or obey by turning the text around. Line breaks stay. */
 export function visible(text: string): string {
-  return text.replace(/(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+  return text.replace(/[^\t\n\r -~\u00a0-\u2029\u202f-\u2065\u206a-\uffff]/g, '\ufffd');
 }
 
 /** Data for the page's script. With no `<`, nothing in it can end an element or open a comment. */

@@ -5,7 +5,7 @@ import { type ParamsOf, type Translator, translatorOf } from '../../messages/ent
 import { HTML } from '../../messages/html.ts';
 import { HTML_CASES } from '../../messages/html-cases.ts';
 import { HTML_QUESTIONS } from '../../messages/html-questions.ts';
-import type { Language, Message } from '../../model/message.ts';
+import { LANGUAGES, type Language, type Message } from '../../model/message.ts';
 import { getOrCreate } from '../../text/lists.ts';
 import type { Translation } from './language.ts';
 
@@ -52,7 +52,7 @@ export function useWords(text: Phrase, attribute?: 'aria-label' | 'title'): Word
   const { language, numbers } = useContext(Drawing);
   const translation = translationOf(text);
   const shown = { [attribute ?? 'children']: translation[language] };
-  if (new Set(Object.values(translation)).size === 1) return shown;
+  if (LANGUAGES.every((other) => translation[other] === translation[language])) return shown;
   const number = getOrCreate(numbers, JSON.stringify(translation), () => numbers.size);
   return { ...shown, 'data-words': number, 'data-in': attribute };
 }
