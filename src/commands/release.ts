@@ -29,7 +29,7 @@ function editMessage({ kind, before, after, code, params }: WordedEdit): Message
 
 function figuresOf(report: Report, question: string): { n: number; accuracy: number | null; ece: number | null } {
   const { n = 0, accuracy = null, ece = null } = own(report.questions, question) ?? {};
-  return { n, accuracy: accuracy && round(accuracy, 6), ece: ece && round(ece, 6) };
+  return { n, accuracy, ece };
 }
 
 function recordOf(report: Report, { worst, judgements }: JudgedSuite): Release['record'] {
@@ -82,9 +82,10 @@ export function draftRelease(
     run.cases.map(({ id, digest, labels }) => [id, digest, ...labels]),
   ]);
   const release: Release = { release: `${number}-${digestOf(content).slice(0, 6)}`, ...facts };
-  const text = baselineText({ ...release, ...run }, (question) => ({
-    ...figuresOf(report, question),
-    confusion: own(report.questions, question)?.confusion,
-  }));
+  const text = baselineText({ ...release, ...run }, (question) => {
+    const { n, accuracy, ece } = figuresOf(report, question);
+    const confusion = own(report.questions, question)?.confusion;
+    return { n, accuracy: accuracy && round(accuracy, 6), ece: ece && round(ece, 6), confusion };
+  });
   return { release, text };
 }
