@@ -1,10 +1,18 @@
+import { isObject } from '../text/json-text.ts';
+import { isNonEmpty, mapNonEmpty, type NonEmpty, unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
 import { message, type Problem } from './message.ts';
-import { hasOption, type Question } from './question.ts';
+import { hasOption, type Question, REMOVED } from './question.ts';
 import { TYPES } from './types/index.ts';
 
-/** The right option by question id. A question that has no label is left out. */
-export type Labels = ReadonlyMap<string, string>;
+/** What is right for a case: one option, any of several, or any but some. */
+export type Label = string | NonEmpty<string> | { not: NonEmpty<string> };
+
+/** By question id. A question that has no label is left out. */
+export type Labels = ReadonlyMap<string, Label>;
+
+/** A label as a case's line holds it. */
+export type LabelValue = string | number | (string | number)[] | { not: string | number | (string | number)[] };
 
 type Advice = Required<Pick<Problem, 'cause' | 'fix'>>;
 
@@ -57,7 +65,50 @@ export function countedFromOne({ id, type, options }: Question, values: Iterable
   };
 }
 
-/** A label as cases.jsonl spells it. */
-export function labelValue({ type }: Question, option: string): string | number {
-  return TYPES[type].labelValue(option);
+/** A label in any of its forms: `"billing"`, `["billing", "technical"]` or `{"not": "sales"}`. */
+export function readAnyLabel(question: Question, value: unknown): Label | undefined {
+  const isNegated = isObject(value) && Object.keys(value).join() === 'not';
+  if (!isNegated && !Array.isArray(value)) return readLabel(question, value);
+  const read = [isNegated ? value.not : value].flat().map((each) => readLabel(question, each));
+  const options = unique(read.filter((option) => option !== undefined));
+  // A label that makes every option right, or none, tests nothing.
+  if (
+    read.includes(undefined) ||
+    !isNonEmpty(options) ||
+    (options.length > 1 && options.length === question.options.length)
+  )
+    return undefined;
+  if (isNegated) return options.length < question.options.length ? { not: options } : undefined;
+  return options.length === 1 ? options[0] : options;
+}
+
+export function labelValue({ type }: Question, label: Label): LabelValue {
+  const { labelValue: spelt } = TYPES[type];
+  if (typeof label === 'string') return spelt(label);
+  if (!('not' in label)) return label.map(spelt);
+  return { not: label.not.length === 1 ? spelt(label.not[0]) : label.not.map(spelt) };
+}
+
+/** The options that a label makes right, of those that this question offers. */
+export function rightOptions({ options }: Question, label: Label): NonEmpty<string> {
+  if (typeof label === 'string') return [label];
+  if (!('not' in label)) return label;
+  const [first = REMOVED, ...others] = options.filter((option) => !label.not.includes(option));
+  return [first, ...others];
+}
+
+/** The same label with each option under another name. */
+export function mapLabel(label: Label, nameOf: (option: string) => string): Label {
+  if (typeof label === 'string') return nameOf(label);
+  return 'not' in label ? { not: mapNonEmpty(label.not, nameOf) } : mapNonEmpty(label, nameOf);
+}
+
+/** A label on one line, and the same text for equal labels: `billing`, `billing/technical`, `!sales`. */
+export function labelText(label: Label): string {
+  if (typeof label === 'string') return label;
+  return 'not' in label ? `!${label.not.join('/')}` : label.join('/');
+}
+
+export function isSameLabel(a: Label | undefined, b: Label | undefined): boolean {
+  return a === b || (typeof a === 'object' && JSON.stringify(a) === JSON.stringify(b));
 }

@@ -6,6 +6,8 @@ import { nearest } from '../text/suggest.ts';
 export const LANGUAGES = ['en', 'zh'] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+export const languageNamed = (name: unknown): Language | undefined => LANGUAGES.find((known) => known === name);
+
 /** Something to tell the user, in no language yet. The parameters are plain JSON, and may hold other messages. */
 export interface Message {
   code: string;

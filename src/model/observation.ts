@@ -2,6 +2,8 @@ import type { NonEmpty } from '../text/lists.ts';
 import type { Answers } from './answer.ts';
 import type { CaseFacts } from './case.ts';
 import { type Decided, decided, meanAnswer } from './decision.ts';
+import { rightOptions } from './label.ts';
+import type { Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 
 /** The options that count as right. The case belongs to the class of the first. */
@@ -65,9 +67,9 @@ export function withAnswers<Item extends CaseFacts>(
 }
 
 /** The labels that a case's line makes right for a question; undefined if it has none. */
-export function rightLabels({ labels }: Pick<CaseFacts, 'labels'>, question: string): RightLabels | undefined {
-  const label = labels.get(question);
-  return label === undefined ? undefined : [label];
+export function rightLabels({ labels }: Pick<CaseFacts, 'labels'>, question: Question): RightLabels | undefined {
+  const label = labels.get(question.id);
+  return label === undefined ? undefined : rightOptions(question, label);
 }
 
 /** The one place that says whether a decision is right. */

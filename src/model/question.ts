@@ -17,6 +17,11 @@ export interface Question {
   order: ReadonlyMap<string, number>;
 }
 
+/** A question of the type `box`, which is never asked, with its place among all the questions. */
+export interface BoxQuestion extends Pick<Question, 'id' | 'text'> {
+  position: number;
+}
+
 /** An option as the question's `criteria` hold it. */
 export interface Criterion {
   option: string;

@@ -42,7 +42,7 @@ export function setAnswers<Item extends CaseFacts>(
   question: RuledQuestion,
   answers: Answers,
 ): void {
-  const labels = rightLabels(item, question.id);
+  const labels = rightLabels(item, question);
   if (!labels) return;
   getOrCreate(run.observations, question.id, newMap).set(item.id, observe(item, question, labels, answers));
 }
@@ -63,9 +63,12 @@ export const OFFLINE_MODEL = 'offline';
 /** Its number goes up whenever the built-in model would answer differently, so that old answers are not reused. */
 export const OFFLINE_ENDPOINT = 'built-in/1';
 
-/** Whether a model name stands for one fixed model, so that its answers can be reused. */
+const JEV_VERSION = /^([\w.-]+\/)?jev-\d+\.\d+\.\d+$/i;
+const ENDS_IN_A_DATE = /(?<!\d)20\d\d(-?)(0[1-9]|1[0-2])\1(0[1-9]|[12]\d|3[01])$/;
+
+/** Whether a model name stands for one fixed model, so that its answers can be reused. A size or a tag does not. */
 export function isVersion(model: string | null): boolean {
-  return model === OFFLINE_MODEL || /jev[-_ :@/]?v?\d/i.test(model ?? '');
+  return model !== null && (model === OFFLINE_MODEL || JEV_VERSION.test(model) || ENDS_IN_A_DATE.test(model));
 }
 
 /** What the gate needs to know of where the candidate's answers came from. */

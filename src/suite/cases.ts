@@ -1,5 +1,5 @@
 import { type Case, SOURCES, type Source } from '../model/case.ts';
-import { asTyped, countedFromOne, type Labels, readLabel, whyNoLabel } from '../model/label.ts';
+import { asTyped, countedFromOne, type Label, type Labels, readAnyLabel, whyNoLabel } from '../model/label.ts';
 import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { digestOf } from '../text/digest.ts';
@@ -99,7 +99,7 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
   function readLabels(given: unknown, givenText = ''): Labels {
     const known = sound.get(givenText);
     if (known) return known;
-    const labels = new Map<string, string>();
+    const labels = new Map<string, Label>();
     const earlierProblems = problems.length;
     if (!isObject(given)) complain(message('caseLine.noLabels'), message('caseLine.writeLabels'));
     if (!isObject(given) || !questions) return labels;
@@ -111,7 +111,7 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
         complain(message('caseLine.unknownQuestion', { question: id }), didYouMean(id, [...labelled.keys()]));
       if (!asked || value === null) continue;
       asked.values.add(typeof value === 'object' ? undefined : value);
-      const label = readLabel(asked.question, value);
+      const label = readAnyLabel(asked.question, value);
       if (label === undefined) problems.push({ file, line, ...whyNoLabel(asked.question, value) });
       else labels.set(id, label);
     }

@@ -1,9 +1,11 @@
 import { didYouMean, message } from '../model/message.ts';
+import type { BoxQuestion } from '../model/question.ts';
 import { QUESTION_TYPES, type Question, type QuestionType } from '../model/question.ts';
 import { readQuestion } from '../model/question-text.ts';
 import { MOST_OPTIONS } from '../model/types/choice.ts';
 import { FEWEST_LEVELS, MOST_LEVELS } from '../model/types/score.ts';
 import { depthOf, elements, isContent, type JsonText, members } from '../text/json-text.ts';
+import { idsOf } from '../text/lists.ts';
 import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
 import { LIMITS } from './limits.ts';
 
@@ -116,6 +118,8 @@ export interface QuestionSet {
   questions: Question[];
   /** Ids of `box` questions, which jevreg does not cover. */
   leftOut: string[];
+  /** Those questions themselves, which a baseline keeps for a rollback. */
+  boxes: BoxQuestion[];
 }
 
 export async function readQuestions(document: Document): Promise<QuestionSet> {
@@ -128,8 +132,10 @@ export async function readQuestions(document: Document): Promise<QuestionSet> {
     ...checkNames(text, []),
     ...covered.flatMap(([id, text]) => [...checkQuestion(id, text)]),
   ]);
+  const boxes = all.flatMap(([id, text], position) => (typeOf(text) === 'box' ? [{ id, text, position }] : []));
   return {
     questions: covered.map(([id, question]) => readQuestion(id, question)),
-    leftOut: all.filter((entry) => !covered.includes(entry)).map(([id]) => id),
+    leftOut: idsOf(boxes),
+    boxes,
   };
 }

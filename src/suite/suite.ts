@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import type { Case } from '../model/case.ts';
-import { didYouMean, LANGUAGES, type Language, message, type Problem } from '../model/message.ts';
+import { didYouMean, type Language, languageNamed, message, type Problem } from '../model/message.ts';
+import type { BoxQuestion } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isObject, own } from '../text/json-text.ts';
 import { readCases } from './cases.ts';
@@ -25,6 +26,7 @@ export interface Definition {
   questionsFile: string;
   /** Ids of `box` questions, which jevreg does not cover. */
   leftOut: string[];
+  boxes: BoxQuestion[];
 }
 
 export interface Suite extends Definition {
@@ -70,8 +72,7 @@ function uncheckedSetting(source: SettingsSource | undefined, name: keyof Settin
 }
 
 export function languageIn(source: SettingsSource | undefined): Language | undefined {
-  const given = uncheckedSetting(source, 'language');
-  return LANGUAGES.find((language) => language === given);
+  return languageNamed(uncheckedSetting(source, 'language'));
 }
 
 /** The setting `language`, for help and errors that come before a suite is loaded. It never throws. */
@@ -179,7 +180,16 @@ export async function loadSuite<const Asked extends Questions = Questions>(
   const cases = await collecting(problems, () => readCases(casesText(), reading));
   if (!document || !set || !settings || !questions || !cases) throw new InputError(problems, languageIn(source));
   const settingsFile = source?.document.file;
-  return { dir, settings, settingsFile, questions, questionsFile: document.file, leftOut: set.leftOut, cases };
+  return {
+    dir,
+    settings,
+    settingsFile,
+    questions,
+    questionsFile: document.file,
+    leftOut: set.leftOut,
+    boxes: set.boxes,
+    cases,
+  };
 }
 
 /** For commands that read the cases later, under the suite's lock. */

@@ -4,6 +4,10 @@ export function isNonEmpty<T>(items: readonly T[] | undefined): items is NonEmpt
   return items !== undefined && items.length > 0;
 }
 
+export function mapNonEmpty<From, To>([first, ...others]: NonEmpty<From>, convert: (item: From) => To): NonEmpty<To> {
+  return [convert(first), ...others.map((item) => convert(item))];
+}
+
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }

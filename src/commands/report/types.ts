@@ -36,7 +36,9 @@ export interface Worse {
   question: string;
   /** Null for `ece`. */
   label: string | null;
-  kind: 'class' | 'other' | 'bias' | 'ece';
+  kind: 'class' | 'drift' | 'other' | 'bias' | 'ece';
+  /** For `drift`: the class's best release, which it has fallen behind in steps. */
+  release?: string;
 }
 
 /** A true class with firm changes, on the cases that both sides answered. */
@@ -62,6 +64,8 @@ export interface QuestionReport extends Reading {
   findings: WordedFinding[];
   /** Both sides on the cases that they share, the baseline's options under today's names; null with no such case. */
   paired: { before: Reading; after: Reading } | null;
+  /** The baseline's `threshold` and `minConfidence`, where an edit changed either. */
+  rulesBefore?: Pick<Rules, 'threshold' | 'minConfidence'>;
   costChange: number | null;
   /** Case ids: firmly right to wrong, firmly wrong to right, and changed within noise. */
   broken: string[];
@@ -112,6 +116,8 @@ export interface CaseReport {
     string,
     {
       label: string;
+      /** Where several options are right: all of them. The case counts under `label`, the first. */
+      rightLabels?: string[];
       /** Where `paired.before` counts the case under another label, that one; null where `paired` leaves it out. */
       beforeLabel?: string | null;
       before: Decision | null;
@@ -169,6 +175,12 @@ export interface Report extends Notices {
   costChange: number | null;
   costChangeBySource: { source: Source | null; costChange: number }[];
   worse: Worse[];
+  /** How many cases, over all questions, firmly broke and were firmly fixed, and how many wobbles were set aside. */
+  totals: { broken: number; fixed: number; wobbles: number };
+  /** The earlier release whose questions, thresholds and model these are, if this edit goes back to one. */
+  rollbackTo: string | null;
+  /** Cases that a new option took from labels which are older than it. The labels may be what is wrong. */
+  labelsToCheck: { question: string; option: string; cases: string[] }[];
   winners: ClassShift[];
   losers: ClassShift[];
   questions: Record<string, QuestionReport>;

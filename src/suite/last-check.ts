@@ -1,0 +1,29 @@
+import { parseOrNothing } from '../text/json-text.ts';
+import { keepResult, keptResult } from './start-up-cache.ts';
+
+/** What the last `check` found for one question, by case id. */
+export interface CheckedQuestion {
+  /** Each wrong case with its decision. */
+  wrong: [id: string, decision: string][];
+  /** The cases whose decision differs from the baseline's. */
+  changed: string[];
+  /** Cases that a new option took, though their labels are older than it. */
+  labelsToCheck: [id: string, option: string][];
+}
+
+/** Kept in `.jevreg/` for the commands that follow a check. An experiment, such as `--model`, leaves none. */
+export interface LastCheck {
+  questions: Record<string, CheckedQuestion>;
+}
+
+const NAME = 'last-check';
+
+export function saveLastCheck(suiteDir: string, found: LastCheck): void {
+  const text = JSON.stringify(found);
+  if (keptResult(suiteDir, NAME) !== text) keepResult(suiteDir, NAME, text);
+}
+
+/** Undefined if no check has run in this checkout. */
+export function readLastCheck(suiteDir: string): LastCheck | undefined {
+  return parseOrNothing(keptResult(suiteDir, NAME) ?? '') as LastCheck | undefined;
+}
