@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { LANGUAGES, type Language, type Message, message } from '../model/message.ts';
+import { type Language, languageNamed, type Message, message } from '../model/message.ts';
 
 /** Reads a flag's value. `refuse` ends the command with the reason why the value is invalid. */
 export type ValueReader<T = unknown> = (text: string, refuse: (reason: Message) => never) => T;
@@ -21,7 +21,7 @@ export const nonBlank: ValueReader<string> = (text, refuse) =>
 /** The language of a name such as `zh`, `zh-CN` or `en_GB.UTF-8`, if jevreg speaks it. */
 export function languageOfLocale(name: string): Language | undefined {
   const [stem] = name.toLowerCase().split(/[-_.@]/);
-  return LANGUAGES.find((language) => language === stem);
+  return languageNamed(stem);
 }
 
 export const language: ValueReader<Language> = (text, refuse) =>

@@ -23,7 +23,7 @@ import {
 import { nextSteps } from './next-steps.ts';
 import {
   costMessage,
-  earlierAccuracy,
+  earlierOf,
   levelMeaning,
   listedReasons,
   listQuestions,
@@ -158,7 +158,7 @@ function figureBlocks(report: Report, style: CommentStyle): Block[] {
       thousands(question.n),
       percent(question.accuracy),
       question.accuracyInterval?.map((bound) => percent(bound, 0)).join('–') ?? '–',
-      percent(earlierAccuracy(question)),
+      percent(earlierOf(question)?.accuracy ?? null),
       `${fixed(question.ece)} (${fixed(question.chanceEce)})`,
       ...[question.broken, question.fixed].map(({ length }) => (question.paired ? thousands(length) : '–')),
     ]),

@@ -1,9 +1,13 @@
 import type { QuestionReport, Report } from '../commands/report/types.ts';
+import type { Bucket } from '../metrics/calibration.ts';
 import type { ClassReading } from '../metrics/confusion.ts';
+import type { Reading } from '../metrics/reading.ts';
+import type { Interval } from '../metrics/statistics.ts';
 import { type Message, message } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
 import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
+import { fixed, round } from '../text/numbers.ts';
 
 // What the terminal, Markdown, JUnit and HTML all say of a report. Nothing here is escaped yet.
 
@@ -37,10 +41,22 @@ export function namedFindings({ id, findings }: ListedQuestion): Message[] {
   return findings.map((detail) => message('gate.aboutQuestion', { question: id, detail }));
 }
 
-/** Null where some cases are unpaired, since the baseline's accuracy is then that of another set. */
-export function earlierAccuracy({ paired, n }: QuestionReport): number | null {
-  return paired?.after.n === n ? paired.before.accuracy : null;
+/** The baseline's reading, unless there are unpaired cases: then it is of another set than today's figures. */
+export function earlierOf({ paired, n }: QuestionReport): Reading | undefined {
+  return paired?.after.n === n ? paired.before : undefined;
 }
+
+/** Empty where no case has a source, since the one row would repeat the question's. */
+export function readingsBySource({ bySource }: QuestionReport): QuestionReport['bySource'] {
+  return bySource.some(({ source }) => source !== null) ? bySource : [];
+}
+
+export const intervalText = (interval: Interval | null): string =>
+  interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : '–';
+
+export const costText = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
+
+export const spanOf = ({ from }: Bucket): string => `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`;
 
 /** The reasons to list under the summary, which already gives the cost. */
 export function listedReasons({ reasons }: Report): Report['reasons'] {

@@ -27,7 +27,7 @@ function openOnes({ reasons }: Report, questions: ListedQuestion[]): ListedQuest
 function Header({ report: { caseCount, model, baseline } }: { report: Report }): JSX.Element {
   return (
     <header class="top">
-      <div>
+      <div class="row">
         <span class="brand">jevreg</span>
         <span class="note">{say('html.runFacts', { n: caseCount, model, baseline: baseline?.release })}</span>
         <nav {...useWords(phrase('html.sections'), 'aria-label')}>

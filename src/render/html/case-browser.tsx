@@ -43,9 +43,9 @@ function PagedCases({ data, words, filter }: FilteredProps): JSX.Element {
   return (
     <>
       <div class="paging" ref={top}>
-        <span role="status">
+        <strong role="status">
           {pages === 0 ? words('html.noMatch') : words('html.caseCount', { n: matches.length })}
-        </span>
+        </strong>
         {pager}
       </div>
       {shown.length > 0 && <CaseTable data={data} words={words} matches={shown} />}
@@ -113,7 +113,7 @@ export function CaseBrowser({
   };
   return (
     <>
-      <search class="filters">
+      <search class="row filters">
         <label class="search">
           <span class="note">{words('html.search')}</span>
           <input

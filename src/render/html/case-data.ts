@@ -1,8 +1,8 @@
 import type { CaseChange, CaseReport, Decision, Report } from '../../commands/report/types.ts';
+import type { FixedEntry } from '../../messages/entry.ts';
 import type { QuestionType } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
 import { listQuestions } from '../phrases.ts';
-import type { Translation } from './language.ts';
 import { translationOf } from './phrase.tsx';
 import { labelsOf } from './sides.ts';
 
@@ -33,7 +33,7 @@ export interface CaseData {
   casesFile: string;
   hasBaseline: boolean;
   questions: QuestionLabels[];
-  reasons: { title: Translation; question: string | null; cases: string[] }[];
+  reasons: { title: FixedEntry; question: string | null; cases: string[] }[];
   cases: ListedCase[];
 }
 

@@ -104,7 +104,7 @@ function CaseItem({ data, words, item, answers }: CaseListProps & CaseMatch): JS
   return (
     <li class="case">
       <div>
-        <p class="case-head">
+        <p class="row case-head">
           <code class="case-id">{item.id}</code>
           <small title={`${data.casesFile}:${item.line}`}>{words('html.line', item)}</small>
           {chips.map((chip) => chip && <span class="chip">{chip}</span>)}

@@ -14,9 +14,9 @@ function editItem(edit: WordedEdit): JSX.Element {
   const { kind, before, after } = edit;
   return (
     <li>
-      <Say as="span" class="edit-name" text={kind === 'reworded' ? editName(edit) : edit} />
+      <Say as="code" class="edit-name" text={kind === 'reworded' ? editName(edit) : edit} />
       {kind !== 'changed' && kind !== 'unknown' && (
-        <p class="diff">
+        <p class="text diff">
           {wordDiff(before, after).map(({ kind, text }) =>
             kind === 'same' ? text : kind === 'added' ? <ins>{text}</ins> : <del>{text}</del>,
           )}
@@ -60,7 +60,7 @@ function acceptedItem(release: WordedRelease): JSX.Element {
   const changes = linesAbout(entry, 'changed', 'cases').map(({ detail }) => detail);
   return (
     <li>
-      <p class="release">
+      <p class="row">
         <code>{entry.release}</code> <Badge verdict={verdict} />{' '}
         {forced && <strong class="bad">{say('release.forced')}</strong>}{' '}
         <span class="note">{say('html.releaseFacts', { day: entry.day, costChange })}</span>

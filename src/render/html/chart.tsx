@@ -1,5 +1,5 @@
 import { type ScaleLinear, scaleLinear } from 'd3-scale';
-import type { ComponentChildren, JSX } from 'preact';
+import type { JSX, RenderableProps } from 'preact';
 import type { Message } from '../../model/message.ts';
 import { round } from '../../text/numbers.ts';
 import { type Phrase, phrase, Say, useWords } from './phrase.tsx';
@@ -14,14 +14,8 @@ export function scale(domain: [number, number], range: [number, number]): Scale 
   return scaleLinear(domain, range).interpolate((from: number, to: number) => (t) => round(from + (to - from) * t, 1));
 }
 
-interface ChartProps {
-  /** What a screen reader says in its place. */
-  name: Phrase;
-  height: number;
-  children: ComponentChildren;
-}
-
-export function Chart({ name, height, children }: ChartProps): JSX.Element {
+/** `name` is what a screen reader says in the chart's place. */
+export function Chart({ name, height, children }: RenderableProps<{ name: Phrase; height: number }>): JSX.Element {
   const words = useWords(name, 'aria-label');
   return (
     <svg class="chart" viewBox={`0 0 ${WIDTH} ${height}`} role="img" {...words} aria-label={words['aria-label']}>
@@ -55,7 +49,7 @@ export function LeftAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
   );
 }
 
-export function BottomAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
+export function BottomAxis({ x, y, ticks, format, title }: AxisProps & { title?: Phrase }): JSX.Element {
   const bottom = Math.max(...y.range());
   return (
     <g text-anchor="middle">
@@ -67,6 +61,7 @@ export function BottomAxis({ x, y, ticks, format }: AxisProps): JSX.Element {
           </text>
         </>
       ))}
+      {title && <Say as="text" x={x(0.5)} y={bottom + 34} text={title} />}
     </g>
   );
 }
@@ -92,7 +87,7 @@ export function Mark({ side, x, y, title }: { side: ChartSide; x: number; y: num
 export function Legend({ sides }: { sides: readonly ChartSide[] }): JSX.Element | null {
   if (sides.length < 2) return null;
   return (
-    <p class="legend note">
+    <p class="row legend note">
       {sides.map((side) => (
         <span>
           <svg viewBox="0 0 12 12" aria-hidden="true">

@@ -35,8 +35,7 @@ export function CostCurve({ question }: { question: ListedQuestion }): JSX.Eleme
     <Panel title={say('html.costCurve')} note={note}>
       <Chart name={phrase('html.costCurveChart', { id, setting })} height={230}>
         <LeftAxis x={x} y={y} ticks={y.ticks(4)} format={(tick) => String(round(tick, 3))} />
-        <BottomAxis x={x} y={y} ticks={x.ticks(5)} format={(tick) => fixed(tick, 1)} />
-        <Say as="text" x={x(0.5)} y={224} text-anchor="middle" text={setting} />
+        <BottomAxis x={x} y={y} ticks={x.ticks(5)} format={(tick) => fixed(tick, 1)} title={setting} />
         <line class="ideal" x1={x(current)} x2={x(current)} y1={18} y2={190} />
         <Say
           as="text"

@@ -1,22 +1,15 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
-import type { Interval } from '../../metrics/statistics.ts';
 import type { QuestionType } from '../../model/question.ts';
 import { own } from '../../text/json-text.ts';
-import { fixed, percent, round, thousands } from '../../text/numbers.ts';
-import type { ListedQuestion } from '../phrases.ts';
+import { fixed, percent, thousands } from '../../text/numbers.ts';
+import { classesIn, costText, earlierOf, intervalText, type ListedQuestion, readingsBySource } from '../phrases.ts';
 import type { Filter, Show } from './filter.ts';
 import { Capped, ListButton, Move, Panel, Section, Table, type TableProps, type TableRow } from './parts.tsx';
 import { type Phrase, phrase, Say, say } from './phrase.tsx';
-import { earlierOf } from './sides.ts';
 
 const MOST_ROWS = 10;
-
-export const range = (interval: Interval | null): string =>
-  interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : '–';
-
-export const costText = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
 
 interface ShownFigure {
   name: Phrase;
@@ -27,7 +20,7 @@ interface ShownFigure {
 const ACCURACY: ShownFigure = {
   name: phrase('html.accuracy'),
   text: ({ accuracy }) => percent(accuracy),
-  aside: ({ accuracyInterval }) => say('html.intervalAside', { figure: range(accuracyInterval) }),
+  aside: ({ accuracyInterval }) => say('html.intervalAside', { figure: intervalText(accuracyInterval) }),
 };
 const ECE: ShownFigure = {
   name: 'ECE',
@@ -70,7 +63,7 @@ export function Overview({ report, questions }: { report: Report; questions: Lis
       </>,
       thousands(question.n),
       move(ACCURACY),
-      range(question.accuracyInterval),
+      intervalText(question.accuracyInterval),
       move(ECE),
       move(COST),
       ...(report.baseline ? [listed('broken', broken), listed('fixed', mended), listed('wobble', wobbles)] : []),
@@ -99,10 +92,7 @@ function LongTable({ rows, ...table }: TableProps): JSX.Element {
 export function Classes({ question }: { question: ListedQuestion }): JSX.Element {
   const { id, type, options } = question;
   const earlier = earlierOf(question);
-  const classes = options.flatMap(({ label }) => {
-    const now = own(question.classes, label);
-    return now ? [{ label, now, was: own(earlier?.classes, label) }] : [];
-  });
+  const classes = classesIn(question).map((now) => ({ label: now.label, now, was: own(earlier?.classes, now.label) }));
   const isLong = options.length > MOST_ROWS + 1;
   // A class with no F1 goes last.
   if (isLong) classes.sort((a, b) => (a.now.f1 ?? 2) - (b.now.f1 ?? 2));
@@ -124,16 +114,16 @@ export function Classes({ question }: { question: ListedQuestion }): JSX.Element
 }
 
 export function Slices({ question }: { question: ListedQuestion }): JSX.Element | null {
-  const { id, bySource, byTag } = question;
+  const { id, byTag } = question;
   const others = figuresOf(question).filter((figure) => figure !== ACCURACY);
   const row = (name: ComponentChildren, filter: Filter, reading: Reading): TableRow => [
     <ListButton filter={{ question: id, ...filter }}>{name}</ListButton>,
     thousands(reading.n),
     ACCURACY.text(reading),
-    range(reading.accuracyInterval),
+    intervalText(reading.accuracyInterval),
     ...others.map(({ text }) => text(reading)),
   ];
-  const sources = bySource.some(({ source }) => source !== null) ? bySource : [];
+  const sources = readingsBySource(question);
   const rows = [
     ...sources.map(({ source, reading }) => row(source ?? say('html.noSource'), { source }, reading)),
     ...byTag.map(({ tag, reading }) => row(`#${tag}`, { tag }, reading)),

@@ -2,10 +2,9 @@ import type { JSX } from 'preact';
 import { own } from '../../text/json-text.ts';
 import { sumOf } from '../../text/lists.ts';
 import { percent } from '../../text/numbers.ts';
-import type { ListedQuestion } from '../phrases.ts';
+import { earlierOf, type ListedQuestion } from '../phrases.ts';
 import { Bar, CappedList, ListButton, Move, Panel } from './parts.tsx';
 import { Around, phrase, say } from './phrase.tsx';
-import { earlierOf } from './sides.ts';
 
 const MOST_FLOWS = 6;
 const MOST_MISTAKES = 12;

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from 'preact';
 export function Fold({ title, children }: { title: ComponentChildren; children: ComponentChildren }): JSX.Element {
   return (
     <details class="fold">
-      <summary>{title}</summary>
+      <summary class="note">{title}</summary>
       {children}
     </details>
   );

@@ -1,14 +1,11 @@
 import { browserLanguage } from '../../messages/browser-language.ts';
-import { LANGUAGES, type Language } from '../../model/message.ts';
-
-export type Translation = Record<Language, string>;
+import type { FixedEntry } from '../../messages/entry.ts';
+import { type Language, languageNamed } from '../../model/message.ts';
 
 /** For the `lang` attribute, which picks the fonts and a screen reader's voice. */
-export const LANGUAGE_TAGS: Translation = { en: 'en', zh: 'zh-CN' };
+export const LANGUAGE_TAGS: FixedEntry = { en: 'en', zh: 'zh-CN' };
 
 const STORAGE_KEY = 'jevreg.language';
-
-export const languageNamed = (name: unknown): Language | undefined => LANGUAGES.find((known) => known === name);
 
 /** The reader's last choice, or else the browser's language. */
 export function preferredLanguage(): Language {
@@ -29,7 +26,7 @@ export function rememberLanguage(language: Language): void {
 }
 
 /** Only words are replaced, so what is open, chosen, focused or scrolled stays so. */
-export function translatePage(translations: readonly Translation[], language: Language): void {
+export function translatePage(translations: readonly FixedEntry[], language: Language): void {
   document.documentElement.lang = LANGUAGE_TAGS[language];
   for (const element of document.querySelectorAll<HTMLElement>('[data-words]')) {
     const text = translations[Number(element.dataset.words)]?.[language];

@@ -98,7 +98,7 @@ function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }
   const { id, type, options } = question;
   const [rows, columns] = rowsAndColumns(question, view);
   const first = rows.find(({ label }) => own(view.cells, label));
-  if (first === undefined) return <p class="empty">{say('html.noCellChanged')}</p>;
+  if (first === undefined) return <p class="well empty">{say('html.noCellChanged')}</p>;
   const isDense = isLarge(question);
   const isUpright = isDense || columns.some(({ label }) => widthOf(label) * columns.length > MOST_NAMES_WIDTH);
   // A name may be cut short, so its tooltip repeats it. Other labels are short, and theirs says what they mean.
@@ -106,7 +106,7 @@ function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }
   const meaningOf = (label: string): string => options.find((option) => option.label === label)?.description ?? label;
   const heading = (scope: 'row' | 'col', { label }: MatrixLine): JSX.Element => (
     <th scope={scope} title={isNamed ? label : meaningOf(label)}>
-      {isNamed ? <span>{label}</span> : <Say as="span" text={phrase('common.label', { type, label })} />}
+      <Say as="span" class="clipped" text={isNamed ? label : phrase('common.label', { type, label })} />
     </th>
   );
   return (

@@ -34,7 +34,7 @@ interface Titled {
 export function Section({ id, title, note, children }: Titled & { id: string }): JSX.Element {
   return (
     <section id={id} class="card">
-      <header>
+      <header class="row">
         <h2>{title}</h2>
         {note && <p class="note">{note}</p>}
       </header>

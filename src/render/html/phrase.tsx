@@ -1,13 +1,12 @@
 import { type ComponentChildren, createContext, h, type JSX, type SVGAttributes } from 'preact';
 import { useContext } from 'preact/hooks';
 import { CATALOGUE } from '../../messages/catalogue.ts';
-import { type ParamsOf, type Translator, translatorOf } from '../../messages/entry.ts';
+import { type FixedEntry, type ParamsOf, type Translator, translatorOf } from '../../messages/entry.ts';
 import { HTML } from '../../messages/html.ts';
 import { HTML_CASES } from '../../messages/html-cases.ts';
 import { HTML_QUESTIONS } from '../../messages/html-questions.ts';
 import { LANGUAGES, type Language, type Message } from '../../model/message.ts';
 import { getOrCreate } from '../../text/lists.ts';
-import type { Translation } from './language.ts';
 
 // The page is drawn once, in the report's language. An element that reads differently in another language gets the
 // number of its translation, and the page's script swaps the words in place.
@@ -28,7 +27,7 @@ export function phrase<C extends PageCode>(code: C, ...[params]: ParamsOf<(typeo
   return { code, params: params ?? {} };
 }
 
-export function translationOf(text: Phrase): Translation {
+export function translationOf(text: Phrase): FixedEntry {
   const inWords = (words: PageWords): string =>
     typeof text === 'string' ? text : typeof text === 'function' ? text(words) : words.say(text);
   return { en: inWords(PAGE_WORDS.en), zh: inWords(PAGE_WORDS.zh) };

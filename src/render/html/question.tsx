@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Report } from '../../commands/report/types.ts';
 import { TYPES } from '../../model/types/index.ts';
-import type { ListedQuestion } from '../phrases.ts';
+import { earlierOf, type ListedQuestion } from '../phrases.ts';
 import { Bias } from './bias.tsx';
 import { CostCurve } from './cost-curve.tsx';
 import { Classes, figuresOf, Slices } from './figures.tsx';
@@ -11,7 +11,6 @@ import { isLarge, Matrix } from './matrix.tsx';
 import { CappedList, sentenceItem, Terms } from './parts.tsx';
 import { type Phrase, phrase, Say, say } from './phrase.tsx';
 import { Reliability } from './reliability.tsx';
-import { earlierOf } from './sides.ts';
 import { Trend } from './trend.tsx';
 
 const MOST_FINDINGS = 4;
@@ -20,7 +19,7 @@ const SHOWN_SETTINGS = ['threshold', 'minConfidence', 'escalationCost'] as const
 function Stats({ question }: { question: ListedQuestion }): JSX.Element {
   const earlier = earlierOf(question);
   return (
-    <dl class="stats">
+    <dl class="well stats">
       {figuresOf(question).map(({ name, text, aside }) => (
         <div>
           <Say as="dt" text={name} />
@@ -56,7 +55,7 @@ export function QuestionCard({ report, question, position, isOpen }: QuestionCar
   const { id, type, n, accuracy, findings } = question;
   return (
     <details id={`question-${position}`} class="card question" open={isOpen}>
-      <summary>
+      <summary class="row">
         <h2>{id}</h2>
         <span class="note">{say('html.questionFacts', { type, n, accuracy })}</span>
         {report.worse.some((worse) => worse.question === id) && <span class="chip bad">{say('html.gotWorse')}</span>}
@@ -65,11 +64,11 @@ export function QuestionCard({ report, question, position, isOpen }: QuestionCar
         <Terms terms={wordingOf(question)} />
       </Fold>
       {n === 0 ? (
-        <p class="empty">{say('html.nothingAnswered')}</p>
+        <p class="well empty">{say('html.nothingAnswered')}</p>
       ) : (
         <>
           <Stats question={question} />
-          <CappedList class="findings" items={findings} most={MOST_FINDINGS} item={sentenceItem} />
+          <CappedList class="marked findings" items={findings} most={MOST_FINDINGS} item={sentenceItem} />
           <div class="panels halves">
             <Matrix question={question} group={`view-${position}`} />
             {isLarge(question) && TYPES[type].options === 'named' && <CommonMistakes question={question} />}

@@ -3,9 +3,8 @@ import type { BucketOutcome } from '../../messages/html-questions.ts';
 import type { Bucket } from '../../metrics/calibration.ts';
 import type { QuestionType } from '../../model/question.ts';
 import { fixed, percent, thousands } from '../../text/numbers.ts';
-import type { ListedQuestion } from '../phrases.ts';
+import { intervalText, type ListedQuestion, spanOf } from '../phrases.ts';
 import { BottomAxis, Chart, LeftAxis, Legend, Line, Mark, scale, sideName, WIDTH } from './chart.tsx';
-import { range } from './figures.tsx';
 import { FoldedTable, Panel, type TableRow } from './parts.tsx';
 import { phrase, Say, say } from './phrase.tsx';
 import { type ChartSide, sharedCount, sidesOf } from './sides.ts';
@@ -21,7 +20,6 @@ const OUTCOMES: Record<QuestionType, BucketOutcome> = { noul: 'yes', choice: 'ri
 type FilledBucket = { [Key in keyof Bucket]: NonNullable<Bucket[Key]> };
 
 const isFilled = (bucket: Bucket): bucket is FilledBucket => bucket.n > 0;
-const spanOf = ({ from }: Bucket): string => `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`;
 
 function Series(props: { side: ChartSide; buckets: FilledBucket[]; outcome: BucketOutcome }): JSX.Element {
   const { side, buckets, outcome } = props;
@@ -58,27 +56,21 @@ export function Reliability({ question }: { question: ListedQuestion }): JSX.Ele
           thousands(bucket.n),
           fixed(bucket.meanProbability, 2),
           percent(bucket.observed, 0),
-          range(bucket.interval),
+          intervalText(bucket.interval),
           ...(isYes ? [percent(bucket.accuracy, 0)] : []),
         ],
       ),
   );
   const observed = isYes ? [say('html.reallyYes'), '95%', say('html.accuracy')] : [say('html.rightShare'), '95%'];
   const head = [say('html.bucket'), say('html.caseTotal'), say('html.mean'), ...observed];
+  const axisTitle = phrase(isYes ? 'html.yesAxis' : 'html.decisionAxis');
   const note = say('html.reliabilityKey', { outcome, few: FEW_IN_BUCKET, shared: sharedCount(question) });
   return (
     <Panel title={say('html.reliability')} note={note}>
       <Legend sides={todayFirst.map(({ side }) => side)} />
       <Chart name={phrase('html.reliabilityChart', { id })} height={COUNTS_TOP + sides.length * 16 - 10}>
         <LeftAxis x={x} y={y} ticks={TICKS} format={(tick) => percent(tick, 0)} />
-        <BottomAxis x={x} y={y} ticks={TICKS} format={(tick) => fixed(tick, 1)} />
-        <Say
-          as="text"
-          x={x(0.5)}
-          y={224}
-          text-anchor="middle"
-          text={phrase(isYes ? 'html.yesAxis' : 'html.decisionAxis')}
-        />
+        <BottomAxis x={x} y={y} ticks={TICKS} format={(tick) => fixed(tick, 1)} title={axisTitle} />
         <line class="ideal" x1={x(0)} y1={y(0)} x2={x(1)} y2={y(1)} />
         {sides.map(({ side, reading }) => (
           <Series side={side} buckets={reading.buckets.filter(isFilled)} outcome={outcome} />

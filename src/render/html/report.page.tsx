@@ -1,18 +1,11 @@
 import { render } from 'preact';
-import { translatorOf } from '../../messages/entry.ts';
+import { type FixedEntry, translatorOf } from '../../messages/entry.ts';
 import { type CaseWords, HTML_CASES } from '../../messages/html-cases.ts';
-import type { Language } from '../../model/message.ts';
+import { type Language, languageNamed } from '../../model/message.ts';
 import { CaseBrowser, Drawer } from './case-browser.tsx';
 import type { CaseData } from './case-data.ts';
 import { type Filter, titleOf } from './filter.ts';
-import {
-  LANGUAGE_TAGS,
-  languageNamed,
-  preferredLanguage,
-  rememberLanguage,
-  type Translation,
-  translatePage,
-} from './language.ts';
+import { LANGUAGE_TAGS, preferredLanguage, rememberLanguage, translatePage } from './language.ts';
 import { moveInMatrix, placeOf } from './matrix-keys.ts';
 import { type PackedCases, unpackCases } from './packing.ts';
 
@@ -44,7 +37,7 @@ function start(language: Language): void {
   const [json, browser] = [document.querySelector('#page-data')?.textContent, document.querySelector('#case-browser')];
   const drawer = document.querySelector('dialog');
   if (!json || !browser || !drawer) return;
-  const { translations, cases }: { translations: Translation[]; cases: PackedCases } = JSON.parse(json);
+  const { translations, cases }: { translations: FixedEntry[]; cases: PackedCases } = JSON.parse(json);
   const data = unpackCases(cases);
   const onlyQuestion = data.questions.length === 1 ? data.questions[0] : undefined;
   const state: ReportState = { language, filter: { question: onlyQuestion?.id }, list: null };

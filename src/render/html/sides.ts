@@ -23,8 +23,3 @@ export function labelsOf({ options, paired }: QuestionReport): string[] {
 export function sharedCount({ paired, n }: QuestionReport): number | undefined {
   return paired?.after.n === n ? undefined : paired?.after.n;
 }
-
-/** The baseline's reading, unless there are unpaired cases: then it is of another set than today's figures. */
-export function earlierOf({ paired, n }: QuestionReport): Reading | undefined {
-  return paired?.after.n === n ? paired.before : undefined;
-}

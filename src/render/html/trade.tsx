@@ -19,7 +19,9 @@ function ShiftRow({ report, shift }: { report: Report; shift: ClassShift }): JSX
           <Say text={className(report, question, label)} />
         </ListButton>{' '}
         {systematic && <span class="chip">{say('html.systematic')}</span>}
-        <small {...(meaning && tooltip)}>{say('html.shiftFacts', { broken, fixed, meaning })}</small>
+        <small class="clipped" {...(meaning && tooltip)}>
+          {say('html.shiftFacts', { broken, fixed, meaning })}
+        </small>
       </span>
       <Bar share={rightAfter / n} was={rightBefore / n} />
       <span class="number">
@@ -37,8 +39,8 @@ function Shifts({ report, side, shifts }: { report: Report; side: 'lost' | 'won'
         <h3>
           <span aria-hidden="true">{side === 'lost' ? '▼' : '▲'}</span> {say(`html.${side}`)}
         </h3>
-        {shifts.length > 0 && <span class="note">{say('html.casesRight')}</span>}
-        {shifts.length > 0 && <span class="note">{say('html.costColumn')}</span>}
+        {shifts.length > 0 && <span class="note number">{say('html.casesRight')}</span>}
+        {shifts.length > 0 && <span class="note number">{say('html.costColumn')}</span>}
       </div>
       {shifts.length === 0 && <p class="note">{say('html.noClass')}</p>}
       <CappedList

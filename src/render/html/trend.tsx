@@ -3,9 +3,8 @@ import type { TrendPoint } from '../../analysis/history.ts';
 import { type Message, message } from '../../model/message.ts';
 import { dayOf } from '../../suite/release-entry.ts';
 import { fixed, percent, thousands } from '../../text/numbers.ts';
-import type { ListedQuestion } from '../phrases.ts';
+import { costText, type ListedQuestion } from '../phrases.ts';
 import { Chart, Line, Mark, scale, sideName, WIDTH } from './chart.tsx';
-import { costText } from './figures.tsx';
 import { FoldedTable, Panel, type TableRow } from './parts.tsx';
 import { type Phrase, phrase, Say, say } from './phrase.tsx';
 

@@ -20,10 +20,10 @@ function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }
         <ListButton filter={{ reason: report.reasons.indexOf(reason) }}>{say('html.caseCount', { n })}</ListButton>
       )}
       {level && (
-        <span class="meaning">
+        <p class="meaning note">
           <strong>{say('phrase.levelMeaning', { ...level, description: '' })}</strong>
           {level.description}
-        </span>
+        </p>
       )}
     </li>
   );
@@ -31,7 +31,7 @@ function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }
 
 function NoticeList({ report: { noticeMessages, skipped } }: { report: Report }): JSX.Element {
   return (
-    <ul class="notices" {...useWords(phrase('html.notices'), 'aria-label')}>
+    <ul class="marked notices" {...useWords(phrase('html.notices'), 'aria-label')}>
       {noticeMessages.map(sentenceItem)}
       {skipped.map(({ id, reason }) => (
         <li>
@@ -48,7 +48,7 @@ function Next({ report }: { report: Report }): JSX.Element | null {
   const steps = nextSteps(report);
   if (steps.length === 0) return null;
   return (
-    <div class="next">
+    <div class="row next">
       <h2>{say('next.heading')}</h2>
       {steps.map(({ command, purpose }) => (
         <p>
@@ -67,21 +67,21 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const listed = listedReasons(report);
   return (
     <section id="verdict" class="card verdict" data-verdict={verdict}>
-      <h1>
+      <h1 class="row">
         <Badge verdict={verdict} /> <Say text={report.summaryMessage} />
       </h1>
       {accuracy && (
-        <p class="lead">
+        <p class="lead was">
           {verdict === 'incomplete' ? say('html.partialAccuracy', { accuracy }) : <Say text={accuracy} />}
         </p>
       )}
       <CappedList
-        class="reasons"
+        class="marked reasons"
         items={listed.length > 0 ? listed : report.reasons}
         most={MOST_REASONS}
         item={(reason) => <ReasonItem report={report} reason={reason} />}
       />
-      {standing?.message && <Say as="p" class="lead" text={standing.message} />}
+      {standing?.message && <Say as="p" class="lead was" text={standing.message} />}
       {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
       <Next report={report} />
     </section>

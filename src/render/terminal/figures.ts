@@ -1,11 +1,20 @@
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { HeadingName } from '../../messages/terminal.ts';
 import type { Reading } from '../../metrics/reading.ts';
-import type { Interval } from '../../metrics/statistics.ts';
 import type { QuestionType } from '../../model/question.ts';
-import { fixed, percent, round, signed } from '../../text/numbers.ts';
+import { fixed, percent, signed } from '../../text/numbers.ts';
 import { fit, type Screen } from '../layout.ts';
-import { classesIn, earlierAccuracy, type ListedQuestion, listQuestions, namedFindings } from '../phrases.ts';
+import {
+  classesIn,
+  costText,
+  earlierOf,
+  intervalText,
+  type ListedQuestion,
+  listQuestions,
+  namedFindings,
+  readingsBySource,
+  spanOf,
+} from '../phrases.ts';
 import { matrixLines } from './matrix.ts';
 import { bullets, headedTable, headings, more } from './parts.ts';
 
@@ -15,11 +24,6 @@ const BUCKET_COLUMNS = {
   choice: { probability: 'probability', observed: 'right', hasAccuracy: false },
   score: { probability: 'probability', observed: 'right', hasAccuracy: false },
 } as const satisfies Record<QuestionType, object>;
-
-const range = (interval: Interval | null): string =>
-  interval ? `${Math.round(interval[0] * 100)}–${Math.round(interval[1] * 100)}%` : '–';
-
-export const costCell = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
 
 /** The figures that only some questions have. */
 function ownFigures({ auroc, otherRate, mae, automatic }: Reading, { words }: Screen): string {
@@ -46,10 +50,10 @@ function readingTable(first: HeadingName, rows: readonly ReadingRow[], screen: S
     fit(name, 22),
     String(reading.n),
     percent(reading.accuracy),
-    range(reading.accuracyInterval),
+    intervalText(reading.accuracyInterval),
     ...(hasEarlier ? [percent(was)] : []),
     `${fixed(reading.ece)} (${fixed(reading.chanceEce)})`,
-    ...(isWide ? [fixed(reading.brier), costCell(reading.cost)] : []),
+    ...(isWide ? [fixed(reading.brier), costText(reading.cost)] : []),
     ownFigures(reading, screen),
   ]);
   const left = headings(screen, first, 'n', 'accuracy', 'interval', hasEarlier && 'was', 'eceAndChance');
@@ -76,23 +80,23 @@ function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[
   const rows = buckets
     .filter(({ n }) => n > 0)
     .map((bucket) => [
-      `${fixed(bucket.from, 1)}–${fixed(bucket.from + 0.1, 1)}`,
+      spanOf(bucket),
       String(bucket.n),
       fixed(bucket.meanProbability, 2),
       percent(bucket.observed, 0),
-      range(bucket.interval),
+      intervalText(bucket.interval),
       ...(hasAccuracy ? [percent(bucket.accuracy, 0)] : []),
     ]);
   const top = headings(screen, probability, 'n', 'mean', observed, 'interval', hasAccuracy && 'accuracy');
   return headedTable(top, rows, screen, 'lr', '    ');
 }
 
-function sliceLines({ bySource, byTag }: QuestionReport, screen: Screen): string[] {
+function sliceLines(question: QuestionReport, screen: Screen): string[] {
   const { words } = screen;
-  const sources = bySource.some(({ source }) => source !== null) ? bySource : [];
+  const sources = readingsBySource(question);
   const rows = [
     ...sources.map(({ source, reading }) => ({ name: source ?? words('phrase.noSource'), reading })),
-    ...byTag.map(({ tag, reading }) => ({ name: words('terminal.tag', { tag }), reading })),
+    ...question.byTag.map(({ tag, reading }) => ({ name: words('terminal.tag', { tag }), reading })),
   ];
   return rows.length === 0 ? [] : ['', ...readingTable('sourceOrTag', rows, screen, '    ')];
 }
@@ -125,7 +129,7 @@ export function figureLines(report: Report, screen: Screen, depth: FigureDepth):
   const questions = listQuestions(report);
   const answered = questions.filter(({ n }) => n > 0);
   if (answered.length === 0) return [];
-  const rows = questions.map((reading) => ({ name: reading.id, reading, was: earlierAccuracy(reading) }));
+  const rows = questions.map((reading) => ({ name: reading.id, reading, was: earlierOf(reading)?.accuracy }));
   return [
     ...readingTable('question', rows, screen, '  '),
     ...answered.flatMap((question) => questionLines(question, screen, depth)),

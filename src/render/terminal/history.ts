@@ -10,7 +10,7 @@ import { plain } from '../../text/strings.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
 import { flag, type NextStep } from '../next-steps.ts';
-import { costCell } from './figures.ts';
+import { costText } from '../phrases.ts';
 import { bullet, bullets, editLines, hanging, headedTable, headings, more, nextLines, section } from './parts.ts';
 
 const MOST_RELEASES = 15;
@@ -51,7 +51,7 @@ function trendLines(question: QuestionHistory, shown: Set<string>, since: Since 
   const rows = trend.flatMap(({ release, n, accuracy, ece, otherRate, cost }, at) => {
     if (!shown.has(release)) return [];
     const other = hasOther ? [percent(otherRate)] : [];
-    const figures = [n === 0 ? '–' : String(n), percent(accuracy), fixed(ece), ...other, costCell(cost)];
+    const figures = [n === 0 ? '–' : String(n), percent(accuracy), fixed(ece), ...other, costText(cost)];
     const mark = since?.question === id && since.release === release ? colors.red(words('historyView.mark')) : '';
     return [[release, ...(decisions ? decisionCells(decisions[at]) : figures), mark]];
   });
