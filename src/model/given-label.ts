@@ -1,0 +1,92 @@
+import { unwrapped } from '../text/fields.ts';
+import { isObject, readable } from '../text/json-text.ts';
+import { fold } from '../text/strings.ts';
+import { type Label, readAnyLabel, readLabel } from './label.ts';
+import type { Question } from './question.ts';
+import { TYPES } from './types/index.ts';
+
+// Labels as other tools export them and as people type them. An option's exact name always wins.
+
+/** The keys under which Label Studio keeps what was chosen. */
+const WRAPPERS = ['choices', 'text', 'number'];
+
+function withoutWrapper(question: Question, value: unknown): unknown {
+  if (!isObject(value) || Object.keys(value).length !== 1) return value;
+  const { rating, taxonomy } = value;
+  // One star is the lowest level.
+  if (typeof rating === 'number' && TYPES[question.type].options === 'numbered') return rating - 1;
+  if (Array.isArray(taxonomy)) return taxonomy.map((path) => [path].flat().at(-1));
+  return WRAPPERS.map((key) => value[key]).find((inner) => inner !== undefined) ?? value;
+}
+
+/** `["x"]`, `{"choices": ["x"]}` and either as a string of JSON all give `"x"`. Several stay a list. */
+export function unwrapLabel(question: Question, given: unknown): unknown {
+  if (typeof given !== 'object' && readLabel(question, given) !== undefined) return given;
+  const value = unwrapped(given);
+  if (typeof value !== 'object' || value === null) return value;
+  const items = [value].flat().flatMap((item) => withoutWrapper(question, item));
+  return items.length === 1 ? items[0] : items;
+}
+
+/** One option, wrapped or not: for a decision, or a log's `actual`. */
+export function readGivenOption(question: Question, given: unknown): string | undefined {
+  return readLabel(question, given) ?? readLabel(question, unwrapLabel(question, given));
+}
+
+const UNSURE = /^(unsure|not sure|don['’]t know|\?+|不确定|不確定|不清楚|不知道)[.。]?$/;
+
+/** Whether a person says that they cannot tell. */
+export function isUnsure(question: Question, given: unknown): boolean {
+  const value = unwrapLabel(question, given);
+  return typeof value === 'string' && UNSURE.test(fold(value)) && optionMeant(question, value) === undefined;
+}
+
+const plainly = (text: string): string =>
+  fold(text)
+    .replace(/[.。]$/, '')
+    .replace(/\s+/g, ' ');
+
+/** Undefined where two options have the same description. */
+const described = new WeakMap<Question, Map<string, string | undefined>>();
+
+function optionsByDescription(question: Question): Map<string, string | undefined> {
+  let options = described.get(question);
+  if (options) return options;
+  options = new Map();
+  for (const [option, description] of question.descriptions) {
+    const text = description === 'null' ? '' : plainly(readable(description));
+    // Levels described as 1, 2 and 3 would be read half by name and half by description.
+    if (Number.isNaN(Number(text))) options.set(text, options.has(text) ? undefined : option);
+  }
+  described.set(question, options);
+  return options;
+}
+
+function optionMeant(question: Question, value: unknown): string | undefined {
+  const option = readLabel(question, value);
+  return option ?? (typeof value === 'string' ? optionsByDescription(question).get(plainly(value)) : undefined);
+}
+
+/** A comma between digits is a decimal point. */
+export const LABEL_SEPARATORS = [/[/／]/, /[|｜]/, /[;；]/, /、/, /(?<!\d)[,，]|[,，](?!\d)/, /\sor\s|或者?/i, /\n/];
+const NEGATION = /^\s*(?:[!！]|not\s|不是|除了|非)(.+)$/is;
+
+function optionsMeant(question: Question, value: unknown): string[] | undefined {
+  const splits = typeof value === 'string' ? LABEL_SEPARATORS.map((separator) => value.split(separator)) : [];
+  for (const parts of [[value].flat(), ...splits]) {
+    const options = parts.flatMap((part) => optionMeant(question, part) ?? []);
+    if (options.length === parts.length) return options;
+  }
+  return undefined;
+}
+
+/** A label in any form: as cases.jsonl has it, wrapped, an option's description, `billing/technical` or `not sales`. */
+export function readGivenLabel(question: Question, given: unknown): Label | undefined {
+  const value = unwrapLabel(question, given);
+  const options = optionsMeant(question, value);
+  if (options) return readAnyLabel(question, options);
+  if (typeof value !== 'string') return readAnyLabel(question, value);
+  const [, negated] = NEGATION.exec(value) ?? [];
+  const not = negated && optionsMeant(question, negated);
+  return not ? readAnyLabel(question, { not }) : undefined;
+}
