@@ -5,7 +5,7 @@ import { labelsText, NewCases } from '../../cases/new-case.ts';
 import { seededRandom, shuffled } from '../../metrics/random.ts';
 import { answerText } from '../../model/answer.ts';
 import type { Source } from '../../model/case.ts';
-import { labelValue, readLabel } from '../../model/label.ts';
+import { labelValue, readLabel, rightOptions } from '../../model/label.ts';
 import { isMessage } from '../../model/message.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { caseLine, withFields } from '../../suite/case-lines.ts';
@@ -57,7 +57,9 @@ function classSizesOf(cases: readonly StoredCase[], questions: readonly RuledQue
     const { actual, answers } = (labels.size < questions.length && JSON.parse(text).logged) || {};
     for (const question of questions) {
       const { id } = question;
-      const label = labels.get(id) ?? readLabel(question, own(actual ?? undefined, id));
+      const given = labels.get(id);
+      const label =
+        given === undefined ? readLabel(question, own(actual ?? undefined, id)) : rightOptions(question, given)[0];
       const guess =
         label === undefined ? readLoggedAnswer(question, own(answers ?? undefined, id)) : { decision: label };
       if (!isMessage(guess)) sizes.add(id, guess.decision);
