@@ -22,6 +22,8 @@ export interface RequestBatch<R extends ServiceRequest> {
   /** Called as each request ends. A failure here is that case's own. */
   onOutcome(outcome: Outcome, request: R): void;
   onRetry(failure: Failure): void;
+  /** Called as each attempt leaves the queue. */
+  onSend?(request: R): void;
   signal: AbortSignal | undefined;
 }
 
@@ -70,7 +72,7 @@ export function createClient(service: Service, transport: Transport): Client {
   }
 
   async function send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined> {
-    const { requests, onOutcome, onRetry, signal: userSignal } = batch;
+    const { requests, onOutcome, onRetry, onSend, signal: userSignal } = batch;
     userSignal?.throwIfAborted();
     const stopper = new AbortController();
     const { signal } = stopper;
@@ -108,6 +110,7 @@ export function createClient(service: Service, transport: Transport): Client {
       let failed = 0;
       for (let tries = 1; !signal.aborted; tries++) {
         const started = await pacer.start();
+        if (!signal.aborted) onSend?.(request);
         const outcome = signal.aborted ? undefined : await transport(request, signal, () => pacer.sent(started));
         const fault = outcome && faultOf(outcome);
         const waitMs = fault && backoffMs(fault, tries);

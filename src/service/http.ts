@@ -15,9 +15,15 @@ import {
   type Transport,
 } from './wire.ts';
 
+const DEFAULT_HEADERS = { 'content-type': 'application/json', accept: 'application/json', 'user-agent': 'jevreg' };
 const MOST_REDIRECTS = 3;
 /** Shorter keys are placeholders for local servers, and would match ordinary words. */
 const SHORTEST_SECRET = 6;
+
+interface Payload {
+  headers: OutgoingHttpHeaders;
+  body: string | Buffer;
+}
 
 function checkKey(key: string | undefined): void {
   if (key === undefined || /^[!-~]+$/.test(key)) return;
@@ -77,16 +83,16 @@ export async function httpTransport(service: Service): Promise<Transport> {
     home.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   const proxy = service.proxy === undefined ? undefined : await proxyAgent(service.proxy);
   const agent = proxy ?? new http.Agent({ keepAlive: true, maxFreeSockets: 1024, timeout: 4000 });
-  const headers: OutgoingHttpHeaders = {
-    'content-type': 'application/json',
-    accept: 'application/json',
-    'user-agent': 'jevreg',
-  };
-  if (key !== undefined) headers.authorization = `Bearer ${key}`;
+  const ownHeaders = key === undefined ? {} : { authorization: `Bearer ${key}` };
   const withoutKey = (text: string): string =>
     key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text;
 
-  function post(url: URL, body: string, signal: AbortSignal, onSent: () => void): Promise<HttpResponse | Failure> {
+  function post(
+    url: URL,
+    { headers, body }: Payload,
+    signal: AbortSignal,
+    onSent: () => void,
+  ): Promise<HttpResponse | Failure> {
     return new Promise((resolve) => {
       const request = http.request(url, { method: 'POST', agent, headers });
       const finish = (result: HttpResponse | Failure): void => {
@@ -126,10 +132,15 @@ export async function httpTransport(service: Service): Promise<Transport> {
   }
 
   return async (request, signal, onSent) => {
-    const body = requestText(request);
+    const { extras } = request;
+    const json = requestText(request);
+    const payload = {
+      headers: { ...DEFAULT_HEADERS, ...extras?.headers, ...ownHeaders },
+      body: extras?.body(json) ?? json,
+    };
     let url = home;
     for (let redirects = 0; ; redirects++) {
-      const response = await post(url, body, signal, onSent);
+      const response = await post(url, payload, signal, onSent);
       if ('kind' in response) return response;
       const isMoved = response.status === 307 || response.status === 308;
       const next = isMoved ? URL.parse(response.headers.location ?? '', url.href) : null;

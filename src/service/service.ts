@@ -6,7 +6,7 @@ import { InputError } from '../suite/problems.ts';
 import type { Settings } from '../suite/settings.ts';
 import { fold } from '../text/strings.ts';
 
-const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
+export const VENDOR_ENDPOINT = 'https://api.typesafe.ai';
 export const PATH = '/v1/systemone';
 
 /** Where to ask, and how hard to push. */
