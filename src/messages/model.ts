@@ -1,3 +1,4 @@
+import type { Message } from '../model/message.ts';
 import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 
@@ -56,5 +57,22 @@ export const MODEL = {
   'label.subtractOne': entry<{ highest: number }>({
     en: (p) => `Levels count from 0 to ${p.highest}, as the API counts; subtract 1 from each.`,
     zh: (p) => `等级和 API 一致，从 0 数到 ${p.highest}；请把每个标签减 1。`,
+  }),
+  'label.testsNothing': entry<{ typed: string; question: string }>({
+    en: (p) => `The label ${p.typed} makes every answer to ${quote(p.question)} right, or none, so it tests nothing.`,
+    zh: (p) => `标签 ${p.typed} 让 ${quote(p.question)} 的回答要么全对、要么全错，起不到测试作用。`,
+  }),
+  'label.forms': {
+    en: 'Write one option, a list of those that are right, or {"not": "OPTION"}.',
+    zh: '请写一个选项、由所有正确选项组成的数组，或 {"not": "选项"}。',
+  },
+  'label.useValue': { en: 'Write text, a number, true, false or null.', zh: '请写文本、数字、true、false 或 null。' },
+  'label.useMembers': {
+    en: 'Write a list of its members, or [] for none.',
+    zh: '请用数组列出它的成员，没有成员就写 []。',
+  },
+  'label.orRename': entry<{ advice: Message }>({
+    en: (p, say) => `${say(p.advice)} If the option was renamed, use jevreg relabel --rename QUESTION:OLD=NEW.`,
+    zh: (p, say) => `${say(p.advice)}如果是选项改了名，请用 jevreg relabel --rename 问题:旧名=新名。`,
   }),
 } satisfies Catalogue;

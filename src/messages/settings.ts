@@ -130,10 +130,6 @@ export const SETTINGS = {
     en: (p) => `The question ${quote(p.question)} has the unknown type ${quote(p.type)}.`,
     zh: (p) => `问题 ${quote(p.question)} 的类型 ${quote(p.type)} 无法识别。`,
   }),
-  'question.unwrap': {
-    en: 'Give the questions themselves, with no "questions" key around them.',
-    zh: '请直接写各个问题，外面不要再套一层 "questions"。',
-  },
   'question.unknownField': entry<{ name: string }>({
     en: (p) => `${quote(p.name)} is not a field of a question.`,
     zh: (p) => `问题没有 ${quote(p.name)} 这个字段。`,
@@ -179,4 +175,46 @@ export const SETTINGS = {
     zh: (p) => `${p.level} 级的描述是 null。`,
   }),
   'question.describeLevel': { en: 'Describe it.', zh: '请补上描述。' },
+  'question.image': entry<{ question: string }>({
+    en: (p) => `The question ${quote(p.question)} holds an image, which a questions file cannot send.`,
+    zh: (p) => `问题 ${quote(p.question)} 里有图片，而问题文件无法发送图片。`,
+  }),
+  'settings.giveRun': {
+    en: 'Let your own code make the call: set `run: FILE#FUNCTION` (see docs/applications.md).',
+    zh: '请让你自己的代码来发起调用：配置 `run: 文件#函数`（见 docs/applications.md）。',
+  },
+  'settings.ruleNeedsRun': {
+    en: 'A cut-off on a Score, or bands on a Noul, is a rule of your code. Test that code: set `run: FILE#FUNCTION` (see docs/applications.md).',
+    zh: 'Score 的分数线、Noul 的分段都是你代码里的规则。请直接测试那段代码：配置 `run: 文件#函数`（见 docs/applications.md）。',
+  },
+  'settings.outputsNeedRun': {
+    en: 'outputs are what an application returns, and none is named.',
+    zh: 'outputs 是应用的返回值，但配置里没有指定应用。',
+  },
+  'settings.valueTwice': entry<{ output: string }>({
+    en: (p) => `The output ${quote(p.output)} lists a value twice.`,
+    zh: (p) => `输出 ${quote(p.output)} 的 values 里有重复的值。`,
+  }),
+  'settings.underOutputs': entry<{ output: string }>({
+    en: (p) => `${quote(p.output)} is an output, so its settings belong under outputs.`,
+    zh: (p) => `${quote(p.output)} 是一个输出，它的配置应该写在 outputs 下。`,
+  }),
+  'settings.mustBeRun': {
+    en: 'It must be FILE#FUNCTION, or a command as a list of text, such as [go, run, ./evals].',
+    zh: '它必须是“文件#函数”，或写成文本数组的命令，例如 [go, run, ./evals]。',
+  },
+  'settings.mustBeOutputs': {
+    en: 'It must be outputs by name, such as {action: {values: [page, queue]}}.',
+    zh: '它必须是按名称给出的输出，例如 {action: {values: [page, queue]}}。',
+  },
+  'settings.mustBeOutput': {
+    en: 'It must be {values: [page, queue]}, {set: true}, or {} for any text or number.',
+    zh: '它必须是 {values: [page, queue]}、{set: true}，或表示任意文本或数字的 {}。',
+  },
+  'settings.mustBeValues': {
+    en: 'It must be a list of text, numbers, true, false or null.',
+    zh: '它必须是由文本、数字、true、false 或 null 组成的数组。',
+  },
+  'settings.mustBeHeaders': { en: 'It must be text by header name.', zh: '它必须是按请求头名称给出的文本。' },
+  'settings.mustBePaths': { en: 'It must be a list of paths.', zh: '它必须是路径列表。' },
 } satisfies Catalogue;

@@ -127,6 +127,28 @@ export const SUITE = {
     en: 'Give the text, object or list that production sends.',
     zh: '请填入线上实际发送的文本、对象或数组。',
   },
+  'caseLine.noInput': { en: 'The case has no "input".', zh: '这条用例缺少 "input"。' },
+  'caseLine.giveInput': { en: "Give what the application's function takes.", zh: '请填入应用函数接收的参数。' },
+  'caseLine.inputNeedsRun': {
+    en: 'Its "input" is for an application: set `run: FILE#FUNCTION` (see docs/applications.md), or rename it to "state".',
+    zh: '"input" 是给应用用的：请配置 `run: 文件#函数`（见 docs/applications.md），或把它改名为 "state"。',
+  },
+  'caseLine.notSent': entry<{ key: string }>({
+    en: (p) => `A case's ${quote(p.key)} would never be sent.`,
+    zh: (p) => `用例里的 ${quote(p.key)} 不会被发送。`,
+  }),
+  'caseLine.putInInput': {
+    en: 'Move it into "input", which is all that the function of `run` gets.',
+    zh: '请把它移到 "input" 里，`run` 指定的函数只会收到 "input"。',
+  },
+  'caseLine.badWeight': entry<{ found: string }>({
+    en: (p) => `"weight" is ${p.found}.`,
+    zh: (p) => `"weight" 的值是 ${p.found}。`,
+  }),
+  'caseLine.giveWeight': {
+    en: 'It must be a number above 0: how many calls the case stands for.',
+    zh: '它必须是大于 0 的数，表示这条用例代表多少次调用。',
+  },
   'caseLine.noLabels': { en: 'The case has no "labels" object.', zh: '这条用例缺少 "labels" 对象。' },
   'caseLine.writeLabels': {
     en: 'Write "labels": {"QUESTION ID": LABEL}.',

@@ -14,12 +14,18 @@ const EN_LABELS: LabelNames = {
   noul: (label) => (label === '1' ? 'yes' : 'no'),
   choice: (label) => label,
   score: (label) => `level ${label}`,
+  output: (label) => label,
+  open: (label) => label,
+  set: (label) => label,
 };
 
 const ZH_LABELS: LabelNames = {
   noul: (label) => (label === '1' ? '“是”' : '“否”'),
   choice: (label) => label,
   score: (label) => `${label} 级`,
+  output: (label) => label,
+  open: (label) => label,
+  set: (label) => label,
 };
 
 /** The grammar that English entries share. */

@@ -19,7 +19,11 @@ export interface LevelReading {
 
 export function placementOf(observation: Observation): Placement {
   const { score, probabilities } = observation.first.answer;
-  return { level: classOf(observation), score: score ?? expectedLevel(probabilities) };
+  const got = score ?? expectedLevel(probabilities);
+  // Where several levels are right, the error is the distance to the nearest.
+  const [nearest = got] = observation.labels.map(Number).sort((a, b) => Math.abs(a - got) - Math.abs(b - got));
+  const level = classOf(observation);
+  return { level, score: nearest === Number(level) ? got : got - nearest + Number(level) };
 }
 
 const errorOf = ({ level, score }: Placement): number => score - Number(level);

@@ -31,7 +31,11 @@ export function forecastOf(observation: Observation): Forecast {
   const { question, labels, first } = observation;
   const option = TYPES[question.type].forecastOption(first.decision);
   return {
-    probability: probabilityOf(first.answer, option),
+    // Several right options count as one, or a model that splits its vote among them would look unsure and be right.
+    probability:
+      labels.length > 1 && isRight(labels, option)
+        ? sumOf(labels, (label) => probabilityOf(first.answer, label))
+        : probabilityOf(first.answer, option),
     cameTrue: isRight(labels, option),
     wasRight: isFirstRight(observation),
   };

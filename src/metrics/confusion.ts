@@ -1,4 +1,6 @@
-import { classOf, isFirstRight, type Observation } from '../model/observation.ts';
+import { classOf, isFirstRight, type Observation, wantedMembers } from '../model/observation.ts';
+import { ABSENT, ANY_VALUE, membersOf, WRONG_VALUE } from '../model/output.ts';
+import type { Question } from '../model/question.ts';
 import { own } from '../text/json-text.ts';
 import { groupBy, sumOf, unique } from '../text/lists.ts';
 import { ratio } from './statistics.ts';
@@ -15,7 +17,11 @@ export interface ClassReading {
 
 /** A right decision counts on the diagonal, whichever of the right labels it is. */
 const predictedOf = (observation: Observation): string =>
-  isFirstRight(observation) ? classOf(observation) : observation.first.decision;
+  isFirstRight(observation)
+    ? classOf(observation)
+    : classOf(observation) === ANY_VALUE
+      ? WRONG_VALUE
+      : observation.first.decision;
 
 /** The groups that have members, in the order of the options. */
 function inOrder<T, Value>(
@@ -35,6 +41,36 @@ export function confusionOf(options: readonly string[], observations: readonly O
   return inOrder(options, groupBy(observations, classOf), (row) =>
     inOrder(options, groupBy(row, predictedOf), (cell) => cell.length),
   );
+}
+
+/** A set's members, each as a class: found, missing (in the column ABSENT) or wrongly added (in the row ABSENT). */
+export function memberFigures(
+  { options }: Question,
+  observations: readonly Observation[],
+): { confusion: Confusion; classes: Record<string, ClassReading> } {
+  const cells = observations.flatMap((observation) => {
+    const [wanted, got] = [
+      wantedMembers(observation, observation.first.decision),
+      membersOf(observation.first.decision),
+    ];
+    const named = (members: string[], member: string): string => (members.includes(member) ? member : ABSENT);
+    return unique([...wanted, ...got]).map((member) => ({ label: named(wanted, member), got: named(got, member) }));
+  });
+  const members = unique([...options, ...cells.flatMap(({ label, got }) => [label, got]).sort()]).filter(
+    (member) => member !== ABSENT,
+  );
+  const names = [...members, ABSENT];
+  const confusion = inOrder(
+    names,
+    groupBy(cells, ({ label }) => label),
+    (row) =>
+      inOrder(
+        names,
+        groupBy(row, ({ got }) => got),
+        (cell) => cell.length,
+      ),
+  );
+  return { confusion, classes: classesOf(members, confusion) };
 }
 
 export function cellOf(confusion: Confusion, label: string, predicted: string): number {

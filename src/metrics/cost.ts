@@ -12,7 +12,8 @@ export function statedCost({ rules }: RuledQuestion, label: string, decision: st
 
 export function mistakeCost(question: RuledQuestion, labels: RightLabels, decision: string): number {
   if (isRight(labels, decision)) return 0;
-  return statedCost(question, labels[0], decision) ?? TYPES[question.type].defaultCost(labels[0], decision);
+  const { defaultCost } = TYPES[question.type];
+  return statedCost(question, labels[0], decision) ?? Math.min(...labels.map((label) => defaultCost(label, decision)));
 }
 
 /** An escalated case costs the same, right or wrong. */

@@ -15,7 +15,7 @@ export interface Finding extends Message {
 
 /** A finding with the number of cases that it is about, by which findings are ordered. */
 type Sized = [cases: number, finding: Finding];
-type Finder = (question: RuledQuestion, reading: Reading) => Generator<Sized>;
+type Finder = (question: RuledQuestion, reading: Reading) => Iterable<Sized>;
 
 const FEW_CASES = 50;
 const FEW_OF_A_CLASS = 5;
@@ -66,11 +66,19 @@ function* choiceFindings(question: RuledQuestion, { confusion, classes, otherRat
   }
 }
 
-function* scoreFindings(_question: RuledQuestion, { levels = [] }: Reading): Generator<Sized> {
-  for (const { label, n, bias, interval } of levels) {
+/** The level, on the side of the bias, that takes the most of this one's cases. If none takes any, the next one. */
+function rivalLevel({ confusion }: Reading, label: string, bias: number): number {
+  const taken = Object.entries(own(confusion, label) ?? {})
+    .filter(([level]) => (Number(level) - Number(label)) * bias > 0)
+    .sort(([, a], [, b]) => b - a);
+  return Number(taken[0]?.[0] ?? Number(label) + Math.sign(bias));
+}
+
+function* scoreFindings(_question: RuledQuestion, reading: Reading): Generator<Sized> {
+  for (const { label, n, bias, interval } of reading.levels ?? []) {
     if (n < FEW_OF_A_CLASS || bias === null || interval === null) continue;
     if (Math.abs(bias) <= LARGE_BIAS || interval[0] * interval[1] <= 0) continue;
-    const what = message('finding.bias', { level: label, bias, n, neighbour: Number(label) + Math.sign(bias) });
+    const what = message('finding.bias', { level: label, bias, n, neighbour: rivalLevel(reading, label, bias) });
     yield [Math.abs(bias) * n, { kind: 'bias', labels: [label], ...what }];
   }
 }
@@ -88,12 +96,20 @@ function* noulFindings(_question: RuledQuestion, { classes, auroc }: Reading): G
 }
 
 function* calibrationFindings({ n, ece, chanceEce }: Reading): Generator<Sized> {
-  if (n > 0 && n < FEW_CASES) yield [0, { kind: 'few-cases', labels: [], ...message('finding.fewCases', { n }) }];
+  if (ece !== null && n < FEW_CASES)
+    yield [0, { kind: 'few-cases', labels: [], ...message('finding.fewCases', { n }) }];
   else if (ece !== null && chanceEce !== null && ece > 0.08 && ece > 2 * chanceEce)
     yield [0, { kind: 'calibration', labels: [], ...message('finding.calibration', { ece, chanceEce }) }];
 }
 
-const FINDERS: Record<QuestionType, Finder> = { noul: noulFindings, choice: choiceFindings, score: scoreFindings };
+const FINDERS: Record<QuestionType, Finder> = {
+  noul: noulFindings,
+  choice: choiceFindings,
+  score: scoreFindings,
+  output: () => [],
+  open: () => [],
+  set: () => [],
+};
 
 /** Those about the most cases come first. */
 export function findingsOf(question: RuledQuestion, reading: Reading): Finding[] {

@@ -13,7 +13,7 @@ import {
   squaredErrorOfAll,
   squaredErrorOfYes,
 } from './calibration.ts';
-import { type ClassReading, type Confusion, classesOf, confusionOf } from './confusion.ts';
+import { type ClassReading, type Confusion, classesOf, confusionOf, memberFigures } from './confusion.ts';
 import { firstCost } from './cost.ts';
 import { type Interval, meanOf, ratio, wilson } from './statistics.ts';
 
@@ -48,6 +48,9 @@ interface TypeFigures {
   figures(question: RuledQuestion, observations: readonly Observation[]): Partial<Reading>;
 }
 
+const NO_PROBABILITIES = { ece: null, chanceEce: null, brier: null, buckets: [] };
+const OUTPUT_FIGURES: TypeFigures = { squaredError: squaredErrorOfAll, figures: () => NO_PROBABILITIES };
+
 const BY_TYPE: Record<QuestionType, TypeFigures> = {
   noul: { squaredError: squaredErrorOfYes, figures: (_question, observations) => ({ auroc: aurocOf(observations) }) },
   choice: {
@@ -55,6 +58,12 @@ const BY_TYPE: Record<QuestionType, TypeFigures> = {
     figures: ({ rules }, observations) => ({
       otherRate: meanOf(observations, ({ first }) => rules.other.includes(first.decision)),
     }),
+  },
+  output: OUTPUT_FIGURES,
+  open: OUTPUT_FIGURES,
+  set: {
+    ...OUTPUT_FIGURES,
+    figures: (question, observations) => ({ ...NO_PROBABILITIES, ...memberFigures(question, observations) }),
   },
   score: {
     squaredError: squaredErrorOfAll,
@@ -88,9 +97,9 @@ export function readingOf(question: RuledQuestion, observations: readonly Observ
     brier: meanOf(observations, squaredError),
     cost: n === 0 ? null : sumOf(observations, firstCost),
     ...(question.rules.minConfidence === undefined ? {} : { automatic: automaticOf(observations) }),
-    ...figures(question, observations),
     confusion,
     classes: classesOf(question.options, confusion),
     buckets,
+    ...figures(question, observations),
   };
 }

@@ -7,16 +7,19 @@ export type Source = (typeof SOURCES)[number];
 /** What the gate knows of a case, and what a baseline keeps. */
 export interface CaseFacts {
   id: string;
-  /** Of the state. */
+  /** Of the state, or the input. */
   digest: string;
   labels: Labels;
   source: Source | undefined;
   pinned: boolean;
   /** Why the case is not asked. */
   skip: string | undefined;
+  /** How many drawn calls it stands for, in the figures that stand for production. */
+  weight: number;
 }
 
 export interface Case extends CaseFacts {
+  /** What the case gives: the `state` that is sent or, to an application, its `input` if it has one. */
   state: JsonText;
   tags: string[];
   note: string | undefined;

@@ -1,18 +1,29 @@
-import { isObject } from '../text/json-text.ts';
+import { parseOrNothing } from '../text/json-text.ts';
 import { isNonEmpty, mapNonEmpty, type NonEmpty, unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
 import { message, type Problem } from './message.ts';
+import {
+  ANY_VALUE,
+  isOutput,
+  isOutputValue,
+  membersOf,
+  negated,
+  type OutputValue,
+  setName,
+  valueName,
+  valueNamed,
+} from './output.ts';
 import { hasOption, type Question, REMOVED } from './question.ts';
 import { TYPES } from './types/index.ts';
 
-/** What is right for a case: one option, any of several, or any but some. */
+/** What is right for a case: one option, any of several, or any but some. A set is one option, and its `not` lists members. */
 export type Label = string | NonEmpty<string> | { not: NonEmpty<string> };
 
 /** By question id. A question that has no label is left out. */
 export type Labels = ReadonlyMap<string, Label>;
 
 /** A label as a case's line holds it. */
-export type LabelValue = string | number | (string | number)[] | { not: string | number | (string | number)[] };
+export type LabelValue = OutputValue | OutputValue[] | { not: OutputValue | OutputValue[] };
 
 type Advice = Required<Pick<Problem, 'cause' | 'fix'>>;
 
@@ -32,13 +43,30 @@ function spellingsOf(question: Question): Spellings {
   return spellings;
 }
 
-/** The option that a typed value means: `"Billing "`, `"1"`, `true` and `是` all count. */
-export function readLabel(question: Question, value: unknown): string | undefined {
-  if (typeof value === 'object' || value === undefined) return undefined;
-  const typed = String(value);
-  if (hasOption(question, typed)) return typed;
+/** The option, or the member of a set, that a typed value means: `"Billing "`, `"1"`, `true` and `是` all count. */
+export function readOption(question: Question, value: unknown): string | undefined {
+  if (!isOutputValue(value) || (value === null && !isOutput(question))) return undefined;
+  const typed = isOutput(question) ? valueName(value) : String(value);
+  if (hasOption(question, typed) || (isOutput(question) && question.options.length === 0)) return typed;
   const spellings = spellingsOf(question);
   return spellings.get(fold(typed)) ?? spellings.get(fold(typed).replace(/^(\d+)\.0+$/, '$1'));
+}
+
+export function isSet({ type }: Pick<Question, 'type'>): boolean {
+  return TYPES[type].options === 'members';
+}
+
+function readOptions(question: Question, values: unknown): string[] | undefined {
+  const read = [values].flat().map((each) => readOption(question, each));
+  return read.every((option) => option !== undefined) ? unique(read) : undefined;
+}
+
+/** One right option. That of a set is a list, the JSON text of one, or a single member. */
+export function readLabel(question: Question, value: unknown): string | undefined {
+  if (!isSet(question)) return readOption(question, value);
+  const parsed = typeof value === 'string' ? parseOrNothing(value) : undefined;
+  const members = value === null ? undefined : readOptions(question, Array.isArray(parsed) ? parsed : value);
+  return members && setName(members);
 }
 
 /** A parsed JSON value as the user wrote it, without a string's quotes. */
@@ -47,10 +75,17 @@ export function asTyped(value: unknown): string {
 }
 
 export function whyNoLabel(question: Question, value: unknown): Advice {
-  const typed = asTyped(value);
+  const given = [(negated(value) ?? { not: value }).not].flat();
+  const at = given.findIndex((each) => readOption(question, each) === undefined);
+  if (at < 0) {
+    const cause = message('label.testsNothing', { typed: asTyped(value), question: question.id });
+    return { cause, fix: message('label.blank') };
+  }
+  const typed = asTyped(given[at]);
+  const advice = isOutputValue(given[at]) ? TYPES[question.type].labelAdvice(question, typed) : message('label.forms');
   return {
     cause: message('label.unknown', { typed, question: question.id }),
-    fix: typed.trim() === '' ? message('label.blank') : TYPES[question.type].labelAdvice(question, typed),
+    fix: typed.trim() === '' ? message('label.blank') : advice,
   };
 }
 
@@ -67,33 +102,41 @@ export function countedFromOne({ id, type, options }: Question, values: Iterable
 
 /** A label in any of its forms: `"billing"`, `["billing", "technical"]` or `{"not": "sales"}`. */
 export function readAnyLabel(question: Question, value: unknown): Label | undefined {
-  const isNegated = isObject(value) && Object.keys(value).join() === 'not';
-  if (!isNegated && !Array.isArray(value)) return readLabel(question, value);
-  const read = [isNegated ? value.not : value].flat().map((each) => readLabel(question, each));
-  const options = unique(read.filter((option) => option !== undefined));
+  const negation = negated(value);
+  if (!negation && (!Array.isArray(value) || isSet(question))) return readLabel(question, value);
+  const options = readOptions(question, negation ? negation.not : value);
+  if (!isNonEmpty(options)) return undefined;
   // A label that makes every option right, or none, tests nothing.
-  if (
-    read.includes(undefined) ||
-    !isNonEmpty(options) ||
-    (options.length > 1 && options.length === question.options.length)
-  )
-    return undefined;
-  if (isNegated) return options.length < question.options.length ? { not: options } : undefined;
-  return options.length === 1 ? options[0] : options;
+  const isEvery = !isSet(question) && options.length === question.options.length;
+  if (negation) return isEvery ? undefined : { not: options };
+  return options.length === 1 ? options[0] : isEvery ? undefined : options;
 }
 
-export function labelValue({ type }: Question, label: Label): LabelValue {
-  const { labelValue: spelt } = TYPES[type];
+export function labelValue(question: Question, label: Label): LabelValue {
+  const { labelValue: spelt } = TYPES[question.type];
   if (typeof label === 'string') return spelt(label);
-  if (!('not' in label)) return label.map(spelt);
-  return { not: label.not.length === 1 ? spelt(label.not[0]) : label.not.map(spelt) };
+  const each = (options: readonly string[]): OutputValue[] => options.flatMap(isSet(question) ? valueNamed : spelt);
+  if (!('not' in label)) return each(label);
+  const [only, ...others] = each(label.not);
+  return { not: only !== undefined && others.length === 0 ? only : each(label.not) };
 }
 
-/** The options that a label makes right, of those that this question offers. */
-export function rightOptions({ options }: Question, label: Label): NonEmpty<string> {
-  if (typeof label === 'string') return [label];
-  if (!('not' in label)) return label;
-  const [first = REMOVED, ...others] = options.filter((option) => !label.not.includes(option));
+/** Whether a label with `not` leaves this decision right. */
+function isSpared(question: Question, excluded: readonly string[], decision: string): boolean {
+  return (isSet(question) ? membersOf(decision) : [decision]).every((each) => !excluded.includes(each));
+}
+
+/**
+ * The options that a label makes right, its class first. Where the options are not known beforehand, `seen` gives the
+ * decisions that are about to be judged.
+ */
+export function rightOptions(question: Question, label: Label, seen: readonly string[] = []): NonEmpty<string> {
+  const style = TYPES[question.type].options;
+  if (typeof label === 'string') return style === 'open' ? [ANY_VALUE, label] : [label];
+  if (!('not' in label)) return style === 'open' ? [ANY_VALUE, ...label] : label;
+  const offered =
+    style === 'open' ? [ANY_VALUE, ...seen] : style === 'members' ? [setName([]), ...seen] : question.options;
+  const [first = REMOVED, ...others] = unique(offered).filter((option) => isSpared(question, label.not, option));
   return [first, ...others];
 }
 

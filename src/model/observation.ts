@@ -3,6 +3,7 @@ import type { Answers } from './answer.ts';
 import type { CaseFacts } from './case.ts';
 import { type Decided, decided, meanAnswer } from './decision.ts';
 import { rightOptions } from './label.ts';
+import { membersOf } from './output.ts';
 import type { Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 
@@ -67,14 +68,28 @@ export function withAnswers<Item extends CaseFacts>(
 }
 
 /** The labels that a case's line makes right for a question; undefined if it has none. */
-export function rightLabels({ labels }: Pick<CaseFacts, 'labels'>, question: Question): RightLabels | undefined {
+export function rightLabels(
+  { labels }: Pick<CaseFacts, 'labels'>,
+  question: Question,
+  seen?: readonly string[],
+): RightLabels | undefined {
   const label = labels.get(question.id);
-  return label === undefined ? undefined : rightOptions(question, label);
+  return label === undefined ? undefined : rightOptions(question, label, seen);
 }
 
 /** The one place that says whether a decision is right. */
 export function isRight(labels: RightLabels, decision: string): boolean {
   return labels.includes(decision);
+}
+
+/** The members that a set should have had. A label with `not` wants whichever others it has. */
+export function wantedMembers(
+  { item, question, labels }: Pick<Observation, 'item' | 'question' | 'labels'>,
+  decision: string,
+): string[] {
+  const label = item.labels.get(question.id);
+  const isNegated = typeof label === 'object' && 'not' in label;
+  return isNegated ? membersOf(decision).filter((member) => !label.not.includes(member)) : membersOf(labels[0]);
 }
 
 export function isFirstRight({ labels, first }: Observation): boolean {

@@ -4,10 +4,13 @@ import { TYPES } from './types/index.ts';
 
 const orNothing = (text: JsonText | undefined): JsonText | undefined => (text === 'null' ? undefined : text);
 
+/** The Vercel AI SDK says `boolean` for a Noul. */
+export const typeNamed = <Name>(name: Name): Name | 'noul' => (name === 'boolean' ? 'noul' : name);
+
 /** Takes apart a question that is known to be valid. */
 export function readQuestion(id: string, text: JsonText): Question {
   const fields = new Map(members(text));
-  const type: QuestionType = JSON.parse(text).type;
+  const type: QuestionType = typeNamed(JSON.parse(text).type);
   const criteria = TYPES[type].readCriteria(orNothing(fields.get('criteria')) ?? '{}');
   const descriptions = new Map<string, JsonText>();
   for (const { option, description } of criteria) {

@@ -1,7 +1,12 @@
 import type { JsonText } from '../text/json-text.ts';
 
+/** What the service can be asked. */
 export const QUESTION_TYPES = ['noul', 'choice', 'score'] as const;
-export type QuestionType = (typeof QUESTION_TYPES)[number];
+export type AskedType = (typeof QUESTION_TYPES)[number];
+/** What an application returns: one of its declared values, any value, or a list. */
+export const OUTPUT_TYPES = ['output', 'open', 'set'] as const;
+export type OutputType = (typeof OUTPUT_TYPES)[number];
+export type QuestionType = AskedType | OutputType;
 
 export interface Question {
   id: string;

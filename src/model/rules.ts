@@ -24,8 +24,20 @@ export interface RuledQuestion extends Question {
 }
 
 const CATCH_ALL =
-  /^(others?|unknown|none|misc|miscellaneous|unclear|unsure|n[ /]?a|not applicable|none of (the above|these)|no match|cannot tell|out of scope|oos|fallback|其[他它](类|类别|问题)?|未知|无|無|不确定|无法判断|以上都不是|都不是|その他|不明)$/;
+  /^(others?|unknown|none|misc|miscellaneous|unclear|unsure|n[ /]?a|not applicable|not specified|unspecified|none of (the above|these)|no match|cannot tell|out of scope|oos|fallback|其[他它](类|类别|问题)?|未知|未指定|未说明|无|無|不确定|无法判断|以上都不是|都不是|その他|不明)$/;
+
+/** These may just as well mean an amount, as in "no experience". */
+const NONE = /^(none|无|無)$/;
+
+const plain = (option: string): string => fold(option).replace(/[_-]+/g, ' ').trim();
 
 export function isCatchAll(option: string): boolean {
-  return CATCH_ALL.test(fold(option).replace(/[_-]+/g, ' ').trim());
+  return CATCH_ALL.test(plain(option));
+}
+
+/** The options that are taken for the catch-all by their names. `none` is one only if no other is. */
+export function catchAllsOf(options: readonly string[]): string[] {
+  const named = options.filter(isCatchAll);
+  const certain = named.filter((option) => !NONE.test(plain(option)));
+  return certain.length > 0 ? certain : named;
 }

@@ -42,7 +42,7 @@ export function setAnswers<Item extends CaseFacts>(
   question: RuledQuestion,
   answers: Answers,
 ): void {
-  const labels = rightLabels(item, question);
+  const labels = rightLabels(item, question, answers[0].choice === undefined ? undefined : [answers[0].choice]);
   if (!labels) return;
   getOrCreate(run.observations, question.id, newMap).set(item.id, observe(item, question, labels, answers));
 }

@@ -1,4 +1,4 @@
-import { labelValue } from '../model/label.ts';
+import { type Label, labelValue } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
 
@@ -24,12 +24,12 @@ export function caseLine(fields: CaseFields): JsonText {
 }
 
 /** Sets, or with undefined removes, some labels of a case's line. */
-export function withLabels(line: JsonText, changes: Iterable<readonly [Question, string | undefined]>): JsonText {
+export function withLabels(line: JsonText, changes: Iterable<readonly [Question, Label | undefined]>): JsonText {
   const labels = withChanges(
     new Map(members(line)).get('labels') ?? '{}',
-    Array.from(changes, ([question, option]) => [
+    Array.from(changes, ([question, label]) => [
       question.id,
-      option === undefined ? undefined : JSON.stringify(labelValue(question, option)),
+      label === undefined ? undefined : JSON.stringify(labelValue(question, label)),
     ]),
   );
   return withFields(line, { labels });

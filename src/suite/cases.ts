@@ -1,13 +1,16 @@
 import { type Case, SOURCES, type Source } from '../model/case.ts';
-import { asTyped, countedFromOne, type Label, type Labels, readAnyLabel, whyNoLabel } from '../model/label.ts';
+import { asTyped, countedFromOne, isSet, type Label, type Labels, readAnyLabel, whyNoLabel } from '../model/label.ts';
 import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
+import { isOutput, unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
 import { digestOf } from '../text/digest.ts';
 import { compact, isContent, isObject, type JsonText, members } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
 import { eachJsonLine, readId } from './json-lines.ts';
 import { InputError } from './problems.ts';
+import type { Settings } from './settings.ts';
 
 export interface CaseReading {
   file: string;
@@ -15,10 +18,14 @@ export interface CaseReading {
   questions: readonly Question[] | undefined;
   /** Ids of questions that jevreg leaves out; their labels are passed over. */
   leftOut?: readonly string[];
+  /** With `run`, a case may give an `input`, and may label a question that only the application knows. */
+  settings?: Pick<Settings, 'run'>;
 }
 
 const PINS = ['false', 'true', '0', '1'];
-const FIELDS = new Set(['id', 'state', 'labels', 'source', 'tags', 'pinned', 'skip', 'note']);
+const FIELDS = new Set(['id', 'state', 'labels', 'source', 'tags', 'pinned', 'skip', 'note', 'weight']);
+/** Parts of a request, which would not be sent. */
+const REQUEST_FIELDS = ['questions', 'assets'];
 // Other unknown fields are the user's own, but these would silently take a pin or a label away.
 const MISSPELT_FIELDS = new Map([
   ['label', 'labels'],
@@ -38,16 +45,28 @@ function fieldsOf(text: JsonText, complain: Complain): Map<string, JsonText> {
   return fields;
 }
 
-function checkFieldNames(fields: Map<string, JsonText>, complain: Complain): void {
+function checkFieldNames(fields: Map<string, JsonText>, isApplication: boolean, complain: Complain): void {
   for (const key of fields.keys()) {
     if (FIELDS.has(key)) continue;
+    if (REQUEST_FIELDS.includes(key))
+      complain(
+        message('caseLine.notSent', { key }),
+        message(isApplication ? 'caseLine.putInInput' : 'settings.giveRun'),
+      );
     const guess = FIELDS.has(fold(key)) ? fold(key) : MISSPELT_FIELDS.get(fold(key));
     if (guess && !fields.has(guess))
       complain(message('caseLine.unknownField', { key }), message('common.didYouMean', { guess }));
   }
 }
 
-function readState(state: JsonText | undefined, complain: Complain): JsonText | undefined {
+function readState(fields: Map<string, JsonText>, isApplication: boolean, complain: Complain): JsonText | undefined {
+  const [state, input] = [fields.get('state'), fields.get('input')];
+  if (isApplication) {
+    const given = input ?? state;
+    return given === undefined ? complain(message('caseLine.noInput'), message('caseLine.giveInput')) : compact(given);
+  }
+  if (state === undefined && input !== undefined)
+    return complain(message('caseLine.noState'), message('caseLine.inputNeedsRun'));
   if (state !== undefined && isContent(state)) return compact(state);
   const cause = state === undefined ? message('caseLine.noState') : message('caseLine.badState', { state });
   return complain(cause, message('caseLine.giveState'));
@@ -64,9 +83,9 @@ function readSource(given: unknown, complain: Complain): Source | undefined {
 }
 
 function readOptionalFields(
-  { source = null, tags = null, pinned = null, skip = null, note = null }: Record<string, unknown>,
+  { source = null, tags = null, pinned = null, skip = null, note = null, weight = null }: Record<string, unknown>,
   complain: Complain,
-): Pick<Case, 'source' | 'tags' | 'pinned' | 'skip' | 'note'> {
+): Pick<Case, 'source' | 'tags' | 'pinned' | 'skip' | 'note' | 'weight'> {
   const knownSource = readSource(source, complain);
   const tagList: unknown[] = tags === null ? [] : [tags].flat();
   if (tagList.some((tag) => typeof tag === 'object'))
@@ -76,7 +95,11 @@ function readOptionalFields(
   const hasReason = typeof skip === 'string' && skip.trim() !== '';
   if (skip !== null && skip !== false && !hasReason)
     complain(message('caseLine.skipWithoutReason'), message('caseLine.writeSkip'));
+  const isWeight = typeof weight === 'number' && weight > 0 && Number.isFinite(weight);
+  if (weight !== null && !isWeight)
+    complain(message('caseLine.badWeight', { found: asTyped(weight) }), message('caseLine.giveWeight'));
   return {
+    weight: isWeight ? weight : 1,
     source: knownSource,
     tags: tagList.length > 1 ? unique(tagList.map(asTyped)) : tagList.map(asTyped),
     pinned: pin === 'true' || pin === '1',
@@ -86,7 +109,8 @@ function readOptionalFields(
 }
 
 /** Reads the text of cases.jsonl or inbox.jsonl, and throws every problem in it at once. */
-export function readCases(text: string, { file, questions, leftOut = [] }: CaseReading): Case[] {
+export function readCases(text: string, { file, questions, leftOut = [], settings }: CaseReading): Case[] {
+  const isApplication = settings?.run !== undefined || (questions?.some(isOutput) ?? false);
   const problems: Problem[] = [];
   const cases: Case[] = [];
   const firstLines = new Map<string, number>();
@@ -95,6 +119,10 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
   const sound = new Map<string, Labels>();
   let line = 0;
   const complain: Complain = (cause, fix) => void problems.push({ file, line, cause, fix });
+
+  // A declared output can be null. Anywhere else, null is no label.
+  const takesNull = (question: Question): boolean =>
+    isOutput(question) && !isSet(question) && (questions?.includes(question) ?? false);
 
   function readLabels(given: unknown, givenText = ''): Labels {
     const known = sound.get(givenText);
@@ -105,15 +133,22 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
     if (!isObject(given) || !questions) return labels;
     fieldsOf(givenText, complain);
     for (const id of Object.keys(given)) {
+      if (isApplication && !labelled.has(id) && !leftOut.includes(id))
+        labelled.set(id, { question: unknownQuestion(id), values: new Set() });
       const asked = labelled.get(id);
       const value = given[id];
       if (!asked && !leftOut.includes(id))
         complain(message('caseLine.unknownQuestion', { question: id }), didYouMean(id, [...labelled.keys()]));
-      if (!asked || value === null) continue;
+      if (!asked || (value === null && !takesNull(asked.question))) continue;
       asked.values.add(typeof value === 'object' ? undefined : value);
       const label = readAnyLabel(asked.question, value);
-      if (label === undefined) problems.push({ file, line, ...whyNoLabel(asked.question, value) });
-      else labels.set(id, label);
+      if (label !== undefined) labels.set(id, label);
+      else {
+        const { cause, fix } = whyNoLabel(asked.question, value);
+        const isRenamed =
+          typeof value === 'string' && value.trim() !== '' && TYPES[asked.question.type].options === 'named';
+        complain(cause, isRenamed ? message('label.orRename', { advice: fix }) : fix);
+      }
     }
     if (problems.length === earlierProblems) sound.set(givenText, labels);
     return labels;
@@ -122,16 +157,16 @@ export function readCases(text: string, { file, questions, leftOut = [] }: CaseR
   eachJsonLine(text, file, problems, (json) => {
     line = json.line;
     const fields = fieldsOf(json.text, complain);
-    checkFieldNames(fields, complain);
+    checkFieldNames(fields, isApplication, complain);
     const id = readId(fields.get('id')) ?? complain(message('caseLine.noId'), message('caseLine.giveId'));
-    const state = readState(fields.get('state'), complain);
+    const state = readState(fields, isApplication || (!questions && !settings && fields.has('input')), complain);
     const labels = readLabels(json.value.labels, fields.get('labels'));
-    const { source, tags, pinned, skip, note } = readOptionalFields(json.value, complain);
+    const { source, tags, pinned, skip, note, weight } = readOptionalFields(json.value, complain);
     if (id === undefined || state === undefined) return;
     const firstLine = firstLines.get(id);
     if (firstLine === undefined) firstLines.set(id, line);
     else complain(message('common.idUsedTwice', { id, line: firstLine }), message('caseLine.changeId'));
-    cases.push({ id, digest: digestOf(state), labels, source, pinned, skip, state, tags, note, line });
+    cases.push({ id, digest: digestOf(state), labels, source, pinned, skip, weight, state, tags, note, line });
   });
 
   for (const { question, values } of labelled.values()) {

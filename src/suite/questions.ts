@@ -1,10 +1,10 @@
 import { didYouMean, message } from '../model/message.ts';
 import type { BoxQuestion } from '../model/question.ts';
-import { QUESTION_TYPES, type Question, type QuestionType } from '../model/question.ts';
-import { readQuestion } from '../model/question-text.ts';
+import { type AskedType, QUESTION_TYPES, type Question } from '../model/question.ts';
+import { readQuestion, typeNamed } from '../model/question-text.ts';
 import { MOST_OPTIONS } from '../model/types/choice.ts';
 import { FEWEST_LEVELS, MOST_LEVELS } from '../model/types/score.ts';
-import { depthOf, elements, isContent, type JsonText, members } from '../text/json-text.ts';
+import { depthOf, elements, isContent, type JsonText, members, objectText } from '../text/json-text.ts';
 import { idsOf } from '../text/lists.ts';
 import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
 import { LIMITS } from './limits.ts';
@@ -31,7 +31,7 @@ function* checkWording(found: JsonText | undefined, path: Path): Generator<Compl
 
 type CriteriaCheck = (id: string, criteria: JsonText, instructions: JsonText | undefined) => Generator<Complaint>;
 
-const CHECK_CRITERIA: Record<QuestionType, CriteriaCheck> = {
+const CHECK_CRITERIA: Record<AskedType, CriteriaCheck> = {
   *noul(id, criteria, instructions) {
     const path = [id, 'criteria'];
     if (!isAbsent(criteria) && criteria[0] !== '{') {
@@ -82,22 +82,20 @@ const CHECK_CRITERIA: Record<QuestionType, CriteriaCheck> = {
 };
 
 function typeOf(text: JsonText): unknown {
-  return text[0] === '{' ? JSON.parse(text).type : undefined;
+  return text[0] === '{' ? typeNamed(JSON.parse(text).type) : undefined;
 }
 
 function unknownType(question: string, type: unknown): Complaint {
   const path = [question, 'type'];
   if (typeof type === 'string') {
-    const fix = didYouMean(type === 'boolean' ? 'noul' : type, QUESTION_TYPES);
+    const fix = didYouMean(type, QUESTION_TYPES);
     return { path, cause: message('question.unknownType', { question, type }), fix };
   }
-  const isWrapper = question === 'questions' && type === undefined;
-  const fix = isWrapper ? message('question.unwrap') : didYouMean('', QUESTION_TYPES);
-  return { path, cause: message('question.noType', { question }), fix };
+  return { path, cause: message('question.noType', { question }), fix: didYouMean('', QUESTION_TYPES) };
 }
 
 /** Everything for which the service would refuse a question. */
-function* checkQuestion(id: string, text: JsonText): Generator<Complaint> {
+export function* checkQuestion(id: string, text: JsonText): Generator<Complaint> {
   const given = typeOf(text);
   const type = QUESTION_TYPES.find((known) => known === given);
   if (!type) return yield unknownType(id, given);
@@ -122,7 +120,31 @@ export interface QuestionSet {
   boxes: BoxQuestion[];
 }
 
-export async function readQuestions(document: Document): Promise<QuestionSet> {
+/** The SDK's reference to an image, and an image's own data. */
+const IMAGE = /<image:[0-9a-f]{32}>|"data_base64":|"data:image\/|\{"type":"image"[,}]/;
+
+function* checkImages(id: string, text: JsonText): Generator<Complaint> {
+  if (IMAGE.test(text))
+    yield { path: [id], cause: message('question.image', { question: id }), fix: message('settings.giveRun') };
+}
+
+/** A whole request, or any other object that has the questions under the key `questions`, stands for those. */
+function unwrapped(document: Document): Document {
+  const inner = document.text[0] === '{' ? members(document.text).filter(([key]) => key === 'questions') : [];
+  const [[, text] = []] = inner;
+  const hasOwnQuestions = members(document.text).some(([, value]) => typeof typeOf(value) === 'string');
+  if (text?.[0] !== '{' || inner.length > 1 || hasOwnQuestions) return document;
+  return { ...document, text, lineOf: (path) => document.lineOf(['questions', ...path]) };
+}
+
+/** The AI SDK sends its `boolean` as a `noul`. */
+function asSent(question: JsonText): JsonText {
+  const isBoolean = JSON.parse(question).type === 'boolean';
+  return isBoolean ? objectText(new Map(members(question)).set('type', '"noul"')) : question;
+}
+
+export async function readQuestions(given: Document): Promise<QuestionSet> {
+  const document = given.text[0] === '{' ? unwrapped(given) : given;
   const { text } = document;
   const all = text[0] === '{' ? members(text).filter(([id, value]) => id !== '$schema' || value[0] !== '"') : [];
   const covered = all.filter(([, question]) => typeOf(question) !== 'box');
@@ -130,11 +152,11 @@ export async function readQuestions(document: Document): Promise<QuestionSet> {
     await throwIfAny(document, [{ path: [], cause: message('question.none'), fix: message('question.writeOne') }]);
   await throwIfAny(document, [
     ...checkNames(text, []),
-    ...covered.flatMap(([id, text]) => [...checkQuestion(id, text)]),
+    ...covered.flatMap(([id, text]) => [...checkQuestion(id, text), ...checkImages(id, text)]),
   ]);
   const boxes = all.flatMap(([id, text], position) => (typeOf(text) === 'box' ? [{ id, text, position }] : []));
   return {
-    questions: covered.map(([id, question]) => readQuestion(id, question)),
+    questions: covered.map(([id, question]) => readQuestion(id, asSent(question))),
     leftOut: idsOf(boxes),
     boxes,
   };

@@ -1,7 +1,7 @@
-import { readLabel, whyNoLabel } from '../model/label.ts';
+import { readOption, whyNoLabel } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { QUESTION_TYPES, type Question } from '../model/question.ts';
-import { isCatchAll, type Rules } from '../model/rules.ts';
+import { catchAllsOf, type Rules } from '../model/rules.ts';
 import { TYPES } from '../model/types/index.ts';
 import { DEFAULT_THRESHOLD } from '../model/types/noul.ts';
 import { unique } from '../text/lists.ts';
@@ -11,13 +11,18 @@ import type { QuestionSettings } from './settings.ts';
 const TYPE_SETTINGS = unique(QUESTION_TYPES.flatMap((type) => TYPES[type].settings));
 
 /** Checks what the schema cannot, because it depends on the question. Adds what is wrong to `complaints`. */
-export function readRules(question: Question, settings: QuestionSettings, complaints: Complaint[]): Rules {
+export function readRules(
+  question: Question,
+  settings: QuestionSettings,
+  complaints: Complaint[],
+  at: Path = ['questions', question.id],
+): Rules {
   const { id, type } = question;
   const complain = (path: Path, cause: Message, fix: Message): void =>
-    void complaints.push({ path: ['questions', id, ...path], cause, fix });
+    void complaints.push({ path: [...at, ...path], cause, fix });
 
   function label(value: string, path: Path): string {
-    const option = readLabel(question, value);
+    const option = readOption(question, value);
     if (option !== undefined) return option;
     const { cause, fix } = whyNoLabel(question, value);
     complain(path, cause, fix);
@@ -42,12 +47,19 @@ export function readRules(question: Question, settings: QuestionSettings, compla
     if (!(setting in settings) || TYPES[type].settings.includes(setting)) continue;
     const types = QUESTION_TYPES.filter((other) => TYPES[other].settings.includes(setting));
     const cause = message('settings.otherType', { setting, question: id, type });
-    complain([setting], cause, message('settings.forTypes', { types }));
+    const isCutOffOnLevels = setting === 'threshold' && TYPES[type].options === 'numbered';
+    complain(
+      [setting],
+      cause,
+      isCutOffOnLevels ? message('settings.ruleNeedsRun') : message('settings.forTypes', { types }),
+    );
   }
   const { minConfidence, escalationCost, limits = {} } = settings;
   if (minConfidence !== undefined && escalationCost === undefined)
     complain(['minConfidence'], message('settings.noEscalationCost'), message('settings.giveEscalationCost'));
-  const other = settings.other?.map((name, at) => label(name, ['other', at])) ?? question.options.filter(isCatchAll);
+  const other =
+    settings.other?.map((name, position) => label(name, ['other', position])) ??
+    (TYPES[type].settings.includes('other') ? catchAllsOf(question.options) : []);
   if (limits.maxOtherRate !== undefined && other.length === 0) {
     const cause = message('settings.noOtherToLimit', { question: id });
     complain(['limits', 'maxOtherRate'], cause, message('settings.nameOther'));

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { SETTING_HINTS } from '../messages/setting-hints.ts';
 import { didYouMean, LANGUAGES, type Message, message } from '../model/message.ts';
+import { MOST_LEVELS } from '../model/types/score.ts';
 import { isObject, type JsonText, members } from '../text/json-text.ts';
 import { clip } from '../text/strings.ts';
 import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
@@ -50,10 +51,35 @@ const questionSchema = someOf(message('settings.mustBeQuestionSettings'), {
   limits: limitsSchema,
 });
 
+const list = (mustBe: Message, item: z.ZodMiniType): z.ZodMiniType =>
+  z.array(item, advice(mustBe)).check(z.minLength(1, advice(mustBe)));
+const mustBeValues = message('settings.mustBeValues');
+const mustBeRun = message('settings.mustBeRun');
+
+const outputLimitsSchema = someOf(message('settings.mustBeLimits'), { minAccuracy: share });
+
+const outputSchema = someOf(message('settings.mustBeOutput'), {
+  values: list(mustBeValues, z.union([z.string(), z.number(), z.boolean(), z.null()], advice(mustBeValues))),
+  set: z.boolean(advice(message('settings.mustBeOneOf', { values: ['true', 'false'] }))),
+  costs: z.record(z.string(), cost, advice(message('settings.mustBeCosts'))),
+  limits: outputLimitsSchema,
+});
+
 export const settingsSchema = someOf(message('settings.mustBeSettings'), {
   $schema: z.string(advice(message('settings.mustBeUrl'))),
   model: text(message('settings.mustBeModel')),
   baseUrl: text(message('settings.mustBeUrl')),
+  url: text(message('settings.mustBeUrl')),
+  headers: z.record(
+    z.string(),
+    z.string(advice(message('question.quoteIt'))),
+    advice(message('settings.mustBeHeaders')),
+  ),
+  run: z.union([text(mustBeRun), list(mustBeRun, z.string(advice(mustBeRun)))], advice(mustBeRun)),
+  outputs: z.record(z.string(), outputSchema, advice(message('settings.mustBeOutputs'))),
+  python: text(message('settings.mustBePath')),
+  runTimeout: number(message('settings.mustBeSeconds', { max: 3600 }), 0.01, 3600),
+  watch: z.array(text(message('settings.mustBePath')), advice(message('settings.mustBePaths'))),
   questionsFile: text(message('settings.mustBePath')),
   concurrency: whole(1, 1024),
   rate: number(message('settings.mustBePositive'), 0.01),
@@ -66,11 +92,16 @@ export const settingsSchema = someOf(message('settings.mustBeSettings'), {
   questions: z.record(z.string(), questionSchema, advice(message('settings.mustBeByQuestion'))),
 });
 
+/** What people try for a cut-off on a Score, or for bands on a Noul. */
+const CUT_OFF_NAMES = /cut|band|^thresholds$|.threshold|^(min|max)_?score|^(low|high|lower|upper|above|below)$/i;
+
 function adviceOnUnknown(path: Path, key: string): Message {
-  const { shape } = path.length === 0 ? settingsSchema : path.length === 2 ? questionSchema : limitsSchema;
+  const [own, limits] = path[0] === 'outputs' ? [outputSchema, outputLimitsSchema] : [questionSchema, limitsSchema];
+  const { shape } = path.length === 0 ? settingsSchema : path.length === 2 ? own : limits;
+  if (path.length === 2 && CUT_OFF_NAMES.test(key)) return message('settings.ruleNeedsRun');
   if (/key|token|secret/i.test(key)) return message('settings.keyIsNoSetting');
   if (path.length === 0 && key in questionSchema.shape) return message('settings.underQuestions');
-  if (path.length === 2 && key in limitsSchema.shape) return message('settings.underLimits');
+  if (path.length === 2 && key in limits.shape) return message('settings.underLimits');
   if (path.length === 2 && QUESTION_FIELDS.includes(key)) return message('settings.inQuestionsFile');
   const known = Object.keys(shape).filter((name) => name !== '$schema');
   return didYouMean(key, known);
@@ -86,9 +117,12 @@ function complaintsOf(issue: z.core.$ZodIssue): Complaint[] {
     }));
   }
   const found = clip(JSON.stringify(issue.input), 40);
-  return [
-    { path, cause: message('settings.badValue', { path: path.join('.'), found }), fix: JSON.parse(issue.message) },
-  ];
+  // A threshold above 1 is meant for a Score, and a list of them for bands.
+  const isRule =
+    path[2] === 'threshold' &&
+    (typeof issue.input === 'object' || (Number(issue.input) > 1 && Number(issue.input) < MOST_LEVELS));
+  const fix = isRule ? message('settings.ruleNeedsRun') : JSON.parse(issue.message);
+  return [{ path, cause: message('settings.badValue', { path: path.join('.'), found }), fix }];
 }
 
 /** The keys that are lost in parsing, and that the schema therefore never sees. */
@@ -107,7 +141,12 @@ function withoutBlanks(_key: string, value: unknown): unknown {
 }
 
 export async function readSettings(document: Document): Promise<Settings> {
-  const result = settingsSchema.safeParse(JSON.parse(document.text, withoutBlanks) ?? {}, { reportInput: true });
+  const given = JSON.parse(document.text, withoutBlanks) ?? {};
+  const outputs: unknown = JSON.parse(document.text)?.outputs;
+  // An output with nothing after its name is declared all the same.
+  if (isObject(outputs))
+    given.outputs = Object.fromEntries(Object.keys(outputs).map((name) => [name, given.outputs[name] ?? {}]));
+  const result = settingsSchema.safeParse(given, { reportInput: true });
   await throwIfAny(document, [...lostKeys(document.text, []), ...(result.error?.issues.flatMap(complaintsOf) ?? [])]);
   return result.data as Settings;
 }

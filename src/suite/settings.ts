@@ -1,4 +1,5 @@
 import type { Language } from '../model/message.ts';
+import type { OutputValue } from '../model/output.ts';
 import type { Limits } from '../model/rules.ts';
 
 /** How one question's answers become decisions, and what its mistakes cost. */
@@ -16,6 +17,15 @@ export interface QuestionSettings<Label extends string | number = string> {
   limits?: Limits;
 }
 
+/** One thing that the application returns. */
+export interface OutputSettings extends Pick<QuestionSettings, 'costs'> {
+  /** Everything that it may be. Default: any text or number. */
+  values?: readonly OutputValue[];
+  /** It is a list, and each member is a class of its own. */
+  set?: boolean;
+  limits?: Pick<Limits, 'minAccuracy'>;
+}
+
 /**
  * When a stored answer is used again. `auto`: per question, if the service names its version. `questions`: per
  * question, even if it names none. `requests`: likewise, but only whole requests. `never`: not at all.
@@ -27,6 +37,20 @@ export interface Settings {
   model?: string;
   /** Default: TYPESAFE_BASE_URL, then the vendor's. */
   baseUrl?: string;
+  /** The whole address that requests go to, in place of `baseUrl` and the usual path. */
+  url?: string;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
+  /** The application's deciding function, as `FILE#FUNCTION` from the suite folder, or a command as a list. */
+  run?: string | readonly string[];
+  /** What that function returns, by name. */
+  outputs?: Record<string, OutputSettings>;
+  /** The Python interpreter. Default: the active or nearest virtual environment, then python3. */
+  python?: string;
+  /** Seconds that the application may take over one case, not counting its calls. Default 30. */
+  runTimeout?: number;
+  /** More files or folders for `--watch`, from the suite folder. */
+  watch?: readonly string[];
   /** A path from the suite folder, with `#name` for a module's named export. */
   questionsFile?: string;
   /** Requests at once. Default 16. */

@@ -10,6 +10,7 @@ import { type Complaint, type Document, ENDINGS, isModule, readDocument, throwIf
 import { loadDotEnv } from './environment.ts';
 import { CASES_FILE, readTextIfAny } from './files.ts';
 import { notASuite } from './nearby.ts';
+import { readOutputs } from './outputs.ts';
 import { collecting, InputError } from './problems.ts';
 import { type QuestionSet, readQuestions } from './questions.ts';
 import { readRules } from './rules.ts';
@@ -22,7 +23,9 @@ export interface Definition {
   dir: string;
   settings: Settings;
   settingsFile: string | undefined;
+  /** An application's outputs come first, then the questions of the questions file. */
   questions: RuledQuestion[];
+  /** The settings file, for an application that has no questions file. */
   questionsFile: string;
   /** Ids of `box` questions, which jevreg does not cover. */
   leftOut: string[];
@@ -32,6 +35,18 @@ export interface Definition {
 export interface Suite extends Definition {
   cases: Case[];
 }
+
+/** Whether the suite runs the user's own code, which makes the calls. */
+export function isApplication({ settings }: Pick<Definition, 'settings'>): boolean {
+  return settings.run !== undefined;
+}
+
+/** The field in which a new case of this suite gives its content. */
+export function givenField(definition: Pick<Definition, 'settings'>): 'input' | 'state' {
+  return isApplication(definition) ? 'input' : 'state';
+}
+
+const NO_QUESTIONS: QuestionSet = { questions: [], leftOut: [], boxes: [] };
 
 const modules = (): Promise<typeof import('./module-document.ts')> => import('./module-document.ts');
 
@@ -127,16 +142,22 @@ async function withRules(set: QuestionSet, settings: Settings, document?: Docume
   const complaints: Complaint[] = [];
   const ids = set.questions.map(({ id }) => id);
   for (const id of Object.keys(settings.questions ?? {})) {
-    if (ids.includes(id) || set.leftOut.includes(id)) continue;
+    if (own(settings.outputs, id))
+      complaints.push({ path: ['questions', id], cause: message('settings.underOutputs', { output: id }) });
+    // An application may ask questions that no file names.
+    if (ids.includes(id) || set.leftOut.includes(id) || isApplication({ settings })) continue;
     const cause = message('common.noSuchQuestion', { name: id });
     complaints.push({ path: ['questions', id], cause, fix: didYouMean(id, ids) });
   }
-  const ruled = set.questions.map((question) => ({
-    ...question,
-    rules: readRules(question, own(settings.questions, question.id) ?? {}, complaints),
-  }));
+  const outputs = readOutputs(settings, complaints);
+  const ruled = set.questions
+    .filter(({ id }) => !own(settings.outputs, id))
+    .map((question) => ({
+      ...question,
+      rules: readRules(question, own(settings.questions, question.id) ?? {}, complaints),
+    }));
   if (document) await throwIfAny(document, complaints);
-  return ruled;
+  return [...outputs, ...ruled];
 }
 
 /** Its problems are reported under the name of the argument, as there is no file to name. */
@@ -166,26 +187,31 @@ export async function loadSuite<const Asked extends Questions = Questions>(
     ? { document: givenDocument('settings', given.settings) }
     : await collecting(problems, () => openSettings(dir));
   // Unreadable settings may name another questions file, so the default one is not held against the user.
+  const isCodeOnly = !given.questions && Boolean(uncheckedSetting(source, 'run')) && !hasQuestions(dir, source);
   const document = given.questions
     ? givenDocument('questions', given.questions)
-    : problems.length > 0
+    : problems.length > 0 || isCodeOnly
       ? undefined
       : await collecting(problems, () => openQuestions(dir, source));
   const settings = source ? await collecting(problems, () => checkedSettings(dir, source.document)) : {};
-  const set = document && (await collecting(problems, () => readQuestions(document)));
+  const set = isCodeOnly ? NO_QUESTIONS : document && (await collecting(problems, () => readQuestions(document)));
   const questions = set && settings && (await collecting(problems, () => withRules(set, settings, source?.document)));
   const file = given.cases ? '(cases)' : join(dir, CASES_FILE);
   const casesText = (): string => given.cases?.map((item) => JSON.stringify(item)).join('\n') ?? readTextIfAny(file);
-  const reading = { file, questions: questions ?? set?.questions, leftOut: set?.leftOut };
+  const run = uncheckedSetting(source, 'run') ? '' : undefined;
+  // An application's labels cannot be checked without its outputs.
+  const known = questions ?? (run === undefined ? set?.questions : undefined);
+  const reading = { file, questions: known, leftOut: set?.leftOut, settings: { run } };
   const cases = await collecting(problems, () => readCases(casesText(), reading));
-  if (!document || !set || !settings || !questions || !cases) throw new InputError(problems, languageIn(source));
+  const questionsFile = (document ?? source?.document)?.file;
+  if (!questionsFile || !set || !settings || !questions || !cases) throw new InputError(problems, languageIn(source));
   const settingsFile = source?.document.file;
   return {
     dir,
     settings,
     settingsFile,
     questions,
-    questionsFile: document.file,
+    questionsFile,
     leftOut: set.leftOut,
     boxes: set.boxes,
     cases,

@@ -17,6 +17,9 @@ export type LabelOf<Question> = Question extends { type: 'noul' }
       ? LevelOf<Levels>
       : string | number | boolean;
 
+/** One right option, a list of them, or those that are wrong. */
+export type AnyOf<Option> = Option | readonly Option[] | { not: Option | readonly Option[] };
+
 /** Settings in which a mistyped question id or label is a compile error. */
 export interface SettingsFor<Asked extends Questions> extends Omit<Settings, 'questions'> {
   questions?: { [Id in keyof Asked]?: QuestionSettings<Exclude<LabelOf<Asked[Id]>, boolean>> };
@@ -27,9 +30,11 @@ export interface CaseLine {
   /** Unique in the suite, and never changed: cases are compared with the baseline by id. */
   id: string | number;
   /** What production sends as `state`. */
-  state: string | object | unknown[];
-  /** By question id. Noul: 1 or 0. Choice: the option. Score: the level, from 0. A question may be left out. */
-  labels: Record<string, string | number | boolean | null>;
+  state?: string | object | unknown[];
+  /** With `run`: what the application's function takes. Default: the `state`. */
+  input?: unknown;
+  /** By question id or output name. Noul: 1 or 0. Choice: the option. Score: the level, from 0. A question may be left out. */
+  labels: Record<string, AnyOf<string | number | boolean | null>>;
   source?: Source;
   tags?: string[];
   /** A wrong decision on this case is red, whatever else improved. */
@@ -37,11 +42,13 @@ export interface CaseLine {
   /** Why this case is not asked. Every report lists it. */
   skip?: string;
   note?: string;
+  /** How many drawn calls the case stands for. Default 1. */
+  weight?: number;
 }
 
 /** A case in which a mistyped question id or label is a compile error. */
 export interface CaseFor<Asked extends Questions> extends Omit<CaseLine, 'labels'> {
-  labels: { [Id in keyof Asked]?: LabelOf<Asked[Id]> };
+  labels: { [Id in keyof Asked]?: AnyOf<LabelOf<Asked[Id]>> };
 }
 
 /** Parts of a suite given in code, each in place of its file. */

@@ -1,15 +1,16 @@
 import type { JsonText } from '../../text/json-text.ts';
 import type { Answer } from '../answer.ts';
 import type { Message } from '../message.ts';
+import type { OutputValue } from '../output.ts';
 import type { Criterion, Question } from '../question.ts';
 import type { RuledQuestion } from '../rules.ts';
 
 /** Everything that differs between the types of question. */
 export interface TypeDefinition {
-  /** Whether the options are the type's own, named by the user, or numbered by their place. */
-  options: 'fixed' | 'named' | 'numbered';
-  /** The setting that moves cases across a line, and that `tune` fits. */
-  cutOff: 'threshold' | 'minConfidence';
+  /** Whether the options are the type's own, named by the user, numbered by their place, any value, or a set's members. */
+  options: 'fixed' | 'named' | 'numbered' | 'open' | 'members';
+  /** The setting that moves cases across a line, and that `tune` fits. An output's cut-offs are in the code. */
+  cutOff: 'threshold' | 'minConfidence' | undefined;
   /** The settings that apply to this type and not to all. */
   settings: readonly ('threshold' | 'other' | 'minConfidence' | 'escalationCost')[];
 
@@ -24,7 +25,7 @@ export interface TypeDefinition {
   /** The ways to type this option as a label, in lower case. */
   spellings(option: string): string[];
   /** The label as cases.jsonl spells it. */
-  labelValue(option: string): string | number;
+  labelValue(option: string): OutputValue | OutputValue[];
   /** What to type in place of something that is no label. */
   labelAdvice(question: Question, typed: string): Message;
 

@@ -37,7 +37,10 @@ export const noul: TypeDefinition = {
   criterionKey,
   isAskable: ({ instructions, descriptions }) => instructions !== undefined || descriptions.size > 0,
 
-  spellings: (option) => (option === YES ? ['1', 'true', 'yes', 'y', '是'] : ['0', 'false', 'no', 'n', '否', '不是']),
+  spellings: (option) =>
+    option === YES
+      ? ['1', 'true', 'yes', 'y', '是', '是的', '真', '对']
+      : ['0', 'false', 'no', 'n', '否', '不是', '假', '错'],
   labelValue: Number,
   labelAdvice: () => message('label.useYesOrNo'),
 

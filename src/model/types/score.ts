@@ -1,6 +1,7 @@
 import { elements } from '../../text/json-text.ts';
 import type { Probabilities } from '../answer.ts';
 import { isMessage, message } from '../message.ts';
+import { ABSENT } from '../output.ts';
 import { REMOVED } from '../question.ts';
 import type { TypeDefinition } from './definition.ts';
 import { checkSum, mostProbable, probabilitiesText, readProbabilities } from './probabilities.ts';
@@ -49,5 +50,6 @@ export const score: TypeDefinition = {
   decide: (_question, { probabilities }) => mostProbable(probabilities),
   defaultConfidence: () => undefined,
   forecastOption: (decision) => decision,
-  defaultCost: (label, decision) => (decision === REMOVED ? 1 : Math.abs(Number(label) - Number(decision))),
+  defaultCost: (label, decision) =>
+    decision === REMOVED || decision === ABSENT ? 1 : Math.abs(Number(label) - Number(decision)),
 };

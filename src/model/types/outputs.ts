@@ -1,0 +1,42 @@
+import { members, objectText } from '../../text/json-text.ts';
+import { fold } from '../../text/strings.ts';
+import { didYouMean, message } from '../message.ts';
+import { certainAnswer, membersOf, valueNamed } from '../output.ts';
+import { REMOVED } from '../question.ts';
+import type { TypeDefinition } from './definition.ts';
+
+/** One of the `values` that the settings declare. The application's code makes the decision. */
+export const output: TypeDefinition = {
+  options: 'named',
+  cutOff: undefined,
+  settings: [],
+
+  readCriteria: (text) => members(text).map(([option]) => ({ option, description: undefined })),
+  criteriaText: (criteria) => objectText(criteria.map(({ option }) => [option, 'null'])),
+  criterionKey: (option) => option,
+  isAskable: () => false,
+
+  spellings: (option) => [fold(option)],
+  labelValue: valueNamed,
+  labelAdvice: ({ options }, typed) => didYouMean(typed, options),
+
+  readAnswer: (_question, { value }) =>
+    typeof value === 'string' ? certainAnswer(value) : message('answer.notAnObject'),
+  answerText: ({ choice }) => JSON.stringify({ value: choice }),
+
+  decide: (_question, { choice }) => choice ?? REMOVED,
+  defaultConfidence: () => undefined,
+  forecastOption: (decision) => decision,
+  defaultCost: () => 1,
+};
+
+/** Any text or number. All its cases are one class. */
+export const open: TypeDefinition = { ...output, options: 'open', labelAdvice: () => message('label.useValue') };
+
+/** A list, in which each member is a class. Its options, if it has any, are the members that it may have. */
+export const set: TypeDefinition = {
+  ...output,
+  options: 'members',
+  labelValue: (option) => membersOf(option).map(valueNamed),
+  labelAdvice: ({ options }, typed) => (options.length > 0 ? didYouMean(typed, options) : message('label.useMembers')),
+};
