@@ -7,12 +7,16 @@ import * as zlib from 'node:zlib';
 import { TypeSafeClient } from '@typesafe-ai/sdk';
 import { expect, onTestFinished, test } from 'vitest';
 import { createRecorder } from '../dist/index.js';
+import { digestOf } from '../src/text/digest.ts';
 import { jevregJson, ROOT } from './support/cli.ts';
 import { read, readLines } from './support/folder.ts';
 import { send, serve, wireReply } from './support/server.ts';
 import { logSuite, QUESTIONS, word } from './support/shadow-log.ts';
 
 const KEY = 'key-for-the-recorder-test';
+const WORDINGS = Object.fromEntries(
+  Object.entries(QUESTIONS).map(([id, question]) => [id, digestOf(JSON.stringify(question))]),
+);
 const reply = (request) =>
   wireReply(request, ({ type }) => (type === 'noul' ? 0.9 : type === 'choice' ? { sales: 1 } : { 0: 1 }), 'jev-1.14.0');
 
@@ -34,7 +38,14 @@ test('the call is sent and answered exactly as without the recorder', async () =
   expect(await recorder.withId('t-1', () => ask({ ticket: '退款' }))).toEqual(plain);
   expect(server.requests[1]).toEqual(server.requests[0]);
   expect(await lines()).toEqual([
-    { id: 't-1', time: expect.any(String), state: { ticket: '退款' }, model: 'jev-1.14.0', answers: plain.answers },
+    {
+      id: 't-1',
+      time: expect.any(String),
+      state: { ticket: '退款' },
+      model: 'jev-1.14.0',
+      answers: plain.answers,
+      wordings: WORDINGS,
+    },
   ]);
   expect(statSync(join(dir, 'logs/shadow.jsonl')).mode & 0o077).toBe(0);
 });
@@ -156,4 +167,76 @@ test('a time-out in mid-body reaches the caller and does not end the process', a
   const { stdout } = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { cwd: dir });
   expect(stdout).toBe('AbortError\n');
   expect(readLines(dir, 'shadow.jsonl')).toMatchObject([{ state: 'a', retryable: true }]);
+});
+
+test('`run` logs the input as it came, the outputs, and the answers of every call', async () => {
+  const { recorder, ask, lines } = await setUp();
+  const outputs = await recorder.run('t-1', { subject: 'Refund' }, async (ticket) => {
+    await ask(ticket.subject);
+    ticket.subject = 'changed';
+    return { action: 'queue', tags: new Set(['refund']) };
+  });
+  expect(outputs.action).toBe('queue');
+  expect(recorder.run('t-2', 'spam', () => ({ action: null }))).toEqual({ action: null });
+  await expect(recorder.run('t-3', 'x', () => Promise.reject(new RangeError(KEY)))).rejects.toThrow(KEY);
+  expect(() => recorder.run('t-4', 'y', () => JSON.parse('{'))).toThrow(SyntaxError);
+  const runs = (await lines()).filter((line) => line.input).sort((a, b) => a.id.localeCompare(b.id));
+  expect(runs).toMatchObject([
+    {
+      input: { subject: 'Refund' },
+      outputs: { action: 'queue', tags: ['refund'] },
+      answers: { route: { choice: 'sales' } },
+    },
+    { input: 'spam', outputs: { action: null } },
+    { error: 'The application threw RangeError' },
+    { error: 'The application threw SyntaxError' },
+  ]);
+});
+
+/** A recorder whose calls never leave the process. */
+async function withReply(body) {
+  const errors = [];
+  const options = { fetch: async () => Response.json(body), onError: ({ message }) => errors.push(message) };
+  return { ...(await setUp(reply, { options })), errors };
+}
+
+test('a multipart call is logged without its images, however the body is given', async () => {
+  const { server, recorder, lines } = await withReply({ answers: { is_urgent: { noul: 0.9 } } });
+  const assets = { '<image:1>': { type: 'image', part: 'asset-0' } };
+  const form = new FormData();
+  form.set('request', new Blob([JSON.stringify({ state: 'See <image:1>', questions: QUESTIONS, assets })]));
+  form.set('asset-0', new Blob([Buffer.from([0x89, 0xff, 0])]));
+  const request = () => new Request(server.url, { method: 'POST', body: form });
+  const encoded = request();
+  await recorder.fetch(server.url, { method: 'POST', body: form });
+  await recorder.fetch(request());
+  await recorder.fetch(server.url, { method: 'POST', headers: encoded.headers, body: await encoded.arrayBuffer() });
+  expect(await lines()).toMatchObject(Array(3).fill({ state: 'See <image:1>', assets: 1, answers: {} }));
+});
+
+test("the AI SDK's gateway route and Cloudflare's wrappers are logged", async () => {
+  const answers = { is_urgent: { type: 'boolean', probability: 0.9 } };
+  const { server, dir, recorder, lines } = await withReply({ result: { answers } });
+  const post = (path, body, headers = {}) => recorder.fetch(server.url + path, { body: JSON.stringify(body), headers });
+  const stateParts = [{ type: 'json', value: { ticket: 'a' } }];
+  await post('/v4/ai/decision-model', { stateParts, questions: {} }, { 'ai-model-id': 'typesafe-ai/jev' });
+  await recorder.flush();
+  await post('/ai/run', { model: 'clef', input: { state: 'b', questions: {} } });
+  expect(await lines()).toMatchObject([
+    { state: { ticket: 'a' }, model: 'typesafe-ai/jev', answers },
+    { state: 'b', model: 'clef', answers },
+  ]);
+  expect((await jevregJson(dir, ['sample', 'logs/shadow.jsonl'])).questions.is_urgent.answered).toBe(2);
+});
+
+test('a call for a decision that cannot be logged is reported, and other traffic is not', async () => {
+  const { server, recorder, errors } = await withReply({});
+  await recorder.fetch(`${server.url}/v1/chat/completions`, { body: '{"messages":[]}' });
+  await recorder.fetch(`${server.url}/v1/decisions?key=${KEY}`, { body: '{"input":"a","questions":[]}' });
+  await recorder.fetch(`${server.url}/v1/systemone`, { body: new Blob(['{}']).stream() });
+  await recorder.flush();
+  expect(errors.sort()).toEqual([
+    'A call to /v1/decisions was not logged, because its body does not hold one state and its questions.',
+    'A call to /v1/systemone was not logged, because its body is a stream.',
+  ]);
 });

@@ -1,6 +1,6 @@
 import { type FileHandle, mkdir, open } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { RecorderWords } from './exchange.ts';
+import type { RecorderWords } from './sent-request.ts';
 
 /** Past this, a stalled disk costs lines of the log, not the service's memory. */
 const MOST_WAITING = 64 * 1024 * 1024;

@@ -6,19 +6,22 @@ import { types } from 'node:util';
 import { translatorOf } from '../../messages/entry.ts';
 import { RECORDER } from '../../messages/recorder.ts';
 import type { Language } from '../../model/message.ts';
-import { caseLine } from '../../suite/case-lines.ts';
+import { type CaseFields, caseLine } from '../../suite/case-lines.ts';
+import { isObject, members, objectText } from '../../text/json-text.ts';
+import { type CallEnding, failedCall, readResponse } from './call-ending.ts';
+import { createLogWriter } from './log-writer.ts';
 import {
   copyRequest,
   type FetchInput,
-  failedCall,
+  type RecordedRequest,
   readRequest,
-  readResponse,
   type SentRequest,
-  withoutKey,
-} from './exchange.ts';
-import { createLogWriter } from './log-writer.ts';
+  withoutKeys,
+} from './sent-request.ts';
 
 export type CallId = string | number | bigint;
+
+type ActualValue = string | number | boolean | null | undefined;
 
 export interface RecorderOptions {
   /** The shadow log. It is made if need be, and holds states unmasked. */
@@ -37,19 +40,47 @@ export interface Recorder {
   fetch(input: FetchInput, init?: RequestInit): Promise<Response>;
   /** Logs the calls made inside `call` under your own id. Other calls get the service's request id. */
   withId<T>(id: CallId, call: () => T): T;
-  /** Logs what the incumbent system or a person decided, by question id. */
-  actual(id: CallId, values: Readonly<Record<string, string | number | boolean | null | undefined>>): void;
+  /** As `withId`, and also logs `input` and the outputs that `decide` returns, for a suite that runs the application. */
+  run<Input, Outputs>(id: CallId, input: Input, decide: (input: Input) => Outputs): Outputs;
+  /** Logs what the incumbent system or a person decided, by the id of a question or the name of an output. */
+  actual(id: CallId, values: Readonly<Record<string, ActualValue | readonly ActualValue[]>>): void;
   /** Logs that something went wrong later: a complaint, a reopened ticket. */
   error(id: CallId, text: string | Error): void;
   /** Waits until everything so far is in the file. Call it before `process.exit()`. */
   flush(): Promise<void>;
 }
 
+interface RecordedCall {
+  sent: SentRequest;
+  request: RecordedRequest;
+  ending: CallEnding;
+}
+
+/** What the calls made inside `withId` or `run` belong to. */
+interface RecordingScope {
+  id: CallId;
+  /** Kept only by `run`. */
+  calls?: Promise<RecordedCall | undefined>[];
+}
+
+/** The fields that say what was asked and answered. Of a question that is asked twice, the later answer counts. */
+function answerFields(calls: readonly RecordedCall[]): CaseFields {
+  const answered = calls.flatMap(({ request, ending: { answers, model = request.model } }) =>
+    answers ? { answers: members(answers), model, wordings: request.wordings } : [],
+  );
+  const wordings = new Map(answered.flatMap((call) => call.wordings));
+  return {
+    model: answered.at(-1)?.model,
+    answers: answered.length > 0 ? objectText(new Map(answered.flatMap((call) => call.answers))) : undefined,
+    wordings: wordings.size > 0 ? objectText(wordings) : undefined,
+  };
+}
+
 /** Appends each call to Jev to a shadow log, for `jevreg sample`. */
 export function createRecorder(options: RecorderOptions): Recorder {
   const file = resolve(options.file);
   const words = translatorOf(RECORDER, options.lang ?? 'en');
-  const currentId = new AsyncLocalStorage<CallId>();
+  const scopes = new AsyncLocalStorage<RecordingScope>();
   const unfinished = new Set<Promise<void>>();
   /** Some versions of Node cancel a response's body when its clone is collected. */
   const clones = new WeakMap<Response, Response>();
@@ -75,31 +106,57 @@ export function createRecorder(options: RecorderOptions): Recorder {
     unfinished.add(done);
   }
 
+  async function readCall(sent: SentRequest, reply: Promise<Response>): Promise<RecordedCall | undefined> {
+    const ending = await reply
+      .then((response) => {
+        const clone = response.clone();
+        clones.set(response, clone);
+        return readResponse(clone, words);
+      })
+      .catch((error) => failedCall(error, words));
+    await setImmediate();
+    const request = await readRequest(sent, words);
+    return request && { sent, request, ending };
+  }
+
   function record(sent: SentRequest, reply: Promise<Response>): void {
     const time = JSON.stringify(new Date());
-    const ownId = currentId.getStore();
+    const scope = scopes.getStore();
+    const reading = readCall(sent, reply);
+    scope?.calls?.push(reading.catch(() => undefined));
     inBackground(async () => {
-      const ending = await reply
-        .then((response) => {
-          const clone = response.clone();
-          clones.set(response, clone);
-          return readResponse(clone, words);
-        })
-        .catch((error) => failedCall(error, words));
-      await setImmediate();
-      const request = await readRequest(sent, words);
-      if (!request) return;
+      const call = await reading;
+      if (!call) return;
+      const { request, ending } = call;
       const line = caseLine({
-        id: JSON.stringify(String(ownId ?? ending.requestId ?? randomUUID())),
+        id: JSON.stringify(String(scope?.id ?? ending.requestId ?? randomUUID())),
         time,
         state: request.state,
-        model: ending.answers && (ending.model ?? request.model),
-        answers: ending.answers,
+        assets: request.assets > 0 ? String(request.assets) : undefined,
+        ...answerFields([call]),
         error: JSON.stringify(ending.error),
         retryable: ending.retryable ? 'true' : undefined,
       });
-      await append(withoutKey(line, sent));
+      await append(withoutKeys(line, sent));
     });
+  }
+
+  /** Everything up to the first `await` runs before the application does, which may change its input. */
+  async function recordRun(
+    { id, calls = [] }: RecordingScope,
+    input: unknown,
+    result: Promise<unknown>,
+  ): Promise<void> {
+    const start = { id: JSON.stringify(String(id)), time: JSON.stringify(new Date()), input: JSON.stringify(input) };
+    const end = await result.then(
+      (outputs) => ({ outputs: JSON.stringify(outputs, (_, part) => (part instanceof Set ? [...part] : part)) }),
+      (thrown) => ({
+        error: JSON.stringify(words('recorder.threw', { name: isObject(thrown) ? `${thrown.name}` : '' })),
+      }),
+    );
+    const made = (await Promise.all(calls)).filter((call) => call !== undefined);
+    const line = caseLine({ ...start, ...end, ...answerFields(made) });
+    await append(made.reduce((text, { sent }) => withoutKeys(text, sent), line));
   }
 
   function recordOutcome(id: CallId, outcome: () => object): void {
@@ -118,7 +175,25 @@ export function createRecorder(options: RecorderOptions): Recorder {
       if (sent) record(sent, reply);
       return reply;
     },
-    withId: (id, call) => currentId.run(id, call),
+    withId: (id, call) => scopes.run({ id }, call),
+    run(id, input, decide) {
+      const scope = { id, calls: [] };
+      let settle: (outputs: unknown) => void = () => {};
+      const result = new Promise((resolve) => {
+        settle = resolve;
+      });
+      // The caller gets the application's error, even if the input cannot be logged and nothing else waits for it.
+      result.catch(() => {});
+      inBackground(() => recordRun(scope, input, result));
+      try {
+        const outputs = scopes.run(scope, decide, input);
+        settle(outputs);
+        return outputs;
+      } catch (error) {
+        settle(Promise.reject(error));
+        throw error;
+      }
+    },
     actual: (id, actual) => recordOutcome(id, () => ({ actual })),
     error: (id, text) => recordOutcome(id, () => ({ error: (text instanceof Error ? text.message : text) || 'error' })),
     async flush() {
