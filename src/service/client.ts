@@ -27,8 +27,21 @@ export interface RequestBatch<R extends ServiceRequest> {
   signal: AbortSignal | undefined;
 }
 
+/** Takes requests as they come. They share one patience with the service, so an outage stops them all. */
+export interface RequestQueue<R extends ServiceRequest> {
+  /** Undefined once the queue has stopped. */
+  ask(request: R): Promise<Outcome | undefined>;
+  /** The failure that stopped it, if one did. It throws if the user did. */
+  stopped(): Failure | undefined;
+  close(): void;
+}
+
+type QueueListeners<R extends ServiceRequest> = Omit<RequestBatch<R>, 'requests' | 'onOutcome'>;
+
 export interface Client {
   usage: Usage;
+  /** One queue or batch at a time. */
+  open<R extends ServiceRequest>(listeners: QueueListeners<R>): RequestQueue<R>;
   /** Resolves to the failure that stopped the batch, if one did. */
   send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined>;
 }
@@ -71,8 +84,8 @@ export function createClient(service: Service, transport: Transport): Client {
     usage.dollars += outcome.dollars ?? (outcome.inputTokens * service.price) / 1e6;
   }
 
-  async function send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined> {
-    const { requests, onOutcome, onRetry, onSend, signal: userSignal } = batch;
+  function open<R extends ServiceRequest>(listeners: QueueListeners<R>): RequestQueue<R> {
+    const { onRetry, onSend, signal: userSignal } = listeners;
     userSignal?.throwIfAborted();
     const stopper = new AbortController();
     const { signal } = stopper;
@@ -108,6 +121,8 @@ export function createClient(service: Service, transport: Transport): Client {
 
     async function ask(request: R): Promise<Outcome | undefined> {
       let failed = 0;
+      // Time with nothing to ask is not held against the service.
+      if (watchdog === undefined) answeredAt = performance.now();
       for (let tries = 1; !signal.aborted; tries++) {
         const started = await pacer.start();
         if (!signal.aborted) onSend?.(request);
@@ -136,26 +151,40 @@ export function createClient(service: Service, transport: Transport): Client {
       return undefined;
     }
 
+    return {
+      ask,
+      stopped() {
+        userSignal?.throwIfAborted();
+        return signal.reason;
+      },
+      close() {
+        clearTimeout(watchdog);
+        userSignal?.removeEventListener('abort', cancel);
+        stopper.abort();
+      },
+    };
+  }
+
+  async function send<R extends ServiceRequest>(batch: RequestBatch<R>): Promise<Failure | undefined> {
+    const { requests, onOutcome } = batch;
+    const queue = open(batch);
     // The workers share one iterator, so each takes the next request that no other has taken.
-    const queue = requests.values();
+    const waiting = requests.values();
     async function work(): Promise<void> {
-      for (const request of queue) {
-        if (signal.aborted) return;
-        const outcome = await ask(request);
-        if (outcome) onOutcome(outcome, request);
+      for (const request of waiting) {
+        const outcome = await queue.ask(request);
+        if (!outcome) return;
+        onOutcome(outcome, request);
       }
     }
 
     try {
       await Promise.all(Array.from({ length: Math.min(service.concurrency, requests.length) }, work));
-      userSignal?.throwIfAborted();
-      return signal.reason;
+      return queue.stopped();
     } finally {
-      clearTimeout(watchdog);
-      userSignal?.removeEventListener('abort', cancel);
-      stopper.abort();
+      queue.close();
     }
   }
 
-  return { usage, send };
+  return { usage, open, send };
 }
