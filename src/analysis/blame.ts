@@ -100,7 +100,12 @@ function outlookOf(
     return caseDeclines(compared.after, changes, tallyClasses(pairs, changes), tolerance);
   });
   const costChange = firmCost(remaining.map(({ change }) => change));
-  const verdictOnCases = verdictOf(costChange > tolerance ? [{ kind: 'cost' }] : declines, costChange);
+  // A drift is expected to end once an edit to its question is undone.
+  const drifts = comparison.drifts.filter(
+    ({ question }) => !undo.some((edit) => (edit.question ?? question) === question),
+  );
+  const worse = [...declines, ...drifts.map(() => ({ kind: 'drift' as const }))];
+  const verdictOnCases = verdictOf(costChange > tolerance ? [{ kind: 'cost' }] : worse, costChange);
   const failures = failuresLeft(comparison, violations, blames.filter(isBack), undo);
   return { undo, verdict: failures > 0 ? 'red' : verdictOnCases, verdictOnCases, failures, costChange, remaining };
 }

@@ -1,6 +1,6 @@
 import { currentCost } from '../gate/changes.ts';
 import { type OptionMatch, renamed } from '../gate/options.ts';
-import { matchOptionsOn, matchQuestions } from '../gate/pairing.ts';
+import { matchCases, matchOptionsOn, matchQuestions } from '../gate/pairing.ts';
 import { eceOf, type Forecast } from '../metrics/calibration.ts';
 import { meanOf } from '../metrics/statistics.ts';
 import { hasSameProbabilities, probabilityOf } from '../model/answer.ts';
@@ -9,9 +9,9 @@ import { classOf, isRight, type Observation, type RightLabels, rightLabels } fro
 import type { Question } from '../model/question.ts';
 import type { Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import type { Run } from '../model/run.ts';
+import { observationOf, type Run } from '../model/run.ts';
 import { TYPES } from '../model/types/index.ts';
-import { byId, sumOf } from '../text/lists.ts';
+import { sumOf } from '../text/lists.ts';
 
 /** The current labels and costs, by which every release is scored again. */
 export type CurrentSet = Pick<Run, 'questions' | 'cases'>;
@@ -63,13 +63,18 @@ function hasSameAnswers(a: Observation, b: Observation): boolean {
   );
 }
 
-function sharedWith(later: ArchivedQuestion | undefined, run: Run, question: RuledQuestion): Map<string, Observation> {
+function sharedWith(
+  later: ArchivedQuestion | undefined,
+  run: Run,
+  question: RuledQuestion,
+  earlier: ReadonlyMap<string, CaseFacts>,
+): Map<string, Observation> {
   const decidedBy = ({ text, rules }: RuledQuestion): string => text + JSON.stringify(rules);
   const known = later && decidedBy(later.question) === decidedBy(question) ? later.observations : undefined;
   const observations = new Map<string, Observation>();
-  for (const [id, own] of run.observations.get(question.id) ?? []) {
-    const other = known?.get(id);
-    observations.set(id, other && hasSameAnswers(own, other) ? other : own);
+  for (const [id, old] of earlier) {
+    const [own, other] = [observationOf(run, question.id, old.id), known?.get(id)];
+    if (own) observations.set(id, other && hasSameAnswers(own, other) ? other : own);
   }
   return observations;
 }
@@ -84,7 +89,7 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
       matchQuestions(asLastSeen, run.questions),
       matchQuestions(current.questions, run.questions),
     ];
-    const earlier = byId(run.cases);
+    const earlier = matchCases(current.cases, run.cases);
     const questions = new Map<string, ArchivedQuestion>();
     for (const now of current.questions) {
       const later = lastSeen.get(now.id);
@@ -94,7 +99,7 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
         question,
         match: matchOptionsOn(current.cases, earlier, question, now),
         request: `${run.endpoint} ${run.model} ${question.text}`,
-        observations: sharedWith(later, run, question),
+        observations: sharedWith(later, run, question, earlier),
       };
       questions.set(now.id, archived);
       lastSeen.set(now.id, archived);
@@ -105,9 +110,9 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
 }
 
 /** The cases that are asked a question, or those of one class. */
-export function casesFor({ cases }: Pick<CurrentSet, 'cases'>, question: string, label?: string): LabelledCase[] {
+export function casesFor({ cases }: Pick<CurrentSet, 'cases'>, question: Question, label?: string): LabelledCase[] {
   return cases.flatMap((item) => {
-    const labels = isAsked(item, question) ? rightLabels(item, question) : undefined;
+    const labels = isAsked(item, question.id) ? rightLabels(item, question) : undefined;
     return labels && (label === undefined || classOf({ labels }) === label) ? [{ item, labels }] : [];
   });
 }

@@ -1,5 +1,6 @@
 import { type Change, changesOf, isFirm, lossOf } from '../gate/changes.ts';
 import type { Pair } from '../gate/pairing.ts';
+import { ancestorsOf } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { getOrCreate, sumOf } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
@@ -46,9 +47,9 @@ function changesBetween(
   const pairs: Pair[] = [];
   for (const { item, labels } of cases) {
     const [before, after] = [was.observations.get(item.id), now.observations.get(item.id)];
-    if (before && after && before !== after)
-      pairs.push({ item, labels, before, after, relabelled: false, beforeRepeated });
+    if (before && after) pairs.push({ item, labels, before, after, relabelled: false, beforeRepeated });
   }
+  if (pairs.every(({ before, after }) => before === after)) return [];
   return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs });
 }
 
@@ -60,14 +61,6 @@ function netLoss(changes: readonly Change[], scope: Followed['scope']): Loss {
     loss: round(Math.min(sumOf(counted, amountOf), sumOf(changes, amountOf)), 6),
     cases: counted.filter((change) => amountOf(change) > 0).map(({ pair }) => pair.item.id),
   };
-}
-
-/** The releases that lead up to this one, oldest first. */
-function ancestorsOf(latest: RescoredRelease, releases: readonly RescoredRelease[]): RescoredRelease[] {
-  const line = new Set(latest.parents);
-  for (const { release, parents } of releases.toReversed())
-    if (line.has(release)) for (const parent of parents) line.add(parent);
-  return releases.filter(({ release }) => line.has(release));
 }
 
 function regressionAt(
@@ -128,7 +121,7 @@ export function regressionFinder(
   return ({ question, cases, scope }) => {
     const ids = new Set(cases.map(({ item }) => item.id));
     // The gate weighs a wobble among those of its whole question, so all the cases are compared.
-    const all = casesFor(current, question.id);
+    const all = casesFor(current, question);
     const between: LossBetween = (earlier, later) => {
       const key = `${earlier.release} ${later.release} ${question.id}`;
       const changes = getOrCreate(known, key, () => changesBetween(question, all, earlier, later));

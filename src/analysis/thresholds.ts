@@ -11,7 +11,7 @@ import { DEFAULT_THRESHOLD, probabilityOfYes } from '../model/types/noul.ts';
 import { groupBy, sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 
-export type CutOff = TypeDefinition['cutOff'];
+export type CutOff = NonNullable<TypeDefinition['cutOff']>;
 
 export interface CurvePoint {
   value: number;
@@ -33,8 +33,13 @@ export interface Fit {
 const GRID = Array.from({ length: 101 }, (_, step) => step / 100);
 const FOLDS = 10;
 
+/** An application's outputs have none: their cut-offs are in its code. */
+export function hasCutOff({ type }: RuledQuestion): boolean {
+  return TYPES[type].cutOff !== undefined;
+}
+
 export function cutOffOf({ type }: RuledQuestion): CutOff {
-  return TYPES[type].cutOff;
+  return TYPES[type].cutOff ?? 'minConfidence';
 }
 
 /** No `minConfidence` is the same as one of 0. */

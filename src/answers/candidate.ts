@@ -8,6 +8,7 @@ import type { Service } from '../service/service.ts';
 import type { Suite } from '../suite/suite.ts';
 import { isNonEmpty } from '../text/lists.ts';
 import { type Asker, MOST_PROBES } from './asker.ts';
+import type { QuestionTest } from './contradicted.ts';
 import { gapsAfter, mixedModels } from './gaps.ts';
 import { type Plan, promptOf, type Query } from './plan.ts';
 import { lastServed, rememberServed } from './served-models.ts';
@@ -89,14 +90,22 @@ interface DraftRun {
 }
 
 /** What the run would be if `served` answers: the baselines' answers first, then the cache's, then requests. */
-function draftRun(asker: Asker, baselines: readonly Run[], served: string | undefined): DraftRun {
+function draftRun(
+  asker: Asker,
+  baselines: readonly Run[],
+  served: string | undefined,
+  isContradicted: QuestionTest,
+): DraftRun {
   const run = emptyRun(asker.suite, asker.service);
   const isReusable = served !== undefined && asker.canReuse(served) && !asker.options.fresh;
   const isSameService = (old: Run): boolean =>
     old.endpoint === run.endpoint && old.model === served && jointQuestionsText(old) === jointQuestionsText(run);
   const queries = queriesOf(run);
   for (const baseline of isReusable ? baselines.filter(isSameService) : []) {
-    const find = archivedIn(baseline, run);
+    const find = archivedIn(baseline, {
+      ...run,
+      questions: run.questions.filter((question) => !isContradicted(question)),
+    });
     for (const query of queries) query.archived ??= find(query);
   }
   const asked = queries.filter(({ archived }) => !archived);
@@ -119,11 +128,15 @@ function probePlan(asker: Asker, run: Run<Case>): Plan {
 }
 
 /** Answers every labelled case. Stored answers stand only if the model that gave them is the one that is served now. */
-export async function askCandidate(asker: Asker, baselines: readonly Run[]): Promise<Candidate> {
+export async function askCandidate(
+  asker: Asker,
+  baselines: readonly Run[],
+  isContradicted: QuestionTest,
+): Promise<Candidate> {
   const { service, suite, options } = asker;
   let served = expectedModel(asker, baselines);
   for (let isConfirmed = false; ; isConfirmed = true) {
-    const { run, plan, queries, asked, reusedFrom } = draftRun(asker, baselines, served);
+    const { run, plan, queries, asked, reusedFrom } = draftRun(asker, baselines, served, isContradicted);
     const isAlias = reusedFrom !== undefined && !isConfirmed && reusedFrom !== service.model;
     const mustConfirm = isAlias && !options.offline;
     let sent = await asker.send(plan, mustConfirm);

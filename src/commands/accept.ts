@@ -1,13 +1,14 @@
 import { type Asker, withAsker } from '../answers/asker.ts';
-import { wordsIn } from '../messages/say.ts';
+import { noticesOf, wordsIn } from '../messages/say.ts';
 import { hasSameProbabilities } from '../model/answer.ts';
 import { baselineFile, latestOf, listReleases } from '../suite/baselines.ts';
 import { recordReleases } from '../suite/changelog.ts';
 import { writeWhole } from '../suite/files.ts';
+import { ignoredByGit, setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { shownPath } from '../suite/problems.ts';
-import { mergeByUnion } from '../suite/rewrite.ts';
 import type { Suite } from '../suite/suite.ts';
+import { maskText } from '../text/mask/mask.ts';
 import { type JudgedSuite, type JudgeOptions, judgeSuite, openSuite } from './judge/judge-suite.ts';
 import { draftRelease } from './release.ts';
 import { buildReport } from './report/build.ts';
@@ -31,19 +32,25 @@ export interface Acceptance {
   report: Report;
 }
 
-function needsOf({ worst: { verdict, reasons } }: JudgedSuite): Acceptance['needs'] {
-  if (verdict === 'red' || (verdict === 'no-baseline' && reasons.length > 0)) return ['force', 'reason'];
-  return verdict === 'tradeoff' || verdict === 'review' ? ['reason'] : [];
+function needsOf({ worst, judgements, rollbackTo }: JudgedSuite): Acceptance['needs'] {
+  const { verdict } = worst;
+  const isViolated = [worst, ...judgements].some(({ reasons }) =>
+    reasons.some(({ kind }) => kind === 'pinned' || kind === 'limit'),
+  );
+  // Going back to an earlier release gives up what was won since, which a reason covers.
+  if (isViolated || (verdict === 'red' && !rollbackTo)) return ['force', 'reason'];
+  return worst.reasons.length > 0 ? ['reason'] : [];
 }
 
 /** The latest release, if it has this very version with these very answers. */
-function unchangedRelease({ archivedAs, worst }: JudgedSuite): string | undefined {
+function unchangedRelease({ suite, archivedAs, worst }: JudgedSuite): string | undefined {
   const hasSameAnswers = worst.comparison?.questions.every(({ pairs }) =>
     pairs.every(({ before, after }) =>
       hasSameProbabilities(before.first.answer.probabilities, after.first.answer.probabilities),
     ),
   );
-  return worst.verdict === 'green' && hasSameAnswers ? archivedAs?.release : undefined;
+  const hasSameBoxes = JSON.stringify(archivedAs?.boxes) === JSON.stringify(suite.boxes);
+  return worst.verdict === 'green' && hasSameAnswers && hasSameBoxes ? archivedAs?.release : undefined;
 }
 
 /** Gives undefined if another `accept` got in first, so that this one has to be judged again. */
@@ -51,7 +58,7 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
   const { dir } = asker.suite;
   const judged = await judgeSuite(asker, options, true);
   // The "..." of a pasted command is no reason.
-  const reason = options.reason && /[\p{L}\p{N}]/u.test(options.reason) ? options.reason.trim() : null;
+  const reason = options.reason && /[\p{L}\p{N}]/u.test(options.reason) ? maskText(options.reason.trim()) : null;
   const needed = needsOf(judged);
   const needs = needed.filter((flag) => (flag === 'force' ? !options.force : reason === null));
   const report = buildReport(judged, asker.usage, options);
@@ -66,7 +73,7 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
   return withSuiteLock(dir, () => {
     const latest = latestOf(listReleases(dir));
     if (latest.map((found) => found.release).join() !== parents.join()) return undefined;
-    mergeByUnion(dir);
+    setUpGit(dir);
     const words = wordsIn(report.language);
     const file = baselineFile(dir, release);
     // A baseline goes before its entry, which it holds too, so the next `accept` can mend the changelog from it.
@@ -77,7 +84,8 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
     }
     asker.forgetLastCheck();
     const outcome = isNew ? 'archived' : 'unchanged';
-    return { outcome, release, file: shownPath(file), needs: [], report: { ...report, accepted: release } };
+    const notices = noticesOf([...report.noticeMessages, ...ignoredByGit(dir, file)], words);
+    return { outcome, release, file: shownPath(file), needs: [], report: { ...report, ...notices, accepted: release } };
   });
 }
 

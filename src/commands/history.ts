@@ -5,6 +5,7 @@ import { pairRuns } from '../gate/pairing.ts';
 import { type LanguageOption, sharedWords, type Words } from '../messages/say.ts';
 import { readLabel } from '../model/label.ts';
 import { didYouMean, message } from '../model/message.ts';
+import { rightLabels } from '../model/observation.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { Baseline, Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
@@ -63,17 +64,17 @@ function unknownName(
 }
 
 function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
-  return { question, label, cases: casesFor(suite, question.id, label), scope: 'class' };
+  return { question, label, cases: casesFor(suite, question, label), scope: 'class' };
 }
 
 function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: string): Focus[] {
   const item = cases.find((each) => each.id === id);
   if (!item) throw unknownName('case', id, idsOf(cases));
   return questions.flatMap((question): Focus[] => {
-    const label = item.labels.get(question.id);
+    const label = rightLabels(item, question)?.[0];
     return label === undefined
       ? []
-      : [{ question, label, cases: casesFor({ cases: [item] }, question.id), scope: 'case' }];
+      : [{ question, label, cases: casesFor({ cases: [item] }, question), scope: 'case' }];
   });
 }
 
@@ -105,7 +106,7 @@ function focusesOf(suite: Suite, options: HistoryOptions): Focus[] {
   return questions.map((question) => ({
     question,
     label: null,
-    cases: casesFor(suite, question.id),
+    cases: casesFor(suite, question),
     scope: 'question',
   }));
 }

@@ -1,10 +1,13 @@
+import { followClasses, nextMemory } from '../gate/memory.ts';
+import type { Case } from '../model/case.ts';
 import { type Message, message } from '../model/message.ts';
-import { asksForReview } from '../model/reason.ts';
-import type { Release } from '../model/release.ts';
+import { asksForReview, type Reason } from '../model/reason.ts';
+import { fingerprintOf, isLossOnRecord, type Release } from '../model/release.ts';
 import { baselineText } from '../suite/baseline-format.ts';
 import { releaseNumber } from '../suite/baselines.ts';
 import { digestOf } from '../text/digest.ts';
 import { own } from '../text/json-text.ts';
+import { maskText } from '../text/mask/mask.ts';
 import { round } from '../text/numbers.ts';
 import { clip } from '../text/strings.ts';
 import { elided, type Segment, wordDiff } from '../text/word-diff.ts';
@@ -27,28 +30,41 @@ function editMessage({ kind, before, after, code, params }: WordedEdit): Message
   return message('edit.withWording', { edit, before: without('added'), after: without('removed') });
 }
 
+const distinct = <T>(items: readonly T[]): T[] => [
+  ...new Map(items.map((each) => [JSON.stringify(each), each])).values(),
+];
+
 function figuresOf(report: Report, question: string): { n: number; accuracy: number | null; ece: number | null } {
   const { n = 0, accuracy = null, ece = null } = own(report.questions, question) ?? {};
   return { n, accuracy, ece };
 }
 
 function recordOf(report: Report, { worst, judgements }: JudgedSuite): Release['record'] {
-  // The classes and the cost have lines of their own. After a merge, what was lost against any parent is on record.
+  const hasOwnLine = ({ kind, question, label }: Reason): boolean =>
+    kind === 'class' && report.losers.some((loser) => loser.question === question && loser.label === label);
+  // After a merge, what was lost against any parent is on record.
   const reasons = [
-    ...worst.reasons.filter(({ kind }) => kind !== 'class' && kind !== 'cost'),
+    ...worst.reasons.filter((reason) => reason.kind !== 'cost' && !hasOwnLine(reason)),
     ...judgements.slice(1).flatMap((other) => other.reasons),
   ];
   const messagesOf = (isReview: boolean): Message[] => {
     const found = reasons
       .filter((reason) => asksForReview(reason) === isReview)
       .map(({ code, params }) => ({ code, params }));
-    return [...new Map(found.map((each) => [JSON.stringify(each), each])).values()];
+    return distinct(found);
   };
   return {
-    changed: [...report.edits.map(editMessage), ...settingMessages(report)],
+    changed: [
+      ...(report.rollbackTo === null ? [] : [message('report.rollback', { release: report.rollbackTo })]),
+      ...report.edits.map(editMessage),
+      ...settingMessages(report),
+    ],
     won: report.winners.map((shift) => shiftMessage(report, shift)),
     lost: [...report.losers.map((shift) => shiftMessage(report, shift)), ...messagesOf(false)],
-    cases: [...setMessages(report, MOST_NAMED), ...report.skipped.map((skip) => message('report.skippedCase', skip))],
+    cases: [
+      ...setMessages(report, MOST_NAMED),
+      ...report.skipped.map((skip) => message('report.skippedCase', { ...skip, reason: maskText(skip.reason) })),
+    ],
     review: messagesOf(true),
     figures: [
       ...report.questionIds.map((question) => message('report.figures', { question, ...figuresOf(report, question) })),
@@ -56,6 +72,13 @@ function recordOf(report: Report, { worst, judgements }: JudgedSuite): Release['
     ],
   };
 }
+
+function stoppedBy({ worst, judgements }: JudgedSuite): Release['stoppedBy'] {
+  const reasons = [worst, ...judgements].flatMap((judgement) => judgement.reasons);
+  return distinct(reasons.map(({ kind, question, label }) => ({ kind, question, label })));
+}
+
+const withMaskedSkip = (item: Case): Case => (item.skip === undefined ? item : { ...item, skip: maskText(item.skip) });
 
 /** The candidate as a release, with the text of its baseline. */
 export function draftRelease(
@@ -73,6 +96,7 @@ export function draftRelease(
     model: run.model,
     costChange: report.costChange ?? 0,
     record: recordOf(report, judged),
+    stoppedBy: stoppedBy(judged),
   };
   // The digest keeps the names of two branches' releases apart; the number makes the order plain to read.
   const number = String(Math.max(0, ...parents.map(releaseNumber)) + 1).padStart(4, '0');
@@ -81,11 +105,22 @@ export function draftRelease(
     run.questions.map(({ id, text, rules }) => [id, text, rules]),
     run.cases.map(({ id, digest, labels }) => [id, digest, ...labels]),
   ]);
-  const release: Release = { release: `${number}-${digestOf(content).slice(0, 6)}`, ...facts };
-  const text = baselineText({ ...release, ...run }, (question) => {
-    const { n, accuracy, ece } = figuresOf(report, question);
-    const confusion = own(report.questions, question)?.confusion;
-    return { n, accuracy: accuracy && round(accuracy, 6), ece: ece && round(ece, 6), confusion };
-  });
+  const release: Release = {
+    release: `${number}-${digestOf(content).slice(0, 6)}`,
+    ...facts,
+    fingerprint: fingerprintOf(run),
+  };
+  const classes = judged.judgements.flatMap(({ baseline, comparison }) =>
+    followClasses(comparison.pairing, comparison.questions, baseline),
+  );
+  const memory = nextMemory(classes, (followed) => isLossOnRecord(release, followed));
+  const text = baselineText(
+    { ...release, ...run, cases: run.cases.map(withMaskedSkip), boxes: judged.suite.boxes, memory },
+    (question) => {
+      const { n, accuracy, ece } = figuresOf(report, question);
+      const confusion = own(report.questions, question)?.confusion;
+      return { n, accuracy: accuracy && round(accuracy, 6), ece: ece && round(ece, 6), confusion };
+    },
+  );
   return { release, text };
 }

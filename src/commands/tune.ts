@@ -1,4 +1,12 @@
-import { type CurvePoint, type CutOff, costAt, currentValue, cutOffOf, fitThreshold } from '../analysis/thresholds.ts';
+import {
+  type CurvePoint,
+  type CutOff,
+  costAt,
+  currentValue,
+  cutOffOf,
+  fitThreshold,
+  hasCutOff,
+} from '../analysis/thresholds.ts';
 import { withAsker } from '../answers/asker.ts';
 import { type Notices, noticesOf, sharedWords } from '../messages/say.ts';
 import type { Interval } from '../metrics/statistics.ts';
@@ -108,7 +116,9 @@ export async function tune(given: Suite | string, options: TuneOptions = {}): Pr
       requests: asker.usage.requests,
     };
     const changes: NewSetting[] = [];
-    for (const asked of gaps.length > 0 ? [] : run.questions.filter(({ id }) => id === (name ?? id))) {
+    for (const asked of gaps.length > 0
+      ? []
+      : run.questions.filter(hasCutOff).filter(({ id }) => id === (name ?? id))) {
       const { id, rules } = asked;
       const needsCost = cutOffOf(asked) === 'minConfidence' && rules.escalationCost === undefined;
       const escalationCost = needsCost ? options.escalationCost : undefined;

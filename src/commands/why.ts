@@ -68,10 +68,12 @@ function effectOf(blames: readonly Blame[]): Effect {
   };
 }
 
-/** Bias and ECE can grow with no decision changed, and then there is no case to try the edits on. */
-function untestableEdits({ questions }: Comparison, edits: readonly Edit[]): Edit[] {
-  const drifted = questions.filter(
-    ({ declines }) => declines.length > 0 && declines.every(({ changes }) => changes.length === 0),
+/** Bias and ECE can grow, and a class can drift, with no firm change, and then there is no case to try the edits on. */
+function untestableEdits({ questions, drifts }: Comparison, edits: readonly Edit[]): Edit[] {
+  const drifted = questions.filter(({ after, declines, changes }) =>
+    drifts.some(({ question }) => question === after.id)
+      ? !changes.some(isBroken)
+      : declines.length > 0 && declines.every((decline) => decline.changes.length === 0),
   );
   return unique(
     drifted.flatMap(({ after }) => {

@@ -1,11 +1,21 @@
-import { mistakeCost } from '../metrics/cost.ts';
-import { type Answered, classOf, isRight, type RightLabels } from '../model/observation.ts';
+import { mistakeCost, statedCost } from '../metrics/cost.ts';
+import { type Answered, classOf, isRight, probabilityOfRight, type RightLabels } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { groupBy, sumOf, unique } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
-import { DECISION, ESCALATION, type Firmness, firmnessOf, leansWrong, type Renamings } from './noise.ts';
+import {
+  type CrossingFacts,
+  crossingFacts,
+  DECISION,
+  ESCALATION,
+  type Firmness,
+  isChance,
+  isFirmDecision,
+  type Renamings,
+} from './noise.ts';
 import { renamed } from './options.ts';
 import type { Pair, PairedAnswers } from './pairing.ts';
+import { leansWrong, type Wobble, type WobbleCause, whyWobblesCount } from './wobbles.ts';
 
 /** A case whose two sides differ. Both decisions are among the current options, and on each side's mean answer. */
 export interface Change {
@@ -16,6 +26,10 @@ export interface Change {
   escalation: Firmness;
   /** The later side's cost less the earlier side's. It counts only if the change is firm. */
   cost: number;
+  /** Set where the decisions differ. */
+  facts?: CrossingFacts;
+  /** Set for a wobble that the rest of its class shows to be more than noise. */
+  cause?: WobbleCause;
 }
 
 /** Which of a side's decisions is meant: that on its first answer, or on the mean of all. */
@@ -72,41 +86,81 @@ export function changeOf(paired: PairedAnswers, pair: Pair): Change | undefined 
   const renamings: Renamings = [paired.match.replacement, paired.laterMatch?.replacement];
   const { was, now } = decisionsOf(paired, pair, 'settled');
   let decision: Firmness = 'same';
-  if (was !== now) decision = firmnessOf(DECISION, pair, renamings);
+  const facts = was === now ? undefined : crossingFacts(DECISION, pair, renamings);
+  if (facts) decision = isFirmDecision(facts) ? 'firm' : 'wobble';
   else if (before.answers.length > 1 || after.answers.length > 1) {
     // The first answers, which the figures count, may differ where the repeats then agree.
     const first = decisionsOf(paired, pair, 'first');
     if (first.was !== first.now) decision = 'wobble';
   }
-  const escalation =
-    before.settled.escalated === after.settled.escalated ? 'same' : firmnessOf(ESCALATION, pair, renamings);
+  let escalation: Firmness = 'same';
+  if (before.settled.escalated !== after.settled.escalated)
+    escalation = isChance(crossingFacts(ESCALATION, pair, renamings)) ? 'wobble' : 'firm';
   if (decision === 'same' && escalation === 'same') return undefined;
   const cost =
     currentCost(paired.after, labels, after, 'settled', now) -
     currentCost(paired.after, labels, before, 'settled', was);
-  return { pair, was, now, decision, escalation, cost };
+  return { pair, was, now, decision, escalation, cost, facts };
 }
 
-/** The wobbles of a question, or of a class, that leans the wrong way. */
-function leaning(wobbles: readonly Change[], loss: (change: Change) => number): Set<Change> {
+/** What each side's first answer gave to the labels that are right now. */
+export function probabilitiesOfRight(
+  { match, laterMatch }: PairedAnswers,
+  pair: Pair,
+): Record<'before' | 'after', number> {
+  return {
+    before: probabilityOfRight(pair.labels, pair.before.first.answer, match.replacement),
+    after: probabilityOfRight(pair.labels, pair.after.first.answer, laterMatch?.replacement),
+  };
+}
+
+/** The wobbles that the rest of their class shows to be more than noise, each with the cause. */
+function causesOf(paired: PairedAnswers, changes: readonly Change[]): Map<Change, WobbleCause> {
+  const causes = new Map<Change, WobbleCause>();
+  const wobbles = changes.flatMap((change): (Wobble & { change: Change })[] => {
+    const { pair, was, now, decision, facts } = change;
+    if (decision !== 'wobble' || !facts) return [];
+    const weight = statedCost(paired.after, classOf(pair), turnedWrong(change) ? now : was) ?? 1;
+    return [{ change, facts, loss: lossOf(change), weight }];
+  });
+  if (wobbles.length === 0) return causes;
+  const classes = groupBy(paired.pairs, classOf);
+  const questionLeans = leansWrong(wobbles.map(({ loss }) => loss));
+  for (const [label, own] of groupBy(wobbles, ({ change }) => classOf(change.pair))) {
+    const pairs = classes.get(label) ?? [];
+    const probabilities = pairs
+      .filter(({ relabelled }) => !relabelled)
+      .map((pair) => probabilitiesOfRight(paired, pair));
+    const cause = whyWobblesCount(own, {
+      moves: probabilities.map(({ before, after }) => after - before),
+      rightBefore: sumOf(pairs, (pair) => isRight(pair.labels, decisionsOf(paired, pair, 'settled').was)),
+      questionLeans,
+      canConfirm: !paired.isBeforeGone,
+    });
+    if (cause) for (const { change } of own) causes.set(change, cause);
+  }
+  return causes;
+}
+
+/** The escalations of a question, or of a class, that are each within noise but mostly cost more. */
+function leaningEscalations(changes: readonly Change[]): Set<Change> {
+  const wobbles = changes.filter(({ escalation }) => escalation === 'wobble');
   const groups = [wobbles, ...groupBy(wobbles, ({ pair }) => classOf(pair)).values()];
-  return new Set(groups.filter((group) => leansWrong(group, loss)).flat());
+  return new Set(groups.filter((group) => leansWrong(group.map(({ cost }) => cost))).flat());
 }
 
 /** Every change between two sides' answers to one question, each judged as firm or a wobble. */
 export function changesOf(paired: PairedAnswers): Change[] {
   const changes = paired.pairs.map((pair) => changeOf(paired, pair)).filter((change) => change !== undefined);
-  const decisions = leaning(
-    changes.filter(({ decision, was, now }) => decision === 'wobble' && was !== now),
-    lossOf,
-  );
-  const escalations = leaning(
-    changes.filter(({ escalation }) => escalation === 'wobble'),
-    ({ cost }) => cost,
-  );
-  return changes.map((change) => ({
-    ...change,
-    decision: decisions.has(change) ? 'firm' : change.decision,
-    escalation: escalations.has(change) ? 'firm' : change.escalation,
-  }));
+  const causes = causesOf(paired, changes);
+  const escalations = leaningEscalations(changes);
+  return changes.map((change) => {
+    const cause = causes.get(change);
+    return {
+      ...change,
+      cause,
+      decision: cause && cause !== 'unconfirmed' ? 'firm' : change.decision,
+      escalation: escalations.has(change) ? 'firm' : change.escalation,
+    };
+  });
 }

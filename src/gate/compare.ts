@@ -1,6 +1,10 @@
-import { type Change, changesOf, firmCost } from './changes.ts';
+import { groupBy } from '../text/lists.ts';
+import { type Change, caseIdsOf, changesOf, firmCost, isBroken } from './changes.ts';
 import { type SetChanges, setChangesOf } from './cover.ts';
+import { type Drift, driftsOf } from './drift.ts';
 import { type Edit, editsOf } from './edits.ts';
+import type { Past } from './memory.ts';
+import { hasOrigin } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 import { type SettingChange, settingChangesOf } from './setting-changes.ts';
 import { type ClassTally, caseDeclines, type Decline, figureDeclines, tallyClasses } from './worse.ts';
@@ -23,6 +27,7 @@ export interface VersionDiff {
 export interface Comparison extends VersionDiff {
   pairing: Pairing;
   questions: ComparedQuestion[];
+  drifts: Drift[];
   costChange: number;
 }
 
@@ -46,10 +51,14 @@ export function isSameVersion({ edits, settingChanges, setChanges }: VersionDiff
   );
 }
 
-export function comparePairing(pairing: Pairing): Comparison {
+/** `past` is what the baseline remembers of earlier releases. */
+export function comparePairing(pairing: Pairing, past?: Past): Comparison {
   const questions = pairing.questions.map((paired) => compareQuestion(paired, pairing.candidate.tolerance));
   const costChange = firmCost(questions.flatMap(({ changes }) => changes));
-  return { pairing, questions, costChange, ...versionDiffOf(pairing) };
+  const diff = versionDiffOf(pairing);
+  const isUnchanged = isSameVersion(diff) && questions.every(({ isUntouched }) => isUntouched);
+  const drifts = past && !isUnchanged ? driftsOf(pairing, questions, past) : [];
+  return { pairing, questions, drifts, costChange, ...diff };
 }
 
 export function allChanges(comparison: Comparison | undefined): Change[] {
@@ -58,4 +67,24 @@ export function allChanges(comparison: Comparison | undefined): Change[] {
 
 export function comparedQuestion(comparison: Comparison | undefined, id: string): ComparedQuestion | undefined {
   return comparison?.questions.find(({ after }) => after.id === id);
+}
+
+/** Broken cases that went to a new option, though their labels date from before there was one to choose. */
+export function labelsToCheck({
+  pairing,
+  questions,
+}: Comparison): { question: string; option: string; cases: string[] }[] {
+  return questions.flatMap(({ after, match, changes }) => {
+    const taken = changes.filter(
+      (change) =>
+        isBroken(change) &&
+        !hasOrigin(match, change.now) &&
+        !change.pair.relabelled &&
+        pairing.earlier.has(change.pair.item.id),
+    );
+    return Array.from(
+      groupBy(taken, ({ now }) => now),
+      ([option, own]) => ({ question: after.id, option, cases: caseIdsOf(own) }),
+    );
+  });
 }

@@ -1,7 +1,8 @@
 import type { CaseFacts } from '../model/case.ts';
+import { isSameLabel, type Label, labelText, mapLabel, rightOptions } from '../model/label.ts';
 import { isSettledRight } from '../model/observation.ts';
-import { observationOf } from '../model/run.ts';
-import { byId, getOrCreate, idsOf, unique } from '../text/lists.ts';
+import { observationOf, observationsOf } from '../model/run.ts';
+import { getOrCreate, idsOf, unique } from '../text/lists.ts';
 import { hasOrigin, renamed } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 
@@ -17,6 +18,8 @@ export interface Relabelling {
 export interface SetChanges {
   added: string[];
   removed: string[];
+  /** Paired with the baseline by their state, since their id is new. */
+  renamed: string[];
   relabelled: Relabelling[];
   restated: string[];
   skipped: string[];
@@ -29,9 +32,10 @@ export interface SetChanges {
 
 export type CoverLoss = 'removed' | 'skipped' | 'unlabelled' | 'relabelled' | 'restated';
 
-function removedCases({ candidate, baseline }: Pairing): CaseFacts[] {
-  const kept = byId(candidate.cases);
-  return baseline.cases.filter(({ id }) => !kept.has(id));
+function removedCases({ baseline, earlier }: Pairing): CaseFacts[] {
+  if (earlier.size === baseline.cases.length) return [];
+  const kept = new Set(earlier.values());
+  return baseline.cases.filter((old) => !kept.has(old));
 }
 
 export function setChangesOf(pairing: Pairing): SetChanges {
@@ -39,6 +43,7 @@ export function setChangesOf(pairing: Pairing): SetChanges {
   const changes: SetChanges = {
     added: [],
     removed: idsOf(removedCases(pairing)),
+    renamed: [],
     relabelled: [],
     restated: idsOf(restated),
     skipped: [],
@@ -53,13 +58,15 @@ export function setChangesOf(pairing: Pairing): SetChanges {
       changes.added.push(id);
       continue;
     }
+    if (old.id !== id) changes.renamed.push(id);
     if (!skip !== !old.skip) changes[skip ? 'skipped' : 'unskipped'].push(id);
     if (pinned !== old.pinned) changes[pinned ? 'pinned' : 'unpinned'].push(id);
     for (const { before, after, match } of questions) {
       const was = old.labels.get(before.id);
       const now = labels.get(after.id);
-      if ((was && renamed(match.same, was)) !== now)
-        changes.relabelled.push({ id, question: after.id, before: was ?? null, after: now ?? null });
+      if (isSameLabel(was && mapLabel(was, (option) => renamed(match.same, option)), now)) continue;
+      const shown = (label: Label | undefined): string | null => (label === undefined ? null : labelText(label));
+      changes.relabelled.push({ id, question: after.id, before: shown(was), after: shown(now) });
     }
   }
   const order = idsOf(candidate.questions);
@@ -78,8 +85,11 @@ function coverLossOf(
   if (item.skip) return 'skipped';
   const label = item.labels.get(after.id);
   if (label === undefined) return 'unlabelled';
+  const followed = mapLabel(oldLabel, (option) => renamed(match.replacement, option));
+  const [was, now] = [rightOptions(after, followed), rightOptions(after, label)];
+  const gained = now.filter((option) => !was.includes(option));
   // Moving to a new option is a split, and moving with the rest of a class is a merge or a renaming.
-  if (label !== match.replacement.get(oldLabel) && hasOrigin(match, label)) return 'relabelled';
+  if (gained.some((option) => hasOrigin(match, option) || now.length > was.length)) return 'relabelled';
   return item.digest === old.digest ? undefined : 'restated';
 }
 
@@ -99,4 +109,18 @@ export function lostCover(pairing: Pairing): Map<CoverLoss, Set<string>> {
     if (old) note(old, item);
   }
   return lost;
+}
+
+/** The questions that lost more than a fifth of the cases that the baseline got right, with those cases. */
+export function heavyCoverLosses(pairing: Pairing): { question: string; cases: string[]; of: number }[] {
+  const current = new Map(pairing.candidate.cases.map((item) => [pairing.earlier.get(item.id), item]));
+  return pairing.questions.flatMap((paired) => {
+    const right = observationsOf(pairing.baseline, paired.before.id).filter(isSettledRight);
+    // A case with another state is still asked and compared.
+    const lost = right.filter(
+      ({ item }) => (coverLossOf(paired, item, current.get(item)) ?? 'restated') !== 'restated',
+    );
+    const cases = lost.map(({ item }) => item.id);
+    return lost.length * 5 > right.length ? [{ question: paired.after.id, cases, of: right.length }] : [];
+  });
 }

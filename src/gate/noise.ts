@@ -1,21 +1,23 @@
-import { signTest } from '../metrics/statistics.ts';
 import { type Answer, probabilityOf, REPEATS } from '../model/answer.ts';
 import { confidenceOf, decide, isEscalated } from '../model/decision.ts';
 import type { Answered } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { probabilityOfYes } from '../model/types/noul.ts';
-import { sumOf } from '../text/lists.ts';
+import { unique } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 import type { Renaming } from './options.ts';
 
-// The one rule that tells noise from change. A wobble is a change that identical requests also make.
+// Tells noise from change in one case. wobbles.ts then looks at the rest of its class.
 
 /** A near-tie has a pick of at most this, or lies this close to its threshold. */
 const NEAR_TIE_PICK = 0.6;
 const NEAR_MARGIN = 0.1;
 /** No probability moves further than this in a wobble. */
 export const WOBBLE_MOVE = 0.2;
-const LEAN_P = 0.01;
+/** Nor do the odds between the old and the new pick, where repeats confirm the change. */
+const WOBBLE_ODDS = 2.7;
+/** Probabilities come with two decimals, so 0 stands for anything under this. */
+const LEAST_PROBABILITY = 0.005;
 
 export type Firmness = 'same' | 'wobble' | 'firm';
 
@@ -57,37 +59,62 @@ export interface Crossing {
 /** For each side, the names under which the options are compared. A side without one keeps its own. */
 export type Renamings = [before: Renaming | undefined, after: Renaming | undefined];
 
-function largestMove({ before, after }: Crossing, [beforeNames, afterNames]: Renamings): number {
-  const moves = new Map<string, number>();
-  const add = ({ settled }: Answered, names: Renaming | undefined, sign: number): void => {
-    for (const [option, probability] of settled.answer.probabilities) {
-      // A removed option is kept apart from any option that has taken its name since.
-      const name = names ? (names.get(option) ?? `\0${option}`) : option;
-      moves.set(name, (moves.get(name) ?? 0) + sign * probability);
-    }
-  };
-  add(after, afterNames, 1);
-  add(before, beforeNames, -1);
-  return Math.max(...Array.from(moves.values(), Math.abs));
+/** What is known of one crossing. */
+export interface CrossingFacts {
+  /** The largest change in any probability, on each side's mean answer. */
+  move: number;
+  /** By what factor the odds of the new pick against the old one grew. */
+  odds: number;
+  isNearTie: boolean;
+  isCausedBySetting: boolean;
+  /** Both sides were asked again to settle this, and each said the same every time. */
+  isConfirmed: boolean;
+  /** No side that has repeats disagrees with itself. */
+  isConsistent: boolean;
+  /** The later side was asked again, and the earlier one could not be. */
+  isOneSided: boolean;
 }
 
-/** Whether one case, taken by itself, crossed the boundary for a reason or by chance. */
-export function firmnessOf(boundary: Boundary, crossing: Crossing, renamings: Renamings): 'wobble' | 'firm' {
+function settledUnder(
+  { settled }: Answered,
+  names: Renaming | undefined,
+): { pick: string; shares: Map<string, number> } {
+  // A removed option is kept apart from any option that has taken its name since.
+  const nameOf = (option: string): string => (names ? (names.get(option) ?? `\0${option}`) : option);
+  const shares = new Map<string, number>();
+  for (const [option, probability] of settled.answer.probabilities)
+    shares.set(nameOf(option), (shares.get(nameOf(option)) ?? 0) + probability);
+  return { pick: nameOf(settled.decision), shares };
+}
+
+export function crossingFacts(boundary: Boundary, crossing: Crossing, renamings: Renamings): CrossingFacts {
   const { before, after, beforeRepeated } = crossing;
   const sides = [before, after];
+  const [was, now] = [settledUnder(before, renamings[0]), settledUnder(after, renamings[1])];
+  const moves = unique([...was.shares.keys(), ...now.shares.keys()]).map((option) =>
+    Math.abs((now.shares.get(option) ?? 0) - (was.shares.get(option) ?? 0)),
+  );
+  const oddsIn = ({ shares }: typeof was): number =>
+    Math.max(shares.get(now.pick) ?? 0, LEAST_PROBABILITY) / Math.max(shares.get(was.pick) ?? 0, LEAST_PROBABILITY);
   const sideUnder = ({ question, settled }: Answered, { question: { rules } }: Answered): string | boolean =>
     boundary.sideOf({ ...question, rules }, settled.answer);
-  const isCausedBySetting = sides.some((side) => sideUnder(side, before) !== sideUnder(side, after));
-  const isConfirmed = beforeRepeated && sides.every((side) => isSteady(boundary, side));
-  const isSmall =
-    sides.every(({ question, settled }) => boundary.isNear(question, settled.answer)) &&
-    largestMove(crossing, renamings) <= WOBBLE_MOVE + EPSILON;
-  return isSmall && !isCausedBySetting && !isConfirmed ? 'wobble' : 'firm';
+  return {
+    move: Math.max(0, ...moves),
+    odds: oddsIn(now) / oddsIn(was),
+    isNearTie: sides.every(({ question, settled }) => boundary.isNear(question, settled.answer)),
+    isCausedBySetting: sides.some((side) => sideUnder(side, before) !== sideUnder(side, after)),
+    isConfirmed: beforeRepeated && sides.every((side) => isSteady(boundary, side)),
+    isConsistent: sides.every((side) => side.answers.length === 1 || isSteady(boundary, side)),
+    isOneSided: !beforeRepeated && after.answers.length > 1,
+  };
 }
 
-/** Noise has no direction, so wobbles that mostly go the wrong way are a change after all. */
-export function leansWrong<T>(wobbles: readonly T[], lossOf: (wobble: T) => number): boolean {
-  const losses = sumOf(wobbles, (wobble) => lossOf(wobble) > 0);
-  const gains = sumOf(wobbles, (wobble) => lossOf(wobble) < 0);
-  return signTest(losses, gains) < LEAN_P;
+/** Whether a changed decision, taken by itself, is more than any rewording does to a few cases. */
+export function isFirmDecision({ move, odds, isCausedBySetting, isConfirmed }: CrossingFacts): boolean {
+  return move > WOBBLE_MOVE + EPSILON || isCausedBySetting || (isConfirmed && odds > WOBBLE_ODDS);
+}
+
+/** The stricter test, for escalations and limits: whether identical requests could have made this crossing. */
+export function isChance({ move, isNearTie, isCausedBySetting, isConfirmed }: CrossingFacts): boolean {
+  return isNearTie && move <= WOBBLE_MOVE + EPSILON && !isCausedBySetting && !isConfirmed;
 }

@@ -1,11 +1,12 @@
 import type { Answers } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
-import { classOf, type Observation, observe, type RightLabels } from '../model/observation.ts';
+import { isSameLabel, mapLabel, rightOptions } from '../model/label.ts';
+import { type Observation, observe, type RightLabels, rightLabels } from '../model/observation.ts';
 import { type Question, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isVersion, jointQuestionsText, observationOf, observationsOf, type Run } from '../model/run.ts';
-import { byId } from '../text/lists.ts';
-import { matchOptions, type OptionMatch, originOf } from './options.ts';
+import { byId, groupBy, mapNonEmpty } from '../text/lists.ts';
+import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
 
 /** One case's answers to one question, on both sides. */
 export interface Pair {
@@ -27,6 +28,8 @@ export interface PairedAnswers {
   match: OptionMatch;
   /** Set where the later side is an old release too, with options of its own. */
   laterMatch?: OptionMatch;
+  /** Whether the earlier side's model is gone or names no version, so that asking it would confirm nothing. */
+  isBeforeGone?: boolean;
   pairs: Pair[];
 }
 
@@ -43,7 +46,7 @@ export interface PairedQuestion extends PairedAnswers {
 export interface Pairing {
   candidate: Run;
   baseline: Run;
-  /** The baseline's case, by the id of the candidate's. */
+  /** The baseline's case, by the id of the candidate's, which may be another. */
   earlier: ReadonlyMap<string, CaseFacts>;
   /** The candidate's cases whose state is not the baseline's. */
   restated: CaseFacts[];
@@ -72,6 +75,26 @@ export function matchQuestions<Q extends Question>(
   return matches;
 }
 
+/** The earlier case for each id: the one with that id or, failing that, one with that state which has lost its id. */
+export function matchCases(cases: readonly CaseFacts[], earlier: readonly CaseFacts[]): Map<string, CaseFacts> {
+  const left = byId(earlier);
+  const matches = new Map<string, CaseFacts>();
+  for (const { id } of cases) {
+    const old = left.get(id);
+    if (old) matches.set(id, old);
+  }
+  if (matches.size === cases.length || matches.size === earlier.length) return matches;
+  const byState = groupBy(
+    earlier.filter(({ id }) => !matches.has(id)),
+    ({ digest }) => digest,
+  );
+  for (const { id, digest } of cases) {
+    const old = matches.has(id) ? undefined : byState.get(digest)?.shift();
+    if (old) matches.set(id, old);
+  }
+  return matches;
+}
+
 /** Matches the options of two versions of a question, with the labels of the cases that both have as evidence. */
 export function matchOptionsOn(
   cases: readonly CaseFacts[],
@@ -80,9 +103,15 @@ export function matchOptionsOn(
   after: Question,
 ): OptionMatch {
   return matchOptions(before, after, () =>
-    cases.map(({ id, labels }) => ({ from: earlier.get(id)?.labels.get(before.id), to: labels.get(after.id) })),
+    cases.map((item) => {
+      const old = earlier.get(item.id);
+      return { from: old && rightLabels(old, before)?.[0], to: rightLabels(item, after)?.[0] };
+    }),
   );
 }
+
+export const hasSameCutOffs = ({ rules: a }: RuledQuestion, { rules: b }: RuledQuestion): boolean =>
+  a.threshold === b.threshold && a.minConfidence === b.minConfidence;
 
 function pairQuestion(
   { candidate, baseline, earlier }: Pick<Pairing, 'candidate' | 'baseline' | 'earlier'>,
@@ -105,35 +134,49 @@ function pairQuestion(
   const unpaired: CaseFacts[] = [];
   for (const observation of observationsOf(candidate, after.id)) {
     const { item, labels } = observation;
-    const archived = observationOf(baseline, before.id, item.id);
-    const old = archived?.item ?? earlier.get(item.id);
+    const old = earlier.get(item.id);
+    const archived = old && observationOf(baseline, before.id, old.id);
     const answers = archived?.answers ?? (sharesAnswers ? observation.answers : firsts?.get(item.id));
     if (!answers) {
       unpaired.push(item);
       continue;
     }
     const oldLabel = isEdited ? old?.labels.get(before.id) : undefined;
-    const relabelled = oldLabel !== undefined && match.same.get(oldLabel) !== labels[0];
-    const label = relabelled ? oldLabel : (origins.get(labels[0]) ?? REMOVED);
+    const relabelled =
+      oldLabel !== undefined &&
+      !isSameLabel(
+        mapLabel(oldLabel, (option) => renamed(match.same, option)),
+        item.labels.get(after.id),
+      );
     const repeats = allRepeats?.get(item.id);
-    const isAsArchived = archived && !repeats && classOf(archived) === label;
+    const isAsArchived =
+      !isEdited && !repeats && archived && isSameLabel(old.labels.get(before.id), item.labels.get(after.id));
+    const labelsBefore = (): RightLabels =>
+      relabelled ? rightOptions(before, oldLabel) : mapNonEmpty(labels, (option) => origins.get(option) ?? REMOVED);
     pairs.push({
       item,
       labels,
       before: isAsArchived
         ? archived
-        : observe(old ?? item, before, [label], repeats ? [...answers, ...repeats] : answers),
+        : observe(old ?? item, before, labelsBefore(), repeats ? [...answers, ...repeats] : answers),
       after: observation,
       relabelled,
       beforeRepeated: repeats !== undefined,
     });
   }
-  const isUntouched =
-    !isEdited &&
-    before.rules.threshold === after.rules.threshold &&
-    before.rules.minConfidence === after.rules.minConfidence &&
-    pairs.every(sharesItsAnswers);
-  return { before, after, match, isSameRequest, isUntouched, pairs, unpaired };
+  const isUntouched = !isEdited && hasSameCutOffs(before, after) && pairs.every(sharesItsAnswers);
+  const isBeforeGone = !sharesAnswers && !allRepeats && pairs.some((pair) => pair.after.answers.length > 1);
+  return { before, after, match, isSameRequest, isUntouched, isBeforeGone, pairs, unpaired };
+}
+
+/** What the baseline itself archived for one of the candidate's cases. */
+export function archivedFor(
+  { baseline, earlier }: Pairing,
+  { before }: PairedQuestion,
+  id: string,
+): Observation | undefined {
+  const old = earlier.get(id);
+  return old && observationOf(baseline, before.id, old.id);
 }
 
 export function sharesItsAnswers({ before, after }: Pair): boolean {
@@ -141,7 +184,7 @@ export function sharesItsAnswers({ before, after }: Pair): boolean {
 }
 
 export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAnswers): Pairing {
-  const runs = { candidate, baseline, earlier: byId(baseline.cases) };
+  const runs = { candidate, baseline, earlier: matchCases(candidate.cases, baseline.cases) };
   const matches = matchQuestions(candidate.questions, baseline.questions);
   return {
     ...runs,
@@ -158,6 +201,14 @@ export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAns
 /** Whether the baseline has this case with another state. */
 export function isRestated({ earlier }: Pick<Pairing, 'earlier'>, { id, digest }: CaseFacts): boolean {
   return (earlier.get(id)?.digest ?? digest) !== digest;
+}
+
+/** Whether anything but chance could make this question's decisions differ from the baseline's. */
+export function mayAnswerOtherwise(
+  { candidate, restated }: Pairing,
+  { before, after, isSameRequest }: PairedQuestion,
+): boolean {
+  return !isSameRequest || !isVersion(candidate.model) || restated.length > 0 || !hasSameCutOffs(before, after);
 }
 
 /** Whether the baseline's questions can be put to the candidate's cases, if the service still serves its model. */

@@ -1,20 +1,18 @@
 import { meanOf } from '../metrics/statistics.ts';
 import { probabilityOf } from '../model/answer.ts';
+import { isAsked } from '../model/case.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf } from '../model/observation.ts';
 import { questionReason, type Reason, reason } from '../model/reason.ts';
 import { isVersion, type Provenance } from '../model/run.ts';
 import { groupBy, shortlist, sumOf } from '../text/lists.ts';
-import { caseIdsOf, isFirm, isFixed, isHarm, turnedRight, turnedWrong } from './changes.ts';
+import { caseIdsOf, isFirm, isFixed, isHarm, lossOf, turnedWrong } from './changes.ts';
 import { allChanges, type ComparedQuestion, type Comparison } from './compare.ts';
-import { lostCover } from './cover.ts';
-import { DECISION, isSteady } from './noise.ts';
+import { heavyCoverLosses, lostCover } from './cover.ts';
 import { renamed } from './options.ts';
 import { isRestated, type Pair } from './pairing.ts';
 import { pinsTakenOff } from './setting-changes.ts';
 import { comparablePairs } from './worse.ts';
-
-const LOST_WOBBLES = 3;
 
 /** A wrong case that is rewritten as an easy one counts as fixed, and could pay for one that another edit broke. */
 function* rewrittenReasons(comparison: Comparison): Generator<Reason> {
@@ -31,6 +29,10 @@ function* coverReasons(comparison: Comparison): Generator<Reason> {
   const { pairing, edits, questions } = comparison;
   for (const { id: question } of pairing.gone)
     yield reason('cover', message('review.questionGone', { question }), { question });
+  for (const { id: question } of pairing.added) {
+    if (!pairing.candidate.cases.some((item) => isAsked(item, question)))
+      yield reason('cover', message('review.newQuestionUntested', { question }), { question });
+  }
   const isStateAlone = edits.every(({ part }) => part === 'state');
   if (!isStateAlone) yield* rewrittenReasons(comparison);
   for (const [loss, ids] of lostCover(pairing)) {
@@ -51,16 +53,23 @@ function* looserReasons({ pairing, settingChanges }: Comparison): Generator<Reas
   }
 }
 
-/** With only the candidate's side repeated, a wobble cannot be made firm, but several that hold are no accident. */
 function* wobbleReasons({ after, changes }: ComparedQuestion, tolerance: number): Generator<Reason> {
-  const unconfirmed = changes.filter(({ decision, pair }) => decision === 'wobble' && !pair.beforeRepeated);
+  const unconfirmed = changes.filter(({ cause }) => cause === 'unconfirmed');
   for (const [label, wobbles] of groupBy(unconfirmed, ({ pair }) => classOf(pair))) {
-    const lost = wobbles.filter((change) => turnedWrong(change) && isSteady(DECISION, change.pair.after));
-    const n = lost.length - sumOf(wobbles, turnedRight);
-    if (n < LOST_WOBBLES || n <= tolerance) continue;
+    const n = sumOf(wobbles, lossOf);
+    if (n <= tolerance) continue;
     const detail = message('review.nearTiesLost', { type: after.type, label, n });
-    yield questionReason('wobbles', after.id, detail, { label, cases: caseIdsOf(lost) });
+    yield questionReason('wobbles', after.id, detail, { label, cases: caseIdsOf(wobbles.filter(turnedWrong)) });
   }
+}
+
+/** A set that has lost much of what it tested vouches for little, even with no edit. */
+function* shrunkReasons({ pairing, setChanges: { removed, skipped, relabelled } }: Comparison): Generator<Reason> {
+  if (removed.length + skipped.length + relabelled.length === 0) return;
+  for (const { question, cases, of } of heavyCoverLosses(pairing))
+    yield questionReason('cover', question, message('review.muchCoverLost', { cases: shortlist(cases, 3), of }), {
+      cases,
+    });
 }
 
 /** A low enough `escalationCost` makes handing everything to people look like a saving. */
@@ -111,15 +120,12 @@ function* staleReasons(
 /** Why the gate cannot vouch for an edit. */
 export function reviewReasons(comparison: Comparison, { recorded }: Provenance): Reason[] {
   const stale = recorded ? [...staleReasons(comparison, recorded.mismatched)] : [];
-  if (comparison.edits.length === 0) return stale;
-  const { pairing, questions, setChanges } = comparison;
-  const { model, tolerance } = pairing.candidate;
-  const mayDiffer = ({ isSameRequest }: ComparedQuestion): boolean =>
-    !isSameRequest || !isVersion(model) || setChanges.restated.length > 0;
+  if (comparison.edits.length === 0) return [...shrunkReasons(comparison), ...stale];
+  const { pairing, questions } = comparison;
   return [
     ...coverReasons(comparison),
     ...looserReasons(comparison),
-    ...questions.filter(mayDiffer).flatMap((compared) => [...wobbleReasons(compared, tolerance)]),
+    ...questions.flatMap((compared) => [...wobbleReasons(compared, pairing.candidate.tolerance)]),
     ...questions.flatMap((compared) => [...escalationReasons(compared)]),
     ...stale,
   ];

@@ -2,7 +2,7 @@ import { mistakeCost, statedCost } from '../metrics/cost.ts';
 import type { CaseFacts } from '../model/case.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf } from '../model/observation.ts';
-import { byId, shortlist } from '../text/lists.ts';
+import { shortlist } from '../text/lists.ts';
 import { hasOrigin } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 
@@ -75,13 +75,13 @@ export function settingChangesOf({ candidate, baseline, questions }: Pairing): S
 }
 
 /** A pin is also off when its case is removed, skipped or loses a label. */
-export function pinsTakenOff({ candidate, baseline, questions }: Pairing): SettingChange[] {
+export function pinsTakenOff({ candidate, baseline, earlier, questions }: Pairing): SettingChange[] {
   const isPin = ({ pinned, skip }: CaseFacts): boolean => pinned && !skip;
-  const pins = byId(candidate.cases.filter(isPin));
+  const pins = new Map(candidate.cases.filter(isPin).map((item) => [earlier.get(item.id), item]));
   const holds = (old: CaseFacts, item: CaseFacts | undefined): boolean =>
     item !== undefined &&
     questions.every(({ before, after }) => !old.labels.has(before.id) || item.labels.has(after.id));
-  const off = baseline.cases.filter((old) => isPin(old) && !holds(old, pins.get(old.id))).map(({ id }) => id);
+  const off = baseline.cases.filter((old) => isPin(old) && !holds(old, pins.get(old))).map(({ id }) => id);
   if (off.length === 0) return [];
   return [{ question: null, ...message('setting.pinsTakenOff', { cases: shortlist(off) }), looser: true }];
 }

@@ -17,17 +17,21 @@ export interface Judgement {
 export interface Evidence extends Provenance {
   /** Why some answers are missing or cannot be trusted. */
   gaps?: readonly Reason[];
+  /** What else keeps the gate from vouching for the run, such as a baseline that has gone missing. */
+  doubts?: readonly Reason[];
 }
 
 /** The largest first, since a short report shows only the first few. */
-function declineReasons({ questions }: Comparison): Reason[] {
-  return questions
-    .flatMap(({ after, declines }) =>
-      declines.map(({ kind, label, detail, changes }) =>
-        questionReason(kind, after.id, detail, { label, cases: caseIdsOf(changes) }),
-      ),
-    )
-    .sort((a, b) => b.cases.length - a.cases.length);
+function declineReasons({ questions, drifts }: Comparison): Reason[] {
+  const declined = questions.flatMap(({ after, declines }) =>
+    declines.map(({ kind, label, detail, changes }) =>
+      questionReason(kind, after.id, detail, { label, cases: caseIdsOf(changes) }),
+    ),
+  );
+  const drifted = drifts.map(({ question, label, detail, cases }) =>
+    questionReason('drift', question, detail, { label, cases }),
+  );
+  return [...declined, ...drifted].sort((a, b) => b.cases.length - a.cases.length);
 }
 
 function costReasons(comparison: Comparison): Reason[] {
@@ -64,5 +68,6 @@ export function judge(candidate: Run, comparison: Comparison | undefined, eviden
   const reasons = violations.filter(({ isExcused }) => !isExcused).map((violation) => violation.reason);
   if (comparison)
     reasons.push(...declineReasons(comparison), ...costReasons(comparison), ...reviewReasons(comparison, evidence));
+  reasons.push(...(evidence.doubts ?? []));
   return { verdict: verdictOf(reasons, comparison?.costChange ?? null), reasons, excused };
 }

@@ -5,12 +5,14 @@ import { classOf, isRight, isSettledRight, type Observation } from '../model/obs
 import { REMOVED } from '../model/question.ts';
 import { questionReason, type Reason } from '../model/reason.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { observationOf, observationsOf, type Run } from '../model/run.ts';
+import { observationsOf, type Run } from '../model/run.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 import { decisionsOf } from './changes.ts';
 import { type ComparedQuestion, type Comparison, comparedQuestion } from './compare.ts';
+import { isChance } from './noise.ts';
 import { renamed } from './options.ts';
+import { archivedFor, type Pairing } from './pairing.ts';
 
 /** A wrong pinned case or a broken limit: what stops a run even with no baseline. */
 export interface Violation {
@@ -20,7 +22,7 @@ export interface Violation {
 }
 
 interface Earlier {
-  baseline: Run;
+  pairing: Pairing;
   compared: ComparedQuestion;
 }
 
@@ -33,9 +35,9 @@ const LIMITED_FIGURES = [
   { setting: 'maxEce', figure: 'ece', sign: 1 },
 ] as const;
 
-function wasAcceptedWrong({ item, question, labels, settled }: Observation, { baseline, compared }: Earlier): boolean {
+function wasAcceptedWrong({ item, question, labels, settled }: Observation, { pairing, compared }: Earlier): boolean {
   const { replacement } = compared.match;
-  const archived = observationOf(baseline, compared.before.id, item.id);
+  const archived = archivedFor(pairing, compared, item.id);
   if (!archived?.item.pinned || replacement.get(classOf(archived)) !== labels[0]) return false;
   const was = renamed(replacement, archived.settled.decision);
   return !isRight(labels, was) && mistakeCost(question, labels, settled.decision) <= mistakeCost(question, labels, was);
@@ -59,7 +61,9 @@ function wrongPins({ id, type }: RuledQuestion, observations: readonly Observati
 
 /** The candidate's answers, with each wobble decided as the baseline decided it. */
 function withoutWobbles(observations: readonly Observation[], compared: ComparedQuestion): Observation[] {
-  const wobbles = compared.changes.filter(({ decision }) => decision === 'wobble');
+  const wobbles = compared.changes.filter(
+    ({ decision, facts }) => decision === 'wobble' && (!facts || isChance(facts)),
+  );
   const earlier = new Map(wobbles.map(({ pair }) => [pair.item.id, decisionsOf(compared, pair, 'first').was]));
   return observations.map((observation) => {
     const { item, first, settled } = observation;
@@ -79,9 +83,9 @@ function brokenLimits(question: RuledQuestion, observations: readonly Observatio
     if (excess(value) <= EPSILON) return [];
     let isExcused = false;
     if (earlier) {
-      const { baseline, compared } = earlier;
+      const { pairing, compared } = earlier;
       const steady = readingOf(question, withoutWobbles(observations, compared))[figure];
-      const old = readingOf(compared.before, observationsOf(baseline, compared.before.id))[figure];
+      const old = readingOf(compared.before, observationsOf(pairing.baseline, compared.before.id))[figure];
       const oldLimit = compared.before.rules.limits[setting];
       const accepted = oldLimit === undefined ? 0 : Math.max(0, excess(old, oldLimit));
       const noise = figure === 'ece' && compared.isSameRequest && excess(old) <= accepted + EPSILON ? ECE_NOISE : 0;
@@ -96,7 +100,7 @@ export function violationsOf(candidate: Run, comparison?: Comparison): Violation
   return candidate.questions.flatMap((question) => {
     const observations = observationsOf(candidate, question.id);
     const compared = comparedQuestion(comparison, question.id);
-    const earlier = comparison && compared && { baseline: comparison.pairing.baseline, compared };
+    const earlier = comparison && compared && { pairing: comparison.pairing, compared };
     return [...wrongPins(question, observations, earlier), ...brokenLimits(question, observations, earlier)];
   });
 }

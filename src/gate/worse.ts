@@ -13,6 +13,7 @@ import type { Renaming } from './options.ts';
 import type { Pair, PairedQuestion } from './pairing.ts';
 
 const OTHER_WINS = 3;
+const SHADOW_LOSSES = 3;
 const BIAS_CASES = 5;
 const BIAS_GROWTH = 0.25;
 const ECE_GROWTH = 0.05;
@@ -76,8 +77,26 @@ function destinations(question: RuledQuestion, changes: readonly Change[]): { la
 function classDecline(question: RuledQuestion, { label, n, rightBefore, rightAfter, broken }: ClassTally): Decline {
   const went = destinations(question, broken);
   const facts = { type: question.type, label, n, rightBefore, rightAfter };
-  const detail = message('gate.classFell', { ...facts, went: went.slice(0, 3), destinations: went.length });
+  const fell = message('gate.classFell', { ...facts, went: went.slice(0, 3), destinations: went.length });
+  const wobbles = broken.filter(({ cause }) => cause);
+  const cause = wobbles[0]?.cause;
+  const detail =
+    cause && cause !== 'unconfirmed' ? message('gate.wobblesCount', { fell, cause, n: wobbles.length }) : fell;
   return { kind: 'class', label, detail, changes: broken };
+}
+
+/** Only shadow cases stand for production, so fixes among a class's other cases cannot pay for losing them. */
+function shadowDecline({ type }: RuledQuestion, { label, broken, fixed }: ClassTally, tolerance: number): Decline[] {
+  const isShadow = ({ pair }: Change): boolean => pair.item.source === 'shadow';
+  const n = sumOf(broken, isShadow) - sumOf(fixed, isShadow);
+  if (n < SHADOW_LOSSES || n <= tolerance) return [];
+  return [
+    { kind: 'class', label, detail: message('gate.shadowFell', { type, label, n }), changes: broken.filter(isShadow) },
+  ];
+}
+
+export function hasLostCases({ broken, fixed, rightBefore, rightAfter }: ClassTally, tolerance = 0): boolean {
+  return broken.length - fixed.length > tolerance && rightAfter < rightBefore;
 }
 
 function otherDecline(question: RuledQuestion, changes: readonly Change[], tolerance: number): Decline[] {
@@ -98,11 +117,10 @@ export function caseDeclines(
   tallies: readonly ClassTally[],
   tolerance: number,
 ): Decline[] {
-  const worse = tallies.filter(
-    ({ broken, fixed, rightBefore, rightAfter }) =>
-      broken.length - fixed.length > tolerance && rightAfter < rightBefore,
+  const classes = tallies.flatMap((tally) =>
+    hasLostCases(tally, tolerance) ? [classDecline(question, tally)] : shadowDecline(question, tally, tolerance),
   );
-  return [...worse.map((tally) => classDecline(question, tally)), ...otherDecline(question, changes, tolerance)];
+  return [...classes, ...otherDecline(question, changes, tolerance)];
 }
 
 /** An inserted level moves the others apart, which would make an unchanged bias look larger. */

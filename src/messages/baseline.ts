@@ -1,5 +1,5 @@
 import type { Message } from '../model/message.ts';
-import type { Shortlist } from '../text/lists.ts';
+import { type Shortlist, shortlist } from '../text/lists.ts';
 import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
@@ -19,6 +19,58 @@ export const BASELINE = {
   }),
   'baseline.upgrade': { en: 'Upgrade jevreg.', zh: '请升级 jevreg。' },
 
+  'baseline.missing': entry<{ releases: string[] }>({
+    en: ({ releases }) =>
+      `The changelog names ${en.count(releases.length, 'release')} with no file in baselines/ (${en.list(shortlist(releases))}), so a loss since then would go unseen. Commit the file from where accept ran: git commit -a leaves a new file out, and .gitignore may too. If it is gone for good, accept with a reason.`,
+    zh: ({ releases }) =>
+      `变更日志里有 ${zh.count(releases.length, '次发布')}在 baselines/ 下找不到文件（${zh.list(shortlist(releases))}），此后的劣化无从发现。请在运行 accept 的地方提交该文件：git commit -a 不会带上新文件，.gitignore 也可能把它排除了。如果确实找不回来，请写明理由再 accept。`,
+  }),
+
+  'git.driverRegistered': entry<{ setting: string }>({
+    en: (p) => `git now merges cases by id in this clone (${p.setting} in .git/config, and .git/info/attributes).`,
+    zh: (p) => `这个克隆里的 git 现在会按 id 合并用例（见 .git/config 的 ${p.setting} 和 .git/info/attributes）。`,
+  }),
+  'git.ignored': entry<{ file: string; source: string; rule: string }>({
+    en: (p) =>
+      `git ignores ${p.file}, by the rule ${p.rule} in ${p.source}, so no other checkout will have it. Change the rule, or run git add -f ${p.file}`,
+    zh: (p) =>
+      `git 会忽略 ${p.file}（${p.source} 的规则 ${p.rule}），别的检出拿不到它。请修改这条规则，或运行 git add -f ${p.file}`,
+  }),
+  'git.envIgnored': entry<{ file: string }>({
+    en: (p) => `Added .env to ${p.file}, so that no key is committed.`,
+    zh: (p) => `已把 .env 加入 ${p.file}，以免密钥被提交。`,
+  }),
+  'git.envTracked': entry<{ file: string }>({
+    en: (p) =>
+      `${p.file} holds a secret, and git already tracks it. Replace the secret if it was pushed, and run git rm --cached ${p.file}`,
+    zh: (p) =>
+      `${p.file} 里有密钥，而 git 已经在跟踪这个文件。如果推送过，请更换密钥；然后运行 git rm --cached ${p.file}`,
+  }),
+
+  'against.unreadable': entry<{ complaint: string }>({
+    en: (p) => `git could not check this file out: ${p.complaint}`,
+    zh: (p) => `git 无法检出这个文件：${p.complaint}`,
+  }),
+  'baseline.lfsPointer': {
+    en: 'This is a Git LFS pointer, and not the file that it stands for.',
+    zh: '这是 Git LFS 的指针，不是文件本身。',
+  },
+  'baseline.fetchLfs': {
+    en: 'Install Git LFS and run git lfs pull. For --against, also run git lfs fetch origin BRANCH.',
+    zh: '请安装 Git LFS 并运行 git lfs pull。使用 --against 时，还要运行 git lfs fetch origin 分支名。',
+  },
+  'against.checkFilter': {
+    en: 'Check the filter that .gitattributes gives it. With Git LFS, run git lfs fetch origin BRANCH first.',
+    zh: '请检查 .gitattributes 给它指定的 filter。如果用的是 Git LFS，请先运行 git lfs fetch origin 分支名。',
+  },
+  'against.neverCommitted': entry<{ against: string; releases: Shortlist }>({
+    en: (p) => `The changelog of ${p.against} names ${en.list(p.releases)}, whose baseline is neither there nor here.`,
+    zh: (p) => `${p.against} 的变更日志里有 ${zh.list(p.releases)}，但那边和这里都没有对应的基线。`,
+  }),
+  'against.keepEntry': {
+    en: 'Commit the baseline from where accept ran. If it is gone for good, bring its changelog entry into this branch and accept with a reason.',
+    zh: '请在运行 accept 的地方提交这份基线。如果确实找不回来，请把它的变更日志条目合到本分支，再写明理由 accept。',
+  },
   'against.unknown': entry<{ name: string }>({
     en: (p) => `${quote(p.name)} is neither a release nor a git ref.`,
     zh: (p) => `${quote(p.name)} 既不是某次发布，也不是 git 引用。`,
@@ -71,9 +123,16 @@ export const BASELINE = {
     en: (p) => `On record: accepted with a reason in ${en.list(p.releases)}.`,
     zh: (p) => `已记录在案：${zh.list(p.releases)} 在发布时写明了理由。`,
   }),
+  'against.notStopped': entry<{ against: string; reason: Message }>({
+    en: (p, say) =>
+      `Not on record: no release since ${p.against} was stopped for this and then accepted. ${say(p.reason)} Remove those releases and their changelog entries, and accept once with --reason.`,
+    zh: (p, say) =>
+      `没有记录在案：${p.against} 之后的发布中，没有哪次是因为这一点被拦下再放行的。${say(p.reason)}请删掉这些发布及其变更记录，再带 --reason 运行一次 accept。`,
+  }),
   'against.noReason': entry<{ against: string }>({
     en: (p) =>
-      `Not on record: no release since ${p.against} gives a reason. Remove those releases, and accept once with --reason.`,
-    zh: (p) => `没有记录在案：${p.against} 之后的发布都没有写理由。请删掉这些发布，再带 --reason 运行一次 accept。`,
+      `Not on record: no release since ${p.against} gives a reason. Remove those releases and their changelog entries, and accept once with --reason.`,
+    zh: (p) =>
+      `没有记录在案：${p.against} 之后的发布都没有写理由。请删掉这些发布及其变更记录，再带 --reason 运行一次 accept。`,
   }),
 } satisfies Catalogue;

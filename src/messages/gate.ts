@@ -9,7 +9,7 @@ import { en, type TypedLabel, zh } from './words.ts';
 // Baselines store these messages, so a code keeps its parameters for good.
 
 /** "no cases caught" would read as "none". */
-const REAL: Record<QuestionType, string> = { noul: 'real ', choice: '', score: '' };
+const REAL: Record<QuestionType, string> = { noul: 'real ', choice: '', score: '', output: '', open: '', set: '' };
 
 const LIMITED = {
   minAccuracy: { en: 'accuracy', zh: '准确率', show: percent },
@@ -34,6 +34,32 @@ export interface ClassFell extends TypedLabel {
   destinations: number;
 }
 
+export interface Drifted extends Omit<ClassFell, 'went' | 'destinations'> {
+  release: string;
+  cause: keyof typeof DRIFT_CAUSES;
+}
+
+const WOBBLE_CAUSES = {
+  shift: { en: "the whole class's probabilities moved away from its label", zh: '整个类别的概率都在偏离正确标签' },
+  lean: { en: "this class's near-ties nearly all went wrong", zh: '这个类别的临界用例几乎都朝错的方向变' },
+  questionLean: { en: "this question's near-ties mostly went wrong", zh: '这个问题的临界用例大多朝错的方向变' },
+  share: {
+    en: 'repeats confirm a loss of a third of what the class had right',
+    zh: '重问确认该类别丢了原先判对用例的三分之一以上',
+  },
+  moves: { en: 'moves of 0.1 or more add up to a cost of 3 or more', zh: '变动达到 0.1 的用例合计代价已达到 3' },
+};
+
+const DRIFT_CAUSES = {
+  firm: { en: 'in steps that add up to more than `tolerance`', zh: '几次损失累计已超过 `tolerance`' },
+  shift: { en: 'in small steps that all went the same way', zh: '每一步都很小，但方向一致' },
+  share: { en: 'in small steps that add up to a third of the class', zh: '每一步都很小，但累计已达三分之一' },
+  back: {
+    en: 'the last release that answered the cases which have come back',
+    zh: '那是最近一次回答过这些恢复用例的发布',
+  },
+};
+
 type SettingValue = string | number | null;
 
 /** Why a run is not green, and what was edited. */
@@ -51,6 +77,22 @@ export const GATE = {
       const first = p.went.map(({ label, n }) => `${n} 条判成 ${zh.label({ type: p.type, label })}`);
       return `${zh.label(p)} 的 ${p.n} 条用例中，判对的从 ${p.rightBefore} 条降到 ${p.rightAfter} 条（${zh.list({ first, total: p.destinations })}）。`;
     },
+  }),
+  'gate.wobblesCount': entry<{ fell: Message; cause: keyof typeof WOBBLE_CAUSES; n: number }>({
+    en: (p, say) =>
+      `${say(p.fell)} ${en.count(p.n, 'small move counts', 'small moves count')} because ${WOBBLE_CAUSES[p.cause].en}.`,
+    zh: (p, say) => `${say(p.fell)}其中 ${zh.count(p.n, '条')}变化不大，但${WOBBLE_CAUSES[p.cause].zh}，所以计入。`,
+  }),
+  'gate.shadowFell': entry<TypedLabel & { n: number }>({
+    en: (p) =>
+      `${en.label(p)} lost ${en.count(p.n, 'shadow case')} on net. Those stand for production, so fixes among its other cases do not make up for them.`,
+    zh: (p) => `类别 ${zh.label(p)}：shadow 用例净损失 ${p.n} 条。它们代表线上流量，其他来源用例的修复抵不了这个损失。`,
+  }),
+  'gate.drifted': entry<Drifted>({
+    en: (p) =>
+      `${REAL[p.type]}${en.label(p)} cases caught fell from ${p.rightBefore} to ${p.rightAfter} of ${p.n} since ${p.release}, ${DRIFT_CAUSES[p.cause].en}.`,
+    zh: (p) =>
+      `类别 ${zh.label(p)}：自 ${p.release} 以来，${p.n} 条用例中判对的从 ${p.rightBefore} 条降到 ${p.rightAfter} 条，${DRIFT_CAUSES[p.cause].zh}。`,
   }),
   'gate.otherWins': entry<{ label: string; n: number }>({
     en: (p) => `${p.label} wrongly wins ${en.count(p.n, 'more case')}.`,
@@ -105,6 +147,16 @@ export const GATE = {
     zh: ({ loss, cases }) =>
       `改动的同时，基线判对的 ${zh.count(cases.total, '条用例')}${COVER_LOSSES[loss].zh}（${zh.list(cases)}）。`,
   }),
+  'review.muchCoverLost': entry<{ cases: Shortlist; of: number }>({
+    en: (p) =>
+      `${p.cases.total} of the ${en.count(p.of, 'case')} that the baseline got right ${p.cases.total === 1 ? 'is' : 'are'} removed, skipped or relabelled (${en.list(p.cases)}), which is more than a fifth.`,
+    zh: (p) =>
+      `基线判对的 ${zh.count(p.of, '条用例')}中，有 ${p.cases.total} 条被删除、跳过或改了标签（${zh.list(p.cases)}），超过了五分之一。`,
+  }),
+  'review.newQuestionUntested': entry<{ question: string }>({
+    en: (p) => `The question ${p.question} is new, and no case has a label for it. Label some with \`jevreg label\`.`,
+    zh: (p) => `${p.question} 是新问题，还没有用例标注过它。请用 \`jevreg label\` 标注一些。`,
+  }),
   'review.notCompared': entry<{ question: string }>({
     en: (p) => `${p.question} was edited, and no case compares it with the baseline.`,
     zh: (p) => `${p.question} 有改动，却没有用例能拿来和基线对比。`,
@@ -116,7 +168,7 @@ export const GATE = {
   }),
   'review.nearTiesLost': entry<TypedLabel & { n: number }>({
     en: (p) =>
-      `${en.label(p)} lost ${p.n} near-ties that stay lost when asked again, and the baseline cannot be asked to confirm them.`,
+      `${en.label(p)} lost ${en.count(p.n, 'near-tie that stays', 'near-ties that stay')} lost when asked again, and the baseline cannot be asked to confirm ${p.n === 1 ? 'it' : 'them'}.`,
     zh: (p) => `${zh.label(p)} 有 ${p.n} 条临界用例变错，重问后依然如此，而基线一侧已无法重问确认。`,
   }),
   'review.mostlyEscalated': entry<{ before: number; after: number }>({

@@ -16,6 +16,7 @@ const ZH_DIRECTIONS = { rose: '上升', fell: '下降', moved: '有升有降' };
 const SET_CHANGES = {
   added: { en: 'added', zh: '新增' },
   removed: { en: 'removed', zh: '删除' },
+  renamed: { en: 'with a new id', zh: '换了 id' },
   restated: { en: 'with another state', zh: '换了 state' },
   skipped: { en: 'now skipped', zh: '改为跳过' },
   unskipped: { en: 'no longer skipped', zh: '不再跳过' },
@@ -92,6 +93,10 @@ export const REPORT = {
   'report.accuracyMoved': entry<AccuracyMoves>({
     en: (p) => `Accuracy ${p.direction}: ${en.list(accuracies(p))}.`,
     zh: (p) => `准确率${ZH_DIRECTIONS[p.direction]}：${zh.list(accuracies(p))}。`,
+  }),
+  'report.rollback': entry<{ release: string }>({
+    en: (p) => `rollback to ${p.release}`,
+    zh: (p) => `回滚到 ${p.release}`,
   }),
   'report.looser': entry<{ change: Message }>({
     en: (p, say) => `${say(p.change)} (looser)`,

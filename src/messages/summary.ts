@@ -1,3 +1,5 @@
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
@@ -66,19 +68,61 @@ export const SUMMARY = {
     en: (p) => `${english.worse(p)}, but ${english.cost(p.costChange)}. A person has to decide.`,
     zh: (p) => `${chinese.worse(p)}，但${chinese.cost(p.costChange)}，需要人来权衡。`,
   }),
-  'summary.review': {
-    en: 'Nothing measured got worse, but the gate cannot vouch for this edit.',
-    zh: '测到的都没有劣化，但门禁无法为这次改动担保。',
-  },
-  'summary.improved': entry<{ classes: number; costChange: number }>({
+  'summary.review': entry<{ hasBroken: boolean }>({
+    en: (p) => `${p.hasBroken ? 'No class' : 'Nothing measured'} got worse, but the gate cannot vouch for this change.`,
+    zh: (p) => `${p.hasBroken ? '没有类别' : '测到的都没有'}劣化，但门禁无法为这次变更担保。`,
+  }),
+  'summary.improved': entry<{ classes: number; costChange: number; hasBroken: boolean }>({
     en: (p) =>
       english.sentence([
-        'nothing got worse',
+        `${p.hasBroken ? 'no class' : 'nothing'} got worse`,
         `${en.count(p.classes, 'class', 'classes')} improved`,
         english.cost(p.costChange),
       ]),
-    zh: (p) => chinese.sentence(['没有劣化', `${zh.count(p.classes, '个类别')}有改善`, chinese.cost(p.costChange)]),
+    zh: (p) =>
+      chinese.sentence([
+        p.hasBroken ? '没有类别劣化' : '没有劣化',
+        `${zh.count(p.classes, '个类别')}有改善`,
+        chinese.cost(p.costChange),
+      ]),
   }),
+  'summary.forgiven': entry<{ classes: number; costChange: number }>({
+    en: (p) =>
+      p.classes > 0
+        ? `\`tolerance\` forgave a loss in ${en.count(p.classes, 'class', 'classes')}, and ${english.cost(p.costChange)}.`
+        : `\`tolerance\` forgave that ${english.cost(p.costChange)}.`,
+    zh: (p) =>
+      p.classes > 0
+        ? `${zh.count(p.classes, '个类别')}有损失，但在 \`tolerance\` 之内，${chinese.cost(p.costChange)}。`
+        : `${chinese.cost(p.costChange)}，但在 \`tolerance\` 之内。`,
+  }),
+  'summary.alsoForgiven': entry<{ classes: number }>({
+    en: (p) => `\`tolerance\` forgave this step's loss in ${en.count(p.classes, 'class', 'classes')}.`,
+    zh: (p) => `这一步有 ${zh.count(p.classes, '个类别')}的损失在 \`tolerance\` 之内。`,
+  }),
+  'summary.counts': entry<{ broken: number; fixed: number; wobbles: number }>({
+    en: (p) => {
+      const aside = p.wobbles === 0 ? '' : `; ${en.count(p.wobbles, 'wobble was', 'wobbles were')} set aside`;
+      return `${en.count(p.broken, 'case')} broke and ${en.count(p.fixed, 'was', 'were')} fixed${aside}.`;
+    },
+    zh: (p) =>
+      `${zh.count(p.broken, '条用例')}变错，${zh.count(p.fixed, '条')}修复${p.wobbles === 0 ? '' : `；另有 ${zh.count(p.wobbles, '处抖动')}不计`}。`,
+  }),
+  'summary.rollback': entry<{ release: string }>({
+    en: (p) => `This is a rollback to ${p.release}.`,
+    zh: (p) => `这是回滚到 ${p.release}。`,
+  }),
+  'summary.checkLabels': entry<{ options: Shortlist; cases: Shortlist }>({
+    en: (p) =>
+      `Check these labels: ${en.list(p.cases)}. They are older than the new ${p.options.total === 1 ? 'option' : 'options'} that took them (${en.list(p.options)}).`,
+    zh: (p) =>
+      `请先核对这些用例的标签：${zh.list(p.cases)}。它们被判给了新选项（${zh.list(p.options)}），而标注时还没有这个选项。`,
+  }),
+  'summary.sentences': entry<{ sentences: Message[] }>({
+    en: (p, say) => p.sentences.map(say).join(' '),
+    zh: (p, say) => p.sentences.map(say).join(''),
+  }),
+  'summary.noClassWorse': { en: 'No class got worse.', zh: '没有类别劣化。' },
   'summary.nothingWorse': { en: 'Nothing got worse.', zh: '没有劣化。' },
   'summary.nothingEdited': { en: 'Nothing was edited, and nothing got worse.', zh: '没有改动，也没有劣化。' },
 } satisfies Catalogue;

@@ -1,5 +1,5 @@
 import type { NonEmpty } from '../text/lists.ts';
-import type { Answers } from './answer.ts';
+import type { Answer, Answers } from './answer.ts';
 import type { CaseFacts } from './case.ts';
 import { type Decided, decided, meanAnswer } from './decision.ts';
 import { rightOptions } from './label.ts';
@@ -90,6 +90,20 @@ export function wantedMembers(
   const label = item.labels.get(question.id);
   const isNegated = typeof label === 'object' && 'not' in label;
   return isNegated ? membersOf(decision).filter((member) => !label.not.includes(member)) : membersOf(labels[0]);
+}
+
+/** The probability that an answer gives to all the right labels together. */
+export function probabilityOfRight(
+  labels: RightLabels,
+  { probabilities }: Answer,
+  names?: ReadonlyMap<string, string>,
+): number {
+  let sum = 0;
+  probabilities.forEach((probability, option) => {
+    const name = names ? names.get(option) : option;
+    if (name !== undefined && isRight(labels, name)) sum += probability;
+  });
+  return sum;
 }
 
 export function isFirstRight({ labels, first }: Observation): boolean {

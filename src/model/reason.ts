@@ -9,7 +9,17 @@ const REVIEW_KINDS = ['cover', 'looser', 'wobbles', 'stale', 'escalation'] as co
 
 /** One thing that keeps a run from being green. */
 export interface Reason extends Message {
-  kind: 'missing' | 'class' | 'other' | 'bias' | 'ece' | 'cost' | 'pinned' | 'limit' | (typeof REVIEW_KINDS)[number];
+  kind:
+    | 'missing'
+    | 'class'
+    | 'drift'
+    | 'other'
+    | 'bias'
+    | 'ece'
+    | 'cost'
+    | 'pinned'
+    | 'limit'
+    | (typeof REVIEW_KINDS)[number];
   question: string | null;
   label: string | null;
   /** Ids of the cases that it is about. */

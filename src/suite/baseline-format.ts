@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { type Answer, answerText, readAnswer } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
-import { labelValue } from '../model/label.ts';
+import { type Label, type LabelValue, labelValue, readAnyLabel } from '../model/label.ts';
+import type { Memory } from '../model/memory.ts';
 import { isMessage, type Message, message } from '../model/message.ts';
 import { readQuestion } from '../model/question-text.ts';
-import { type Baseline, mapRecord, type Release } from '../model/release.ts';
+import { type Baseline, fingerprintOf, mapRecord, type Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { observationOf, type Run, setAnswers } from '../model/run.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
@@ -13,25 +14,26 @@ import { decodeText } from './files.ts';
 import { InputError } from './problems.ts';
 import { CONFLICT_MARKER } from './slips.ts';
 
-// A baseline is JSONL, so that a diff shows one case a line: a header, a line per question, a line per case, and a
-// checksum of all those.
+// A baseline is JSONL, so that a diff shows one case a line: a header, a line per question, a line per case, a line
+// per question with what is remembered of earlier releases, and a checksum of all those.
 
-/** The format that is written. Format 1 differs in that its record holds English sentences, and not messages. */
+/** The format that is written. Format 1 has no memory, and its record holds English sentences in place of messages. */
 const BASELINE_FORMAT = 2;
 
-type Header = Omit<Baseline, 'questions' | 'cases' | 'observations'>;
+type Header = Omit<Baseline, 'questions' | 'cases' | 'observations' | 'memory' | 'fingerprint'>;
 
 interface StoredCaseLine extends Pick<CaseFacts, 'source' | 'skip'> {
   case: string;
   state: string;
   pinned?: true;
-  labels: Record<string, string | number>;
+  weight?: number;
+  labels: Record<string, LabelValue>;
   answers: Record<string, unknown[]>;
 }
 
 const checksumLine = (body: string): string => `{"sha256":"${hash('sha256', body)}"}`;
 
-function caseText(run: Run, { id, digest, labels, source, pinned, skip }: CaseFacts): JsonText {
+function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }: CaseFacts): JsonText {
   const labelled: [string, JsonText][] = [];
   const answered: [string, JsonText][] = [];
   for (const question of run.questions) {
@@ -40,13 +42,20 @@ function caseText(run: Run, { id, digest, labels, source, pinned, skip }: CaseFa
     if (label !== undefined) labelled.push([question.id, JSON.stringify(labelValue(question, label))]);
     if (answers) answered.push([question.id, `[${answers.join(',')}]`]);
   }
-  const facts = JSON.stringify({ case: id, state: digest, source, pinned: pinned || undefined, skip });
+  const facts = JSON.stringify({
+    case: id,
+    state: digest,
+    source,
+    pinned: pinned || undefined,
+    skip,
+    weight: weight === 1 ? undefined : weight,
+  });
   return `${facts.slice(0, -1)},"labels":${objectText(labelled)},"answers":${objectText(answered)}}`;
 }
 
 /** A question's summary is for people who read the file; jevreg computes its own figures from the answers. */
 export function baselineText(baseline: Baseline, summaryOf: (question: string) => object): string {
-  const { questions, cases, observations: _, ...header } = baseline;
+  const { questions, cases, observations: _, fingerprint: _derived, memory, ...header } = baseline;
   const lines = [
     JSON.stringify({ format: BASELINE_FORMAT, ...header }),
     ...questions.map(({ id, text, rules }) =>
@@ -58,7 +67,8 @@ export function baselineText(baseline: Baseline, summaryOf: (question: string) =
       ]),
     ),
   ];
-  const body = `${lines.concat(cases.map((item) => caseText(baseline, item))).join('\n')}\n`;
+  const remembered = Array.from(memory, ([question, own]) => JSON.stringify({ memory: question, ...own }));
+  const body = `${[...lines, ...cases.map((item) => caseText(baseline, item)), ...remembered].join('\n')}\n`;
   return `${body}${checksumLine(body)}\n`;
 }
 
@@ -89,24 +99,42 @@ function readHeader(body: string): Header {
   const record = mapRecord(header.record, (stored: string | Message) =>
     typeof stored === 'string' ? message('common.verbatim', { text: stored }) : stored,
   );
-  return { ...header, record };
+  return { boxes: [], ...header, record };
+}
+
+function readQuestionLines(body: string, file: string): RuledQuestion[] {
+  const end = body.indexOf('\n{"case"');
+  const lines = body.slice(0, end < 0 ? undefined : end).split('\n');
+  return lines
+    .filter((line) => line.startsWith('{"question"'))
+    .map((line) => {
+      const { question: id, rules } = JSON.parse(line);
+      const definition = new Map(members(line)).get('definition');
+      if (definition === undefined) throw damaged(file);
+      return { ...readQuestion(id, definition), rules };
+    });
 }
 
 export function readRelease(bytes: Uint8Array, file: string): Release {
-  const { release, parents, date, verdict, forced, reason, model, costChange, record } = readHeader(
-    verifiedBody(bytes, file),
-  );
-  return { release, parents, date, verdict, forced, reason, model, costChange, record };
+  const body = verifiedBody(bytes, file);
+  const header = readHeader(body);
+  const { release, parents, date, verdict, forced, reason, model, costChange, record, stoppedBy } = header;
+  const fingerprint = fingerprintOf({ ...header, questions: readQuestionLines(body, file) });
+  return { release, parents, date, verdict, forced, reason, model, costChange, record, stoppedBy, fingerprint };
+}
+
+function readMemory(lines: readonly string[]): Memory {
+  return new Map(lines.map((line) => JSON.parse(line)).map(({ memory: question, ...own }) => [question, own]));
 }
 
 function readCaseLine(line: string, run: Run, file: string): CaseFacts {
   const stored: StoredCaseLine = JSON.parse(line);
-  const { case: id, state: digest, source, skip } = stored;
-  const labels = new Map<string, string>();
-  const item = { id, digest, labels, source, pinned: stored.pinned === true, skip };
+  const { case: id, state: digest, source, skip, weight = 1 } = stored;
+  const labels = new Map<string, Label>();
+  const item = { id, digest, labels, source, pinned: stored.pinned === true, skip, weight };
   for (const question of run.questions) {
-    const label = own(stored.labels, question.id);
-    if (label !== undefined) labels.set(question.id, String(label));
+    const label = readAnyLabel(question, own(stored.labels, question.id));
+    if (label !== undefined) labels.set(question.id, label);
     const answers = own(stored.answers, question.id)?.map((given): Answer => {
       const answer = readAnswer(question, given);
       if (isMessage(answer)) throw damaged(file);
@@ -119,18 +147,24 @@ function readCaseLine(line: string, run: Run, file: string): CaseFacts {
 
 export function readBaseline(bytes: Uint8Array, file: string): Baseline {
   const body = verifiedBody(bytes, file);
-  const questions: RuledQuestion[] = [];
+  const version = { ...readHeader(body), questions: readQuestionLines(body, file) };
   const cases: CaseFacts[] = [];
-  const baseline: Baseline = { ...readHeader(body), questions, cases, observations: new Map() };
-  for (const line of body.trimEnd().split('\n').slice(1)) {
-    if (!line.startsWith('{"question"')) {
-      cases.push(readCaseLine(line, baseline, file));
-      continue;
-    }
-    const { question: id, rules } = JSON.parse(line);
-    const definition = new Map(members(line)).get('definition');
-    if (definition === undefined) throw damaged(file);
-    questions.push({ ...readQuestion(id, definition), rules });
+  const remembered: string[] = [];
+  let memory: Memory | undefined;
+  const baseline: Baseline = {
+    ...version,
+    fingerprint: fingerprintOf(version),
+    cases,
+    observations: new Map(),
+    // Parsed when it is read, since a check of an unchanged suite never reads it.
+    get memory() {
+      memory ??= readMemory(remembered);
+      return memory;
+    },
+  };
+  for (const line of body.split('\n')) {
+    if (line.startsWith('{"case"')) cases.push(readCaseLine(line, baseline, file));
+    else if (line.startsWith('{"memory"')) remembered.push(line);
   }
   return baseline;
 }

@@ -1,16 +1,25 @@
 import { join } from 'node:path';
 import type { Asker, AskOptions } from '../../answers/asker.ts';
 import { askCandidate, type Candidate } from '../../answers/candidate.ts';
+import { readContradicted, saveContradicted } from '../../answers/contradicted.ts';
 import { gapsOf, type Unanswered } from '../../answers/gaps.ts';
-import { type Comparison, comparePairing, isSameVersion, versionDiffOf } from '../../gate/compare.ts';
+import {
+  type ComparedQuestion,
+  type Comparison,
+  comparePairing,
+  isSameVersion,
+  versionDiffOf,
+} from '../../gate/compare.ts';
 import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
 import { confidenceOf } from '../../model/decision.ts';
 import { message } from '../../model/message.ts';
+import type { Question } from '../../model/question.ts';
 import { VERDICTS } from '../../model/reason.ts';
-import type { Baseline, Release } from '../../model/release.ts';
+import { ancestorsOf, type Baseline, fingerprintOf, type Release } from '../../model/release.ts';
 import { observationsOf } from '../../model/run.ts';
 import { latestOf, listReleases, openBaseline } from '../../suite/baselines.ts';
+import { missingBaselineReasons } from '../../suite/changelog.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../../suite/files.ts';
 import { InputError } from '../../suite/problems.ts';
 import { loadSuite, type Suite } from '../../suite/suite.ts';
@@ -40,6 +49,8 @@ export interface JudgedSuite {
   worst: Judgement & { comparison?: Comparison };
   /** The latest release, if the suite is that very version. */
   archivedAs?: Baseline;
+  /** The earlier release that this edit goes back to, if it does. */
+  rollbackTo?: Release;
   /** What `against` names. */
   target?: Target;
 }
@@ -69,11 +80,12 @@ function missingConfidence({ run }: Candidate): Unanswered[] {
 export async function answerSuite(
   asker: Asker,
   { answers }: JudgeOptions,
-  baselines: readonly Baseline[],
+  latest: readonly Baseline[],
+  others: readonly Baseline[] = [],
 ): Promise<Candidate> {
   const candidate =
     answers === undefined
-      ? await askCandidate(asker, baselines)
+      ? await askCandidate(asker, [...others, ...latest], readContradicted(asker.suite.dir, latest))
       : (await import('../../answers/recorded-candidate.ts')).recordedCandidate(asker.suite, asker.service, answers);
   candidate.gaps.push(...gapsOf(missingConfidence(candidate), 'usableAnswer'));
   return candidate;
@@ -81,6 +93,24 @@ export async function answerSuite(
 
 function worstFirst(a: BaselineJudgement, b: BaselineJudgement): number {
   return VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict) || b.comparison.costChange - a.comparison.costChange;
+}
+
+/** The questions that are stopped though they are put exactly as the baseline put them. */
+function contradictedQuestions({ verdict, reasons, comparison }: BaselineJudgement): Question[] {
+  const isStopped = ({ after, declines, costChange }: ComparedQuestion): boolean =>
+    declines.length > 0 || costChange > 0 || reasons.some(({ question }) => question === after.id);
+  if (verdict === 'green') return [];
+  return comparison.questions
+    .filter((compared) => compared.isSameRequest && isStopped(compared))
+    .map(({ after }) => after);
+}
+
+function rolledBackTo({ baseline, comparison }: BaselineJudgement, releases: readonly Release[]): Release | undefined {
+  const { candidate, restated } = comparison.pairing;
+  if (comparison.edits.length === 0 || restated.length > 0) return undefined;
+  const fingerprint = fingerprintOf(candidate);
+  if (fingerprint === baseline.fingerprint) return undefined;
+  return ancestorsOf(baseline, releases).findLast((release) => release.fingerprint === fingerprint);
 }
 
 /** Reads the baselines, gets the suite's answers, and judges them. */
@@ -95,26 +125,33 @@ export async function judgeSuite(asker: Asker, options: JudgeOptions, isRelease 
   const latest = latestOf(releases).map(({ release }) => openBaseline(suite.dir, release));
   const target =
     against === undefined ? undefined : (await import('./against.ts')).findTarget(suite.dir, against, releases);
-  const baselines = target?.baselines ?? latest;
+  const heads = target?.baselines ?? latest;
+  const baselines =
+    heads.length > 1 ? (await import('./merged.ts')).standingBaselines(suite.dir, heads, releases) : heads;
 
-  const candidate = await answerSuite(asker, options, target ? [...baselines, ...latest] : latest);
+  const candidate = await answerSuite(asker, options, latest, target?.baselines);
   const { run } = candidate;
   const sides = candidate.recorded
     ? baselines.map((baseline) => ({ baseline, pairing: pairRuns(run, baseline) }))
     : await pairAndSettle(asker, candidate, baselines, isRelease);
   if (asker.hasUnsaved) candidate.notices.push(message('ask.notSaved'));
 
+  const evidence = { ...candidate, doubts: missingBaselineReasons(suite.dir, releases, target?.missing) };
   const judgements = sides
     .map(({ baseline, pairing }): BaselineJudgement => {
-      const comparison = comparePairing(pairing);
-      return { baseline, comparison, ...judge(run, comparison, candidate) };
+      const comparison = comparePairing(pairing, baseline);
+      return { baseline, comparison, ...judge(run, comparison, evidence) };
     })
     .sort(worstFirst);
   const isArchived = (baseline: Baseline): boolean =>
     isSameVersion(
       judgements.find((each) => each.baseline === baseline)?.comparison ?? versionDiffOf(pairRuns(run, baseline)),
     );
-  const archivedAs = latest.length === 1 && candidate.gaps.length === 0 ? latest.find(isArchived) : undefined;
-  const worst = judgements[0] ?? judge(run, undefined, candidate);
-  return { suite, candidate, releases, judgements, worst, archivedAs, target };
+  const archivedAs =
+    latest.length === 1 && candidate.gaps.length + evidence.doubts.length === 0 ? latest.find(isArchived) : undefined;
+  const worst = judgements[0] ?? judge(run, undefined, evidence);
+  if (fresh && model === undefined && !options.ask)
+    saveContradicted(suite.dir, latest, judgements.flatMap(contradictedQuestions));
+  const rollbackTo = judgements[0] && rolledBackTo(judgements[0], releases);
+  return { suite, candidate, releases, judgements, worst, archivedAs, rollbackTo, target };
 }

@@ -5,6 +5,7 @@ import { type Plan, promptOf, type Query } from '../../answers/plan.ts';
 import { isWithdrawn } from '../../answers/withdrawn.ts';
 import { changeOf } from '../../gate/changes.ts';
 import {
+  archivedFor,
   type BaselineAnswers,
   canAskBaseline,
   isRestated,
@@ -115,7 +116,7 @@ class BaselineSide {
     this.#hasAnswered ||= sent.models.has(served);
     noteGaps(candidate, plan, sent, 'baselineAnswer');
     const retests = queries.map((query) => ({
-      archived: observationOf(baseline, query.paired.before.id, query.item.id),
+      archived: archivedFor(this.pairing, query.paired, query.item.id),
       repeats: plan.answersTo(query),
     }));
     if (!isReproduced(retests)) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { firmCost, isFirm } from '../../gate/changes.ts';
-import { allChanges, type Comparison } from '../../gate/compare.ts';
+import { caseIdsOf, firmCost, isBroken, isFirm, isFixed } from '../../gate/changes.ts';
+import { allChanges, type Comparison, labelsToCheck } from '../../gate/compare.ts';
+import { hasLostCases } from '../../gate/worse.ts';
 import { noticesOf, sharedWords, withText } from '../../messages/say.ts';
 import { isAsked, SOURCES } from '../../model/case.ts';
 import { type Message, message } from '../../model/message.ts';
@@ -8,7 +9,7 @@ import { isVersion, OFFLINE_MODEL } from '../../model/run.ts';
 import type { Usage } from '../../service/client.ts';
 import { CASES_FILE } from '../../suite/files.ts';
 import { shownPath } from '../../suite/problems.ts';
-import { groupBy, shortlist } from '../../text/lists.ts';
+import { groupBy, shortlist, sumOf } from '../../text/lists.ts';
 import type { JudgedSuite, JudgeOptions } from '../judge/judge-suite.ts';
 import { caseReports } from './cases.ts';
 import { questionReport } from './questions.ts';
@@ -19,9 +20,28 @@ import { wordEdit, wordReasons, wordRelease } from './worded.ts';
 const SYSTEMATIC_CASES = 3;
 
 function worseOf(comparison: Comparison | undefined): Worse[] {
-  return (comparison?.questions ?? []).flatMap(({ after, declines }) =>
-    declines.map(({ kind, label }) => ({ question: after.id, label, kind })),
+  if (!comparison) return [];
+  return [
+    ...comparison.questions.flatMap(({ after, declines }) =>
+      declines.map(({ kind, label }) => ({ question: after.id, label, kind })),
+    ),
+    ...comparison.drifts.map(({ question, label, release }): Worse => ({ question, label, kind: 'drift', release })),
+  ];
+}
+
+function totalsOf(comparison: Comparison | undefined): Report['totals'] {
+  const changes = allChanges(comparison);
+  const forgiven = comparison?.questions.flatMap(({ classes, declines }) =>
+    classes.filter(
+      (tally) => hasLostCases(tally) && !declines.some(({ kind, label }) => kind === 'class' && label === tally.label),
+    ),
   );
+  return {
+    broken: caseIdsOf(changes.filter(isBroken)).length,
+    fixed: caseIdsOf(changes.filter(isFixed)).length,
+    wobbles: sumOf(changes, (change) => !isFirm(change)),
+    forgiven: forgiven?.length ?? 0,
+  };
 }
 
 function classShifts(comparison: Comparison | undefined): ClassShift[] {
@@ -63,7 +83,8 @@ function* noticeMessages(judged: JudgedSuite, bySource: Report['costChangeBySour
   if (shadow > 0 && (worst.comparison?.costChange ?? 0) <= 0)
     yield message('notice.shadowCostRose', { costChange: shadow });
   yield* offlineNotice(model);
-  if (model !== null && !isVersion(model)) yield message('notice.unversionedModel', { model });
+  const hasChosenReuse = suite.settings.reuse !== undefined;
+  if (model !== null && !isVersion(model) && !hasChosenReuse) yield message('notice.unversionedModel', { model });
   if (judgements.length > 1) {
     const verdicts = judgements.map(({ baseline, verdict }) => `${baseline.release}: ${verdict}`);
     yield message('notice.severalBaselines', { verdicts: shortlist(verdicts) });
@@ -91,6 +112,9 @@ export function buildReport(judged: JudgedSuite, usage: Usage, options: JudgeOpt
     edits: comparison?.edits.map((edit) => wordEdit(edit, words)) ?? [],
     costChange: comparison?.costChange ?? null,
     worse: worseOf(verdict === 'incomplete' ? undefined : comparison),
+    totals: totalsOf(comparison),
+    rollbackTo: judged.rollbackTo?.release ?? null,
+    labelsToCheck: comparison ? labelsToCheck(comparison) : [],
     winners: shifts.filter((shift) => netLoss(shift) < 0).sort((a, b) => a.costChange - b.costChange),
   };
   const summaryMessage = summaryOf(facts);

@@ -3,7 +3,7 @@ import { allChanges, type ComparedQuestion } from '../../gate/compare.ts';
 import type { Words } from '../../messages/say.ts';
 import { probabilityOf } from '../../model/answer.ts';
 import type { Case } from '../../model/case.ts';
-import { type Answered, classOf } from '../../model/observation.ts';
+import { type Answered, classOf, rightLabels } from '../../model/observation.ts';
 import { hasOption, REMOVED } from '../../model/question.ts';
 import { observationOf } from '../../model/run.ts';
 import { readable } from '../../text/json-text.ts';
@@ -84,12 +84,13 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
       const { id, line, source = null, tags, note = null, pinned } = item;
       const questions: CaseReport['questions'] = {};
       for (const question of run.questions) {
-        const label = item.labels.get(question.id);
-        if (label === undefined) continue;
+        const labels = rightLabels(item, question);
+        if (!labels) continue;
+        const shown = { label: labels[0], ...(labels.length > 1 && { rightLabels: [...labels] }) };
         const observation = observationOf(run, question.id, id);
         const after = observation ? decisionOf(observation) : null;
         questions[question.id] = {
-          label,
+          ...shown,
           before: null,
           after,
           change: null,

@@ -23,7 +23,7 @@ export function withCharts(report: Report, judged: JudgedSuite): Report {
     const charts = {
       ...(paired && { confusionChange: confusionChange(paired.before.confusion, paired.after.confusion) }),
       ...(hasOwnCosts(question) && observations.length > 0 && { costCurve: costCurve(question, observations) }),
-      trend: trendOf(question, releases, casesFor(run, question.id)),
+      trend: trendOf(question, releases, casesFor(run, question)),
     };
     return [question.id, { ...reported, ...charts }];
   });

@@ -1,7 +1,7 @@
 import { noticesOf, wordsIn } from '../../messages/say.ts';
 import { type Message, message } from '../../model/message.ts';
-import type { Verdict } from '../../model/reason.ts';
-import type { Release } from '../../model/release.ts';
+import { asksForReview, type Reason, type Verdict } from '../../model/reason.ts';
+import { isLossOnRecord, type Release } from '../../model/release.ts';
 import { shortlist } from '../../text/lists.ts';
 import { isOwnLatest, type Target } from '../judge/against.ts';
 import type { MergeCheck, Report } from './types.ts';
@@ -14,7 +14,20 @@ function descendantsOf({ baselines, since }: Target): Release[] {
   return since.filter(({ release, parents }) => parents.some((parent) => line.has(parent)) && line.add(release));
 }
 
-function permissionOf(verdict: Verdict, target: Target, latestVerdict: Verdict): Permission {
+/** Whether this release was stopped for the same thing, and then accepted with a reason. */
+function putsOnRecord(release: Release, { kind, question, label }: Reason): boolean {
+  const { reason, verdict, stoppedBy } = release;
+  if (reason === null || verdict === 'green') return false;
+  if (!stoppedBy) return true;
+  if (kind === 'class' || kind === 'drift') return isLossOnRecord(release, { question, label });
+  // The cost is the sum of the other losses, which each need their own record.
+  if (kind === 'cost') return !stoppedBy.every(asksForReview);
+  return stoppedBy.some(
+    (stop) => stop.kind === kind && (stop.question ?? question) === (question ?? stop.question) && stop.label === label,
+  );
+}
+
+function permissionOf({ verdict, reasons }: Report, target: Target, latestVerdict: Verdict): Permission {
   const refused = (why: Message | null): Permission => ({ allowed: false, message: why });
   const { name: against, baselines, rewritten } = target;
   if (verdict === 'incomplete') return refused(null);
@@ -25,9 +38,16 @@ function permissionOf(verdict: Verdict, target: Target, latestVerdict: Verdict):
   if (baselines.length === 0) return { allowed: true, message: message('against.firstBaseline', { against }) };
   const descendants = descendantsOf(target);
   if (rewritten.length > 0 || descendants.length === 0) return refused(message('against.notJudged', { against }));
-  const reasoned = descendants.filter(({ reason }) => reason !== null).map(({ release }) => release);
-  if (reasoned.length === 0) return refused(message('against.noReason', { against }));
-  return { allowed: true, message: message('against.onRecord', { releases: shortlist(reasoned) }) };
+  const unrecorded = reasons.filter((reason) => !descendants.some((release) => putsOnRecord(release, reason)));
+  const reasoned = descendants.filter((release) => reasons.some((reason) => putsOnRecord(release, reason)));
+  const [first] = unrecorded;
+  if (!first)
+    return {
+      allowed: true,
+      message: message('against.onRecord', { releases: shortlist(reasoned.map(({ release }) => release)) }),
+    };
+  if (descendants.every(({ reason }) => reason === null)) return refused(message('against.noReason', { against }));
+  return refused(message('against.notStopped', { against, reason: { code: first.code, params: first.params } }));
 }
 
 function* targetNotices({ name: against, missing, rewritten, movedFrom }: Target): Generator<Message> {
@@ -40,7 +60,7 @@ function* targetNotices({ name: against, missing, rewritten, movedFrom }: Target
 export function withMergeCheck(report: Report, target: Target, latestVerdict: Verdict): Report {
   const words = wordsIn(report.language);
   const { missing, rewritten } = target;
-  const permission = permissionOf(report.verdict, target, latestVerdict);
+  const permission = permissionOf(report, target, latestVerdict);
   const text = permission.message && words.say(permission.message);
   return {
     ...report,

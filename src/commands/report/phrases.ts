@@ -72,6 +72,6 @@ export function setMessages({ setChanges }: Pick<Report, 'setChanges'>, most: nu
   return [
     ...(['added', 'removed'] as const).flatMap(cases),
     ...(relabelled.length > 0 ? [labels] : []),
-    ...(['restated', 'skipped', 'unskipped', 'pinned', 'unpinned', 'unpaired'] as const).flatMap(cases),
+    ...(['renamed', 'restated', 'skipped', 'unskipped', 'pinned', 'unpinned', 'unpaired'] as const).flatMap(cases),
   ];
 }

@@ -2,7 +2,7 @@ import { caseIdsOf, currentCost } from '../../gate/changes.ts';
 import { type ComparedQuestion, comparedQuestion } from '../../gate/compare.ts';
 import { wording } from '../../gate/edits.ts';
 import { renamed } from '../../gate/options.ts';
-import type { Pair } from '../../gate/pairing.ts';
+import { hasSameCutOffs, type Pair } from '../../gate/pairing.ts';
 import { comparablePairs } from '../../gate/worse.ts';
 import { type Words, withText } from '../../messages/say.ts';
 import { findingsOf } from '../../metrics/findings.ts';
@@ -47,6 +47,11 @@ function pairedReadings(compared: ComparedQuestion, whole: Reading, words: Words
   return { before: compared.isUntouched ? after : baselineReading(compared, pairs, words), after };
 }
 
+function cutOffsBefore({ before, after }: ComparedQuestion): Pick<QuestionReport, 'rulesBefore'> {
+  const { threshold, minConfidence } = before.rules;
+  return hasSameCutOffs(before, after) ? {} : { rulesBefore: { threshold, minConfidence } };
+}
+
 type Slices = Pick<QuestionReport, 'bySource' | 'byTag'>;
 
 function slicesOf(question: RuledQuestion, observations: readonly Observation<Case>[]): Slices {
@@ -88,6 +93,7 @@ export function questionReport(
     rules: question.rules,
     ...reading,
     findings: findingsOf(question, reading).map((finding) => withText(finding, words)),
+    ...(compared && cutOffsBefore(compared)),
     costChange: compared?.costChange ?? null,
     broken: ids('broken'),
     fixed: ids('fixed'),

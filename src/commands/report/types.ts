@@ -26,7 +26,7 @@ export interface WordedEdit extends Omit<Edit, 'before' | 'after' | 'option'>, M
   after: string | null;
 }
 
-export interface WordedRelease extends Omit<Release, 'record'> {
+export interface WordedRelease extends Omit<Release, 'record' | 'fingerprint'> {
   /** Sentences, by what they are about. */
   record: Record<RecordSection, string[]>;
   recordMessages: Record<RecordSection, Message[]>;
@@ -175,8 +175,9 @@ export interface Report extends Notices {
   costChange: number | null;
   costChangeBySource: { source: Source | null; costChange: number }[];
   worse: Worse[];
-  /** How many cases, over all questions, firmly broke and were firmly fixed, and how many wobbles were set aside. */
-  totals: { broken: number; fixed: number; wobbles: number };
+  /** How many cases, over all questions, firmly broke and were firmly fixed, how many wobbles were set aside, and
+   * in how many classes `tolerance` forgave a loss. */
+  totals: { broken: number; fixed: number; wobbles: number; forgiven: number };
   /** The earlier release whose questions, thresholds and model these are, if this edit goes back to one. */
   rollbackTo: string | null;
   /** Cases that a new option took from labels which are older than it. The labels may be what is wrong. */

@@ -18,6 +18,6 @@ export function wordEdit(edit: Edit, words: Words): WordedEdit {
   return { question, part, kind, before: text(before), after: text(after), ...editSummary(edit) };
 }
 
-export function wordRelease(release: Release, words: Words): WordedRelease {
+export function wordRelease({ fingerprint: _, ...release }: Release, words: Words): WordedRelease {
   return { ...release, record: mapRecord(release.record, words.say), recordMessages: release.record };
 }

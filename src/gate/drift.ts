@@ -1,0 +1,75 @@
+import { type Message, message } from '../model/message.ts';
+import { idsOf, sumOf } from '../text/lists.ts';
+import type { ComparedQuestion } from './compare.ts';
+import { type FollowedCase, type FollowedClass, followClasses, isSameResult, netLossOf, type Past } from './memory.ts';
+import { mayAnswerOtherwise, type Pairing } from './pairing.ts';
+import { isLargeShare, shiftOf } from './wobbles.ts';
+
+/** Stricter than for one edit, since neutral edits add up too. */
+const DRIFTED_SHIFT = -3;
+
+/** A class that this edit takes too far behind its best release. */
+export interface Drift {
+  question: string;
+  label: string;
+  release: string;
+  detail: Message;
+  /** Ids of the cases that were right then and are wrong now. */
+  cases: string[];
+}
+
+export type DriftCause = 'firm' | 'shift' | 'share';
+
+function whyDrifted(
+  cases: readonly FollowedCase[],
+  side: 'previous' | 'now',
+  tolerance: number,
+): DriftCause | undefined {
+  const lost = netLossOf(cases, side);
+  const firm = cases.filter((each) => (side === 'now' ? each.isFirm : each.wasFirm));
+  if (lost > 0 && netLossOf(firm, side) > tolerance) return 'firm';
+  if (lost <= tolerance) return undefined;
+  if (shiftOf(cases.map((each) => each[side].probability - each.best.probability)) < DRIFTED_SHIFT) return 'shift';
+  const rightAtBest = sumOf(cases, ({ best }) => best.isRight);
+  return isLargeShare(lost, rightAtBest) ? 'share' : undefined;
+}
+
+function driftOf(followed: FollowedClass, pairing: Pairing, compared: ComparedQuestion | undefined): Drift[] {
+  const { question, label } = followed;
+  const { tolerance, questions } = pairing.candidate;
+  const cases = followed.cases.filter(({ isRelabelled }) => !isRelabelled);
+  const type = questions.find(({ id }) => id === question)?.type;
+  // With nothing to remember, the comparison with the baseline has said all there is.
+  const hasPast = cases.some(({ best, previous, backFrom }) => backFrom || !isSameResult(best, previous));
+  const isReported = compared?.declines.some((decline) => decline.kind === 'class' && decline.label === label);
+  const cause = hasPast && !isReported ? whyDrifted(cases, 'now', tolerance) : undefined;
+  if (!type || !cause) return [];
+
+  const lost = cases.filter(({ best, now }) => best.isRight && !now.isRight);
+  const backFrom = lost.find((each) => each.backFrom && each.previous.isRight)?.backFrom;
+  const isWorse = netLossOf(cases, 'now') > netLossOf(cases, 'previous');
+  // Only the step that crosses the line or goes further is stopped, and chance alone is no step.
+  if (!isWorse && whyDrifted(cases, 'previous', tolerance)) return [];
+  if (cause !== 'firm' && !backFrom && compared && !mayAnswerOtherwise(pairing, compared)) return [];
+
+  const release = backFrom ?? followed.release;
+  const rightBefore = sumOf(cases, ({ best }) => best.isRight);
+  const counts = { n: cases.length, rightBefore, rightAfter: rightBefore - netLossOf(cases, 'now') };
+  const detail = message('gate.drifted', { type, label, release, ...counts, cause: backFrom ? 'back' : cause });
+  return [{ question, label, release, detail, cases: idsOf(lost) }];
+}
+
+export function driftsOf(pairing: Pairing, questions: readonly ComparedQuestion[], past: Past): Drift[] {
+  // An untouched question can only drift through a case that comes back, and a first edit has no steps behind it.
+  const classes = followClasses(pairing, questions, past, (id, paired) => {
+    const cases = past.memory.get(paired?.before.id ?? id)?.cases ?? [];
+    return paired?.isUntouched ? cases.some(({ last }) => last) : cases.length > 0;
+  });
+  return classes.flatMap((followed) =>
+    driftOf(
+      followed,
+      pairing,
+      questions.find(({ after }) => after.id === followed.question),
+    ),
+  );
+}

@@ -1,0 +1,196 @@
+import { isSameLabel, type Label, mapLabel } from '../model/label.ts';
+import type { CaseResult, Memory, QuestionMemory, RememberedCase } from '../model/memory.ts';
+import { classOf, isRight, isSettledRight, type Observation, probabilityOfRight } from '../model/observation.ts';
+import type { Baseline } from '../model/release.ts';
+import type { RuledQuestion } from '../model/rules.ts';
+import { observationsOf } from '../model/run.ts';
+import { groupBy, sumOf } from '../text/lists.ts';
+import { round } from '../text/numbers.ts';
+import { type Change, decisionsOf, probabilitiesOfRight } from './changes.ts';
+import { WOBBLE_MOVE } from './noise.ts';
+import type { PairedQuestion, Pairing } from './pairing.ts';
+
+// Follows each case from its class's best release to the candidate, so that a loss cannot pass in steps.
+
+export type Past = Pick<Baseline, 'release' | 'memory'>;
+
+/** A remembered case, brought up to the candidate. */
+export interface FollowedCase extends RememberedCase {
+  /** In the last release that answered it, and whether that differed firmly from `best`. */
+  previous: CaseResult;
+  wasFirm: boolean;
+  /** In the candidate; for a case that is not asked, the same as `previous`. */
+  now: CaseResult;
+  /** Set for a case that is asked again after a break: the last release that answered it. */
+  backFrom?: string;
+  /** The case is asked under another label now, so this record waits and counts for nothing. */
+  isRelabelled?: boolean;
+}
+
+export interface FollowedClass {
+  question: string;
+  label: string;
+  /** Its best release since its last loss on record. */
+  release: string;
+  cases: FollowedCase[];
+}
+
+type ChangedQuestion = PairedQuestion & { changes: readonly Change[] };
+
+const result = (isRight: boolean, probability: number): CaseResult => ({ isRight, probability: round(probability, 4) });
+
+const resultOf = (observation: Observation): CaseResult =>
+  result(isSettledRight(observation), probabilityOfRight(observation.labels, observation.first.answer));
+
+export const isSameResult = (a: CaseResult, b: CaseResult): boolean =>
+  a.isRight === b.isRight && a.probability === b.probability;
+
+/** Every case that the baseline asked or remembers for a question, each with how it last did. */
+function knownCases(
+  { baseline }: Pairing,
+  { release, memory }: Past,
+  before: RuledQuestion | string,
+): RememberedCase[] {
+  const remembered = memory.get(typeof before === 'string' ? before : before.id)?.cases ?? [];
+  const waiting = remembered.filter(({ last }) => last);
+  if (typeof before === 'string') return waiting;
+  const behind = new Map(remembered.filter(({ last }) => !last).map((each) => [each.id, each]));
+  const asked = observationsOf(baseline, before.id).map((observation): RememberedCase => {
+    const { id, digest, labels } = observation.item;
+    const own = resultOf(observation);
+    const { best = own, isFirm = false } = behind.get(id) ?? {};
+    const last = { ...own, release, threshold: before.rules.threshold };
+    return {
+      id,
+      digest,
+      label: labels.get(before.id) ?? classOf(observation),
+      class: classOf(observation),
+      best,
+      isFirm,
+      last,
+    };
+  });
+  return [...asked, ...waiting];
+}
+
+function followCases(
+  pairing: Pairing,
+  past: Past,
+  id: string,
+  known: RememberedCase[],
+  paired?: ChangedQuestion,
+): FollowedCase[] {
+  const observations = observationsOf(pairing.candidate, id);
+  const byId = groupBy(known, (each) => each.id);
+  const ids = new Set(pairing.candidate.cases.map((item) => item.id));
+  const byState = groupBy(
+    known.filter((each) => !ids.has(each.id)),
+    ({ digest }) => digest,
+  );
+  const pairs = new Map(paired?.pairs.map((pair) => [pair.item.id, pair]));
+  const firm = new Set(paired?.changes.filter(({ decision }) => decision === 'firm').map(({ pair }) => pair));
+  const [taken, relabelled] = [new Set<RememberedCase>(), new Set<RememberedCase>()];
+
+  const asked = observations.map((observation): FollowedCase => {
+    const { item, question, labels } = observation;
+    const label: Label = item.labels.get(id) ?? classOf(observation);
+    const records: RememberedCase[] = byId.get(item.id) ?? byState.get(item.digest) ?? [];
+    const record = records.find((each) => !taken.has(each) && isSameLabel(each.label, label));
+    for (const each of records) (each === record ? taken : relabelled).add(each);
+    const now = resultOf(observation);
+    const pair = pairs.get(item.id);
+    const back = record?.last?.release === past.release && pair ? undefined : record?.last;
+    let previous: CaseResult = back ?? now;
+    if (!back && paired && pair && !pair.relabelled)
+      previous = result(
+        isRight(labels, decisionsOf(paired, pair, 'settled').was),
+        probabilitiesOfRight(paired, pair).before,
+      );
+    const isFirmStep = back
+      ? Math.abs(now.probability - back.probability) > WOBBLE_MOVE || back.threshold !== question.rules.threshold
+      : pair !== undefined && firm.has(pair);
+    // Where the baseline was the best, new repeats of its side may have corrected what it archived.
+    const best = record && (back || !record.last || !isSameResult(record.best, record.last)) ? record.best : previous;
+    const wasFirm = (record?.isFirm ?? false) && best.isRight !== previous.isRight;
+    const isFirm = best.isRight !== now.isRight && (previous.isRight === now.isRight ? wasFirm : isFirmStep);
+    const about = { id: item.id, digest: item.digest, label, class: classOf(observation) };
+    return { ...about, best, isFirm, previous, wasFirm, now, backFrom: back?.release };
+  });
+  const waiting = known
+    .filter((each) => !taken.has(each))
+    .flatMap((each): FollowedCase[] => {
+      const { last, best, isFirm } = each;
+      if (!last || !(last.isRight || best.isRight)) return [];
+      return [{ ...each, previous: last, wasFirm: isFirm, now: last, isRelabelled: relabelled.has(each) }];
+    });
+  return [...asked, ...waiting];
+}
+
+function followQuestion(pairing: Pairing, past: Past, id: string, paired?: ChangedQuestion): FollowedClass[] {
+  const before = paired?.before ?? pairing.gone.find((question) => question.id === id);
+  const nameOf = (option: string): string => paired?.match.replacement.get(option) ?? option;
+  const known = knownCases(pairing, past, before ?? id).map((each) => ({
+    ...each,
+    label: mapLabel(each.label, nameOf),
+    class: nameOf(each.class),
+  }));
+  const best = new Map(past.memory.get(before?.id ?? id)?.best.map(([label, release]) => [nameOf(label), release]));
+  return Array.from(
+    groupBy(followCases(pairing, past, id, known, paired), (each) => each.class),
+    ([label, cases]) => ({ question: id, label, release: best.get(label) ?? past.release, cases }),
+  );
+}
+
+/** Every class of every question that is asked or remembered, unless `isWanted` passes the question over. */
+export function followClasses(
+  pairing: Pairing,
+  questions: readonly ChangedQuestion[],
+  past: Past,
+  isWanted: (id: string, paired?: ChangedQuestion) => boolean = () => true,
+): FollowedClass[] {
+  const followed = new Set(questions.flatMap(({ before, after }) => [before.id, after.id]));
+  const others = new Set([...[...pairing.gone, ...pairing.added].map(({ id }) => id), ...past.memory.keys()]);
+  return [
+    ...questions.flatMap((paired) =>
+      isWanted(paired.after.id, paired) ? followQuestion(pairing, past, paired.after.id, paired) : [],
+    ),
+    ...[...others].flatMap((id) => (!followed.has(id) && isWanted(id) ? followQuestion(pairing, past, id) : [])),
+  ];
+}
+
+/** How many right answers a class is behind its best release. */
+export function netLossOf(cases: readonly FollowedCase[], side: 'previous' | 'now'): number {
+  return sumOf(cases, (each) => (each.isRelabelled ? 0 : +each.best.isRight - +each[side].isRight));
+}
+
+function remembered(
+  { id, digest, label, best, isFirm, now, last, ...each }: FollowedCase,
+  isReset: boolean,
+): RememberedCase[] {
+  const kept = { id, digest, label, class: each.class, last };
+  if (!isReset) return last || !isSameResult(best, now) ? [{ ...kept, best, isFirm }] : [];
+  return last?.isRight ? [{ ...kept, best: result(true, last.probability), isFirm: false }] : [];
+}
+
+/**
+ * What the next baseline has to remember. A class starts afresh if it is better than ever, or if its loss goes on
+ * record. After a merge a class comes once from each parent, and the one that it is furthest behind is kept.
+ */
+export function nextMemory(
+  classes: readonly FollowedClass[],
+  isOnRecord: (followed: FollowedClass) => boolean,
+): Memory {
+  const memory = new Map<string, QuestionMemory>();
+  for (const fromParents of groupBy(classes, ({ question, label }) => JSON.stringify([question, label])).values()) {
+    const furthest = fromParents.reduce((a, b) => (netLossOf(b.cases, 'now') > netLossOf(a.cases, 'now') ? b : a));
+    const { question, label, release, cases } = furthest;
+    const ids = new Set(cases.map(({ id }) => id));
+    const strays = fromParents.flatMap((other) => other.cases).filter(({ id }) => !ids.has(id) && ids.add(id));
+    const isReset = isOnRecord(furthest) || netLossOf(cases, 'now') < 0;
+    const own = memory.get(question) ?? { best: [], cases: [] };
+    if (!isReset) own.best.push([label, release]);
+    for (const each of [...cases, ...strays]) own.cases.push(...remembered(each, isReset));
+    if (own.best.length + own.cases.length > 0) memory.set(question, own);
+  }
+  return memory;
+}
