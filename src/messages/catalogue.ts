@@ -1,5 +1,6 @@
 import { ANALYSIS } from './analysis.ts';
 import { ANSWERS } from './answers.ts';
+import { APPLICATIONS } from './applications.ts';
 import { BASELINE } from './baseline.ts';
 import { CASES } from './cases.ts';
 import { CLI } from './cli.ts';
@@ -35,6 +36,7 @@ export const CATALOGUE = {
   ...SETTINGS,
   ...SERVICE,
   ...ANSWERS,
+  ...APPLICATIONS,
   ...GATE,
   ...BASELINE,
   ...FINDINGS,

@@ -1,0 +1,99 @@
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
+
+/** Judging what an application does: its calls, its outputs, and what made one change. */
+export const APPLICATIONS = {
+  'step.running': { en: 'Running the application', zh: '运行应用' },
+  'step.runningAgain': { en: 'Running changed cases again', zh: '重新运行有变化的用例' },
+
+  'call.badQuestion': entry<{ question: string; cause: Message }>({
+    en: (p, say) => `The application asked ${quote(p.question)}, which cannot be answered. ${say(p.cause)}`,
+    zh: (p, say) => `应用提出的问题 ${quote(p.question)} 无法回答。${say(p.cause)}`,
+  }),
+  'call.noQuestions': { en: 'The application sent a call with no question.', zh: '应用发出的调用里没有任何问题。' },
+  'output.missing': entry<{ output: string }>({
+    en: (p) => `The function returned no ${quote(p.output)}.`,
+    zh: (p) => `函数的返回值里没有 ${quote(p.output)}。`,
+  }),
+  'output.returnEvery': {
+    en: 'Return every declared output, with null where there is no value.',
+    zh: '请返回每一个声明过的输出，没有值时返回 null。',
+  },
+  'output.undeclared': entry<{ output: string; found: string }>({
+    en: (p) => `The function returned ${p.found} as ${quote(p.output)}.`,
+    zh: (p) => `函数返回的 ${quote(p.output)} 是 ${p.found}。`,
+  }),
+  'output.mustBe': entry<{ values: Shortlist; isSet: boolean }>({
+    en: ({ values, isSet }) =>
+      `The settings declare it as ${isSet ? 'a list of ' : ''}${values.total === 0 ? 'text, numbers, true, false or null' : `${isSet ? 'any' : 'one'} of ${en.list(values)}`}.`,
+    zh: ({ values, isSet }) =>
+      `按配置里的声明，${isSet ? '它是一个数组，成员' : '它'}只能是${values.total === 0 ? '文本、数字、true、false 或 null' : ` ${zh.list(values)} 之一`}。`,
+  }),
+
+  'application.noCall': {
+    en: 'The application ran, but none of its calls reached jevreg.',
+    zh: '应用运行了，但它的调用没有一个经过 jevreg。',
+  },
+  'application.pointAtRelay': {
+    en: "Make its client take the address from TYPESAFE_BASE_URL and the key from TYPESAFE_API_KEY, as the SDKs do, and turn off any cache of the application's own.",
+    zh: '请让它的客户端像官方 SDK 那样，从 TYPESAFE_BASE_URL 读取地址、从 TYPESAFE_API_KEY 读取密钥，并关掉应用自带的缓存。',
+  },
+  'application.neverAsked': entry<{ name: string; guess?: string }>({
+    en: (p) =>
+      `${quote(p.name)} is no declared output, and the application never asked it, so any label for it counts as wrong.${p.guess ? ` Did you mean ${quote(p.guess)}?` : ''}`,
+    zh: (p) =>
+      `${quote(p.name)} 不是声明过的输出，应用也从未提出这个问题，所以它的标签都算判错。${p.guess ? `是想写 ${quote(p.guess)} 吗？` : ''}`,
+  }),
+  'application.severalModels': entry<{ models: Shortlist }>({
+    en: (p) => `The application uses several models (${en.list(p.models)}); the report names that of its first call.`,
+    zh: (p) => `应用用到了多个模型（${zh.list(p.models)}），报告里写的是第一次调用所用的模型。`,
+  }),
+  'application.noLabelFor': entry<{ question: string }>({
+    en: (p) => `The application asks ${quote(p.question)}, which the case has no label for.`,
+    zh: (p) => `应用会问 ${quote(p.question)}，而这条用例没有它的标签。`,
+  }),
+  'application.labelNotOffered': entry<{ question: string }>({
+    en: (p) => `The label for ${quote(p.question)} is not among the options that the application offers.`,
+    zh: (p) => `${quote(p.question)} 的标签不在应用给出的选项之中。`,
+  }),
+  'application.tooManyWays': entry<{ most: number }>({
+    en: (p) => `Its labels allow more than ${p.most} combinations of answers.`,
+    zh: (p) => `它的标签允许的回答组合超过了 ${p.most} 种。`,
+  }),
+  'application.noRecording': {
+    en: '--answers holds answers to fixed questions, and this suite runs an application.',
+    zh: '--answers 提供的是固定问题的回答，而这个套件运行的是应用。',
+  },
+  'application.useOffline': {
+    en: 'Use --offline, which answers its calls from the baseline and the cache.',
+    zh: '请改用 --offline，它会用基线和缓存来回答应用的调用。',
+  },
+  'application.stateVaries': entry<{ id: string; field: string | null }>({
+    en: (p) =>
+      `Case ${p.id} sent another ${p.field === null ? 'request' : `state (${p.field} differs)`} when it was run twice, so no stored answer can be reused. Take times and random ids from the input.`,
+    zh: (p) =>
+      `用例 ${p.id} 运行两次，发出的${p.field === null ? '请求不同' : ` \`state\` 不同（${p.field} 变了）`}，已存的回答因此无法复用。请从 input 里取时间和随机 id。`,
+  }),
+
+  'review.unstable': entry<{ output: string; cases: Shortlist }>({
+    en: (p) =>
+      `The function is unstable: on the same answers it gave two values of ${p.output} (${en.list(p.cases)}). Take chance, the clock and outside data out of it.`,
+    zh: (p) =>
+      `函数不稳定：同样的回答得到了两个不同的 ${p.output}（${zh.list(p.cases)}）。请去掉其中对随机数、时钟和外部数据的依赖。`,
+  }),
+  'review.fewerQuestions': entry<{ cases: Shortlist }>({
+    en: (p) =>
+      `${en.count(p.cases.total, 'case')} (${en.list(p.cases)}) asked fewer questions than in the baseline, on the same answers. Unless that is meant, look for a cache in the application, a call that goes round jevreg, or a swallowed error.`,
+    zh: (p) =>
+      `回答没变，却有 ${zh.count(p.cases.total, '条用例')}（${zh.list(p.cases)}）提的问题比基线少。如果不是有意为之，请检查应用是否自带缓存、有调用绕过了 jevreg，或吞掉了异常。`,
+  }),
+  'review.newAndWrong': entry<{ cases: Shortlist }>({
+    en: (p) =>
+      `Wrong, and with nothing in the baseline to compare with: ${en.list(p.cases)}. The old code cannot be run, so an edit may be the cause.`,
+    zh: (p) =>
+      `这些用例判错了，而基线里没有可比较的结果：${zh.list(p.cases)}。旧代码无法再运行，不能排除是改动造成的。`,
+  }),
+} satisfies Catalogue;
