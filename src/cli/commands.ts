@@ -236,12 +236,14 @@ export const COMMANDS: CommandSpec[] = [
       ['--no-mask', 'help.import.noMask'],
       ['--clear-empty', 'help.import.clearEmpty'],
       ['--partial', 'help.import.partial'],
+      ['--conflicts <file>', 'help.import.conflicts'],
       ['--dry-run', 'help.import.dryRun'],
     ],
     async run(flags: CommonFlags & ImportOptions, terminal, [file]: [string]) {
       const { importCases } = await import('../commands/import.ts');
       const { renderImported } = await import('../render/sheets.ts');
-      const imported = await importCases(await terminal.loadDefinition(), file, flags);
+      const definition = await terminal.loadDefinition();
+      const imported = await importCases(definition, file, { ...flags, sheetLang: terminal.words.language });
       terminal.print(imported, (result, screen) => renderImported(result, flags.suite, screen));
       return EXIT.done;
     },
@@ -252,6 +254,9 @@ export const COMMANDS: CommandSpec[] = [
     files: ['<file>', 'help.export.file'],
     flags: [
       ['--inbox', 'help.export.inbox'],
+      ['--id <id>', 'help.export.id', { isRepeated: true }],
+      ['--tag <tag>', 'help.export.tag', { isRepeated: true }],
+      ['--changed', 'help.export.changed'],
       ['--force', 'help.export.force'],
     ],
     async run(flags: CommonFlags & ExportOptions, terminal, [file]: [string]) {

@@ -196,6 +196,10 @@ export const HELP = {
     en: 'move cases out of the inbox with only some of their labels',
     zh: '只标注了部分问题的用例也移出待标注队列',
   },
+  'help.import.conflicts': {
+    en: 'import the rest, and write rows whose labels conflict to this sheet',
+    zh: '导入其余的行，并把标签有冲突的行写入这张表',
+  },
   'help.import.dryRun': { en: 'say what would change, and write nothing', zh: '只说明会有哪些变化，不写文件' },
 
   'help.export': {
@@ -209,6 +213,12 @@ export const HELP = {
   'help.export.inbox': {
     en: "the cases that wait for labels, without Jev's answers",
     zh: '导出待标注的用例，不含 Jev 的回答',
+  },
+  'help.export.id': { en: 'take this case', zh: '导出这条用例' },
+  'help.export.tag': { en: 'take the cases with this tag', zh: '导出带有这个 tag 的用例' },
+  'help.export.changed': {
+    en: 'take the cases that the last check changed',
+    zh: '导出上一次检查中判定有变化的用例',
   },
   'help.export.force': {
     en: 'replace a file that holds something the suite does not',
