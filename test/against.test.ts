@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { jevreg, jevregJson } from './support/cli.ts';
 import { folder, read, write } from './support/folder.ts';
-import { CASES, commit, git, missing, wordedService } from './support/repository.ts';
+import { CASES, commit, git, missing, startAfresh, wordedService } from './support/repository.ts';
 
 /** A branch off main, whose baseline gets three sales cases wrong. */
 async function branch(suite = '评测 evals') {
@@ -54,7 +54,7 @@ test('green against the target is not enough when the suite fell back from its o
 test.each([[[]], [['--reason', 'A fresh start']]])('starting the baselines afresh hides nothing: %j', async (flags) => {
   const { dir, run, release, reword, gate, comment } = await branch();
   reword('t0', 't6', 't7', 't8');
-  rmSync(join(dir, 'baselines'), { recursive: true });
+  startAfresh(dir);
   await run('accept', ...flags);
   expect((await run('check')).code).toBe(0);
   expect(await gate()).toMatchObject({ code: 1, verdict: 'red', standing: { missing: [release] } });
@@ -72,12 +72,12 @@ test('deleting every baseline fails even with nothing edited', async () => {
 test('a baseline rewritten under its own name is named, and the original is what counts', async () => {
   const { dir, run, release, reword, gate, comment } = await branch();
   reword('t0', 't6', 't7', 't8');
-  rmSync(join(dir, 'baselines'), { recursive: true });
+  startAfresh(dir);
   const other = (await run('accept')).release;
   const body = read(dir, `baselines/${other}.jsonl`)
     .replace(other, release)
     .replace(/[^\n]*\n$/, '');
-  rmSync(join(dir, 'baselines'), { recursive: true });
+  startAfresh(dir);
   const sha256 = createHash('sha256').update(body).digest('hex');
   write(dir, { [`baselines/${release}.jsonl`]: `${body}${JSON.stringify({ sha256 })}\n` });
   expect((await run('check')).code).toBe(0);
@@ -106,7 +106,7 @@ test('a suite that moved is compared with its old folder', async () => {
   const { root, env, reword } = await branch('old');
   reword('t0', 't6', 't7', 't8');
   git(root, 'mv', 'old', 'new');
-  rmSync(join(root, 'new/baselines'), { recursive: true });
+  startAfresh(join(root, 'new'));
   await jevreg(root, ['accept', 'new'], { env });
   commit(root);
   const report = await jevregJson(root, ['check', 'new', '--against', 'main', '--allow-accepted'], { env });

@@ -72,7 +72,7 @@ describe('files as people save them', () => {
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringMatching(/not valid UTF-8.*--encoding gb18030/) });
     expect((await jevreg(dir, ['import', 'in.csv', '--encoding', 'gb18030'])).code).toBe(0);
     expect(readLines(dir, 'cases.jsonl')).toMatchObject([{ state: '退款', labels: { is_urgent: 1 } }]);
-    expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=union');
+    expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=jevreg');
   });
 
   test('a case file keeps its key order, digits and own fields', async () => {

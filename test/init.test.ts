@@ -18,7 +18,7 @@ describe('init', () => {
     expect(stdout).toContain("jevreg check --suite 'my evals'");
     const suite = join(dir, 'my evals');
     expect(read(suite, 'cases.jsonl')).toBe('');
-    expect(read(suite, '.gitattributes')).toContain('/cases.jsonl merge=union');
+    expect(read(suite, '.gitattributes')).toContain('/cases.jsonl merge=jevreg');
     write(suite, {
       'cases.jsonl': /\{"id".*/.exec(stdout)[0],
       'jevreg.yaml': read(suite, 'jevreg.yaml').replace(/# model: .*/, 'model: offline'),

@@ -39,7 +39,7 @@ test('a finished case adds one line to the set, with its state and unknown field
     `${earlier}{"id":7,"state":${state},"labels":{"urgent":null,"route":"billing"},"team":"eu"}\r\n`,
   );
   expect(read(dir, 'inbox.jsonl')).toBe('');
-  expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=union');
+  expect(read(dir, '.gitattributes')).toContain('/cases.jsonl merge=jevreg');
   expect(await server.stop('SIGINT')).toMatchObject({ code: 0, stderr: expect.stringContaining('Finished 1 case') });
 });
 

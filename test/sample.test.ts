@@ -29,7 +29,7 @@ test('draws the mix, labels nothing, and reconciles the whole log', async () => 
   });
   expect(result.disagreements[0]).toEqual({ question: 'route', actual: 'billing', decision: 'technical', n: 150 });
   expect(existsSync(join(dir, 'cases.jsonl'))).toBe(false);
-  expect(read(dir, '.gitattributes')).toContain('/inbox.jsonl merge=union');
+  expect(read(dir, '.gitattributes')).toContain('/inbox.jsonl merge=jevreg');
 });
 
 test('a seed gives the same draw, and another seed another', async () => {

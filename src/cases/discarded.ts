@@ -3,9 +3,10 @@ import type { Case } from '../model/case.ts';
 import type { Problem } from '../model/message.ts';
 import { replaceLines } from '../suite/case-lines.ts';
 import { readTextIfAny } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
 import { eachJsonLine, LINE_BREAK } from '../suite/json-lines.ts';
 import { InputError } from '../suite/problems.ts';
-import { appendLines, mergeByUnion, rewriteFile } from '../suite/rewrite.ts';
+import { appendLines, rewriteFile } from '../suite/rewrite.ts';
 import { likeness } from './likeness.ts';
 
 /** Committed, so that no one's `sample` draws these again. It holds no text, which may be why a case was discarded. */
@@ -31,7 +32,7 @@ export function readDiscarded(dir: string): Discarded[] {
 
 /** Call it inside `withSuiteLock`. */
 export function rememberDiscarded(dir: string, item: Case): void {
-  mergeByUnion(dir, [DISCARDED_FILE]);
+  setUpGit(dir);
   rewriteFile(join(dir, DISCARDED_FILE), (text) => appendLines(text, [lineOf(item)]));
 }
 

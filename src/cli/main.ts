@@ -8,6 +8,9 @@ process.exitCode = EXIT.couldNotJudge;
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 function main(args: string[]): Promise<ExitCode> {
+  // Only git runs this one, so it is not among the commands that the help lists.
+  if (args[0] === 'merge-cases')
+    return import('./merge-driver.ts').then(({ runMergeDriver }) => runMergeDriver(args.slice(1)));
   return parse(args).then(
     async (invocation) => (await import('./run.ts')).runCommand(invocation, args),
     async (error) => {

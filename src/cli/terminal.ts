@@ -28,7 +28,7 @@ export class Terminal {
   settings: { language?: Language } | undefined;
 
   constructor(private readonly flags: CommonFlags) {
-    atExit.words = (setting) => wordsIn(flags.lang ?? setting ?? localeLanguage());
+    atExit.words = (setting) => wordsIn(flags.lang ?? setting ?? this.settings?.language ?? localeLanguage());
   }
 
   /** For the person at the terminal: the flag, else the setting, else the locale. */

@@ -1,24 +1,30 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CaseFile } from '../cases/case-file.ts';
-import { message } from '../model/message.ts';
+import { type LanguageOption, noticesOf, sharedWords } from '../messages/say.ts';
+import { type Language, type Message, message } from '../model/message.ts';
 import { layoutOf, type SheetLayout } from '../sheets/layout.ts';
-import { headerWords, STATE_PREFIX } from '../sheets/names.ts';
+import { headerWords } from '../sheets/names.ts';
 import { type ImportOutcome, type ImportRules, planImport } from '../sheets/plan.ts';
+import { labelledIds } from '../sheets/questions.ts';
 import { readSheet, type SheetReading } from '../sheets/read.ts';
+import { formatOf, refuseSuiteFile, writeSheet } from '../sheets/write.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { InputError } from '../suite/problems.ts';
-import { mergeByUnion } from '../suite/rewrite.ts';
-import { type Definition, openDefinition } from '../suite/suite.ts';
+import { type Definition, givenField, isApplication, openDefinition } from '../suite/suite.ts';
 
-export interface ImportOptions extends SheetReading, ImportRules {
-  /** Each is `TARGET=COLUMN`. */
+export interface ImportOptions extends SheetReading, ImportRules, LanguageOption {
+  /** Each is `TARGET=COLUMN`, where the column may be a path such as `data.text`. */
   map?: readonly string[];
   /** Columns to leave out. */
   ignore?: readonly string[];
   /** Report what would change, and write nothing. */
   dryRun?: boolean;
+  /** The language of the sheet of conflicts, if it is not that of the result's sentences. */
+  sheetLang?: Language;
 }
 
 export interface Imported extends ImportOutcome {
@@ -31,6 +37,10 @@ export interface Imported extends ImportOutcome {
   otherWorksheets: string[];
   /** The size of the set afterwards. */
   cases: number;
+  /** The sheet that the rows of `conflicts` were written to. */
+  conflictsFile: string | null;
+  notices: string[];
+  noticeMessages: Message[];
 }
 
 function mapping(typed: string): [target: string, column: string] {
@@ -39,9 +49,9 @@ function mapping(typed: string): [target: string, column: string] {
   throw new InputError({ cause: message('columns.badMap', { typed }), fix: message('columns.mapExample') });
 }
 
-function columnsOf({ state, labels, fields }: SheetLayout): Imported['columns'] {
+function columnsOf({ state, labels, fields }: SheetLayout, given: string): Imported['columns'] {
   return [
-    ...state.map(({ field, column }) => [field === undefined ? 'state' : STATE_PREFIX + field, column] as const),
+    ...state.map(({ field, column }) => [field === undefined ? given : `${given}.${field}`, column] as const),
     ...Array.from(labels, ([question, column]) => [question.id, column] as const),
     ...fields,
   ]
@@ -60,15 +70,23 @@ export async function importCases(
   const { dir, questions } = definition;
   const { dryRun = false, ignore = [] } = options;
   const map = (options.map ?? []).map(mapping);
+  const conflictsFile = options.conflicts === undefined ? undefined : resolve(options.conflicts);
+  if (conflictsFile !== undefined) {
+    formatOf(conflictsFile);
+    refuseSuiteFile(definition, conflictsFile);
+  }
   const names = [...questions.map(({ id }) => id), ...map.map(([, column]) => column), ...ignore];
   const sheet = await readSheet(file, headerWords(names), options);
   if (sheet.rows.length === 0)
     throw new InputError({ file, cause: message('import.noCases'), fix: message('import.giveRows') });
-  const layout = layoutOf(sheet, questions, { map, ignore });
   const set = new CaseFile(join(dir, CASES_FILE), definition);
   const inbox = new CaseFile(join(dir, INBOX_FILE), definition);
+  const labelled = isApplication(definition) ? labelledIds([...set.read().values(), ...inbox.read().values()]) : [];
+  const layout = layoutOf(sheet, definition, { map, ignore, labelled });
+  const words = sharedWords(options, definition.settings);
+  const sheetWords = sharedWords({ lang: options.sheetLang ?? options.lang }, definition.settings);
 
-  function run(): Imported {
+  async function run(): Promise<Imported> {
     const known = { set: set.read(), inbox: inbox.read() };
     const plan = planImport({ sheet, layout, ...known }, definition, options);
     const cases = known.set.size + plan.outcome.added.length + plan.outcome.moved.length;
@@ -76,8 +94,16 @@ export async function importCases(
       const cause = message('import.tooManyCases', { most: LIMITS.cases });
       throw new InputError({ file, cause, fix: message('import.importSample') });
     }
+    const written = plan.disputed.length > 0 ? conflictsFile : undefined;
+    if (written !== undefined && existsSync(written))
+      throw new InputError({
+        file: written,
+        cause: message('import.conflictsExist'),
+        fix: message('export.chooseName'),
+      });
     if (!dryRun) {
-      if (plan.set.length + plan.inboxFirst.length > 0) mergeByUnion(dir);
+      if (written !== undefined) await writeSheet(written, plan.disputed, definition, sheetWords);
+      if (plan.set.length + plan.inboxFirst.length > 0) setUpGit(dir);
       inbox.swap(plan.inboxFirst);
       set.swap(plan.set);
       inbox.swap(plan.inboxLast);
@@ -85,11 +111,13 @@ export async function importCases(
     return {
       file,
       dryRun,
-      columns: columnsOf(layout),
+      columns: columnsOf(layout, givenField(definition)),
       withoutColumn: questions.filter((question) => !layout.labels.has(question)).map(({ id }) => id),
       otherWorksheets: sheet.otherWorksheets ?? [],
       ...plan.outcome,
       cases,
+      conflictsFile: written ?? null,
+      ...noticesOf(plan.notices, words),
     };
   }
 

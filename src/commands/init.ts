@@ -9,10 +9,10 @@ import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { caseLine, withLabels } from '../suite/case-lines.ts';
 import { isModule } from '../suite/document.ts';
 import { CASES_FILE, ifWritable, readBytes, readText, readTextIfAny, scratchDir, writeWhole } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { collecting, InputError } from '../suite/problems.ts';
 import { readQuestions } from '../suite/questions.ts';
-import { mergeByUnion } from '../suite/rewrite.ts';
 import {
   findFile,
   hasQuestions,
@@ -175,7 +175,7 @@ export async function init(target: TargetFolder, { example, questions, lang = 'e
     }
     const attributes = (): string => readTextIfAny(join(dir, '.gitattributes'));
     const before = attributes();
-    mergeByUnion(dir);
+    setUpGit(dir);
     (attributes() === before ? kept : written).push('.gitattributes');
   });
   const labels = draft.questions.map((question) => [question, question.options[0]] as const);

@@ -51,7 +51,14 @@ export interface Decoding {
   fix?: Message;
 }
 
+/** What a checkout has in place of a file that Git LFS has not fetched. */
+function isLfsPointer(bytes: Uint8Array): boolean {
+  return bytes.length < 1024 && Buffer.from(bytes).toString().startsWith('version https://git-lfs.github.com/spec/');
+}
+
 export function decodeText(bytes: Uint8Array, file: string, { encoding = 'utf-8', fix }: Decoding = {}): string {
+  if (isLfsPointer(bytes))
+    throw new InputError({ file, cause: message('baseline.lfsPointer'), fix: message('baseline.fetchLfs') });
   try {
     return new TextDecoder(getBOMEncoding(bytes) ?? encoding, { fatal: true }).decode(bytes);
   } catch {

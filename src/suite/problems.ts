@@ -61,8 +61,14 @@ export class InputError extends Error {
   }
 }
 
-/** Words a problem that cannot be thrown, since the process is already ending. The command line puts in its own rule. */
+/** Words what is in no result, such as a problem while the process ends. The command line puts in its own rule. */
 export const atExit = { words: (setting: Language | undefined): Words => wordsIn(setting ?? 'en') };
+
+/** Says on stderr what a command changed beyond its own work, such as a setting of git's. It is no part of the result. */
+export function tell(notice: Message): void {
+  const clearProgress = process.stderr.isTTY ? '\r\x1b[K' : '';
+  process.stderr.write(`${clearProgress}${plain(atExit.words(undefined).say(notice))}\n`);
+}
 
 /** Runs one reader and keeps its problems, so that the next reader can still report its own. */
 export async function collecting<T>(problems: Problem[], read: () => T | Promise<T>): Promise<T | undefined> {

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { decodeText, readBytes, writeWhole } from './files.ts';
 
 /**
@@ -14,18 +13,6 @@ export function rewriteFile(file: string, change: (text: string) => string): voi
     const changed = change(text);
     if (changed === text || writeWhole(file, changed, () => read().equals(before))) return;
   }
-}
-
-const UNION_MERGED = ['cases.jsonl', 'inbox.jsonl', 'CHANGELOG.md'];
-
-/** Tells git to keep both sides' lines when two branches add cases or releases. */
-export function mergeByUnion(dir: string, names: readonly string[] = UNION_MERGED): void {
-  rewriteFile(join(dir, '.gitattributes'), (text) =>
-    appendLines(
-      text,
-      names.filter((name) => !text.includes(name)).map((name) => `/${name} merge=union`),
-    ),
-  );
 }
 
 export function lineEnd(text: string): string {

@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { cleanEnv } from './cli.ts';
 import { serve, wireReply } from './server.ts';
@@ -13,6 +15,11 @@ export function commit(dir) {
   git(dir, 'add', '-A');
   git(dir, 'commit', '--allow-empty', '-m', 'change');
   return git(dir, 'rev-parse', 'HEAD');
+}
+
+/** Removes every trace of a suite's releases. */
+export function startAfresh(dir) {
+  for (const name of ['baselines', 'CHANGELOG.md']) rmSync(join(dir, name), { recursive: true });
 }
 
 /** Twelve cases: t0 to t5 are billing, t6 to t11 are sales. */

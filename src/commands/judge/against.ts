@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
 import { message } from '../../model/message.ts';
 import type { Baseline, Release } from '../../model/release.ts';
@@ -12,10 +11,12 @@ import {
   latestOf,
   openBaseline,
 } from '../../suite/baselines.ts';
+import { CHANGELOG_FILE, namedReleases, releasesNamedIn, withoutBaseline } from '../../suite/changelog.ts';
 import { readBytes } from '../../suite/files.ts';
-import { LIMITS } from '../../suite/limits.ts';
+import { askGit, checkedOut, git } from '../../suite/git.ts';
 import { InputError } from '../../suite/problems.ts';
 import { shortlist } from '../../text/lists.ts';
+import { formerFolders } from './former-folder.ts';
 
 export interface Target {
   /** As the user typed it. */
@@ -30,13 +31,11 @@ export interface Target {
   movedFrom?: string;
 }
 
-function git(dir: string, ...words: string[]): Buffer {
-  return execFileSync('git', words, { cwd: dir, maxBuffer: LIMITS.fileBytes, stdio: ['ignore', 'pipe', 'pipe'] });
-}
-
 function commitOf(dir: string, ref: string, releases: readonly Release[]): string {
   try {
-    return git(dir, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`).toString().trim();
+    return git(dir, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`])
+      .toString()
+      .trim();
   } catch (error) {
     const { stderr, code } = error as { stderr?: Buffer; code?: string };
     const complaint = stderr?.toString().split('\n')[0];
@@ -56,59 +55,94 @@ interface GitFile {
   blob: string;
 }
 
-function archivedIn(dir: string, commit: string, ...where: string[]): GitFile[] {
-  const entries = git(dir, 'ls-tree', '-z', '--full-name', commit, ...where).toString();
-  return Array.from(entries.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, blob = '', path = '']) => ({
-    blob,
-    path,
-  })).filter(({ path }) => isBaselineName(posix.basename(path)));
+interface FilesAtCommit {
+  baselines: GitFile[];
+  changelogs: GitFile[];
 }
 
-/** Where the baselines were, if one folder of them has gone since the commit. Moving a suite must not clear its past. */
-function formerFolder(dir: string, commit: string): string | undefined {
-  const flags = ['-z', '--name-only', '--no-renames', '--no-relative', '--diff-filter=D'];
-  const gone = git(dir, 'diff', ...flags, commit, '--', `:(top,glob)**/${BASELINES_DIR}/*.jsonl`).toString();
-  const paths = gone.split('\0').filter((path) => /\/\d{4,}-\w{6}\.jsonl$/.test(path));
-  const folders = new Set(paths.map(posix.dirname));
-  return folders.size === 1 ? [...folders][0] : undefined;
+/** `folders` start at the top of the repository. */
+function filesAt(dir: string, commit: string, folders: readonly string[]): FilesAtCommit {
+  const paths = folders.flatMap((folder) => [
+    posix.join(folder, BASELINES_DIR, '/'),
+    posix.join(folder, CHANGELOG_FILE),
+  ]);
+  const listing = git(dir, ['--literal-pathspecs', 'ls-tree', '-z', '--full-tree', commit, '--', ...paths]).toString();
+  const files = Array.from(listing.matchAll(/\d+ blob (\w+)\t([^\0]+)\0/g), ([, blob = '', path = '']) => ({
+    blob,
+    path,
+  }));
+  return {
+    baselines: files.filter(({ path }) => isBaselineName(posix.basename(path))),
+    changelogs: files.filter(({ path }) => posix.basename(path) === CHANGELOG_FILE),
+  };
+}
+
+function bytesAt(dir: string, ref: string, { blob, path }: GitFile): Buffer {
+  try {
+    return checkedOut(dir, blob, path);
+  } catch (error) {
+    const complaint =
+      String((error as { stderr?: Buffer }).stderr ?? error)
+        .trim()
+        .split('\n')[0] ?? '';
+    const cause = message('against.unreadable', { complaint });
+    throw new InputError({ file: `${ref}:${path}`, cause, fix: message('against.checkFilter') });
+  }
+}
+
+/** The checksum at the end is the same whichever line ends a checkout has. */
+const checksumOf = (baseline: Buffer): string => baseline.subarray(-200).toString().trimEnd().slice(-66);
+
+/** Refuses a target with a missing baseline that the suite's own changelog does not tell of, and so no reason could. */
+function refuseUnknownGaps(ref: string, namedThere: string[], namedHere: string[], releases: readonly Release[]): void {
+  const lost = withoutBaseline(namedThere, releases).filter((release) => !namedHere.includes(release));
+  if (lost.length === 0) return;
+  const cause = message('against.neverCommitted', { against: ref, releases: shortlist(lost) });
+  throw new InputError({ cause, fix: message('against.keepEntry') });
 }
 
 function inGit(dir: string, ref: string, releases: readonly Release[]): Target {
   const commit = commitOf(dir, ref, releases);
-  const here = archivedIn(dir, commit, `${BASELINES_DIR}/`);
-  const former = here.length === 0 ? formerFolder(dir, commit) : undefined;
-  const archived = former === undefined ? here : archivedIn(dir, commit, '--full-tree', `${former}/`);
-  const bytesOf = ({ blob }: GitFile): Buffer => git(dir, 'cat-file', 'blob', blob);
-  const files = releases.map(({ release }) => baselineFile(dir, release));
-  const blobs =
-    files.length === 0
-      ? []
-      : git(dir, 'hash-object', '--', ...files)
-          .toString()
-          .split('\n');
+  const own = releases.map(({ release }) => release);
+  const namedHere = namedReleases(dir);
+  const folder = git(dir, ['rev-parse', '--show-prefix']).toString().replace(/\n$/, '');
+  const here = filesAt(dir, commit, [folder]);
+  const former = here.baselines.length === 0 ? formerFolders(dir, commit, [...own, ...namedHere]) : [];
+  const archived = former.length === 0 ? here : filesAt(dir, commit, [folder, ...former]);
+  const bytesOf = (file: GitFile): Buffer => bytesAt(dir, ref, file);
+  const files = own.map((release) => posix.join(BASELINES_DIR, `${release}.jsonl`));
+  const blobs = files.length === 0 ? [] : (askGit(dir, 'hash-object', '--', ...files)?.split('\n') ?? []);
   const sources = new Map<Release, GitFile>();
   const [missing, rewritten]: [string[], string[]] = [[], []];
-  for (const entry of archived) {
+  for (const entry of archived.baselines) {
     const same = releases[blobs.indexOf(entry.blob)];
     const release = same ?? readRelease(bytesOf(entry), `${ref}:${entry.path}`);
     sources.set(release, entry);
     if (same) continue;
-    // The checksum at the end is the same whichever line ends a checkout has.
-    const checksum = (bytes: Buffer): string => bytes.subarray(-200).toString().trimEnd().slice(-66);
-    if (!releases.some((own) => own.release === release.release)) missing.push(release.release);
-    else if (checksum(readBytes(baselineFile(dir, release.release))) !== checksum(bytesOf(entry)))
+    if (!own.includes(release.release)) missing.push(release.release);
+    else if (checksumOf(readBytes(baselineFile(dir, release.release))) !== checksumOf(bytesOf(entry)))
       rewritten.push(release.release);
   }
   const there = [...sources.keys()].sort(byAge);
+  const since = releases.filter(({ release }) => !there.some((old) => old.release === release));
+  const namedThere = archived.changelogs.flatMap((file) => releasesNamedIn(bytesOf(file)));
+  refuseUnknownGaps(ref, namedThere, namedHere, [...there, ...since]);
+  // The target's latest release counts even if only this checkout has its file.
+  const uncommitted = since.filter(({ release }) => namedThere.includes(release));
   return {
     name: ref,
-    baselines: latestOf(there)
-      .flatMap((release) => sources.get(release) ?? [])
-      .map((entry) => readBaseline(bytesOf(entry), `${ref}:${entry.path}`)),
-    since: releases.filter(({ release }) => !there.some((old) => old.release === release)),
+    baselines: [
+      ...latestOf(there)
+        .flatMap((release) => sources.get(release) ?? [])
+        .map((entry) => readBaseline(bytesOf(entry), `${ref}:${entry.path}`)),
+      ...latestOf([...there, ...uncommitted])
+        .filter((release) => uncommitted.includes(release))
+        .map(({ release }) => openBaseline(dir, release)),
+    ],
+    since,
     missing,
     rewritten,
-    movedFrom: former && posix.dirname(former),
+    movedFrom: former[0],
   };
 }
 

@@ -1,0 +1,69 @@
+import { CASES_FILE, INBOX_FILE } from './files.ts';
+import { appendLines } from './rewrite.ts';
+
+export const DRIVER = 'jevreg';
+
+/** How git merges each of a suite's files. Lines are only ever added to the last two. */
+const MERGES = new Map([
+  [CASES_FILE, DRIVER],
+  [INBOX_FILE, DRIVER],
+  ['CHANGELOG.md', 'union'],
+  ['discarded.jsonl', 'union'],
+]);
+
+interface MergeRule {
+  line: string;
+  /** Whether it names the file, rather than matching it by a wildcard. */
+  isByName: boolean;
+  /** `merge=union`, `-merge`, `binary`. */
+  setting: string;
+}
+
+function matches(pattern: string, name: string): boolean {
+  const source = pattern
+    .replace(/[^\w*?]/g, '\\$&')
+    .replaceAll('?', '.')
+    .replace(/\*+/g, '.*');
+  return new RegExp(`^${source}$`).test(name);
+}
+
+/** The line of a suite's .gitattributes that says how this file is merged. As in git, the last one counts. */
+function ruleFor(text: string, name: string): MergeRule | undefined {
+  const rules = text.split(/\r?\n/).flatMap((line) => {
+    const [written = '', ...attributes] = line.trim().split(/\s+/);
+    const pattern = written.replace(/^"(.*)"$/, '$1').replace(/^(\*\*)?\//, '');
+    const setting = attributes.findLast((attribute) => /^([-!]?merge(=.*)?|binary)$/.test(attribute));
+    return setting !== undefined && matches(pattern, name) ? [{ line, isByName: pattern === name, setting }] : [];
+  });
+  return rules.at(-1);
+}
+
+/** A suite's .gitattributes with our rules. A way to merge that the user chose for that very file stays. */
+export function withMergeRules(before: string): string {
+  let text = before;
+  for (const [name, driver] of MERGES) {
+    const wanted = `merge=${driver}`;
+    const rule = ruleFor(text, name);
+    if (rule?.setting === wanted) continue;
+    // `git lfs track` writes its own setting, which no one chose.
+    if (!rule?.isByName || rule.setting === 'merge=lfs') text = appendLines(text, [`/${name} ${wanted}`]);
+    else if (rule.setting === 'merge=union')
+      text = text.replace(/[^\r\n]+/g, (line) => (line === rule.line ? line.replaceAll(rule.setting, wanted) : line));
+  }
+  return text;
+}
+
+/**
+ * The clone's own attributes, with the suite's rules for the driver. Git reads .gitattributes from the branch that is
+ * checked out, so without these a branch that still says `merge=union` would bring deleted cases back.
+ */
+export function withCloneRules(before: string, suitePrefix: string, suiteAttributes: string): string {
+  let text = before;
+  for (const name of [CASES_FILE, INBOX_FILE]) {
+    const line = `${JSON.stringify(`/${suitePrefix.replace(/[\\*?[]/g, '\\$&')}${name}`)} merge=${DRIVER}`;
+    const isWanted = ruleFor(suiteAttributes, name)?.setting === `merge=${DRIVER}`;
+    if (!isWanted) text = text.replace(`${line}\n`, '');
+    else if (!text.includes(line)) text = appendLines(text, [line]);
+  }
+  return text;
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Message, message } from '../model/message.ts';
+import { shellWord } from '../text/strings.ts';
+import { ENV_FILE, ignoreEnvFile } from './env-ignore.ts';
+import { CASES_FILE, ifWritable, readTextIfAny } from './files.ts';
+import { askGit } from './git.ts';
+import { DRIVER, withCloneRules, withMergeRules } from './git-attributes.ts';
+import { shownPath, tell } from './problems.ts';
+import { rewriteFile } from './rewrite.ts';
+
+const DRIVER_SETTING = `merge.${DRIVER}.driver`;
+const SUBCOMMAND = 'merge-cases';
+
+/** The labelling page saves many times a minute, and a clone needs to be looked at only once. */
+const checkedClones = new Set<string>();
+
+/**
+ * The shell command that git runs. When a driver fails, git leaves our side with no markers, and the other side is
+ * easily lost. So only jevreg's printed word counts as a result, and anything else falls back on git's own merge.
+ */
+function driverCommand(cli: string): string {
+  const word = (path: string): string => shellWord(path).replaceAll('%', '%%');
+  return [
+    `node=${word(process.execPath)}`,
+    '[ -x "$node" ] || node=node',
+    `case $("$node" ${word(cli)} ${SUBCOMMAND} %O %A %B %L %P 2>/dev/null) in *merged) exit 0;; *conflict) exit 1;; esac`,
+    'git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1',
+  ].join('; ');
+}
+
+function registerDriver(dir: string, attributes: string): void {
+  const cli = fileURLToPath(new URL('cli.cjs', import.meta.url));
+  const [cloneRules, prefix = ''] =
+    askGit(dir, 'rev-parse', '--git-path', 'info/attributes', '--show-prefix')?.split('\n') ?? [];
+  // A program that bundles the library has no command for git to run.
+  if (cloneRules === undefined || !existsSync(cli)) return;
+  checkedClones.add(dir);
+  ifWritable(() => rewriteFile(resolve(dir, cloneRules), (text) => withCloneRules(text, prefix, attributes)));
+  const command = driverCommand(cli);
+  const current = askGit(dir, 'config', '--get', DRIVER_SETTING);
+  const isUsersOwn = current !== undefined && !current.includes(` ${SUBCOMMAND} %O `);
+  if (current === command || isUsersOwn) return;
+  const isWritten = askGit(dir, 'config', '--local', '--replace-all', DRIVER_SETTING, command) !== undefined;
+  if (isWritten && current === undefined) tell(message('git.driverRegistered', { setting: DRIVER_SETTING }));
+}
+
+/** Makes branches merge by case, and keeps `.env` out of git. Every command that writes cases or a release calls it. */
+export function setUpGit(suiteDir: string): void {
+  const dir = resolve(suiteDir);
+  const attributes = join(dir, '.gitattributes');
+  rewriteFile(attributes, withMergeRules);
+  ignoreEnvFile(dir);
+  if (!checkedClones.has(dir)) registerDriver(dir, readTextIfAny(attributes));
+}
+
+function holdsSecret(file: string): boolean {
+  return /(KEY|TOKEN|SECRET|PASSWORD)\w*[ \t]*[=:][ \t]*["']?[^\s"'#]|:\/\/\S+@/i.test(readTextIfAny(file));
+}
+
+/** What a commit of this release would get wrong: files that git ignores, and a key that it already tracks. */
+export function ignoredByGit(dir: string, baseline: string): Message[] {
+  const files = [baseline, join(dir, 'CHANGELOG.md'), join(dir, CASES_FILE)].filter((file) => existsSync(file));
+  const notices = files.flatMap((file) => {
+    // With --verbose, git also names a rule that takes a file back in.
+    const [, source, rule] =
+      /^(.+?:\d+):([^!].*)\t/.exec(
+        askGit(dir, '-c', 'core.quotePath=false', 'check-ignore', '--verbose', '--', file) ?? '',
+      ) ?? [];
+    return source && rule ? [message('git.ignored', { file: shellWord(shownPath(file)), source, rule })] : [];
+  });
+  const env = join(dir, ENV_FILE);
+  if (existsSync(env) && askGit(dir, 'ls-files', '--', ENV_FILE) === ENV_FILE && holdsSecret(env))
+    notices.push(message('git.envTracked', { file: shellWord(shownPath(env)) }));
+  return notices;
+}
