@@ -18,6 +18,7 @@ import { MODEL } from './model.ts';
 import { PHRASES } from './phrases.ts';
 import { RELEASE } from './release.ts';
 import { REPORT } from './report.ts';
+import { RUNNING } from './running.ts';
 import { SAMPLE } from './sample.ts';
 import { SERVICE } from './service.ts';
 import { SETTINGS } from './settings.ts';
@@ -35,6 +36,7 @@ export const CATALOGUE = {
   ...DOCUMENTS,
   ...SETTINGS,
   ...SERVICE,
+  ...RUNNING,
   ...ANSWERS,
   ...APPLICATIONS,
   ...GATE,

@@ -1,0 +1,162 @@
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { mebibytes } from '../text/numbers.ts';
+import { quote } from '../text/strings.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
+
+const endingEn = (ending: string): string => (/^\d/.test(ending) ? `exit code ${ending}` : ending);
+const endingZh = (ending: string): string => (/^\d/.test(ending) ? `退出码 ${ending}` : ending);
+
+/** What can go wrong while the user's application is loaded and run, and with the calls that it makes. */
+export const RUNNING = {
+  'running.badRun': entry<{ run: string }>({
+    en: (p) => `run is ${quote(p.run)}, which names no TypeScript, JavaScript or Python file.`,
+    zh: (p) => `run 的值是 ${quote(p.run)}，它不是 TypeScript、JavaScript 或 Python 文件。`,
+  }),
+  'running.writeRun': {
+    en: 'Write FILE#FUNCTION, or a command as a list such as [go, run, .].',
+    zh: '请写成“文件#函数名”，或者把命令写成列表，例如 [go, run, .]。',
+  },
+  'running.cannotStart': entry<{ program: string; error: string }>({
+    en: (p) => `${p.program} could not be started (${p.error}).`,
+    zh: (p) => `无法启动 ${p.program}（${p.error}）。`,
+  }),
+  'running.setPython': {
+    en: 'Install Python 3, or name the interpreter in the setting python.',
+    zh: '请安装 Python 3，或在配置项 python 里指定解释器。',
+  },
+  'running.checkCommand': {
+    en: "Check the setting run. The command starts in the suite's folder, with no shell.",
+    zh: '请检查配置项 run。命令在套件目录下启动，不经过 shell。',
+  },
+  'running.installPackage': entry<{ python: string }>({
+    en: (p) => `Install it for ${p.python}, or name another interpreter in the setting python.`,
+    zh: (p) => `请为 ${p.python} 安装它，或在配置项 python 里改用别的解释器。`,
+  }),
+  'running.mustImport': {
+    en: 'jevreg imports the module to call its function, so importing it has to finish.',
+    zh: 'jevreg 要先导入模块才能调用函数，所以导入必须能正常完成。',
+  },
+  'running.exitedOnImport': entry<{ ending: string; log: string }>({
+    en: (p) =>
+      `The process ended with ${endingEn(p.ending)} as the module loaded${p.log && `, after printing "${p.log}"`}.`,
+    zh: (p) => `加载模块时进程结束了（${endingZh(p.ending)}）${p.log && `，此前输出了“${p.log}”`}。`,
+  }),
+  'running.slowImport': entry<{ seconds: number }>({
+    en: (p) => `The module was still loading after ${p.seconds} s.`,
+    zh: (p) => `${p.seconds} 秒后模块仍未加载完。`,
+  }),
+  'running.noFunction': entry<{ name: string }>({
+    en: (p) => `The module has no function named ${quote(p.name)}.`,
+    zh: (p) => `模块里没有名为 ${quote(p.name)} 的函数。`,
+  }),
+  'running.nameFunction': entry<{ guess?: Message }>({
+    en: (p, say) => `Name the function in run, as FILE#FUNCTION.${p.guess ? ` ${say(p.guess)}` : ''}`,
+    zh: (p, say) => `请在 run 里按“文件#函数名”的格式指定。${p.guess ? say(p.guess) : ''}`,
+  }),
+  'running.variablesChanged': entry<{ names: Shortlist }>({
+    en: (p) => `The application changed ${en.list(p.names)}, so its calls would not go through jevreg.`,
+    zh: (p) => `应用改写了 ${zh.list(p.names)}，它的调用将不再经过 jevreg。`,
+  }),
+  'running.doNotOverride': {
+    en: 'Let variables that are already set win. For a .env file, turn override off.',
+    zh: '请让已有的环境变量优先。加载 .env 时不要开启 override。',
+  },
+  'running.noCallsForQuestions': {
+    en: 'It called the service as it loaded, which jevreg refuses while reading questions. Move them to a module of their own.',
+    zh: '模块在加载时调用了服务，而 jevreg 读取问题时会拒绝这类调用。请把问题移到单独的模块里。',
+  },
+
+  'running.threw': entry<{ error: string }>({
+    en: (p) => `The application failed: ${p.error}`,
+    zh: (p) => `应用出错：${p.error}`,
+  }),
+  'running.hung': entry<{ seconds: number }>({
+    en: (p) => `The application gave no result within ${p.seconds} s, not counting the wait for its calls.`,
+    zh: (p) => `应用在 ${p.seconds} 秒内没有给出结果（不含等待调用的时间）。`,
+  }),
+  'running.raiseTimeout': {
+    en: 'If it needs longer, raise the setting runTimeout.',
+    zh: '如果确实需要更久，请调大配置项 runTimeout。',
+  },
+  'running.flushOrRaiseTimeout': {
+    en: 'A command must answer each line, with its id, and flush before it reads the next. If it needs longer, raise the setting runTimeout.',
+    zh: '命令每读一行，都要先带上 id 写出结果并刷新输出，再读下一行。如果确实需要更久，请调大配置项 runTimeout。',
+  },
+  'running.exited': entry<{ ending: string }>({
+    en: (p) => `The application ended with ${endingEn(p.ending)} before it gave a result.`,
+    zh: (p) => `应用还没给出结果就结束了（${endingZh(p.ending)}）。`,
+  }),
+  'running.notRun': entry<{ n: number; hasHung: boolean }>({
+    en: (p) =>
+      `It was not run, because the application ${p.hasHung ? 'hung' : 'ended'} on ${en.count(p.n, 'case')} in a row.`,
+    zh: (p) => `应用连续在 ${p.n} 条用例上${p.hasHung ? '卡住' : '退出'}，所以没有再运行这一条。`,
+  }),
+  'running.notAnObject': entry<{ found: string }>({
+    en: (p) => `The application returned ${p.found}, which is not an object.`,
+    zh: (p) => `应用返回了 ${p.found}，而不是对象。`,
+  }),
+  'running.notJson': entry<{ detail: string }>({
+    en: (p) => `What the application returned cannot be written as JSON (${p.detail}).`,
+    zh: (p) => `应用的返回值无法转成 JSON（${p.detail}）。`,
+  }),
+  'running.returnObject': {
+    en: 'Return the outputs by name, such as {"action": "page"}.',
+    zh: '请按名称返回各项输出，例如 {"action": "page"}。',
+  },
+  'running.gaveUp': entry<{ seconds: number }>({
+    en: (p) => `The application stopped waiting for a call after ${p.seconds} s, before the reply came.`,
+    zh: (p) => `应用等了 ${p.seconds} 秒就放弃了一次调用，当时还没有收到响应。`,
+  }),
+  'running.lostCall': {
+    en: 'The application cancelled a call before it was sent.',
+    zh: '应用在一次调用发出之前就取消了它。',
+  },
+  'running.raiseOwnTimeout': {
+    en: "Run the check again, or raise the application's own time-out.",
+    zh: '请重新检查，或调大应用自己的超时时间。',
+  },
+
+  'relay.wrongKey': {
+    en: "A call was refused because it did not carry this run's key, which is in TYPESAFE_API_KEY.",
+    zh: '有一次调用没有带上本次运行的密钥（在 TYPESAFE_API_KEY 里），已被拒绝。',
+  },
+  'relay.wholeAddress': {
+    en: 'A call was refused because it left out the path in TYPESAFE_BASE_URL. Add /v1/systemone to the whole address.',
+    zh: '有一次调用丢掉了 TYPESAFE_BASE_URL 里的路径，已被拒绝。请在完整地址后面加上 /v1/systemone。',
+  },
+  'relay.unknownRoute': entry<{ route: string }>({
+    en: (p) => `The application sent ${p.route}, but jevreg takes only POST /v1/systemone.`,
+    zh: (p) => `应用发送了 ${p.route}，但 jevreg 只接受 POST /v1/systemone。`,
+  }),
+  'relay.tooLarge': entry<{ bytes: number }>({
+    en: (p) => `The application sent a request over the limit of ${mebibytes(p.bytes)}.`,
+    zh: (p) => `应用发送的请求超过了 ${mebibytes(p.bytes)} 的上限。`,
+  }),
+  'relay.unknownEncoding': entry<{ encoding: string }>({
+    en: (p) =>
+      `The application compressed a request with ${quote(p.encoding)}. jevreg reads gzip, deflate, br and zstd.`,
+    zh: (p) => `应用用 ${quote(p.encoding)} 压缩了请求。jevreg 只支持 gzip、deflate、br 和 zstd。`,
+  }),
+  'relay.unreadable': {
+    en: 'The application sent a request whose body does not match its headers, or is not UTF-8.',
+    zh: '应用发送的请求体与请求头不符，或者不是 UTF-8。',
+  },
+  'relay.notJson': {
+    en: 'The application sent a request that is not a JSON object.',
+    zh: '应用发送的请求不是 JSON 对象。',
+  },
+  'relay.badField': entry<{ name: string }>({
+    en: (p) => `The application sent a request in which ${quote(p.name)} is missing or has the wrong form.`,
+    zh: (p) => `应用发送的请求里，${quote(p.name)} 缺失或格式不对。`,
+  }),
+  'relay.assetMissing': entry<{ reference: string }>({
+    en: (p) => `The application sent the asset ${quote(p.reference)} without its content.`,
+    zh: (p) => `应用发送了附件 ${quote(p.reference)}，但没有带上它的内容。`,
+  }),
+  'relay.tooManyCalls': entry<{ most: number }>({
+    en: (p) => `The application made more than ${en.count(p.most, 'call')} for one case.`,
+    zh: (p) => `应用为一条用例发起了超过 ${zh.count(p.most, '次调用')}。`,
+  }),
+} satisfies Catalogue;
