@@ -212,15 +212,32 @@ describe('noise', () => {
     });
   });
 
-  test('after an edit it is firm if both sides agree with themselves, and a second check agrees for free', async () => {
+  test('one near-tie that an edit tips for good is set aside, and a second check agrees for free', async () => {
     const desk = await releasedDesk({ answer: ties(1, (question) => (isEdited(question) ? 0.45 : 0.55)) });
     edit(desk, 'urgent');
     expect(await desk.check()).toMatchObject({
-      verdict: 'red',
+      verdict: 'green',
+      summary: 'Nothing got worse. 0 cases broke and 0 were fixed; 1 wobble was set aside.',
       requests: 36 + 3 + 3,
-      questions: { urgent: { broken: ['crash-0'] } },
+      questions: { urgent: { wobbles: ['crash-0'] } },
     });
-    expect(await desk.check()).toMatchObject({ verdict: 'red', requests: 0 });
+    expect(await desk.check()).toMatchObject({ verdict: 'green', requests: 0 });
+  });
+
+  test('two that repeats confirm are a third of their class, and count', async () => {
+    const desk = await releasedDesk({ answer: ties(2, (question) => (isEdited(question) ? 0.48 : 0.52)) });
+    edit(desk, 'urgent');
+    const report = await desk.check();
+    expect(report).toMatchObject({ verdict: 'red', questions: { urgent: { broken: ['crash-0', 'crash-1'] } } });
+    expect(report.reasons[0].text).toContain('2 small moves count because repeats confirm a loss of a third');
+  });
+
+  test('a small move that changes the odds a lot is firm, as under a low threshold', async () => {
+    const answer = (question, { topic, n }) =>
+      question.type !== 'noul' ? undefined : topic !== 'crash' ? 0.01 : n > 0 ? 0.9 : isEdited(question) ? 0.05 : 0.15;
+    const desk = await releasedDesk({ answer, settings: { questions: { urgent: { threshold: 0.1 } } } });
+    edit(desk, 'urgent');
+    expect(await desk.check()).toMatchObject({ verdict: 'red', questions: { urgent: { broken: ['crash-0'] } } });
   });
 
   test('one unlucky draw is settled by its repeats, while the readings keep it', async () => {

@@ -55,7 +55,7 @@ test('over ten releases with a class broken at the fourth, it names the fourth, 
 });
 
 test('it shows a slow drift that a tolerance let through, and forgets a loss that was mended', async () => {
-  const desk = await releasedDesk({ settings: { tolerance: 1 } });
+  const desk = await releasedDesk({ settings: { tolerance: 3 } });
   desk.answer = ({ type, instructions }, { topic, n }) =>
     type === 'choice' && topic === 'login' && n < instructions.split('!').length - 1
       ? { sales: 0.9, technical: 0.1 }
@@ -78,11 +78,11 @@ test('it shows a slow drift that a tolerance let through, and forgets a loss tha
   expect((await desk.json('history')).drift).toEqual([]);
 });
 
-test('it agrees with the gate on near-ties: noise is no decline, and a steady flip after an edit is', async () => {
+test('it agrees with the gate on near-ties: noise is no decline, and steady flips after an edit are', async () => {
   const tie =
     (yes) =>
     ({ type }, { topic, n }) =>
-      type === 'noul' && topic === 'crash' && n === 0 ? yes : undefined;
+      type === 'noul' && topic === 'crash' && n < 2 ? yes : undefined;
   const [noisy, edited] = [await releasedDesk({ answer: tie(0.55) }), await releasedDesk({ answer: tie(0.55) })];
   noisy.answer = tie(0.45);
   expect((await noisy.accept('--fresh')).outcome).toBe('archived');

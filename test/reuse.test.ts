@@ -109,11 +109,17 @@ test('`reuse: requests` sends every question whenever one is edited', async () =
   expect(askedIds(desk)).toEqual(['route,urgent,anger']);
 });
 
-test("--fresh reuses nothing, and afterwards the baseline's answers win over the cache's", async () => {
+test('--fresh reuses nothing, and a plain check does not go back to the answers that it contradicted', async () => {
   const desk = await releasedDesk();
   desk.answer = misroutesRefunds;
   expect(await desk.check('--fresh')).toMatchObject({ verdict: 'red', requests: 36 + 6 * 3 });
-  expect(await desk.check()).toMatchObject({ verdict: 'green', requests: 0 });
+  const plain = await desk.check();
+  expect(plain).toMatchObject({ verdict: 'red', requests: 0 });
+  expect(plain.notices.join()).toContain('The last --fresh');
+  expect((await desk.accept()).outcome).toBe('refused');
+  desk.answer = () => undefined;
+  expect((await desk.check('--fresh')).verdict).toBe('green');
+  expect(await desk.check()).toMatchObject({ verdict: 'green', requests: 0, notices: [] });
 });
 
 test('--offline sends nothing, and an edit is then incomplete', async () => {

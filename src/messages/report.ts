@@ -152,6 +152,11 @@ export const REPORT = {
     en: (p) => `Not asked, for want of any label: ${en.count(p.cases.total, 'case')} (${en.list(p.cases)}).`,
     zh: (p) => `${zh.count(p.cases.total, '条用例')}一个标签都没有，所以没有提问（${zh.list(p.cases)}）。`,
   }),
+  'notice.contradicted': entry<{ questions: Shortlist }>({
+    en: (p) =>
+      `The last --fresh contradicted the baseline's answers to ${en.list(p.questions)}, so its answers stand until the next --fresh or release.`,
+    zh: (p) => `上次 --fresh 得到的回答与基线不符（${zh.list(p.questions)}），在下次 --fresh 或发布之前都以它为准。`,
+  }),
   'notice.excused': entry<{ reason: Message }>({
     en: (p, say) => `Not held against this run, as the baseline was no better: ${say(p.reason)}`,
     zh: (p, say) => `基线同样如此，所以不计入本次结论：${say(p.reason)}`,

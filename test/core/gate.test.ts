@@ -4,6 +4,7 @@ import { casesFor, rescoreReleases } from '../../src/analysis/history.ts';
 import { regressionFinder } from '../../src/analysis/since.ts';
 import { matchOptions } from '../../src/gate/options.ts';
 import { verdictOf } from '../../src/gate/verdict.ts';
+import { isVersion } from '../../src/model/run.ts';
 import { choice, judged, noul, run, score, times } from './build.ts';
 
 const reworded = noul({}, 'Is it urgent?');
@@ -12,7 +13,7 @@ const edit = (before, after) => judged(run(noul(), before), run(reworded, after)
 test.for([
   ['a near-tie that tips', 0.52, 0.48, 'wobble'],
   ['a move of exactly 0.2', 0.6, 0.4, 'wobble'],
-  ['an answer that was no near-tie', 0.62, 0.48, 'firm'],
+  ['a move of more than 0.2', 0.62, 0.41, 'firm'],
 ])('%s', ([, before, after, decision]) => {
   expect(edit([[1, before]], [[1, after]]).changes).toMatchObject([{ was: '1', now: '0', decision }]);
 });
@@ -25,6 +26,51 @@ test('a threshold that moves past an answer is firm, however close', () => {
 test('wobbles count once they lean one way', () => {
   const verdictOn = (n) => edit(times(n, [1, 0.52]), times(n, [1, 0.48])).verdict;
   expect([verdictOn(6), verdictOn(7)]).toEqual(['green', 'red']);
+});
+
+test.for([
+  ['its probabilities all sink', [[0.52, 0.48], ...times(9, [0.9, 0.86])], 'shift'],
+  ['the others move in no direction', [[0.52, 0.48], ...times(5, [0.9, 0.86]), ...times(4, [0.86, 0.9])], undefined],
+  ['three each move by 0.1', [...times(3, [0.55, 0.45]), ...times(20, [1, 1])], 'moves'],
+  ['two move by 0.1', [...times(2, [0.55, 0.45]), ...times(20, [1, 1])], undefined],
+  ['as many go the other way', [...times(3, [0.55, 0.45]), ...times(3, [0.45, 0.55])], undefined],
+])("a class's wobbles, where %s", ([, answers, cause]) => {
+  const side = (at) => answers.map((both) => [1, both[at]]);
+  const { changes, verdict } = edit(side(0), side(1));
+  expect([changes[0].cause, verdict]).toEqual([cause, cause ? 'red' : 'green']);
+});
+
+test('a wobble counts for its cost', () => {
+  const costly = { costs: { 1: 5 } };
+  const rows = (yes) => [[1, yes], ...times(20, [1, 1])];
+  expect(judged(run(noul(costly), rows(0.55)), run(noul(costly, 'Now?'), rows(0.45))).verdict).toBe('red');
+});
+
+test("fixes among a class's other cases do not pay for three of its shadow cases", () => {
+  const sides = [noul(), reworded].map((asked, at) =>
+    run(asked, [...times(3, [1, 0.9 - 0.8 * at]), ...times(4, [1, 0.1 + 0.8 * at])]),
+  );
+  expect(judged(...sides).verdict).toBe('green');
+  for (const item of sides[1].cases.slice(0, 3)) item.source = 'shadow';
+  expect(judged(...sides)).toMatchObject({
+    verdict: 'tradeoff',
+    reasons: [{ kind: 'class', cases: ['c0', 'c1', 'c2'] }],
+  });
+});
+
+test.for([
+  ['jev-1.14.0', true],
+  ['typesafe-ai/jev-1.14.0', true],
+  ['typesafe/jev-1.14-20261014', true],
+  ['openai/gpt-6-luna-decisions-2026-10-06', true],
+  ['offline', true],
+  ['jev-1.14', false],
+  ['jev-latest', false],
+  ['openjev-4b:latest', false],
+  ['autotrust/JEV-27B', false],
+  ['model-12345678', false],
+])('%s is a version: %s', ([name, expected]) => {
+  expect(isVersion(name)).toBe(expected);
 });
 
 test('a missing answer is incomplete, though nobody reported it', () => {
@@ -97,7 +143,7 @@ test('history finds a loss between two releases exactly where check does', () =>
         ),
       );
       const find = regressionFinder(second, rescoreReleases(second, [second, first]));
-      const regression = find({ question: reworded, cases: casesFor(second, 'q', '1'), scope: 'class' });
+      const regression = find({ question: reworded, cases: casesFor(second, reworded, '1'), scope: 'class' });
       expect(regression !== undefined).toBe(judged(first, second).reasons.some(({ kind }) => kind === 'class'));
     }),
     { seed: 1, numRuns: 300, examples: [[times(5, [0.52, 0.48])], [times(7, [0.52, 0.48])]] },

@@ -23,6 +23,7 @@ import { missingBaselineReasons } from '../../suite/changelog.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../../suite/files.ts';
 import { InputError } from '../../suite/problems.ts';
 import { loadSuite, type Suite } from '../../suite/suite.ts';
+import { idsOf, shortlist } from '../../text/lists.ts';
 import type { Target } from './against.ts';
 import { pairAndSettle } from './settle.ts';
 
@@ -83,10 +84,15 @@ export async function answerSuite(
   latest: readonly Baseline[],
   others: readonly Baseline[] = [],
 ): Promise<Candidate> {
+  const isContradicted = readContradicted(asker.suite.dir, latest);
   const candidate =
     answers === undefined
-      ? await askCandidate(asker, [...others, ...latest], readContradicted(asker.suite.dir, latest))
+      ? await askCandidate(asker, [...others, ...latest], isContradicted)
       : (await import('../../answers/recorded-candidate.ts')).recordedCandidate(asker.suite, asker.service, answers);
+  const contradicted =
+    answers === undefined && !asker.options.fresh ? asker.suite.questions.filter(isContradicted) : [];
+  if (contradicted.length > 0)
+    candidate.notices.push(message('notice.contradicted', { questions: shortlist(idsOf(contradicted)) }));
   candidate.gaps.push(...gapsOf(missingConfidence(candidate), 'usableAnswer'));
   return candidate;
 }
