@@ -55,6 +55,7 @@ const library: UserConfig = {
   dts: true,
   copy: [
     ...sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
+    { from: 'src/suite/code/python-host.py', to: 'dist' },
     { from: 'schemas/*.json', to: 'dist/schemas' },
   ],
   hooks: { 'build:done': () => copyFileSync('dist/index.d.ts', 'dist/index.d.cts') },
@@ -87,6 +88,16 @@ const commonJs: UserConfig = {
   plugins: [lazyCatalogue, lazyChildProcess, notices('jevreg')],
 };
 
+// Built apart, so that a worker loads none of the command's chunks.
+const nodeHost: UserConfig = {
+  ...node,
+  entry: { 'node-host': 'src/suite/code/node-host.ts' },
+  format: 'cjs',
+  dts: false,
+  outputOptions: { chunkFileNames: 'node-host-[name].cjs' },
+  plugins: [lazyCatalogue, notices('node-host')],
+};
+
 const catalogue: UserConfig = { ...node, entry: 'src/messages/catalogue.ts', format: 'cjs', dts: false, minify: true };
 
 // NAME.page.tsx runs in a browser, and becomes dist/pages/NAME.js.
@@ -109,4 +120,4 @@ const pages: UserConfig[] = sources
     };
   });
 
-export default defineConfig([library, commonJs, catalogue, ...pages]);
+export default defineConfig([library, commonJs, nodeHost, catalogue, ...pages]);

@@ -7,7 +7,7 @@ import { ROOT } from './support/cli.ts';
 // The rules of docs/architecture.md that a compiler does not check.
 
 const ORDER =
-  'text model messages suite service answers metrics gate analysis cases logs sheets commands render label cli';
+  'text model messages suite service application answers metrics gate analysis cases logs sheets commands render label cli';
 const FOLDERS = ORDER.split(' ');
 const PURE = ['metrics', 'gate', 'analysis'];
 

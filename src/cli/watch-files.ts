@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { CASES_FILE, ifWritable } from '../suite/files.ts';
@@ -23,18 +24,34 @@ function stampOf(path: string): string | undefined {
   });
 }
 
+const NEVER_WATCHED = ['**/node_modules/**', '**/__pycache__/**', '**/site-packages/**', '**/*.pyc'];
+
+/** The files that the setting `watch` names. A folder stands for all that it holds, apart from hidden files. */
+export function filesMatching(patterns: readonly string[], folder: string): string[] {
+  const options = { cwd: resolve(folder), absolute: true, ignore: NEVER_WATCHED };
+  return globSync(patterns, options).map((path) => resolve(path));
+}
+
 /**
  * Files as they were when each was added. Comparing stamps, unlike waiting for events, misses neither a save in
  * mid-run, nor a save by rename, nor a file whose folder does not exist yet.
  */
 export class WatchedFiles {
   readonly #stamps = new Map<string, string | undefined>();
+  #list = (): string[] => [];
 
   add(paths: Iterable<string>): void {
     for (const path of paths) if (!this.#stamps.has(path)) this.#stamps.set(path, stampOf(path));
   }
 
+  /** Watches what `list` gives, now and later. A file that joins the list counts as saved. */
+  follow(list: () => string[]): void {
+    this.add(list());
+    this.#list = list;
+  }
+
   changed(): string[] {
+    for (const path of this.#list()) if (!this.#stamps.has(path)) this.#stamps.set(path, undefined);
     return [...this.#stamps].filter(([path, stamp]) => stampOf(path) !== stamp).map(([path]) => path);
   }
 

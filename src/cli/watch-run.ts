@@ -1,10 +1,12 @@
 import type { Progress } from '../answers/asker.ts';
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
+import { SOURCES_CHANNEL } from '../suite/code/host.ts';
+import { traceModules } from '../suite/code/trace-modules.ts';
 import type { Suite } from '../suite/suite.ts';
 import { type Breakdown, breakdownOf } from './failure.ts';
 import { Terminal } from './terminal.ts';
-import { dataFilesOf, importsOf, traceModules } from './watch-modules.ts';
+import { dataFilesOf, importsOf } from './watch-modules.ts';
 
 // One run of `check --watch`, in a process of its own.
 
@@ -17,6 +19,8 @@ export interface RunUpdate {
   sources?: string[];
   /** Files that the modules may have read or looked for. */
   guesses?: string[];
+  /** The setting `watch`. */
+  patterns?: readonly string[];
   settings?: Terminal['settings'];
   progress?: Progress;
   result?: RunResult;
@@ -24,25 +28,28 @@ export interface RunUpdate {
 
 const send = (update: RunUpdate, then?: () => void): unknown => process.send?.(update, undefined, undefined, then);
 
+const modules = new Set<string>();
+
+function noteModule(module: string): void {
+  if (modules.has(module)) return;
+  modules.add(module);
+  send({ sources: [module] });
+}
+
 async function load(terminal: Terminal): Promise<Suite> {
-  const modules = new Set<string>();
-  const stopTracing = traceModules((module) => {
-    modules.add(module);
-    send({ sources: [module] });
-  });
+  const stopTracing = traceModules(noteModule);
   try {
     const suite = await terminal.loadSuite().finally(stopTracing);
-    send({ sources: [suite.questionsFile] });
+    send({ sources: [suite.questionsFile], patterns: suite.settings.watch });
     return suite;
-  } catch (error) {
-    const faulty = breakdownOf(error).problems.flatMap(({ file }) => file ?? []);
-    send({ sources: faulty, guesses: [...modules].flatMap(importsOf) });
-    throw error;
   } finally {
     // Only now, or a file that a module writes as it loads would cancel every run.
     send({ guesses: [...modules].flatMap(dataFilesOf), settings: terminal.settings });
   }
 }
+
+// The application's modules are loaded by its workers.
+SOURCES_CHANNEL.subscribe((files) => (files as string[]).forEach(noteModule));
 
 // A watch that was killed leaves nothing behind that goes on asking.
 process.on('disconnect', () => process.exit());
@@ -52,6 +59,10 @@ load(new Terminal(options))
   .then((suite) => check(suite, { ...options, onProgress: (progress) => send({ progress }) }))
   .then(
     (report): RunResult => ({ report }),
-    (error): RunResult => ({ breakdown: breakdownOf(error) }),
+    (error): RunResult => {
+      const breakdown = breakdownOf(error);
+      send({ sources: breakdown.problems.flatMap(({ file }) => file ?? []), guesses: [...modules].flatMap(importsOf) });
+      return { breakdown };
+    },
   )
-  .then((result) => send({ result }, () => process.exit()));
+  .then((result) => send({ result, guesses: [...modules].flatMap(dataFilesOf) }, () => process.exit()));

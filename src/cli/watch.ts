@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Report } from '../commands/report/types.ts';
@@ -10,7 +11,7 @@ import { plain } from '../text/strings.ts';
 import { breakdownOf, printBreakdown } from './failure.ts';
 import { clearReportFiles, type ReportFlags, writeFailure } from './report-files.ts';
 import type { Terminal } from './terminal.ts';
-import { suiteFiles, WatchedFiles } from './watch-files.ts';
+import { filesMatching, suiteFiles, WatchedFiles } from './watch-files.ts';
 import type { RunResult, RunUpdate, WatchedCheck } from './watch-run.ts';
 
 const POLL_MS = 100;
@@ -64,6 +65,7 @@ export async function watch(
   const { stdout, stderr } = process;
   // These are stamped before each run, so that a save while it loads them is not missed.
   const known = new Set(suiteFiles(options.suite, options.answers));
+  const reports = [options.markdown, options.junit, options.html].flatMap((file) => (file ? resolve(file) : []));
   let saved: string[] = [];
   let isFollowUp = false;
 
@@ -87,9 +89,11 @@ export async function watch(
     const watched = new WatchedFiles();
     watched.add(known);
     const run = await terminal.withProgress((onProgress) =>
-      runOnce({ ...options, isFollowUp }, watched, ({ sources = [], guesses = [], settings, progress }) => {
+      runOnce({ ...options, isFollowUp }, watched, ({ sources = [], guesses = [], patterns, settings, progress }) => {
         for (const file of sources) known.add(file);
         watched.add([...sources, ...guesses]);
+        if (patterns)
+          watched.follow(() => filesMatching(patterns, options.suite).filter((file) => !reports.includes(file)));
         if (settings) terminal.settings = settings;
         // Only a bar, which is wiped, may be seen of a run that could yet be cancelled.
         if (progress && stderr.isTTY) onProgress(progress);

@@ -1,11 +1,10 @@
 import { Console } from 'node:console';
-import { createRequire } from 'node:module';
 import { type Language, message, type Problem } from '../model/message.ts';
+import type { JsonText } from '../text/json-text.ts';
+import { type Exports, importModule, loadFailureOf } from './code/import-module.ts';
 import { type Document, lineAt, type Path } from './document.ts';
-import { ifWritable, readText, scratchDir } from './files.ts';
+import { readText } from './files.ts';
 import { atExit, describeProblem, InputError } from './problems.ts';
-
-export type Exports = Record<string, unknown>;
 
 /** Several modules can load at once, so the first one guards the process and the last one frees it. */
 const loading = new Set<{ file: string; language?: Language }>();
@@ -38,28 +37,15 @@ async function guardingProcess<T>(file: string, language: Language | undefined, 
   }
 }
 
-function loadProblem(file: string, error: unknown): Problem {
-  const { message: text = String(error), stack = '' } = (error ?? {}) as Partial<Error>;
-  const line = /^:(\d+)/.exec(`${text} ${stack}`.split(file)[1] ?? '')?.[1];
-  const detail = text.replace(/\nRequire stack.*/s, '').trim();
-  const missing = /^Cannot find (?:module|package) '(.+?)'/.exec(detail)?.[1];
-  const cause = message('module.failed', { detail, missing, isSyntax: detail.startsWith('ParseError') });
-  return { file, line: line ? Number(line) : undefined, cause, fix: message('module.mustLoadAlone') };
+function loadProblem(module: string, thrown: unknown): Problem {
+  const { file, line, ...error } = loadFailureOf(module, thrown);
+  return { file, line, cause: message('module.failed', error), fix: message('module.mustLoadAlone') };
 }
 
 /** Runs a user's TypeScript or JavaScript module, afresh each time. */
 export async function runModule(file: string, suiteDir: string, language?: Language): Promise<Exports> {
   readText(file);
-  // Required, not imported: jiti starts 35 ms sooner that way.
-  const { createJiti }: typeof import('jiti') = createRequire(import.meta.url)('jiti');
-  const jiti = createJiti(import.meta.url, {
-    fsCache: ifWritable(() => scratchDir(suiteDir, 'modules')) ?? false,
-    moduleCache: false,
-    interopDefault: false,
-    tsconfigPaths: true,
-    jsx: true,
-  });
-  return guardingProcess(file, language, () => jiti.import<Exports>(file)).catch((error) => {
+  return guardingProcess(file, language, () => importModule(file, suiteDir, false)).catch((error) => {
     throw new InputError(loadProblem(file, error));
   });
 }
@@ -76,10 +62,14 @@ function lineInModule(file: string, path: Path): number | undefined {
   return offset < 0 ? undefined : lineAt(source, offset);
 }
 
+export function moduleDocument(file: string, text: JsonText): Document {
+  return { file, text, lineOf: async (path) => lineInModule(file, path) };
+}
+
 /** An exported value, serialised as the official SDK would send it. */
 export function exportedDocument(file: string, value: unknown): Document {
   try {
-    return { file, text: JSON.stringify(value) ?? 'null', lineOf: async (path) => lineInModule(file, path) };
+    return moduleDocument(file, JSON.stringify(value) ?? 'null');
   } catch (error) {
     throw new InputError({ file, cause: message('module.notJson', { detail: (error as Error).message }) });
   }

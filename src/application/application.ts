@@ -1,0 +1,158 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { message } from '../model/message.ts';
+import { OFFLINE_MODEL } from '../model/run.ts';
+import { VENDOR_ENDPOINT } from '../service/service.ts';
+import { foldersOf, hostProgram, isPython, type Program, SOURCES_CHANNEL } from '../suite/code/host.ts';
+import { fileAndName } from '../suite/code/project.ts';
+import { variablesWithToken } from '../suite/code/variables.ts';
+import { isModule } from '../suite/document.ts';
+import { variable } from '../suite/environment.ts';
+import { readText } from '../suite/files.ts';
+import { InputError } from '../suite/problems.ts';
+import { Replies } from './attempt.ts';
+import { Pool } from './pool.ts';
+import { openRelay } from './relay.ts';
+import type { Task } from './task.ts';
+import type { Application, ApplicationOptions, Job, JobBatch, RelayedCall, RelayReply } from './types.ts';
+
+const TIMEOUT_MS = 30_000;
+
+/** The addresses that an application may have fixed in its code. With the offline model, `endpoint` is none of them. */
+function endpointsOf({ endpoint, settings: { url, baseUrl } }: ApplicationOptions): string[] {
+  return [endpoint, url, baseUrl, variable('TYPESAFE_BASE_URL'), VENDOR_ENDPOINT].flatMap((given) => {
+    const parsed = URL.parse(given ?? '');
+    return parsed?.host ? parsed.origin + parsed.pathname.replace(/(\/v1(\/systemone)?)?\/*$/, '') : [];
+  });
+}
+
+function programOf(options: ApplicationOptions): Program {
+  const { run, dir, python, settingsFile } = options;
+  if (typeof run !== 'string') {
+    const [program = '', ...args] = run;
+    const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+    SOURCES_CHANNEL.publish(run.map((word) => resolve(dir, word)).filter(isFile));
+    return { kind: 'command', program, args, cwd: dir };
+  }
+  const { path, name = 'default' } = fileAndName(run);
+  const file = resolve(dir, path);
+  const isCode = isPython(file) || isModule(file) || file.endsWith('.jsx');
+  if (!isCode || (/\s/.test(path) && !existsSync(file)))
+    throw new InputError({
+      file: settingsFile,
+      cause: message('running.badRun', { run }),
+      fix: message('running.writeRun'),
+    });
+  readText(file);
+  return hostProgram({ mode: 'call', file, names: [name], suiteDir: dir, endpoints: endpointsOf(options) }, python);
+}
+
+/** Left unset where the suite names no model, so that the application's own `.env` can. */
+function modelVariable(model: string): NodeJS.ProcessEnv {
+  const isNamed = model !== OFFLINE_MODEL && (model !== 'jev-latest' || variable('TYPESAFE_DEFAULT_MODEL'));
+  return isNamed ? { TYPESAFE_DEFAULT_MODEL: model } : {};
+}
+
+interface OpenBatch {
+  answer(call: RelayedCall, onSent: () => void): Promise<RelayReply>;
+  stop(error: unknown): void;
+}
+
+/** Starts the relay. Workers start when there is something to run. */
+export async function openApplication(options: ApplicationOptions): Promise<Application> {
+  const program = programOf(options);
+  const relay = await openRelay(options);
+  const batches = new Set<OpenBatch>();
+  /** Calls from workers that were still importing when the last batch ended. */
+  const parked: ((batch: OpenBatch) => void)[] = [];
+  let fatal: { error: unknown } | undefined;
+  let callCount = 0;
+
+  async function answerImport(call: RelayedCall, onSent: () => void): Promise<RelayReply> {
+    const [batch = await new Promise<OpenBatch>((resolve) => parked.push(resolve))] = batches;
+    return batch.answer(call, onSent);
+  }
+
+  function onError(error: unknown): void {
+    fatal ??= { error };
+    for (const { stop } of batches) stop(error);
+    pool.close();
+  }
+
+  const pool = new Pool(
+    {
+      program,
+      relay,
+      env: {
+        ...variablesWithToken(relay.token, { key: options.key, headers: options.settings.headers }, foldersOf(program)),
+        ...modelVariable(options.model),
+      },
+      timeoutMs: options.timeoutMs ?? TIMEOUT_MS,
+      settingsFile: options.settingsFile,
+      importReplies: new Replies(answerImport),
+      onCall: (isForCase) => {
+        if (isForCase) callCount++;
+      },
+      onError,
+    },
+    options.concurrency,
+  );
+
+  function run<J extends Job>({ jobs, answer, onResult, signal }: JobBatch<J>): Promise<void> {
+    if (fatal || signal?.aborted) return Promise.reject(fatal ? fatal.error : signal?.reason);
+    if (jobs.length === 0) return Promise.resolve();
+    return new Promise((resolve, reject) => {
+      let left = jobs.length;
+      const abort = (): void => stop(signal?.reason);
+      const isCancelled = (): boolean => !batches.has(batch);
+      function end(): void {
+        batches.delete(batch);
+        signal?.removeEventListener('abort', abort);
+      }
+      function stop(error: unknown): void {
+        end();
+        reject(error);
+      }
+      const answerFor = (job: J | undefined) => async (call: RelayedCall, onSent: () => void) => {
+        try {
+          if (!isCancelled()) return await answer(call, { job, onSent });
+        } catch (error) {
+          stop(error);
+        }
+        return { failure: message('connection.cancelled') };
+      };
+      const batch: OpenBatch = { answer: answerFor(undefined), stop };
+      const taskOf = (job: J): Task => ({
+        job,
+        replies: new Replies(answerFor(job)),
+        attempts: 0,
+        isCancelled,
+        finish(result) {
+          try {
+            if (!isCancelled()) onResult(result, job);
+          } catch (error) {
+            stop(error);
+          }
+          if (--left > 0) return;
+          end();
+          resolve();
+        },
+      });
+      batches.add(batch);
+      signal?.addEventListener('abort', abort);
+      for (const wake of parked.splice(0)) wake(batch);
+      pool.add(jobs.map(taskOf));
+    });
+  }
+
+  return {
+    run,
+    get callCount() {
+      return callCount;
+    },
+    async close() {
+      await pool.close();
+      relay.close();
+    },
+  };
+}

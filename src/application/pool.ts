@@ -1,0 +1,161 @@
+import { message } from '../model/message.ts';
+import { InputError } from '../suite/problems.ts';
+import { Attempt } from './attempt.ts';
+import { endingOfTask, type Task } from './task.ts';
+import type { JobFailure } from './types.ts';
+import { AppWorker, type WorkerSetup } from './worker.ts';
+
+/** A call that is open for this long is waiting for the service. One from the cache takes far less. */
+const WAITING_MS = 5;
+const TICK_MS = 50;
+/** After this many in a row, the cases that are left are not tried, since each would cost a time-out or a start. */
+const MOST_IN_A_ROW: Partial<Record<JobFailure['kind'], number>> = { hung: 3, exited: 10 };
+
+/** Hands jobs to workers. There is one worker until waiting for the service calls for more. */
+export class Pool {
+  readonly #setup: WorkerSetup;
+  readonly #workers = new Set<AppWorker>();
+  /** A taken task leaves a gap, so that each worker can keep its place. */
+  readonly #queue: (Task | undefined)[] = [];
+  readonly #clock: NodeJS.Timeout;
+  #queued = 0;
+  #mostProcesses: number;
+  #mostAtWork: number;
+  /** The shortest wait after which the application has hung up on a call. */
+  #patienceMs = Infinity;
+  #inARow = { kind: '', count: 0 };
+  #growth: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(setup: Omit<WorkerSetup, 'onChange'>, concurrency: number) {
+    this.#mostProcesses = this.#mostAtWork = concurrency;
+    this.#setup = {
+      ...setup,
+      onChange: (worker) => this.#changed(worker),
+      onCall: (isForCase) => {
+        setup.onCall(isForCase);
+        this.#growSoon();
+      },
+    };
+    // Counted in ticks, so that time in which jevreg itself was busy or suspended is not held against a case.
+    this.#clock = setInterval(() => {
+      for (const worker of this.#workers) worker.tick(TICK_MS);
+    }, TICK_MS).unref();
+  }
+
+  add(tasks: readonly Task[]): void {
+    for (const task of tasks) this.#queue.push(task);
+    this.#queued += tasks.length;
+    this.#schedule();
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#clock);
+    clearTimeout(this.#growth);
+    for (const worker of this.#workers) worker.stop();
+    await Promise.all(Array.from(this.#workers, ({ ended }) => ended));
+  }
+
+  #count(test: (worker: AppWorker) => boolean): number {
+    let count = 0;
+    for (const worker of this.#workers) if (test(worker)) count++;
+    return count;
+  }
+
+  #take(worker: AppWorker): Task | undefined {
+    for (; worker.cursor < this.#queue.length; worker.cursor++) {
+      const task = this.#queue[worker.cursor];
+      if (!task || (worker.inputs.has(task.job.input) && !task.isCancelled())) continue;
+      this.#queue[worker.cursor] = undefined;
+      this.#queued--;
+      if (!task.isCancelled()) return task;
+    }
+    return undefined;
+  }
+
+  #schedule(): void {
+    if (this.#isClosed) return;
+    let atWork = this.#count(({ hasCase }) => hasCase);
+    for (const worker of this.#workers) {
+      const task = worker.isIdle && atWork < this.#mostAtWork ? this.#take(worker) : undefined;
+      if (!task) continue;
+      atWork++;
+      this.#run(worker, task).catch(this.#setup.onError);
+    }
+    const starting = this.#count(({ isStarting }) => isStarting);
+    const loading = this.#count(({ state }) => state === 'loading');
+    const now = performance.now();
+    const waiting = this.#count(({ waitingSince = now }) => now - waitingSince >= WAITING_MS);
+    // Each waiting worker calls for two more, unless most are computing: then more would only share the same cores.
+    const wanted = atWork + loading === 0 ? 1 : 2 * waiting >= atWork - starting + loading ? 2 * waiting - starting : 0;
+    this.#start(Math.min(wanted, this.#queued - loading, this.#mostAtWork - atWork - loading));
+  }
+
+  #start(count: number): void {
+    if (count <= 0) return;
+    const room = this.#mostProcesses - this.#workers.size;
+    // Those that are idle now have already run every input that is waiting.
+    const spent = [...this.#workers].filter(({ isIdle }) => isIdle);
+    const toStop = count - room - this.#count(({ state }) => state === 'stopping');
+    for (const worker of spent.slice(0, Math.max(0, toStop))) worker.stop();
+    const added = Array.from({ length: Math.min(count, room) }, () => new AppWorker(this.#setup));
+    for (const worker of added) this.#workers.add(worker);
+    if (added.some(({ isIdle }) => isIdle)) this.#schedule();
+  }
+
+  #growSoon(): void {
+    if (this.#growth || this.#queued === 0 || this.#isClosed) return;
+    this.#growth = setTimeout(() => {
+      this.#growth = undefined;
+      this.#schedule();
+      const isYoung = ({ waitingSince = 0 }: AppWorker): boolean => performance.now() - waitingSince < 2 * WAITING_MS;
+      if (this.#count(isYoung) > 0) this.#growSoon();
+    }, WAITING_MS + 1);
+  }
+
+  #changed(worker: AppWorker): void {
+    if (worker.state === 'ended') this.#workers.delete(worker);
+    if (worker.problem && !this.#isClosed) {
+      // An application that takes a port or a lock as it loads can run only once at a time.
+      const others = this.#count(({ state, problem }) => state !== 'ended' && !problem);
+      if (others === 0) {
+        this.#setup.onError(new InputError(worker.problem));
+        return;
+      }
+      this.#mostProcesses = Math.min(this.#mostProcesses, others);
+    }
+    this.#schedule();
+  }
+
+  async #run(worker: AppWorker, task: Task): Promise<void> {
+    const attempt = new Attempt(task.replies);
+    const result = await worker.run(task.job, attempt);
+    if (this.#isClosed) return;
+    const unheard = attempt.unheard(this.#patienceMs);
+    const ending = worker.problem ? undefined : endingOfTask(task, attempt, unheard, result);
+    for (const { hasHungUp, waitedMs } of unheard)
+      if (hasHungUp) this.#patienceMs = Math.min(this.#patienceMs, waitedMs);
+    if (!ending) {
+      // Fewer cases at once make the queue shorter.
+      if (unheard.some(({ hasHungUp }) => hasHungUp)) this.#mostAtWork = Math.max(1, this.#mostAtWork - 1);
+      this.add([task]);
+      return;
+    }
+    const kind = ending.failure?.kind;
+    this.#inARow = { kind: kind ?? '', count: kind === this.#inARow.kind ? this.#inARow.count + 1 : 1 };
+    const isHopeless = kind !== undefined && this.#inARow.count >= (MOST_IN_A_ROW[kind] ?? Infinity);
+    const dropped = isHopeless ? this.#queue.filter((waiting) => waiting !== undefined) : [];
+    if (isHopeless) {
+      this.#queue.fill(undefined);
+      this.#queued = 0;
+    }
+    // The worker gets its next case first, and computes while this result is dealt with.
+    this.#schedule();
+    task.finish({ ...ending, calls: [...attempt.calls.values()], log: result.log });
+    for (const { finish } of dropped) {
+      const cause = message('running.notRun', { n: this.#inARow.count, hasHung: kind === 'hung' });
+      finish({ failure: { kind: 'notRun', cause }, calls: [], log: '' });
+    }
+  }
+}

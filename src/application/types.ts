@@ -1,0 +1,100 @@
+import type { Message } from '../model/message.ts';
+import type { RequestExtras } from '../service/wire.ts';
+import type { Settings } from '../suite/settings.ts';
+import type { JsonText } from '../text/json-text.ts';
+
+export interface ApplicationOptions {
+  /** The setting `run`: `FILE#FUNCTION`, or a command with its arguments. */
+  run: string | readonly string[];
+  /** The setting `python`. */
+  python?: string;
+  /** The suite's folder, which paths start from. */
+  dir: string;
+  /** Named in errors about `run` and `python`. */
+  settingsFile?: string;
+  /** The suite's endpoint. A global `fetch` to it, or to the vendor's, goes to the relay. */
+  endpoint: string;
+  /** These name more addresses to catch, even when the model is `offline`, and more variables that hold keys. */
+  settings: Pick<Settings, 'url' | 'baseUrl' | 'headers'>;
+  /** The real key, so that it can be kept out of every variable. */
+  key: string | undefined;
+  /** What the application finds in `TYPESAFE_DEFAULT_MODEL`, and what a call that names no model asks for. */
+  model: string;
+  /** The most workers at once. */
+  concurrency: number;
+  /** How long one case may take, apart from waiting for its calls. */
+  timeoutMs?: number;
+}
+
+/** One run of the function. A batch may hold the same case several times, and may add fields of its own. */
+export interface Job {
+  id: string;
+  input: JsonText;
+}
+
+/** A request of the application's, in Jev's wire format whichever route it took. */
+export interface RelayedCall {
+  model: string;
+  /** Compact, in the order sent. The SDK's random image references are replaced by ones made from the content. */
+  state: JsonText;
+  /** By id, in the order sent. Each is an object, and is otherwise unchecked. */
+  questions: ReadonlyMap<string, JsonText>;
+  /** Assets, further fields and headers. Pass it on in the request, and add its digest to any cache key. */
+  extras: RequestExtras | undefined;
+  /** Of the state, the questions and the extras. The model is left out. */
+  digest: string;
+}
+
+/** The body of a 200 reply, or why there is none. */
+export type RelayReply = { body: JsonText } | { failure: Message };
+
+export interface CallContext<J extends Job> {
+  /** Undefined for a call during import, which belongs to no case. */
+  job: J | undefined;
+  /** To be called whenever a request for this call leaves, which tells a slow service from a long queue. */
+  onSent(): void;
+}
+
+export interface JobFailure {
+  /**
+   * `call`: a call failed or was refused, even if the application went on. `gaveUp`: the application's own time-out
+   * fired. `notRun`: so many cases hung or exited that the rest were not tried.
+   */
+  kind: 'threw' | 'hung' | 'exited' | 'badOutputs' | 'call' | 'gaveUp' | 'notRun';
+  cause: Message;
+  fix?: Message;
+  /** The application's own trace, or the end of its log if it hung or exited. Users' text, of several lines. */
+  trace?: string;
+}
+
+export type JobResult = {
+  /** In order of arrival. A call that the application sent twice is here once. */
+  calls: RelayedCall[];
+  /** What it printed meanwhile. A long log keeps its end. */
+  log: string;
+} & ({ outputs: JsonText; failure?: undefined } | { outputs?: undefined; failure: JobFailure });
+
+export interface JobBatch<J extends Job> {
+  jobs: readonly J[];
+  /**
+   * Called once for each distinct call of a job, even if the job has to be run again. More workers start only while
+   * these promises keep the others waiting. If it throws, the batch stops with that error.
+   */
+  answer(call: RelayedCall, context: CallContext<J>): RelayReply | Promise<RelayReply>;
+  /** Called as each job ends. `outputs` is a JSON object, not yet checked against the declared outputs. */
+  onResult(result: JobResult, job: J): void;
+  signal?: AbortSignal;
+}
+
+export interface Application {
+  /**
+   * Batches may overlap, and share the workers. No process gets the same input twice, so a case that is run N times
+   * takes N processes: put all the cases of a round into one batch. Throws an `InputError` if the application cannot
+   * be loaded or changes the `TYPESAFE_` variables.
+   */
+  run<J extends Job>(batch: JobBatch<J>): Promise<void>;
+  /** How many calls the relay has seen for cases, refused ones included. */
+  readonly callCount: number;
+  /** Ends the workers. Call it in a `finally`. */
+  close(): Promise<void>;
+}

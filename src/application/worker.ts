@@ -1,0 +1,254 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { message, type Problem } from '../model/message.ts';
+import {
+  type HostLine,
+  hostProblem,
+  lastWords,
+  type Program,
+  SOURCES_CHANNEL,
+  type StartedProgram,
+  startProblem,
+  startProgram,
+} from '../suite/code/host.ts';
+import { killProcess } from '../suite/code/processes.ts';
+import { addressVariables } from '../suite/code/variables.ts';
+import { InputError } from '../suite/problems.ts';
+import { isObject, parseOrNothing } from '../text/json-text.ts';
+import { Attempt, type Replies } from './attempt.ts';
+import { type Ending, endingOf, findResult } from './lines.ts';
+import type { Exchange, Relay } from './relay.ts';
+import type { Job } from './types.ts';
+
+const LOG_CHARACTERS = 65_536;
+const TRACE_LINES = 30;
+/** An import or a command's build may take this many times as long as a case. */
+const START_FACTOR = 4;
+const SHORTEST_START_MS = 10_000;
+/** Time to flush files and run exit handlers. */
+const GRACE_MS = 500;
+
+export interface WorkerSetup {
+  program: Program;
+  env: NodeJS.ProcessEnv;
+  relay: Relay;
+  timeoutMs: number;
+  settingsFile: string | undefined;
+  /** Shared by all workers, so that they start alike. */
+  importReplies: Replies;
+  /** A call arrived, for a case or not. */
+  onCall(isForCase: boolean): void;
+  /** The worker became ready, or ended. */
+  onChange(worker: AppWorker): void;
+  /** A fault that no other worker would escape. */
+  onError(error: unknown): void;
+}
+
+export interface WorkerResult {
+  ending: Ending;
+  log: string;
+  /** A call was rejected inside the application. */
+  hasLostCall: boolean;
+  /** A command that had answered before ended without reading this case. */
+  isUnread: boolean;
+}
+
+interface OpenCase extends Partial<WorkerResult> {
+  job: Job;
+  attempt: Attempt;
+  /** The host has said that the function left work running. */
+  isBusy?: boolean;
+  resolve(result: WorkerResult): void;
+}
+
+/** One process of the application, which runs one case at a time. */
+export class AppWorker {
+  /** The inputs that it has been given. Applications memoise, so none is given twice. */
+  readonly inputs = new Set<string>();
+  /** How far it has looked through the queue. */
+  cursor = 0;
+  state: 'loading' | 'ready' | 'stopping' | 'ended';
+  /** Why it could not start. */
+  problem: Problem | undefined;
+  readonly ended: Promise<void>;
+  readonly #setup: WorkerSetup;
+  readonly #started: StartedProgram;
+  readonly #imported: Attempt;
+  #case: OpenCase | undefined;
+  #hasAnswered = false;
+  #log = '';
+  #ownMs = 0;
+
+  constructor(setup: WorkerSetup) {
+    const { program, env, relay } = setup;
+    this.#setup = setup;
+    this.#imported = new Attempt(setup.importReplies);
+    // A command does not say when it is ready, so it gets its first case at once.
+    this.state = program.task ? 'loading' : 'ready';
+    const route = relay.addWorker((exchange) => this.#serve(exchange));
+    this.#started = startProgram(
+      program,
+      { ...env, ...addressVariables(route.url) },
+      { line: (text) => this.#read(text), log: (text) => this.#note(text) },
+    );
+    const { child } = this.#started;
+    this.ended = new Promise<[string, boolean]>((resolve) => {
+      child.on('error', (error) => {
+        this.problem = startProblem(program, error, setup.settingsFile);
+        resolve(['', false]);
+      });
+      // A process that the application detached can hold the pipes open for good, so `close` may never come.
+      child.on('exit', () => setTimeout(() => child.stdio.map((stream) => stream?.destroy()), GRACE_MS).unref());
+      child.on('close', (code, signal) => resolve([String(signal ?? code), code === 0]));
+    }).then(([ending, isClean]) => {
+      route.remove();
+      this.#end(ending, isClean);
+    });
+  }
+
+  get isIdle(): boolean {
+    return this.state === 'ready' && !this.#case;
+  }
+
+  get hasCase(): boolean {
+    return this.#case !== undefined;
+  }
+
+  /** It has yet to show that it is running. */
+  get isStarting(): boolean {
+    if (this.#setup.program.task) return this.state === 'loading';
+    return this.state === 'ready' && !this.#hasAnswered && !this.#case?.attempt.hasCalled;
+  }
+
+  get waitingSince(): number | undefined {
+    return this.#case?.attempt.waitingSince;
+  }
+
+  run(job: Job, attempt: Attempt): Promise<WorkerResult> {
+    this.inputs.add(job.input);
+    this.#log = '';
+    this.#ownMs = 0;
+    // An application that went on after a failed call during import is not the one that runs in production.
+    attempt.failure = this.#imported.failure;
+    this.#started.send(`{"id":${JSON.stringify(job.id)},"input":${job.input}}`);
+    return new Promise((resolve) => {
+      this.#case = { job, attempt, resolve };
+    });
+  }
+
+  /** Counts time against the time-out, unless the worker is waiting for jevreg. */
+  tick(ms: number): void {
+    const isWorking = this.state === 'loading' || (this.state === 'ready' && this.#case);
+    if (!isWorking || (this.#case?.attempt ?? this.#imported).waitingSince !== undefined) return;
+    const { timeoutMs, program } = this.#setup;
+    const limitMs = this.isStarting ? Math.max(SHORTEST_START_MS, START_FACTOR * timeoutMs) : timeoutMs;
+    this.#ownMs += ms;
+    if (this.#ownMs <= limitMs) return;
+    const seconds = limitMs / 1000;
+    if (this.#case) {
+      const fix = message(program.task ? 'running.raiseTimeout' : 'running.flushOrRaiseTimeout');
+      const cause = message('running.hung', { seconds });
+      this.#case.ending ??= { failure: { kind: 'hung', cause, fix, trace: this.#endOfLog() } };
+    } else {
+      const cause = message('running.slowImport', { seconds });
+      this.problem = { file: program.task?.file, cause, fix: message('running.mustImport') };
+    }
+    this.#kill();
+  }
+
+  stop(): void {
+    if (this.state === 'stopping' || this.state === 'ended') return;
+    const graceMs = this.isIdle ? GRACE_MS : 0;
+    this.state = 'stopping';
+    this.#started.endInput();
+    const timer = setTimeout(() => this.#kill(), graceMs);
+    this.ended.then(() => clearTimeout(timer));
+  }
+
+  #kill(): void {
+    if (this.state !== 'ended') this.state = 'stopping';
+    killProcess(this.#started.child);
+  }
+
+  #note(text: string): void {
+    this.#log += text;
+    if (this.#log.length > 2 * LOG_CHARACTERS) this.#log = this.#log.slice(-LOG_CHARACTERS);
+  }
+
+  #endOfLog(): string | undefined {
+    return this.#log.slice(-8000).trimEnd().split('\n').slice(-TRACE_LINES).join('\n') || undefined;
+  }
+
+  #serve(exchange: Exchange): void {
+    const served = (this.#case?.attempt ?? this.#imported).serve(exchange);
+    served.then(() => this.#finishIfDone(), this.#setup.onError);
+    this.#setup.onCall(this.hasCase);
+  }
+
+  #read(text: string): void {
+    const { program } = this.#setup;
+    if (program.task) {
+      const line = parseOrNothing(text);
+      if (isObject(line)) this.#readHost(text, line);
+      else if (text) this.#note(`${text}\n`);
+      return;
+    }
+    const found = this.#case && !this.#case.ending ? findResult(text, this.#case.job.id) : undefined;
+    this.#note(found ? found.before : `${text}\n`);
+    if (found) this.#answered(found.text, found.line);
+  }
+
+  #readHost(text: string, line: HostLine): void {
+    const problem = hostProblem(this.#setup.program, line);
+    if (problem && line.changed) this.#setup.onError(new InputError(problem));
+    this.problem ??= problem;
+    if (line.sources) SOURCES_CHANNEL.publish(line.sources);
+    if (line.ready && this.state === 'loading') {
+      this.state = 'ready';
+      this.#setup.onChange(this);
+    }
+    if (!this.#case) return;
+    this.#case.hasLostCall ||= line.lostCall;
+    if (line.id === this.#case.job.id) this.#answered(text, line);
+    if (!line.idle) return;
+    this.#case.isBusy = false;
+    this.#finishIfDone();
+  }
+
+  #answered(text: string, line: HostLine): void {
+    if (!this.#case) return;
+    this.#hasAnswered = true;
+    this.#case.attempt.returnedAt = performance.now();
+    this.#case.ending ??= endingOf(text, line);
+    this.#case.isBusy = line.busy;
+    this.#finishIfDone();
+  }
+
+  async #finishIfDone(): Promise<void> {
+    const open = this.#case;
+    if (!open?.ending) return;
+    // The log and any last call come by other pipes, which are read in this same turn.
+    await nextTurn();
+    if (open !== this.#case || open.isBusy || open.attempt.waitingSince !== undefined) return;
+    this.#case = undefined;
+    const { ending, hasLostCall = false, isUnread = false } = open;
+    open.resolve({ ending, log: this.#log.slice(-LOG_CHARACTERS), hasLostCall, isUnread });
+  }
+
+  #end(ending: string, isClean: boolean): void {
+    const { task } = this.#setup.program;
+    if (this.state === 'loading') {
+      const cause = message('running.exitedOnImport', { ending, log: lastWords(this.#log) });
+      this.problem ??= { file: task?.file, cause, fix: message('running.mustImport') };
+    }
+    this.state = 'ended';
+    const open = this.#case;
+    if (open) {
+      open.isBusy = false;
+      open.isUnread = !open.ending && !task && isClean && this.#hasAnswered && !open.attempt.hasCalled;
+      const cause = message('running.exited', { ending });
+      open.ending ??= { failure: { kind: 'exited', cause, trace: this.#endOfLog() } };
+      this.#finishIfDone();
+    }
+    this.#setup.onChange(this);
+  }
+}

@@ -1,0 +1,161 @@
+import type { ChildProcess } from 'node:child_process';
+import { channel } from 'node:diagnostics_channel';
+import { dirname } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import type { ModuleError } from '../../messages/documents.ts';
+import { didYouMean, message, type Problem } from '../../model/message.ts';
+import { shortlist } from '../../text/lists.ts';
+import { LIMITS } from '../limits.ts';
+import { type ProcessStart, startProcess } from './processes.ts';
+import { projectOf } from './project.ts';
+import { pythonFor } from './python.ts';
+
+// A host is jevreg's small program that loads a user's module in a process of its own: node-host.ts or python-host.py.
+
+/** Names the user's source files as they are loaded. Only `--watch` listens. */
+export const SOURCES_CHANNEL = channel('jevreg:sources');
+
+/** A host's only argument, as JSON. */
+export interface HostTask {
+  /** `call` serves cases with the function. `read` sends the value and ends. */
+  mode: 'call' | 'read';
+  file: string;
+  /** The first of these that the module has is used. */
+  names: string[];
+  suiteDir: string;
+  /** Where a global `fetch` is caught. */
+  endpoints: string[];
+  reportsSources: boolean;
+}
+
+export interface LoadFailure extends ModuleError {
+  file: string;
+  line?: number;
+}
+
+/** One line from a host. A command's lines have only `id`, `outputs` and `error`. */
+export interface HostLine {
+  ready?: true;
+  value?: unknown;
+  sources?: string[];
+  loadFailure?: LoadFailure;
+  /** The names that the module has, when it lacks the one asked for. */
+  exports?: string[];
+  /** The variables that no longer lead to the relay. */
+  changed?: string[];
+  id?: unknown;
+  outputs?: unknown;
+  error?: unknown;
+  trace?: string;
+  /** Why a value cannot be written as JSON. */
+  notJson?: string;
+  /** The function has returned but left work running. A line with `idle` follows when that ends. */
+  busy?: boolean;
+  idle?: true;
+  /** A `fetch` to the relay was rejected, perhaps before the relay saw it. */
+  lostCall?: boolean;
+}
+
+/** How to start the user's code. */
+export interface Program extends Pick<ProcessStart, 'program' | 'args' | 'cwd'> {
+  kind: 'node' | 'python' | 'command';
+  /** Undefined for a command. */
+  task?: HostTask;
+}
+
+const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+
+export const isPython = (file: string): boolean => file.endsWith('.py');
+
+export function hostProgram(given: Omit<HostTask, 'reportsSources'>, python: string | undefined): Program {
+  const task = { ...given, reportsSources: SOURCES_CHANNEL.hasSubscribers };
+  const { file, suiteDir } = task;
+  const common = { task, cwd: projectOf(file) ?? suiteDir };
+  const argument = JSON.stringify(task);
+  SOURCES_CHANNEL.publish([file]);
+  return isPython(file)
+    ? {
+        ...common,
+        kind: 'python',
+        program: pythonFor(file, suiteDir, python),
+        args: [beside('python-host.py'), argument],
+      }
+    : { ...common, kind: 'node', program: process.execPath, args: [beside('node-host.cjs'), argument] };
+}
+
+/** The folders near which the program may find a `.env`. */
+export function foldersOf({ cwd, task }: Program): string[] {
+  return [process.cwd(), cwd, ...(task ? [task.suiteDir, dirname(task.file)] : [])];
+}
+
+export interface StartedProgram {
+  child: ChildProcess;
+  send(line: string): void;
+  /** Tells the program that no more cases will come. */
+  endInput(): void;
+}
+
+/** Node cannot move its standard output aside, as the Python host does, so its host gets two pipes of its own. */
+export function startProgram(
+  { kind, program, args, cwd }: Program,
+  env: NodeJS.ProcessEnv,
+  on: { line(text: string): void; log(text: string): void },
+): StartedProgram {
+  const stdio: ProcessStart['stdio'] = kind === 'node' ? ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'] : 'pipe';
+  const child = startProcess({ program, args, cwd, env, stdio });
+  const [input, lines] = (kind === 'node' ? child.stdio.slice(3) : child.stdio) as [Writable, Readable];
+  input.on('error', () => {});
+  for (const stream of [child.stdout, child.stderr])
+    if (stream !== lines) stream?.setEncoding('utf8').on('data', on.log);
+  let rest = '';
+  lines.setEncoding('utf8').on('error', () => {});
+  lines.on('data', (chunk: string) => {
+    const parts = chunk.split('\n');
+    parts[0] = rest + parts[0];
+    rest = parts.pop() ?? '';
+    for (const line of parts) on.line(line);
+    if (rest.length <= LIMITS.lineBytes) return;
+    on.log(rest);
+    rest = '';
+  });
+  lines.on('end', () => rest && on.line(rest));
+  return { child, send: (line) => input.write(`${line}\n`), endInput: () => input.end() };
+}
+
+/** Why the program could not be started at all. */
+export function startProblem({ kind, program }: Program, error: NodeJS.ErrnoException, file?: string): Problem {
+  const cause = message('running.cannotStart', { program, error: error.code ?? error.message });
+  return { file, cause, fix: message(kind === 'python' ? 'running.setPython' : 'running.checkCommand') };
+}
+
+/** What a host's line says is wrong with the module, if anything is. */
+export function hostProblem({ kind, program, task }: Program, line: HostLine): Problem | undefined {
+  if (!task) return undefined;
+  const { file, mode, names } = task;
+  const { loadFailure, exports, changed } = line;
+  if (loadFailure) {
+    const { file, line, ...error } = loadFailure;
+    const lacksPackage = kind === 'python' && error.missing !== undefined;
+    const fix = lacksPackage
+      ? message('running.installPackage', { python: program })
+      : message(mode === 'read' ? 'module.mustLoadAlone' : 'running.mustImport');
+    return { file, line, cause: message('module.failed', error), fix };
+  }
+  if (changed) {
+    const cause = message('running.variablesChanged', { names: shortlist(changed, 4) });
+    return { file, cause, fix: message('running.doNotOverride') };
+  }
+  if (!exports) return undefined;
+  const [name = ''] = names;
+  const guess = exports.length > 0 ? didYouMean(name, exports) : undefined;
+  if (mode === 'call')
+    return { file, cause: message('running.noFunction', { name }), fix: message('running.nameFunction', { guess }) };
+  const fix = guess ? message('module.nameExport', { guess }) : message('module.exportQuestions');
+  return { file, cause: message('module.noExport', { name }), fix };
+}
+
+/** The end of a log, short enough for one line of an error. */
+export function lastWords(log: string): string {
+  return log.trim().slice(-300);
+}

@@ -1,0 +1,233 @@
+"""Loads a user's Python module, and calls its function for each case. host.ts describes the lines."""
+
+import json
+import os
+import re
+import sys
+import time
+from importlib import import_module, machinery, util
+
+# How long a case waits for threads and tasks that its function left running. They may be about to make a call.
+LINGER_SECONDS = 0.25
+
+
+def take_standard_streams():
+    """From here on the application reads nothing, and all that it prints, even from C, goes to the log."""
+    cases, lines = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    # A wrapper or sitecustomize may have printed half a line.
+    lines.write(b"\n")
+    return cases, lines
+
+
+def plain(value):
+    """What JSON should hold for a value that the json module does not know."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump()
+    if hasattr(value, "__struct_fields__"):
+        return import_module("msgspec").to_builtins(value)
+    if hasattr(value, "__dataclass_fields__"):
+        return {field.name: getattr(value, field.name) for field in import_module("dataclasses").fields(value)}
+    if hasattr(value, "__fields__") and hasattr(value, "dict"):
+        return value.dict()
+    if isinstance(value, import_module("enum").Enum):
+        return value.value
+    if isinstance(value, (set, frozenset)):
+        return sorted(value, key=str)
+    if isinstance(value, import_module("collections.abc").Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "__float__"):
+        return float(value)
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    if isinstance(value, import_module("uuid").UUID):
+        return str(value)
+    raise TypeError(type(value).__name__)
+
+
+encode = json.JSONEncoder(default=plain, allow_nan=False, separators=(",", ":")).encode
+
+
+def send(**line):
+    try:
+        text = encode(line)
+    except Exception as error:
+        text = encode({"id": line.get("id"), "notJson": summary(error), "busy": line.get("busy")})
+    LINES.write(text.encode() + b"\n")
+    LINES.flush()
+
+
+def finish(**line):
+    send(**line)
+    os._exit(0)
+
+
+def check_variables():
+    changed = [name for name, value in GUARDED.items() if os.environ.get(name) != value]
+    if changed:
+        finish(changed=changed)
+
+
+def is_users_own(path):
+    is_installed = path.startswith(STANDARD_LIBRARY) or "site-packages" in path or "dist-packages" in path
+    return os.path.isabs(path) and path != __file__ and not is_installed
+
+
+def compile_afresh():
+    """Python trusts its bytecode if the source has the same size and second, as after changing 0.5 to 0.7 at once."""
+    cached_code = machinery.SourceFileLoader.get_code
+
+    def get_code(loader, name):
+        path = loader.get_filename(name)
+        if not is_users_own(path):
+            return cached_code(loader, name)
+        if TASK["reportsSources"]:
+            send(sources=[path])
+        return loader.source_to_code(loader.get_data(path), path)
+
+    machinery.SourceFileLoader.get_code = get_code
+
+
+def import_root(file):
+    """The folder that the module's dotted name starts from."""
+    folder = os.path.dirname(file)
+    with open(file, "rb") as source:
+        dots = max(map(len, re.findall(rb"^\s*from\s+(\.+)", source.read(), re.MULTILINE)), default=0)
+    # A package needs no __init__.py, so its relative imports also say how deep the module lies.
+    while (dots > 0 or os.path.exists(os.path.join(folder, "__init__.py"))) and folder != os.path.dirname(folder):
+        folder, dots = os.path.dirname(folder), dots - 1
+    return folder
+
+
+def load(file):
+    root, project = import_root(file), os.getcwd()
+    folders = [root, project, os.path.join(project, "src")]
+    sys.path[:0] = [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)]
+    # A file in a package may still be written to run as a script, and import its neighbours by their bare names.
+    sys.path.append(os.path.dirname(file))
+    sys.argv = [file]
+    parts = os.path.relpath(file, root)[: -len(".py")].split(os.sep)
+    parts = parts[:-1] if parts[-1] == "__init__" else parts
+    name = ".".join(parts)
+    if "." not in "".join(parts) and parts[0] not in sys.modules and parts[0] not in sys.builtin_module_names:
+        module = import_module(name)
+        if os.path.samefile(getattr(module, "__file__", None) or root, file):
+            return module
+    # The name is taken, as "types" is, or is not one that Python can import.
+    spec = util.spec_from_file_location("_application", file)
+    module = sys.modules[spec.name] = util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def summary(error):
+    return "".join(import_module("traceback").format_exception_only(type(error), error)).strip()
+
+
+def load_failure(error):
+    frames = import_module("traceback").extract_tb(error.__traceback__)
+    places = [(frame.filename, frame.lineno) for frame in frames]
+    is_syntax = isinstance(error, SyntaxError)
+    if is_syntax:
+        places.append((error.filename or "", error.lineno))
+    own = [{"file": file, "line": line} for file, line in places if line and is_users_own(file)]
+    failure = {"file": TASK["file"], **(own[-1] if own else {}), "isSyntax": is_syntax}
+    failure["detail"] = "%s: %s" % (type(error).__name__, error.msg) if is_syntax else summary(error)
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        failure["missing"] = error.name
+    return failure
+
+
+def trace_of(error):
+    frame = error.__traceback__
+    while frame and frame.tb_next and not is_users_own(frame.tb_frame.f_code.co_filename):
+        frame = frame.tb_next
+    return "".join(import_module("traceback").format_exception(type(error), error, frame)).rstrip()
+
+
+class Caller:
+    """Calls the function, on one event loop for all cases, since an async client belongs to the loop it first used."""
+
+    def __init__(self, function):
+        self.function = function
+        self.loop = None
+
+    def call(self, given):
+        result = self.function(given)
+        if hasattr(result, "__await__"):
+            asyncio = import_module("asyncio")
+            self.loop = self.loop or asyncio.new_event_loop()
+            asyncio.set_event_loop(self.loop)
+            result = self.loop.run_until_complete(result)
+        return result._asdict() if hasattr(result, "_asdict") else result
+
+    def threads(self):
+        threads = sys.modules["threading"].enumerate() if "threading" in sys.modules else []
+        return {thread for thread in threads if thread.name != "MainThread"}
+
+    def tasks(self):
+        return sys.modules["asyncio"].all_tasks(self.loop) if self.loop else set()
+
+    def wait_for(self, threads, tasks):
+        deadline = time.monotonic() + LINGER_SECONDS
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        if tasks:
+            self.loop.run_until_complete(sys.modules["asyncio"].wait(tasks, timeout=LINGER_SECONDS))
+
+
+def serve(caller):
+    send(ready=True)
+    for text in CASES:
+        case = json.loads(text)
+        threads, tasks = caller.threads(), caller.tasks()
+        try:
+            result = {"outputs": caller.call(case["input"])}
+        except BaseException as error:
+            result = {"error": summary(error), "trace": trace_of(error)}
+        check_variables()
+        threads, tasks = caller.threads() - threads, caller.tasks() - tasks
+        send(id=case["id"], busy=bool(threads or tasks), **result)
+        if threads or tasks:
+            caller.wait_for(threads, tasks)
+            send(idle=True)
+
+
+def exported(module, name):
+    value = module
+    for key in name.split("."):
+        value = getattr(value, key, None)
+    return value
+
+
+def main():
+    compile_afresh()
+    try:
+        module = load(TASK["file"])
+    except BaseException as error:
+        check_variables()
+        finish(loadFailure=load_failure(error))
+    found = (exported(module, name) for name in TASK["names"])
+    value = next((value for value in found if value is not None), None)
+    public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
+    if TASK["mode"] == "read":
+        if value is None:
+            finish(exports=[name for name, value in public.items() if isinstance(value, dict)])
+        finish(value=value)
+    check_variables()
+    if not callable(value):
+        finish(exports=[name for name, value in public.items() if getattr(value, "__module__", "") == module.__name__])
+    serve(Caller(value))
+
+
+if __name__ == "__main__":
+    TASK = json.loads(sys.argv[1])
+    CASES, LINES = take_standard_streams()
+    STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+    TOKEN, RELAY = os.environ["TYPESAFE_API_KEY"], os.environ["TYPESAFE_BASE_URL"]
+    GUARDED = {name: value for name, value in os.environ.items() if TOKEN in value or RELAY in value}
+    sys.path[:] = [folder for folder in sys.path if folder != os.path.dirname(os.path.realpath(__file__))]
+    main()

@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { variable } from '../environment.ts';
+import { foldersUp } from './project.ts';
+
+const IS_WINDOWS = process.platform === 'win32';
+const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env', '.env'];
+const INTERPRETERS = IS_WINDOWS ? ['Scripts/python.exe', 'python.exe'] : ['bin/python'];
+
+function interpreterIn(environment: string | undefined): string | undefined {
+  return environment && INTERPRETERS.map((path) => join(environment, path)).find((path) => existsSync(path));
+}
+
+function nearestEnvironment(dirs: string[]): string | undefined {
+  return dirs
+    .flatMap(foldersUp)
+    .flatMap((dir) => ENVIRONMENT_NAMES.map((name) => join(dir, name)))
+    .find((environment) => existsSync(join(environment, 'pyvenv.cfg')));
+}
+
+/** The interpreter for a file. Conda's comes after the project's own, since many shells always have it active. */
+export function pythonFor(file: string, suiteDir: string, setting: string | undefined): string {
+  if (setting !== undefined) {
+    const path = resolve(suiteDir, setting);
+    return interpreterIn(path) ?? (/[\\/]/.test(setting) ? path : setting);
+  }
+  return (
+    interpreterIn(variable('VIRTUAL_ENV')) ??
+    interpreterIn(nearestEnvironment([dirname(file), suiteDir])) ??
+    interpreterIn(variable('CONDA_PREFIX')) ??
+    (IS_WINDOWS ? 'python' : 'python3')
+  );
+}

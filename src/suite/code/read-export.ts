@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { message, type Problem } from '../../model/message.ts';
+import { compact, isObject, type JsonText, members, parseOrNothing } from '../../text/json-text.ts';
+import type { Document } from '../document.ts';
+import { readText } from '../files.ts';
+import { moduleDocument } from '../module-document.ts';
+import { InputError } from '../problems.ts';
+import {
+  foldersOf,
+  type HostLine,
+  hostProblem,
+  hostProgram,
+  isPython,
+  lastWords,
+  type Program,
+  SOURCES_CHANNEL,
+  startProblem,
+  startProgram,
+} from './host.ts';
+import { killProcess } from './processes.ts';
+import { addressVariables, variablesWithToken } from './variables.ts';
+
+const LOAD_SECONDS = 120;
+
+function valueFrom(program: Program, file: string, env: NodeJS.ProcessEnv): Promise<JsonText | Problem> {
+  return new Promise((resolve) => {
+    let log = '';
+    const end = (result: JsonText | Problem): void => {
+      clearTimeout(timer);
+      killProcess(child);
+      resolve(result);
+    };
+    const timer = setTimeout(end, LOAD_SECONDS * 1000, {
+      file,
+      cause: message('running.slowImport', { seconds: LOAD_SECONDS }),
+      fix: message('module.onlyExport'),
+    });
+    const { child } = startProgram(program, env, {
+      log: (text) => {
+        log = lastWords(log + text);
+      },
+      line(text) {
+        const parsed = parseOrNothing(text);
+        const line: HostLine = isObject(parsed) ? parsed : {};
+        if (line.sources) SOURCES_CHANNEL.publish(line.sources);
+        const result =
+          line.notJson !== undefined
+            ? { file, cause: message('module.notJson', { detail: line.notJson }) }
+            : 'value' in line
+              ? new Map(members(compact(text))).get('value')
+              : hostProblem(program, line);
+        if (result !== undefined) end(result);
+      },
+    });
+    child.on('error', (error) => end(startProblem(program, error, file)));
+    child.on('close', (code, signal) => {
+      const cause = message('running.exitedOnImport', { ending: String(signal ?? code), log });
+      end({ file, cause, fix: message('module.onlyExport') });
+    });
+  });
+}
+
+/**
+ * The questions that a module exports, read in a process of its own. The module is the application's, so it gets no
+ * key, and any call that it makes as it loads is refused.
+ */
+export async function readExport(
+  file: string,
+  name: string | undefined,
+  dir: string,
+  { python, headers }: { python?: unknown; headers?: unknown },
+): Promise<Document> {
+  readText(file);
+  const names = name !== undefined ? [name] : isPython(file) ? ['QUESTIONS', 'questions'] : ['questions', 'default'];
+  const program = hostProgram(
+    { mode: 'read', file, names, suiteDir: dir, endpoints: [] },
+    typeof python === 'string' ? python : undefined,
+  );
+  let hasCalled = false;
+  const refuser = createServer((request, response) => {
+    hasCalled = true;
+    request.resume().on('end', () => response.writeHead(400).end('{}'));
+  });
+  await once(refuser.listen(0, '127.0.0.1'), 'listening');
+  const result = await valueFrom(program, file, {
+    ...variablesWithToken(`jevreg-${randomUUID()}`, { headers }, foldersOf(program)),
+    ...addressVariables(`http://127.0.0.1:${(refuser.address() as AddressInfo).port}`),
+  }).finally(() => refuser.close().closeAllConnections());
+  if (typeof result === 'string') return moduleDocument(file, result);
+  throw new InputError(hasCalled ? { ...result, fix: message('running.noCallsForQuestions') } : result);
+}
