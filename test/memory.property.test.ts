@@ -119,7 +119,7 @@ test('no loss beyond tolerance ends green without being on record, and an accept
       line = next;
     }
   };
-  await fc.assert(fc.asyncProperty(fc.nat(2), plays, play), { seed: 7, numRuns: Number(process.env.RUNS ?? 60) });
+  await fc.assert(fc.asyncProperty(fc.nat(2), plays, play), { seed: 7, numRuns: Number(process.env.RUNS ?? 100) });
   // Otherwise the plays would be too tame to show anything.
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(0);
 });

@@ -1,3 +1,4 @@
+import { isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { idsOf, sumOf } from '../text/lists.ts';
 import type { ComparedQuestion } from './compare.ts';
@@ -44,12 +45,15 @@ function driftOf(followed: FollowedClass, pairing: Pairing, compared: ComparedQu
   const isReported = compared?.declines.some((decline) => decline.kind === 'class' && decline.label === label);
   const cause = hasPast && !isReported ? whyDrifted(cases, 'now', tolerance) : undefined;
   if (!type || !cause) return [];
+  // A set is remembered whole and judged by member, so its memory only adds up what `tolerance` forgave.
+  if (isSet({ type }) && (tolerance === 0 || compared?.declines.length)) return [];
 
   const lost = cases.filter(({ best, now }) => best.isRight && !now.isRight);
   const backFrom = lost.find((each) => each.backFrom && each.previous.isRight)?.backFrom;
-  const isWorse = netLossOf(cases, 'now') > netLossOf(cases, 'previous');
+  const stayed = cases.filter((each) => !each.backFrom);
+  const isWorse = netLossOf(cases, 'now') > netLossOf(stayed, 'previous');
   // Only the step that crosses the line or goes further is stopped, and chance alone is no step.
-  if (!isWorse && whyDrifted(cases, 'previous', tolerance)) return [];
+  if (!isWorse && whyDrifted(stayed, 'previous', tolerance)) return [];
   if (cause !== 'firm' && !backFrom && compared && !mayAnswerOtherwise(pairing, compared)) return [];
 
   const release = backFrom ?? followed.release;
