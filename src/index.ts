@@ -4,6 +4,7 @@ export { type CheckOptions, check } from './commands/check.ts';
 export type { Exported, ExportOptions } from './commands/export.ts';
 export type { Imported, ImportOptions } from './commands/import.ts';
 export type { LintFinding, LintOptions, LintReport } from './commands/lint.ts';
+export type { Relabelled, RelabelOptions } from './commands/relabel.ts';
 export type {
   CaseReport,
   QuestionReport,
@@ -29,6 +30,8 @@ export const importCases: typeof import('./commands/import.ts').importCases = as
   (await import('./commands/import.ts')).importCases(...given);
 export const exportCases: typeof import('./commands/export.ts').exportCases = async (...given) =>
   (await import('./commands/export.ts')).exportCases(...given);
+export const relabel: typeof import('./commands/relabel.ts').relabel = async (...given) =>
+  (await import('./commands/relabel.ts')).relabel(...given);
 export const lint: typeof import('./commands/lint.ts').lint = async (...given) =>
   (await import('./commands/lint.ts')).lint(...given);
 export const accept: typeof import('./commands/accept.ts').accept = async (...given) =>

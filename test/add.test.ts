@@ -22,7 +22,7 @@ test('adds a masked, pinned case from flags as one new line', async () => {
   ]);
   expect(result).toMatchObject({ code: 0, action: 'added', unlabelled: ['anger'], masked: { phone: 1, email: 1 } });
   expect(read(dir, 'cases.jsonl')).toBe(
-    `${OLD}{"id":"${result.id}","state":{"2":"电话13805550001","1":12345678901234567890},"labels":{"is_urgent":1,"route":"sales"},"source":"hard","note":"person01@example.com","tags":["vip"],"pinned":true}\r\n`,
+    `${OLD}{"id":"${result.id}","state":{"2":"电话13805550001","1":12345678901234567890},"labels":{"is_urgent":1,"route":"sales"},"source":"hard","note":"person02@qq.com","tags":["vip"],"pinned":true}\r\n`,
   );
   expect(await jevregJson(dir, ['add', ...args])).toMatchObject({ id: result.id, action: 'unchanged' });
 });
@@ -120,8 +120,8 @@ test('the terminal speaks Chinese by the locale, and JSON only by the flag', asy
   );
   expect((await jevreg(suite(), ['add', '--state', 'a'], zh)).stderr).toContain('这条用例没有标签');
   expect(await jevregJson(suite(), args, zh)).toMatchObject({
-    notice: expect.stringContaining('This state has'),
-    noticeMessage: { code: 'add.oddShape' },
+    notice: expect.stringContaining('has the fields'),
+    noticeMessage: { code: 'newCase.oddShape' },
   });
   expect((await jevregJson(suite(), [...args, '--lang', 'zh'])).notice).toContain('字段是 电话');
 });

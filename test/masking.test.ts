@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { likeness } from '../src/cases/likeness.ts';
-import { findDetails, maskState } from '../src/cases/mask.ts';
+import { findDetails, maskState } from '../src/text/mask/mask.ts';
 
 const masked = (text) => JSON.parse(maskState(JSON.stringify(text)).state);
 
 const DETAILS = [
-  ['email', 'li.wei+shop@mail.qq.com', 'person01@example.com'],
-  ['email', 'ａｂ＠ｑｑ．ｃｏｍ', 'person01@example.com'],
+  ['email', 'li.wei+shop@mail.qq.com', 'person01@mail.qq.com'],
+  ['email', 'ａｂ＠ｑｑ．ｃｏｍ', 'person01@qq.com'],
   ['phone', '13812345678', '13805550001'],
   ['phone', '１３８１２３４５６７８', '13805550001'],
   ['phone', '+86 138-1234-5678', '+86 138-0555-0001'],
@@ -90,15 +90,13 @@ test('the words or the key before a number say what it is', () => {
 test('numbers, keys and escaped text are masked, and all else keeps its exact text', () => {
   const state = (phone, email) =>
     `{"2":${phone},"1":12345678901234567890,"x":1.50,"${email}":"{\\"a\\":\\"b\\\\n${phone}\\"}","u":"\\u4e2d"}`;
-  expect(maskState(state('13812345678', 'a@b.cn')).state).toBe(state('13805550001', 'person02@example.com'));
-  expect(maskState('"\\u0061\\u0040b.cn"').state).toBe('"person01@example.com"');
+  expect(maskState(state('13812345678', 'a@b.cn')).state).toBe(state('13805550001', 'person02@b.cn'));
+  expect(maskState('"\\u0061\\u0040b.cn"').state).toBe('"person01@b.cn"');
 });
 
 test('the same detail gets the same stand-in, and another gets another', () => {
-  expect(masked('from a@b.cn to c@d.cn, not A@b.cn')).toBe(
-    'from person01@example.com to person02@example.com, not person01@example.com',
-  );
-  expect(masked('from person01@example.com to c@d.cn')).toBe('from person01@example.com to person02@example.com');
+  expect(masked('from a@b.cn to c@d.cn, not A@b.cn')).toBe('from person01@b.cn to person02@d.cn, not person01@b.cn');
+  expect(masked('from person01@d.cn to c@d.cn')).toBe('from person01@d.cn to person02@d.cn');
 });
 
 test('what is masked is valid JSON with nothing left to mask, and is like the original', () => {

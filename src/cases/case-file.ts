@@ -37,7 +37,7 @@ export class CaseFile {
 
   constructor(
     readonly file: string,
-    private readonly definition: Pick<Definition, 'questions' | 'leftOut'>,
+    private readonly definition: Pick<Definition, 'questions' | 'leftOut' | 'settings'>,
   ) {}
 
   /** By id, in the file's order. */
@@ -69,7 +69,8 @@ export class CaseFile {
 
   private parse(text: string): Map<string, StoredCase> {
     if (text === this.text) return this.cases;
-    const reading = { file: this.file, questions: this.definition.questions, leftOut: this.definition.leftOut };
+    const { questions, leftOut, settings } = this.definition;
+    const reading = { file: this.file, questions, leftOut, settings };
     const known = new Map(Array.from(this.cases.values(), (item): [JsonText, Case] => [item.text, item]));
     const lines = text.split(text.includes('\r') ? LINE_BREAK : '\n').map((line) => line.trim());
     const cases = new Map<string, StoredCase>();

@@ -1,25 +1,50 @@
+import { isSameLabel, type Label } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
+import { isOutput } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { withFields, withLabels } from '../suite/case-lines.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import type { StoredCase } from './case-file.ts';
+import { labelFor } from './case-labels.ts';
 
-/** Records a person's label. With no option, it writes null: they left the question unlabelled on purpose. */
-export function withChoice(line: JsonText, question: Question, option: string | undefined): JsonText {
-  if (option !== undefined) return withLabels(line, [[question, option]]);
-  const labels = new Map(members(new Map(members(line)).get('labels') ?? '{}'));
+const listedBlanks = (line: JsonText): string[] => [JSON.parse(line).unlabelled ?? []].flat();
+
+/**
+ * Records a person's label. With none, they left the question unlabelled on purpose: its label becomes null or, since
+ * null is one of an output's values, the output is listed in `unlabelled`.
+ */
+export function withChoice(line: JsonText, question: Question, given: Label | undefined): JsonText {
+  const fields = new Map(members(line));
+  const label = given && labelFor(fields.get('input') ?? fields.get('state') ?? '""', question, given);
+  if (isOutput(question)) {
+    const blanks = [
+      ...listedBlanks(line).filter((id) => id !== question.id),
+      ...(label === undefined ? [question.id] : []),
+    ];
+    const unlabelled = blanks.length > 0 ? JSON.stringify(blanks) : undefined;
+    return withFields(withLabels(line, [[question, label]]), { unlabelled });
+  }
+  if (label !== undefined) return withLabels(line, [[question, label]]);
+  const labels = new Map(members(fields.get('labels') ?? '{}'));
   return withFields(line, { labels: objectText(labels.set(question.id, 'null')) });
 }
 
 /** The ids of the questions that were left unlabelled on purpose. */
-export function blanksOf({ text }: StoredCase, questions: readonly Question[]): Set<string> {
-  const labels = text.includes('null') ? JSON.parse(text).labels : undefined;
-  return new Set(questions.map(({ id }) => id).filter((id) => own(labels, id) === null));
+export function blanksOf({ text, labels }: StoredCase, questions: readonly Question[]): Set<string> {
+  const written = text.includes('null') ? JSON.parse(text).labels : undefined;
+  const listed = text.includes('"unlabelled"') ? listedBlanks(text) : [];
+  const ids = questions.map(({ id }) => id).filter((id) => !labels.has(id));
+  return new Set(ids.filter((id) => own(written, id) === null || listed.includes(id)));
 }
 
-/** Whether some question is neither labelled nor left unlabelled on purpose. */
+/** What a case needs labels for. In an application's suite that is the outputs; its questions' labels are extra. */
+export function requiredQuestions<Asked extends Question>(questions: readonly Asked[]): readonly Asked[] {
+  return questions.some(isOutput) ? questions.filter(isOutput) : questions;
+}
+
+/** Whether some required question is neither labelled nor left unlabelled on purpose. */
 export function hasOpenQuestion(item: StoredCase, questions: readonly Question[]): boolean {
-  const unlabelled = questions.filter(({ id }) => !item.labels.has(id));
+  const unlabelled = requiredQuestions(questions).filter(({ id }) => !item.labels.has(id));
   return unlabelled.length > 0 && blanksOf(item, unlabelled).size < unlabelled.length;
 }
 
@@ -38,7 +63,7 @@ export type CasePart = 'state' | 'label' | 'note';
 /** What removing an inbox line would lose, given the case with the same id in the set. */
 export function onlyInInbox(waiting: StoredCase, kept: StoredCase): CasePart | undefined {
   if (waiting.digest !== kept.digest) return 'state';
-  if ([...waiting.labels].some(([question, label]) => label !== kept.labels.get(question))) return 'label';
+  if ([...waiting.labels].some(([question, label]) => !isSameLabel(label, kept.labels.get(question)))) return 'label';
   return waiting.note !== undefined && waiting.note !== kept.note ? 'note' : undefined;
 }
 

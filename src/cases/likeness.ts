@@ -1,10 +1,25 @@
 import { digestOf } from '../text/digest.ts';
 import { compact, type JsonText } from '../text/json-text.ts';
-import { maskState } from './mask.ts';
+import { unique } from '../text/lists.ts';
+import { maskJson } from '../text/mask/mask.ts';
+import { maskAsBefore } from './old-masking.ts';
+
+// An escaped backslash is matched only so that the letter after it is not taken for an escape.
+const folded = (masked: JsonText): string =>
+  digestOf(
+    masked
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/(\\\\)|\\[nrtf]|[\s\u200b]+|\d/g, '$1'),
+  );
 
 /** Equal for states that differ only in spacing, letter case, digits or the details that masking hides. */
 export function likeness(state: JsonText): string {
-  const folded = maskState(compact(state)).state.normalize('NFKC').toLowerCase();
-  // An escaped backslash is matched only so that the letter after it is not taken for an escape.
-  return digestOf(folded.replace(/(\\\\)|\\[nrtf]|[\s\u200b]+|\d/g, '$1'));
+  return folded(maskJson(compact(state)));
+}
+
+/** For a state that comes in: its likeness, and those that it has as a case or a discard that jevreg 0.1 masked. */
+export function likenesses(state: JsonText): string[] {
+  const old = maskAsBefore(compact(state));
+  return unique([likeness(state), likeness(old), folded(old)]);
 }

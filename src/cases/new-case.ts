@@ -1,21 +1,32 @@
-import { type Labels, labelValue } from '../model/label.ts';
-import type { Question } from '../model/question.ts';
+import { type Labels, labelText } from '../model/label.ts';
+import { message, type Problem } from '../model/message.ts';
 import { type CaseFields, caseLine } from '../suite/case-lines.ts';
+import { type Definition, givenField } from '../suite/suite.ts';
 import { idFromState } from '../text/digest.ts';
-import { type JsonText, objectText } from '../text/json-text.ts';
-import { groupBy } from '../text/lists.ts';
+import type { JsonText } from '../text/json-text.ts';
+import { getOrCreate, groupBy } from '../text/lists.ts';
+import { findDetails, type MaskCounts, Masker, maskJson, type Replacement } from '../text/mask/mask.ts';
 import type { StoredCase } from './case-file.ts';
-import { addMasked, findDetails, type MaskCounts, maskState } from './mask.ts';
+import { firstConflict, labelPairs, labelsText, maskLabel } from './case-labels.ts';
+import { maskAsBefore } from './old-masking.ts';
+
+export { labelsText };
 
 /** A case on its way in, before anything is written. */
 export interface CaseDraft {
   /** The id that it would like. */
   id: string;
-  /** The state as it came. */
+  /** The state, or an application's input, as it came. */
   given: JsonText;
-  /** The state as it will be written. */
+  /** As it will be written. */
   state: JsonText;
-  masked: MaskCounts;
+  /** Knows the state's stand-ins, so that the case's other fields get the same ones. */
+  masker: Masker;
+}
+
+export interface CaseReplacement extends Replacement {
+  /** The case, where it is known. */
+  id: string | null;
 }
 
 export interface NewCaseOptions {
@@ -29,15 +40,6 @@ export interface NewCaseOptions {
 const withPlainLineEnds = (state: JsonText): JsonText =>
   state.replace(/(\\\\)|(?:\\r)+\\n|\\r/g, (_, slash) => slash ?? '\\n');
 
-export function labelsText(questions: readonly Question[], labels: Labels): JsonText {
-  return objectText(
-    questions.flatMap((question): [string, JsonText][] => {
-      const label = labels.get(question.id);
-      return label === undefined ? [] : [[question.id, JSON.stringify(labelValue(question, label))]];
-    }),
-  );
-}
-
 /**
  * The one way in for `add`, `import`, `sample` and the labelling page: `draft` a case, ask `sameAs` whether the suite
  * has it, and `write` its line if not.
@@ -45,13 +47,15 @@ export function labelsText(questions: readonly Question[], labels: Labels): Json
 export class NewCases {
   /** What has been masked in everything that was written. */
   readonly masked: MaskCounts = {};
+  readonly replacements: CaseReplacement[] = [];
   readonly isMasking: boolean;
   private readonly ids: Set<string>;
   private byState: Map<JsonText, StoredCase[]> | undefined;
+  private readonly drafted = new Map<JsonText, { given: JsonText; labels: Labels; name: string }[]>();
 
   /** `known` are the cases of the set and the inbox. */
   constructor(
-    private readonly questions: readonly Question[],
+    private readonly definition: Pick<Definition, 'questions' | 'settings'>,
     private readonly known: readonly StoredCase[],
     { mask = true, reservedIds = [] }: NewCaseOptions = {},
   ) {
@@ -64,44 +68,107 @@ export class NewCases {
    * branches then give a case the same id, and no id can be used to guess what was masked.
    */
   draft(given: JsonText, id?: string): CaseDraft {
-    const { state, masked } = this.isMasking ? maskState(given) : { state: given, masked: {} };
-    const isUsable = id !== undefined && !(this.isMasking && findDetails(JSON.stringify(id)).length > 0);
-    return { id: isUsable ? id : idFromState(state), given, state, masked };
+    const masker = new Masker();
+    const state = this.isMasking ? masker.json(given, givenField(this.definition)) : given;
+    const isUsable =
+      id !== undefined &&
+      !(this.isMasking && (id === idFromState(given) || findDetails(JSON.stringify(id)).length > 0));
+    return { id: isUsable ? id : idFromState(state), given, state, masker };
   }
 
-  /** The known cases with this state, whatever their ids, and whether or not either side was masked. */
-  sameAs({ given, state }: CaseDraft): StoredCase[] {
+  /**
+   * The known cases with this state, whatever their ids, and whether or not either side was masked. jevreg 0.1 also
+   * masked an address's domain, so a case of its making is this one only if the labels agree.
+   */
+  sameAs({ given, state }: CaseDraft, labels: Labels = new Map()): StoredCase[] {
     if (this.known.length === 0) return [];
-    this.byState ??= groupBy(this.known, (item) => withPlainLineEnds(item.state));
-    const masked = (): JsonText => (this.isMasking ? state : maskState(given).state);
-    return this.byState.get(withPlainLineEnds(given)) ?? this.byState.get(withPlainLineEnds(masked())) ?? [];
+    const same = this.withState(given) ?? this.withState(this.isMasking ? state : maskJson(given));
+    return same ?? this.withState(maskAsBefore(given))?.filter((item) => !firstConflict(item.labels, labels)) ?? [];
+  }
+
+  /**
+   * Why a draft must be refused, if masking makes it the same as an earlier one that has another label. `name` is what
+   * later problems call this one. A draft with an id of its own is also compared with the known cases.
+   */
+  mergeProblem({ given, state }: CaseDraft, labels: Labels, name: string, ownId?: string): Problem | undefined {
+    const plain = withPlainLineEnds(given);
+    const earlier = getOrCreate(this.drafted, withPlainLineEnds(state), () => []);
+    const known = ownId !== undefined && given !== state ? (this.withState(state) ?? []) : [];
+    const others = [
+      ...earlier.filter((other) => other.given !== plain),
+      ...known.filter(({ id }) => id !== ownId).map(({ id, labels }) => ({ labels, name: id })),
+    ];
+    // Two with the same labels are enough: at least one of them differs from any later draft.
+    const written = JSON.stringify([...labels]);
+    const alike = earlier.filter((other) => JSON.stringify([...other.labels]) === written);
+    if (alike.length < 2 && alike[0]?.given !== plain) earlier.push({ given: plain, labels, name });
+    for (const other of others) {
+      const conflict = firstConflict(labels, other.labels);
+      if (!conflict) continue;
+      const { question, a, b } = conflict;
+      const cause = message('masking.merges', { other: other.name, question, here: labelText(a), there: labelText(b) });
+      return { cause, fix: message('masking.keepApart') };
+    }
+    return undefined;
   }
 
   isInUse(id: string): boolean {
     return this.ids.has(id);
   }
 
+  /** The labels as they are written for a case that came with this state. Masking them again changes nothing. */
+  maskLabels(labels: Labels, given?: JsonText): Labels {
+    if (!this.isMasking || this.definition.settings.run === undefined) return labels;
+    const masker = new Masker();
+    if (given !== undefined) masker.json(given);
+    return this.labelsMaskedBy(masker, labels);
+  }
+
   /** The case's line, with its other fields masked too. An id that is in use gets a number after it. */
   write(draft: CaseDraft, labels: Labels, fields: CaseFields): { id: string; line: JsonText } {
+    const { masker, state } = draft;
     let { id } = draft;
     for (let n = 2; this.isInUse(id); n++) id = `${draft.id}-${n}`;
     this.ids.add(id);
-    addMasked(this.masked, draft.masked);
-    const others = Object.entries(fields).map(([key, value]) => [key, value && this.maskJson(value)]);
-    const own = { id: JSON.stringify(id), state: draft.state, labels: labelsText(this.questions, labels) };
-    // Spread twice, so that the case's own fields come first and nothing replaces them.
-    return { id, line: caseLine({ ...own, ...Object.fromEntries(others), ...own }) };
+    const own = {
+      id: JSON.stringify(id),
+      [givenField(this.definition)]: state,
+      labels: labelsText(this.definition.questions, this.isMasking ? this.labelsMaskedBy(masker, labels) : labels),
+    };
+    const others = Object.entries(fields)
+      .filter(([key]) => !Object.hasOwn(own, key))
+      .map(([key, value]) => [key, value && this.isMasking ? masker.json(value, key, key) : value]);
+    this.record(masker, id);
+    return { id, line: caseLine({ ...own, ...Object.fromEntries(others) }) };
   }
 
   /** For anything else that goes into a committed file, such as a note for a known case. */
-  maskJson(json: JsonText): JsonText {
+  maskJson(json: JsonText, where: { id?: string; field?: string; draft?: CaseDraft } = {}): JsonText {
     if (!this.isMasking) return json;
-    const { state, masked } = maskState(json);
-    addMasked(this.masked, masked);
-    return state;
+    const masker = where.draft?.masker ?? new Masker();
+    const masked = masker.json(json, where.field);
+    this.record(masker, where.id ?? null);
+    return masked;
   }
 
-  maskText(text: string): string {
-    return JSON.parse(this.maskJson(JSON.stringify(text)));
+  maskText(text: string, where?: Parameters<NewCases['maskJson']>[1]): string {
+    return JSON.parse(this.maskJson(JSON.stringify(text), where));
+  }
+
+  private labelsMaskedBy(masker: Masker, labels: Labels): Labels {
+    const pairs = labelPairs(this.definition.questions, labels);
+    return new Map(pairs.map(([question, label]) => [question.id, maskLabel(question, label, masker)]));
+  }
+
+  private withState(state: JsonText): StoredCase[] | undefined {
+    this.byState ??= groupBy(this.known, (item) => withPlainLineEnds(item.state));
+    return this.byState.get(withPlainLineEnds(state));
+  }
+
+  private record(masker: Masker, id: string | null): void {
+    for (const replacement of masker.replacements.splice(0)) {
+      this.replacements.push({ id, ...replacement });
+      this.masked[replacement.kind] = (this.masked[replacement.kind] ?? 0) + 1;
+    }
   }
 }

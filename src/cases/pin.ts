@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Case } from '../model/case.ts';
-import type { Labels } from '../model/label.ts';
+import { type Labels, labelText } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
-import type { Question } from '../model/question.ts';
 import { type CaseFields, withFields, withLabels } from '../suite/case-lines.ts';
 import { readCases } from '../suite/cases.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
@@ -10,13 +9,12 @@ import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
+import { findDetails, type MaskCounts } from '../text/mask/mask.ts';
+import { quote } from '../text/strings.ts';
 import { CaseFile, type StoredCase } from './case-file.ts';
-import type { MaskCounts } from './mask.ts';
-import { NewCases } from './new-case.ts';
-import { oddShape } from './state-form.ts';
-
-/** A new state's shape is compared with that of the set's latest cases. */
-const SHAPE_CASES = 200;
+import { firstConflict, labelPairs } from './case-labels.ts';
+import { type CaseReplacement, NewCases } from './new-case.ts';
+import { oddShapes } from './state-shape.ts';
 
 /** What `add` was given, before masking. */
 export interface Pinning {
@@ -39,34 +37,38 @@ export interface Pinned {
   action: 'added' | 'pinned' | 'moved' | 'unchanged';
   made: Case;
   notice: Message | undefined;
+  /** Whether the case's state is not the one that was given. */
+  isMasked: boolean;
   masked: MaskCounts;
+  replacements: CaseReplacement[];
 }
 
-function checkAgrees({ id, line, skip, labels: old }: Case, file: string, labels: Labels): void {
+function checkAgrees({ id, line, skip, labels: old }: Case, file: string, labels: Labels, isMerged: boolean): void {
   if (skip !== undefined)
     throw new InputError({ file, line, cause: message('add.isSkipped', { id }), fix: message('add.removeSkip') });
-  for (const [question, was] of old) {
-    const now = labels.get(question) ?? was;
-    if (now === was) continue;
-    const cause = message('newCase.hasOtherLabel', { id, question, was, now });
-    throw new InputError({ file, line, cause, fix: message('add.correctLabel') });
+  const conflict = firstConflict(old, labels);
+  if (!conflict) return;
+  const { question } = conflict;
+  const [was, now] = [labelText(conflict.a), labelText(conflict.b)];
+  if (isMerged) {
+    const cause = message('masking.merges', { other: quote(id), question, here: now, there: was });
+    throw new InputError({ file, line, cause, fix: message('add.keepApartOrCorrect') });
   }
+  const cause = message('newCase.hasOtherLabel', { id, question, was, now });
+  throw new InputError({ file, line, cause, fix: message('add.correctLabel') });
 }
 
 /** Adds to the labels, note and tags that a line has, and takes none away. */
 function pinnedLine(line: JsonText, pinning: Pinning, suite: Definition): [JsonText, Case] {
-  const { questions, leftOut } = suite;
+  const { questions, leftOut, settings } = suite;
   const { note, tags } = pinning;
   const read = (text: JsonText): Case => {
-    const [item] = readCases(text, { file: pinning.name, questions, leftOut });
+    const [item] = readCases(text, { file: pinning.name, questions, leftOut, settings });
     if (!item) throw new TypeError(text);
     return item;
   };
   const old = read(line);
-  const labels = questions.flatMap((question): [Question, string][] => {
-    const label = pinning.labels.get(question.id);
-    return label === undefined || old.labels.has(question.id) ? [] : [[question, label]];
-  });
+  const labels = labelPairs(questions, pinning.labels).filter(([{ id }]) => !old.labels.has(id));
   const pinned = withFields(withLabels(line, labels), {
     logged: undefined,
     ...(note && !old.note?.includes(note) && { note: JSON.stringify(old.note ? `${old.note}\n${note}` : note) }),
@@ -84,10 +86,15 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   const inbox = new CaseFile(join(suite.dir, INBOX_FILE), suite);
   const set = new CaseFile(join(suite.dir, CASES_FILE), suite);
   const [inInbox, inSet] = [inbox.read(), set.read()];
-  const newCases = new NewCases(suite.questions, [...inInbox.values(), ...inSet.values()], { mask });
+  const newCases = new NewCases(suite, [...inInbox.values(), ...inSet.values()], { mask });
   const wanted = typeof target === 'string' ? { id: target } : newCases.draft(target.state, target.id);
   const draft = 'state' in wanted ? wanted : undefined;
-  const same = draft && newCases.sameAs(draft);
+  const stored = inSet.get(wanted.id) ?? inInbox.get(wanted.id);
+  // A case that was kept unmasked needs its labels unmasked too.
+  const isAsGiven = stored && findDetails(stored.state).length > 0;
+  const given = isAsGiven ? pinning.labels : newCases.maskLabels(pinning.labels, draft?.given ?? stored?.state);
+  // Under its own id, a case is the same one whatever its labels say.
+  const same = draft && newCases.sameAs(draft, stored ? undefined : given);
 
   /** A case with the same state is the same case, whatever its id. */
   function find(file: string, among: typeof inSet, id: string, labels: Labels): StoredCase | undefined {
@@ -97,24 +104,28 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
       throw new InputError({ file, line: named.line, cause, fix: message('add.giveOtherId') });
     }
     const found = named ?? same?.find((item) => among.get(item.id) === item);
-    if (found) checkAgrees(found, file, labels);
+    if (found) checkAgrees(found, file, labels, draft !== undefined && draft.given !== found.state);
     return found;
   }
 
   const { id } = wanted;
-  const waiting = find(inbox.file, inInbox, id, pinning.labels);
-  const labels = new Map([...(waiting?.labels ?? []), ...pinning.labels]);
+  const waiting = find(inbox.file, inInbox, id, given);
+  const labels = new Map([...(waiting?.labels ?? []), ...given]);
   const old = find(set.file, inSet, waiting?.id ?? id, labels);
-  const fresh = draft && newCases.write(draft, new Map(), { source: '"hard"', ...pinning.fields }).line;
-  const before = (old ?? waiting)?.text ?? fresh;
+  const fields = { source: '"hard"', ...pinning.fields };
+  const fresh = draft && !old && !waiting ? newCases.write(draft, pinning.labels, fields) : undefined;
+  const before = (old ?? waiting)?.text ?? fresh?.line;
   if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
-  const note = pinning.note && newCases.maskText(pinning.note);
-  const tags = pinning.tags.map((tag) => newCases.maskText(tag));
+  const named = (old ?? waiting ?? fresh)?.id;
+  const where = { id: named, draft: old || waiting ? undefined : draft };
+  const note = pinning.note && newCases.maskText(pinning.note, { ...where, field: 'note' });
+  const tags = pinning.tags.map((tag) => newCases.maskText(tag, { ...where, field: 'tags' }));
   const [line, made] = pinnedLine(before, { ...pinning, labels, note, tags }, suite);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
   // This comes second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);
-  const others = old || waiting ? [] : [...inSet.values()].slice(-SHAPE_CASES).map(({ state }) => state);
   const action = old ? (line === old.text ? 'unchanged' : 'pinned') : waiting ? 'moved' : 'added';
-  return { action, made, notice: oddShape(made.state, others), masked: newCases.masked };
+  const [notice] = action === 'added' ? oddShapes([made], [...inSet.values()]) : [];
+  const isMasked = draft !== undefined && draft.given !== made.state && draft.given !== draft.state;
+  return { action, made, notice, isMasked, masked: newCases.masked, replacements: newCases.replacements };
 }

@@ -1,6 +1,5 @@
-import { type Message, message } from '../model/message.ts';
 import { compact, elements, type JsonText, members, objectText } from '../text/json-text.ts';
-import { type Shortlist, shortlist } from '../text/lists.ts';
+import { groupBy } from '../text/lists.ts';
 
 /** One box of the form in which a person writes a state. */
 export interface Field {
@@ -24,21 +23,8 @@ function fieldsOf(state: JsonText): Field[] {
 
 /** The commonest shape among these states, so that a written case looks like what production sends. */
 export function formFor(states: readonly JsonText[]): Field[] {
-  const forms = states.map(fieldsOf);
-  const shapes = forms.map((form) => JSON.stringify(form.map(({ name }) => name)));
-  const counts = shapes.map((shape) => shapes.filter((other) => other === shape).length);
-  return forms[counts.indexOf(Math.max(...counts))] ?? [{ name: null, skeleton: null }];
-}
-
-const fieldNames = (form: readonly Field[]): string[] => form.flatMap(({ name }) => name ?? []);
-
-/** How a state differs in shape from all the others, if it does. */
-export function oddShape(state: JsonText, others: readonly JsonText[]): Message | undefined {
-  const shapeOf = (form: readonly Field[]): Shortlist => shortlist(fieldNames(form), 8);
-  const fields = shapeOf(fieldsOf(state));
-  const isAlike = (other: JsonText): boolean => JSON.stringify(shapeOf(fieldsOf(other))) === JSON.stringify(fields);
-  if (others.length === 0 || others.some(isAlike)) return undefined;
-  return message('add.oddShape', { fields, usual: shapeOf(formFor(others)) });
+  const alike = groupBy(states.map(fieldsOf), (form) => JSON.stringify(form.map(({ name }) => name)));
+  return [...alike.values()].sort((a, b) => b.length - a.length)[0]?.[0] ?? [{ name: null, skeleton: null }];
 }
 
 /** The state that the filled boxes spell. Throws a SyntaxError where a box for JSON holds none. */

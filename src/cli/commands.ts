@@ -4,6 +4,7 @@ import type { ImportOptions } from '../commands/import.ts';
 import type { InitOptions } from '../commands/init.ts';
 import type { LintOptions } from '../commands/lint.ts';
 import type { NoiseOptions } from '../commands/noise.ts';
+import type { RelabelOptions } from '../commands/relabel.ts';
 import type { SampleOptions } from '../commands/sample.ts';
 import type { TuneOptions } from '../commands/tune.ts';
 import type { WhyOptions } from '../commands/why.ts';
@@ -211,6 +212,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--label <question=label>', 'help.add.label', { isRepeated: true }],
       ['--note <text>', 'help.add.note'],
       ['--tag <tag>', 'help.add.tag', { isRepeated: true }],
+      OFFLINE,
       ...LOG_FLAGS,
     ],
     run: async (flags, terminal) => (await import('./add.ts')).run(flags, terminal),
@@ -223,6 +225,24 @@ export const COMMANDS: CommandSpec[] = [
       ['--no-open', 'help.label.noOpen'],
     ],
     run: async (flags, terminal) => (await import('./label.ts')).run(flags, terminal),
+  },
+  {
+    name: 'relabel',
+    examples: () => ['jevreg relabel --id t-17 --label route=billing', 'jevreg relabel --rename route:tech=technical'],
+    flags: [
+      ['--id <id>', 'help.relabel.id', { isRepeated: true }],
+      ['--label <question=label>', 'help.add.label', { isRepeated: true }],
+      ['--rename <question:old=new>', 'help.relabel.rename', { isRepeated: true }],
+      ['--outputs', 'help.relabel.outputs'],
+      ['--dry-run', 'help.relabel.dryRun'],
+    ],
+    async run(flags: CommonFlags & RelabelOptions, terminal) {
+      const { relabel } = await import('../commands/relabel.ts');
+      const { renderRelabelled } = await import('../render/relabel.ts');
+      const done = await relabel(await terminal.loadDefinition(), flags);
+      terminal.print(done, (_, screen) => renderRelabelled(done, screen, flags.suite));
+      return done.failures.length > 0 ? EXIT.couldNotJudge : EXIT.done;
+    },
   },
   {
     name: 'import',

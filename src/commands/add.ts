@@ -1,20 +1,26 @@
-import type { MaskCounts } from '../cases/mask.ts';
-import { labelsText } from '../cases/new-case.ts';
+import { labelPairs, labelsText } from '../cases/case-labels.ts';
+import { type Labellable, readLabelFlags } from '../cases/given-labels.ts';
+import { requiredQuestions } from '../cases/inbox.ts';
+import { labelledIds, readLabelLines } from '../cases/label-lines.ts';
+import type { CaseReplacement } from '../cases/new-case.ts';
 import { type Pinned, type Pinning, pin } from '../cases/pin.ts';
 import { readMappings } from '../logs/read/mappings.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
+import type { Label } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
-import type { Question } from '../model/question.ts';
 import { ifWritable } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { InputError } from '../suite/problems.ts';
-import { mergeByUnion } from '../suite/rewrite.ts';
-import { type Definition, openDefinition } from '../suite/suite.ts';
-import { type GivenCase, loggedCase, pipedCase, readLabels, typedState } from './add/given-case.ts';
+import { type Definition, isApplication, openDefinition } from '../suite/suite.ts';
+import { stateInRequest } from '../text/fields.ts';
+import { idsOf } from '../text/lists.ts';
+import { type MaskCounts, maskJson } from '../text/mask/mask.ts';
+import { type GivenCase, loggedCase, pipedCase, typedState } from './add/given-case.ts';
 
 /** The case comes from `state`, `input` or `from`; with none of them, `id` names one in the set or the inbox. */
 export interface AddOptions extends LanguageOption {
-  /** Text, or an object or a list as JSON. */
+  /** Text, or an object or a list as JSON. For an application, it becomes the case's `input`. */
   state?: string;
   /** A line of a suite, a line of a log, or a bare state. */
   input?: string;
@@ -29,30 +35,28 @@ export interface AddOptions extends LanguageOption {
   note?: string;
   tag?: readonly string[];
   mask?: boolean;
+  /** Do not ask how a case that masking changed is answered. */
+  offline?: boolean;
 }
 
 export interface Added {
   id: string;
   action: Pinned['action'];
-  labels: Record<string, string>;
+  labels: Record<string, Label>;
   unlabelled: string[];
   /** Set when the state has another shape than the rest of the set. */
   notice: string | null;
   noticeMessage: Message | null;
   /** Null when masking was off. */
   masked: MaskCounts | null;
-}
-
-function labelPair(flag: string, questions: readonly Question[]): [string, string] {
-  const id = questions.find((question) => flag.startsWith(`${question.id}=`))?.id ?? /^[^=]+(?==)/.exec(flag)?.[0];
-  if (id !== undefined) return [id, flag.slice(id.length + 1)];
-  const [only, another] = questions;
-  if (only && !another) return [only.id, flag];
-  throw new InputError({ cause: message('add.flagNamesNoQuestion', { flag }), fix: message('add.writeLabelFlag') });
+  replacements: CaseReplacement[];
+  /** Set when masking changed the case, and it is now answered rightly or could not be asked. */
+  maskingNotice: string | null;
+  maskingNoticeMessage: Message | null;
 }
 
 /** The case that was given, or else the id of a known one. */
-async function givenCase(suite: Definition, options: AddOptions): Promise<GivenCase | string> {
+async function givenCase(suite: Definition & Labellable, options: AddOptions): Promise<GivenCase | string> {
   const { state, input, from = [], id } = options;
   const mappings = readMappings(
     options.map ?? [],
@@ -64,8 +68,11 @@ async function givenCase(suite: Definition, options: AddOptions): Promise<GivenC
     if (!id) throw new InputError({ cause: message('add.fromNeedsId'), fix: message('add.giveId') });
     return loggedCase(id.trim(), { files: from, outcomeFiles: options.actual ?? [] }, suite, mappings);
   }
-  if (state !== undefined) return { state: typedState(state) };
-  if (input?.trim()) return pipedCase(input, suite.questions, mappings);
+  if (state !== undefined) {
+    const typed = typedState(state);
+    return { state: (!isApplication(suite) && stateInRequest(typed)) || typed };
+  }
+  if (input?.trim()) return pipedCase(input, suite, mappings);
   if (id?.trim()) return id.trim();
   throw new InputError({ cause: message('add.noCase'), fix: message('add.giveACase') });
 }
@@ -76,11 +83,9 @@ export async function add(given: Definition | string, options: AddOptions): Prom
   const suite = await openDefinition(given);
   const { dir, questions } = suite;
   const words = sharedWords(options, suite.settings);
-  const typed = readLabels(
-    (options.label ?? []).map((flag) => labelPair(flag, questions)),
-    questions,
-  );
-  const found = await givenCase(suite, options);
+  const otherIds = isApplication(suite) ? labelledIds(readLabelLines(suite)) : undefined;
+  const typed = readLabelFlags(options.label ?? [], { ...suite, otherIds });
+  const found = await givenCase({ ...suite, otherIds }, options);
   const { labels = [], actual = new Map(), fields = {} } = typeof found === 'string' ? {} : found;
   const pinning: Pinning = {
     target: typeof found === 'string' ? found : { state: found.state, id: options.id?.trim() || found.id },
@@ -92,22 +97,27 @@ export async function add(given: Definition | string, options: AddOptions): Prom
     mask,
     labelAdvice:
       actual.size > 0
-        ? message('add.giveLabelOrActual', { actual: labelsText(questions, actual) })
+        ? message('add.giveLabelOrActual', { actual: maskJson(labelsText(questions, actual)) })
         : message('add.giveLabel'),
   };
-  const { action, made, notice, masked } = await withSuiteLock(dir, () => {
+  const { action, made, notice, isMasked, masked, replacements } = await withSuiteLock(dir, () => {
     const pinned = pin(suite, pinning);
-    ifWritable(() => mergeByUnion(dir));
+    ifWritable(() => setUpGit(dir));
     return pinned;
   });
-  const ids = questions.map(({ id }) => id);
+  const maskingNotice = isMasked
+    ? await (await import('./add/masked-answer.ts')).maskedAnswerNotice(dir, made, { offline: options.offline })
+    : undefined;
   return {
     id: made.id,
     action,
-    labels: Object.fromEntries([...made.labels].sort(([a], [b]) => ids.indexOf(a) - ids.indexOf(b))),
-    unlabelled: ids.filter((id) => !made.labels.has(id)),
+    labels: Object.fromEntries(labelPairs(questions, made.labels).map(([{ id }, label]) => [id, label])),
+    unlabelled: idsOf(requiredQuestions(questions)).filter((id) => !made.labels.has(id)),
     notice: notice ? words.say(notice) : null,
     noticeMessage: notice ?? null,
     masked: mask ? masked : null,
+    replacements,
+    maskingNotice: maskingNotice ? words.say(maskingNotice) : null,
+    maskingNoticeMessage: maskingNotice ?? null,
   };
 }

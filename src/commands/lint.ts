@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { duplicates, personalDetails } from '../cases/lint/cases.ts';
+import { readLabelLines } from '../cases/label-lines.ts';
+import { duplicates, personalDetails, shapes } from '../cases/lint/cases.ts';
 import { coverage, protection } from '../cases/lint/classes.ts';
 import { type Flaw, type LintRule, type LintSubject, RULES } from '../cases/lint/rules.ts';
 import { mix, size } from '../cases/lint/size.ts';
@@ -12,10 +13,21 @@ import { readCases } from '../suite/cases.ts';
 import { type Document, isModule, readDocument } from '../suite/document.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../suite/files.ts';
 import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
-import { loadSuite, type Suite } from '../suite/suite.ts';
+import { isApplication, loadSuite, type Suite } from '../suite/suite.ts';
 import { getOrCreate } from '../text/lists.ts';
 
-const CHECKS = [size, mix, coverage, protection, duplicates, personalDetails, pastedCases, catchAlls, pinnedModel];
+const CHECKS = [
+  size,
+  mix,
+  coverage,
+  protection,
+  duplicates,
+  personalDetails,
+  shapes,
+  pastedCases,
+  catchAlls,
+  pinnedModel,
+];
 
 export interface LintOptions extends LanguageOption {
   /** Rules to leave out. */
@@ -45,7 +57,7 @@ function locator(suite: Suite): (place: Flaw['place']) => Promise<Pick<Problem, 
       return { file: join(suite.dir, place.in === 'cases' ? CASES_FILE : INBOX_FILE), line: place.line };
     }
     const file = place.in === 'questions' ? suite.questionsFile : suite.settingsFile;
-    const isUnset = place.in === 'settings' && suite.settings.model === undefined;
+    const isUnset = place.in === 'settings' && place.path[0] === 'model' && suite.settings.model === undefined;
     if (file === undefined || isModule(file) || isUnset) return { file };
     const document = await getOrCreate(documents, file, () => readDocument(file, suite.dir));
     return { file, line: await document.lineOf(place.path) };
@@ -62,15 +74,18 @@ export async function lint(given: Suite | string = '.', options: LintOptions = {
   }
   const suite = typeof given === 'string' ? await loadSuite(given) : given;
   const words = sharedWords(options, suite.settings);
-  const { questions, leftOut, cases } = suite;
+  const { questions, leftOut, cases, settings } = suite;
+  const baselines = latestBaselines(suite.dir);
   const inboxFile = join(suite.dir, INBOX_FILE);
   const subject: LintSubject = {
     questions,
     cases,
     judged: cases.filter(({ skip, labels }) => skip === undefined && labels.size > 0),
-    inbox: readCases(readTextIfAny(inboxFile), { file: inboxFile, questions, leftOut }),
-    baselines: latestBaselines(suite.dir),
-    model: requestedModel(suite.settings),
+    inbox: readCases(readTextIfAny(inboxFile), { file: inboxFile, questions, leftOut, settings }),
+    lines: readLabelLines(suite),
+    baselines,
+    model: isApplication(suite) ? baselines.at(-1)?.requestedModel : requestedModel(settings),
+    isReuseSet: (suite.settings.reuse ?? 'auto') !== 'auto',
   };
   const flaws = CHECKS.flatMap((check) => [...check(subject)]).filter(({ rule }) => !allow.includes(rule));
   const locate = locator(suite);

@@ -1,7 +1,8 @@
-import type { DetailKind } from '../cases/details.ts';
 import type { CasePart } from '../cases/inbox.ts';
+import type { StateShape } from '../cases/state-shape.ts';
 import type { Message } from '../model/message.ts';
 import type { Shortlist } from '../text/lists.ts';
+import type { DetailKind } from '../text/mask/stand-ins.ts';
 import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
@@ -13,15 +14,18 @@ const DETAILS: Record<DetailKind, { one: string; many: string; zh: string }> = {
   phone: { one: 'phone number', many: 'phone numbers', zh: '电话号码' },
   card: { one: 'card number', many: 'card numbers', zh: '银行卡号' },
   nationalId: { one: 'national ID number', many: 'national ID numbers', zh: '身份证件号' },
+  bankAccount: { one: 'IBAN', many: 'IBANs', zh: '国际银行账号' },
+  password: { one: 'password', many: 'passwords', zh: '密码' },
   apiKey: { one: 'API key', many: 'API keys', zh: '接口密钥' },
 };
 
-const enShape = (fields: Shortlist): string => (fields.total === 0 ? 'no fields' : `the fields ${en.list(fields)}`);
-const zhShape = (fields: Shortlist): string => (fields.total === 0 ? '不分字段' : `的字段是 ${zh.list(fields)}`);
+const enShape = ({ isList, fields }: StateShape): string =>
+  isList ? 'a list' : fields.total === 0 ? 'no fields' : `the fields ${en.list(fields)}`;
+const zhShape = ({ isList, fields }: StateShape): string =>
+  isList ? '是数组' : fields.total === 0 ? '不分字段' : `的字段是 ${zh.list(fields)}`;
 
-const EN_CANNOT_FIND =
-  'Masking cannot find names, street addresses, passwords or other free text: read before you commit.';
-const ZH_CANNOT_FIND = '脱敏识别不了姓名、住址、密码等自由文本，提交前请自行检查。';
+const EN_CANNOT_FIND = 'Masking cannot find names, street addresses or other free text: read before you commit.';
+const ZH_CANNOT_FIND = '脱敏识别不了姓名、住址等自由文本，提交前请自行检查。';
 
 /** The sentence for one thing that `add` can have done with a case. */
 const addDone = (english: (id: string) => string, chinese: (id: string) => string) =>
@@ -66,6 +70,33 @@ export const CASES = {
       `已脱敏 ${p.counts.map(({ kind, n }) => zh.count(n, `个${DETAILS[kind].zh}`)).join('、')}。${ZH_CANNOT_FIND}`,
   }),
 
+  'masking.replaced': entry<{ place: string; kind: Message; standIn: string }>({
+    en: (p, say) => `${p.place}: ${say(p.kind)} → ${p.standIn}`,
+    zh: (p, say) => `${p.place}：${say(p.kind)} → ${p.standIn}`,
+  }),
+  'masking.moreInJson': entry<{ n: number }>({
+    en: (p) => `${p.n} more; --json lists them all.`,
+    zh: (p) => `另有 ${p.n} 处，--json 会全部列出。`,
+  }),
+  'masking.merges': entry<{ other: string; question: string; here: string; there: string }>({
+    en: (p) =>
+      `Once masked, this is the same case as ${p.other}, but ${quote(p.question)} is ${quote(p.here)} here and ${quote(p.there)} there. No model could get both right.`,
+    zh: (p) =>
+      `脱敏后，这条与 ${p.other} 完全相同，但 ${quote(p.question)} 的标签不同：这条是 ${quote(p.here)}，那条是 ${quote(p.there)}。任何模型都不可能两条都答对。`,
+  }),
+  'masking.keepApart': {
+    en: 'If the masked detail decides the label, put made-up details in both and add --no-mask. Otherwise correct one label.',
+    zh: '如果标签取决于被脱敏的内容，请把两条都换成虚构的信息，再加上 --no-mask；否则请改正其中一个标签。',
+  },
+  'add.rightOnceMasked': {
+    en: 'Once masked, this case is answered rightly, so its pin may not test what went wrong. If a masked detail caused the mistake, write a made-up one with the same effect into the case, or add it again with --no-mask after deleting its line.',
+    zh: '脱敏后这条用例答对了，所以它未必还能测出原来的问题。如果错误正是由被脱敏的内容引起的，请在用例里换上效果相同的虚构信息，或者删掉这一行后用 --no-mask 重新添加。',
+  },
+  'add.maskedNotAsked': {
+    en: 'The masked case could not be asked now. If the check then answers it rightly, masking may have removed what caused the mistake.',
+    zh: '现在无法用脱敏后的用例发起请求。如果之后 check 答对了它，可能是脱敏去掉了引起错误的内容。',
+  },
+
   'add.added': addDone(
     (id) => `Added ${id} to cases.jsonl, pinned`,
     (id) => `已将 ${id} 加入 cases.jsonl，并设为必过用例`,
@@ -87,10 +118,10 @@ export const CASES = {
     zh: '只要有必过用例答错，check 的结论就是 red。',
   },
   'newCase.next': entry<{ command: string }>({ en: (p) => `Next: ${p.command}`, zh: (p) => `下一步：${p.command}` }),
-  'add.oddShape': entry<{ fields: Shortlist; usual: Shortlist }>({
+  'newCase.oddShape': entry<{ ids: Shortlist; shape: StateShape; usual: StateShape }>({
     en: (p) =>
-      `This state has ${enShape(p.fields)}, where the others have ${enShape(p.usual)}. Check that production sends it like this.`,
-    zh: (p) => `这条用例的 state ${zhShape(p.fields)}，而其他用例${zhShape(p.usual)}。请确认线上发送的确实是这种结构。`,
+      `${en.list(p.ids)} ${p.ids.total === 1 ? 'has' : 'have'} ${enShape(p.shape)}, where the others have ${enShape(p.usual)}. Check that production sends it like this.`,
+    zh: (p) => `${zh.list(p.ids)} ${zhShape(p.shape)}，而其他用例${zhShape(p.usual)}。请确认线上发送的确实是这种结构。`,
   }),
 
   'add.theNewCase': { en: 'the new case', zh: '新用例' },
@@ -129,6 +160,18 @@ export const CASES = {
     en: (p) => `${quote(p.question)} is given two labels.`,
     zh: (p) => `问题 ${quote(p.question)} 给了两个标签。`,
   }),
+  'add.giveSeveral': {
+    en: 'Keep one. If either is right, write QUESTION=ONE/OTHER.',
+    zh: '请只保留一个。如果两个都对，请写成 问题=标签甲/标签乙。',
+  },
+  'add.emptyLabel': entry<{ question: string }>({
+    en: (p) => `The label for ${quote(p.question)} is empty.`,
+    zh: (p) => `问题 ${quote(p.question)} 的标签是空的。`,
+  }),
+  'add.keepApartOrCorrect': {
+    en: 'If the masked detail decides the label, put a made-up one in its place and add --no-mask. If that label is wrong, correct it with `jevreg relabel` first.',
+    zh: '如果标签取决于被脱敏的内容，请换成虚构的信息，再加上 --no-mask；如果是那个标签有误，请先用 `jevreg relabel` 改正。',
+  },
   'add.noSuchCall': entry<{ id: string; unreadable: number }>({
     en: (p) =>
       `No call in the log has the id ${quote(p.id)}.${p.unreadable > 0 ? ` ${en.count(p.unreadable, 'line')} could not be read.` : ''}`,
@@ -172,8 +215,8 @@ export const CASES = {
       `${quote(p.id)} 就是这条用例，它的 ${quote(p.question)} 标的是 ${quote(p.was)}，而不是 ${quote(p.now)}。`,
   }),
   'add.correctLabel': {
-    en: 'If that label is wrong, correct it there first.',
-    zh: '如果那个标签有误，请先在那里改正。',
+    en: 'If that label is wrong, correct it with `jevreg relabel` first.',
+    zh: '如果那个标签有误，请先用 `jevreg relabel` 改正。',
   },
   'add.noLabel': { en: 'The case has no label, so it would test nothing.', zh: '这条用例没有标签，什么也测不了。' },
   'add.giveLabel': {

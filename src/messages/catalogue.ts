@@ -16,6 +16,7 @@ import { LOGS } from './logs.ts';
 import { MARKDOWN } from './markdown.ts';
 import { MODEL } from './model.ts';
 import { PHRASES } from './phrases.ts';
+import { RELABEL } from './relabel.ts';
 import { RELEASE } from './release.ts';
 import { REPORT } from './report.ts';
 import { RUNNING } from './running.ts';
@@ -47,6 +48,7 @@ export const CATALOGUE = {
   ...ANALYSIS,
   ...CASES,
   ...LINT,
+  ...RELABEL,
   ...SHEETS,
   ...IMPORT,
   ...LOGS,

@@ -146,15 +146,18 @@ export const HELP = {
     zh: '把线上出错的一条用例加入回归集，设为必过用例',
   },
   'help.add.state': {
-    en: 'the state, as text or JSON; - for standard input',
-    zh: '用例的 state，文本或 JSON；写 - 则读标准输入',
+    en: "the state or an application's input, as text or JSON; - for standard input",
+    zh: '用例的 state 或应用的 input，文本或 JSON；写 - 则读标准输入',
   },
   'help.add.from': {
     en: 'take the state from the call with --id in this log; may be repeated',
     zh: '从这份日志里 --id 对应的调用中取 state；可多次指定',
   },
   'help.add.id': { en: "the case's id (default: made from the state)", zh: '用例的 id（默认：由 state 生成）' },
-  'help.add.label': { en: 'the right answer; may be repeated', zh: '正确答案；可多次指定' },
+  'help.add.label': {
+    en: 'the right answer, a/b for either, or "not a"; may be repeated',
+    zh: '正确答案，a/b 表示两个都对，"not a" 表示除 a 之外都对；可多次指定',
+  },
   'help.add.note': { en: 'what went wrong', zh: '备注：错在哪里' },
   'help.add.tag': { en: 'may be repeated', zh: '给用例加的标记；可多次指定' },
   'help.add.exampleState': { en: 'I was charged twice', zh: '我被重复扣款了' },
@@ -224,6 +227,21 @@ export const HELP = {
     en: 'replace a file that holds something the suite does not',
     zh: '即使文件里有套件中没有的内容，也覆盖它',
   },
+
+  'help.relabel': {
+    en: 'correct a label, follow a renamed option, or derive output labels',
+    zh: '改正标签、跟随选项改名，或推出输出的标签',
+  },
+  'help.relabel.id': { en: 'the case to change; may be repeated', zh: '要修改的用例；可多次指定' },
+  'help.relabel.rename': {
+    en: 'follow a renamed or merged option; may be repeated',
+    zh: '选项改名或合并后，同步修改标签；可多次指定',
+  },
+  'help.relabel.outputs': {
+    en: "run the application with the questions' labels as its answers, and label its outputs",
+    zh: '把各问题的标签当作回答来运行应用，以其结果标注输出',
+  },
+  'help.relabel.dryRun': { en: 'show the changes and write nothing', zh: '只显示改动，不写文件' },
 
   'help.lint': { en: 'say whether this is a good regression set', zh: '检查回归集的质量' },
   'help.lint.allow': { en: 'leave a rule out', zh: '忽略某条规则' },

@@ -170,6 +170,15 @@ export const LINT = {
     zh: '请在提交前替换掉。如果是虚构的或公开的，请加上 --allow personal-details。',
   },
 
+  'lint.reshape': {
+    en: 'Give it the fields that production sends. If it has them, add --allow odd-shape.',
+    zh: '请改成线上实际发送的字段。如果本来就是这样，请加上 --allow odd-shape。',
+  },
+  'lint.labelOutput': {
+    en: 'Label it with `jevreg label`, or derive it from the labelled questions with `jevreg relabel --outputs`.',
+    zh: '请用 `jevreg label` 标注，或用 `jevreg relabel --outputs` 由已标注的问题推出。',
+  },
+
   'lint.caseInWording': entry<{ path: string; id: string; line: number; text: string }>({
     en: (p) => `${p.path} holds text from the case ${quote(p.id)} (line ${p.line}): ${quote(p.text)}.`,
     zh: (p) => `${p.path} 里含有用例 ${quote(p.id)}（第 ${p.line} 行）的原文：${quote(p.text)}。`,

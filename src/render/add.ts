@@ -1,20 +1,22 @@
 import type { Added } from '../commands/add.ts';
+import { labelText } from '../model/label.ts';
 import { shortlist } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
 import { type Screen, wrap } from './layout.ts';
-import { maskingLine } from './masking.ts';
+import { maskingLine, replacementLines } from './masking.ts';
 import { nextCommand } from './next-command.ts';
 
 export function renderAdded(added: Added, screen: Screen, folder: string): string[] {
-  const { id, action, labels, unlabelled, noticeMessage, masked } = added;
+  const { id, action, labels, unlabelled, noticeMessage, masked, replacements, maskingNoticeMessage } = added;
   const { words } = screen;
-  const given = Object.entries(labels).map(([question, label]) => `${question}=${label}`);
-  const said = [
-    words(`add.${action}`, { id, labels: shortlist(given, 30), unlabelled: shortlist(unlabelled) }),
-    ...(action === 'added' ? [maskingLine(masked, words)] : []),
-    ...(noticeMessage ? [words.say(noticeMessage)] : []),
-    words('add.whatAPinDoes'),
+  const given = Object.entries(labels).map(([question, label]) => `${question}=${labelText(label)}`);
+  const said = (lines: readonly string[]): string[] => lines.flatMap((line) => wrap(plain(line), screen));
+  return [
+    ...said([words(`add.${action}`, { id, labels: shortlist(given, 30), unlabelled: shortlist(unlabelled) })]),
+    ...said(action === 'added' || replacements.length > 0 ? [maskingLine(masked, words)] : []),
+    ...replacementLines(replacements, screen),
+    ...said([maskingNoticeMessage, noticeMessage].flatMap((notice) => (notice ? words.say(notice) : []))),
+    ...said([words('add.whatAPinDoes')]),
+    words('newCase.next', { command: nextCommand(folder, 'check') }),
   ];
-  const next = words('newCase.next', { command: nextCommand(folder, 'check') });
-  return [...said.flatMap((line) => wrap(plain(line), screen)), next];
 }

@@ -1,9 +1,12 @@
 import type { Case } from '../../model/case.ts';
+import { isSameLabel, labelText } from '../../model/label.ts';
 import { message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import { groupBy, type NonEmpty } from '../../text/lists.ts';
+import { findDetails, maskText } from '../../text/mask/mask.ts';
+import { labelledQuestions } from '../case-labels.ts';
 import { likeness } from '../likeness.ts';
-import { findDetails } from '../mask.ts';
+import { loneShapes } from '../state-shape.ts';
 import type { Flaw, LintSubject } from './rules.ts';
 
 const placeOf = ({ line }: Case): Flaw['place'] => ({ in: 'cases', line });
@@ -19,8 +22,9 @@ function* sameStates(group: NonEmpty<Case>, questions: readonly Question[]): Gen
     for (const { id: question, type } of questions) {
       const other = firstLabelled.get(question);
       const [here, there] = [item.labels.get(question), other?.labels.get(question)];
-      if (!other || here === undefined || there === undefined || here === there) continue;
-      const cause = message('lint.conflictingLabels', { ...twins(item, other), question, type, here, there });
+      if (!other || here === undefined || there === undefined || isSameLabel(here, there)) continue;
+      const labels = { here: maskText(labelText(here)), there: maskText(labelText(there)) };
+      const cause = message('lint.conflictingLabels', { ...twins(item, other), question, type, ...labels });
       return { rule: 'conflicting-labels', place: placeOf(item), cause, fix: message('lint.decideLabel') };
     }
     return undefined;
@@ -32,7 +36,8 @@ function* sameStates(group: NonEmpty<Case>, questions: readonly Question[]): Gen
   }
 }
 
-export function* duplicates({ judged, questions }: LintSubject): Generator<Flaw> {
+export function* duplicates({ judged, questions: declared }: LintSubject): Generator<Flaw> {
+  const questions = labelledQuestions(declared, judged);
   for (const alike of groupBy(judged, ({ state }) => likeness(state)).values()) {
     if (alike.length === 1) continue;
     const groups = [...groupBy(alike, apartFromSpacing).values()];
@@ -49,17 +54,26 @@ export function* duplicates({ judged, questions }: LintSubject): Generator<Flaw>
   }
 }
 
-export function* personalDetails({ cases, inbox }: LintSubject): Generator<Flaw> {
+/** Looks at the whole line: a label, a tag or a field of the user's own is committed too. */
+export function* personalDetails({ cases, inbox, lines }: LintSubject): Generator<Flaw> {
+  const written = groupBy(lines, ({ id, line }) => `${line} ${id}`);
   for (const [file, items] of [
     ['cases', cases],
     ['inbox', inbox],
   ] as const) {
     for (const { id, line, state, note } of items) {
-      const kinds = findDetails(note === undefined ? state : `[${state},${JSON.stringify(note)}]`);
+      // A case that a program gave has no line.
+      const text = written.get(`${line} ${id}`)?.find((each) => each.state === state)?.text;
+      const kinds = findDetails(text ?? `[${state},${JSON.stringify(note ?? '')}]`);
       if (kinds.length === 0) continue;
       // The detail itself is not shown, or it would leak into CI's log too.
-      const cause = message('lint.personalDetails', { id, kinds: message('masking.kinds', { kinds }) });
+      const cause = message('lint.personalDetails', { id: maskText(id), kinds: message('masking.kinds', { kinds }) });
       yield { rule: 'personal-details', place: { in: file, line }, cause, fix: message('lint.replaceDetails') };
     }
   }
+}
+
+export function* shapes({ judged }: LintSubject): Generator<Flaw> {
+  for (const { item, notice } of loneShapes(judged))
+    yield { rule: 'odd-shape', place: placeOf(item), cause: notice, fix: message('lint.reshape') };
 }

@@ -1,28 +1,47 @@
 import { matchQuestions } from '../../gate/pairing.ts';
 import type { Case } from '../../model/case.ts';
+import { isSet } from '../../model/label.ts';
 import { message } from '../../model/message.ts';
-import { isRight } from '../../model/observation.ts';
+import { isRight, rightLabels } from '../../model/observation.ts';
+import { isOutput, membersOf } from '../../model/output.ts';
 import { hasOption, type Question } from '../../model/question.ts';
 import { observationOf } from '../../model/run.ts';
-import { groupBy } from '../../text/lists.ts';
+import { requiredQuestions } from '../inbox.ts';
 import { FEWEST } from '../mix.ts';
 import type { Flaw, LintSubject } from './rules.ts';
 
-/** Every option of a question, with the cases that are labelled with it. */
-function classesOf({ id, options }: Question, cases: readonly Case[]): { label: string; cases: Case[] }[] {
-  const byLabel = groupBy(cases, ({ labels }) => labels.get(id));
-  return options.map((label) => ({ label, cases: byLabel.get(label) ?? [] }));
+/** The classes that a case counts under: its first right option, or each member of its set. */
+function classNames(item: Case, question: Question): string[] {
+  const first = rightLabels(item, question)?.[0];
+  return first === undefined ? [] : isSet(question) ? membersOf(first) : [first];
 }
+
+/** Every option of a question, with the cases that count under it. */
+function classesOf(question: Question, cases: readonly Case[]): { label: string; cases: Case[] }[] {
+  const byLabel = new Map(question.options.map((label): [string, Case[]] => [label, []]));
+  for (const item of cases) for (const label of classNames(item, question)) byLabel.get(label)?.push(item);
+  return Array.from(byLabel, ([label, members]) => ({ label, cases: members }));
+}
+
+const placeOf = (question: Question, ...within: string[]): Flaw['place'] =>
+  isOutput(question)
+    ? { in: 'settings', path: ['outputs', question.id] }
+    : { in: 'questions', path: [question.id, ...within] };
 
 export function* coverage({ questions, judged }: LintSubject): Generator<Flaw> {
   if (judged.length === 0) return;
-  for (const question of questions) {
+  for (const question of requiredQuestions(questions)) {
     const sizes = classesOf(question, judged).map(({ label, cases }) => ({ label, n: cases.length }));
-    const place: Flaw['place'] = { in: 'questions', path: [question.id] };
+    const place = placeOf(question);
     const about = { question: question.id, type: question.type };
-    if (sizes.every(({ n }) => n === 0)) {
+    if (!judged.some(({ labels }) => labels.has(question.id))) {
       const cause = message('lint.unlabelledQuestion', about);
-      yield { rule: 'unlabelled-question', place, cause, fix: message('lint.fillInColumn') };
+      yield {
+        rule: 'unlabelled-question',
+        place,
+        cause,
+        fix: message(isOutput(question) ? 'lint.labelOutput' : 'lint.fillInColumn'),
+      };
       continue;
     }
     const labels = sizes.filter(({ n }) => n === 0).map(({ label }) => label);
@@ -43,14 +62,18 @@ export function* protection({ questions, judged, baselines }: LintSubject): Gene
       const results = matched.flatMap(({ baseline, earlier }) => {
         const old = earlier.get(question.id);
         if (!old || !hasOption(old, label)) return [];
-        const observations = cases.flatMap(({ id }) => observationOf(baseline, old.id, id) ?? []);
-        return observations.map(({ settled }) => isRight([label], settled.decision));
+        return cases.flatMap((item) => {
+          const [observation, labels] = [observationOf(baseline, old.id, item.id), rightLabels(item, question)];
+          if (!observation || !labels) return [];
+          const { decision } = observation.settled;
+          return [isSet(question) ? membersOf(decision).includes(label) : isRight(labels, decision)];
+        });
       });
       // A run is judged against each baseline, so one that gets a case right is enough.
       if (results.length === 0 || results.includes(true)) continue;
       yield {
         rule: 'unprotected-class',
-        place: { in: 'questions', path: [question.id, 'criteria', label] },
+        place: placeOf(question, 'criteria', label),
         cause: message('lint.unprotectedClass', { question: question.id, type: question.type, label, n: cases.length }),
         fix: message('lint.protectClass'),
       };

@@ -3,6 +3,7 @@ import type { Message } from '../../model/message.ts';
 import type { Baseline } from '../../model/release.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import type { Path } from '../../suite/document.ts';
+import type { LabelLine } from '../label-lines.ts';
 
 /** The names are stable. An error means that the set misleads or leaks; a warning, that it could protect more. */
 export const RULES = {
@@ -20,6 +21,7 @@ export const RULES = {
   'unlabelled-case': 'warning',
   duplicate: 'warning',
   'near-duplicate': 'warning',
+  'odd-shape': 'warning',
   'no-other': 'warning',
   'unpinned-model': 'warning',
 } as const;
@@ -33,8 +35,13 @@ export interface LintSubject {
   /** The cases that the gate judges: not skipped, and with a label. */
   judged: readonly Case[];
   inbox: readonly Case[];
+  /** The whole line of each case in either file. */
+  lines: readonly LabelLine[];
   baselines: readonly Baseline[];
-  model: string;
+  /** Undefined for an application that has no baseline yet, since its own code names the model. */
+  model: string | undefined;
+  /** Whether the settings say how answers are reused, which is the user's word on a model that is no version. */
+  isReuseSet: boolean;
 }
 
 export interface Flaw {

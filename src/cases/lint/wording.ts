@@ -1,11 +1,13 @@
 import type { Case } from '../../model/case.ts';
 import { message } from '../../model/message.ts';
+import { isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
 import { TYPES } from '../../model/types/index.ts';
 import type { Path } from '../../suite/document.ts';
 import { elements, type JsonText, members } from '../../text/json-text.ts';
 import { getOrCreate } from '../../text/lists.ts';
+import { maskText } from '../../text/mask/mask.ts';
 import { clip } from '../../text/strings.ts';
 import type { Flaw, LintSubject } from './rules.ts';
 
@@ -48,7 +50,7 @@ function* passagesOf(state: JsonText): Generator<[text: string, shortest: number
 }
 
 export function* pastedCases({ questions, judged }: LintSubject): Generator<Flaw> {
-  const wordings = questions.flatMap(wordingsOf);
+  const wordings = questions.filter((question) => !isOutput(question)).flatMap(wordingsOf);
   const holders = new Map<string, Set<Wording>>();
   for (const wording of wordings) {
     for (let at = 0; at + OPENING <= wording.letters.length; at++) {
@@ -80,7 +82,7 @@ export function* pastedCases({ questions, judged }: LintSubject): Generator<Flaw
           path: wording.name,
           id: item.id,
           line: item.line,
-          text: clip(text.trim(), 60),
+          text: clip(maskText(text).trim(), 60),
         }),
         fix: message('lint.reword'),
       };
@@ -89,7 +91,7 @@ export function* pastedCases({ questions, judged }: LintSubject): Generator<Flaw
 }
 
 export function* catchAlls({ questions }: LintSubject): Generator<Flaw> {
-  for (const { id, type, rules } of questions) {
+  for (const { id, type, rules } of questions.filter((question) => !isOutput(question))) {
     if (!TYPES[type].settings.includes('other') || rules.other.length > 0) continue;
     yield {
       rule: 'no-other',
@@ -100,8 +102,8 @@ export function* catchAlls({ questions }: LintSubject): Generator<Flaw> {
   }
 }
 
-export function* pinnedModel({ model, baselines }: LintSubject): Generator<Flaw> {
-  if (isVersion(model)) return;
+export function* pinnedModel({ model, isReuseSet, baselines }: LintSubject): Generator<Flaw> {
+  if (model === undefined || isVersion(model) || isReuseSet) return;
   const served = baselines.findLast((baseline) => isVersion(baseline.model))?.model;
   yield {
     rule: 'unpinned-model',

@@ -1,15 +1,18 @@
-import { LogLayout, unwrapped } from '../../logs/read/layout.ts';
+import { type Labellable, readLabels } from '../../cases/given-labels.ts';
+import { LogLayout } from '../../logs/read/layout.ts';
 import { type LogFiles, Logs } from '../../logs/read/logs.ts';
 import type { LogMapping } from '../../logs/read/mappings.ts';
-import { type Labels, readLabel, whyNoLabel } from '../../model/label.ts';
-import { didYouMean, message, type Problem } from '../../model/message.ts';
-import type { Question } from '../../model/question.ts';
+import { readGivenOption } from '../../model/given-label.ts';
+import type { Labels } from '../../model/label.ts';
+import { message } from '../../model/message.ts';
 import type { CaseFields } from '../../suite/case-lines.ts';
 import { parseJsonLine, readId } from '../../suite/json-lines.ts';
 import { InputError } from '../../suite/problems.ts';
-import type { Definition } from '../../suite/suite.ts';
+import { type Definition, isApplication } from '../../suite/suite.ts';
+import { loosely, stateInRequest, unwrapped } from '../../text/fields.ts';
+import { LABEL_NAMES } from '../../text/headers.ts';
 import { compact, isObject, type JsonText, members } from '../../text/json-text.ts';
-import { byId, sumOf } from '../../text/lists.ts';
+import { sumOf } from '../../text/lists.ts';
 
 /** A case as `add` was given it, before masking. */
 export interface GivenCase {
@@ -19,28 +22,6 @@ export interface GivenCase {
   actual?: Labels;
   /** A case line's other fields; or for a call, its error as a note. */
   fields?: CaseFields;
-}
-
-export function readLabels(pairs: Iterable<readonly [string, unknown]>, questions: readonly Question[]): Labels {
-  const problems: Problem[] = [];
-  const labels = new Map<string, string>();
-  const known = byId(questions);
-  for (const [id, value] of pairs) {
-    const question = known.get(id);
-    const label = question && readLabel(question, value);
-    if (!question)
-      problems.push({
-        cause: message('caseLine.unknownQuestion', { question: id }),
-        fix: didYouMean(id, [...known.keys()]),
-      });
-    else if (value === null) continue;
-    else if (label === undefined) problems.push(whyNoLabel(question, value));
-    else if ((labels.get(id) ?? label) !== label)
-      problems.push({ cause: message('add.twoLabels', { question: id }), fix: message('common.keepOne') });
-    else labels.set(id, label);
-  }
-  if (problems.length > 0) throw new InputError(problems);
-  return labels;
 }
 
 /** An object or a list if it is written as one, and otherwise text. */
@@ -56,39 +37,64 @@ export function typedState(typed: string): JsonText {
   });
 }
 
-const LINE_FIELDS = ['id', 'state', 'source', 'tags', 'pinned', 'note', 'time', 'model', 'actual', 'error'];
-const ONLY_IN_LINES = ['labels', 'answers', 'request'];
+const LINE_FIELDS = [
+  'id',
+  'state',
+  'input',
+  'source',
+  'tags',
+  'pinned',
+  'note',
+  'weight',
+  'time',
+  'model',
+  'actual',
+  'error',
+];
+const ONLY_IN_LOGS = ['answers', 'request', 'outputs'];
+const NOT_KEPT = ['id', 'state', 'input', 'logged', 'time', 'model', 'actual', 'error'];
 
-/** Standard input: a line of a suite, a line of a log, or a bare state. */
-export function pipedCase(input: string, questions: readonly Question[], mappings: readonly LogMapping[]): GivenCase {
+/** Standard input: a line of a suite, a line of a log, a whole request, or a bare state. */
+export function pipedCase(input: string, suite: Labellable, mappings: readonly LogMapping[]): GivenCase {
   const text = typedState(input);
   const line = text[0] === '{' ? JSON.parse(text) : {};
   const layout = new LogLayout(mappings);
-  const state = layout.text('state', line, text);
+  const state =
+    (isApplication(suite) ? layout.text('input', line, text) : undefined) ?? layout.text('state', line, text);
   const keys = Object.keys(line);
-  const isMapped = mappings.length > 0;
+  const isLog =
+    mappings.length > 0 || keys.some((key) => ONLY_IN_LOGS.includes(key)) || stateInRequest(text) !== undefined;
+  const [labelsKey = 'labels'] = keys.includes('labels')
+    ? []
+    : keys.filter((key) => LABEL_NAMES.map(loosely).includes(loosely(key)) && isObject(line[key]));
+  const given: unknown = line[labelsKey];
   if (state === undefined) {
-    if (!isMapped && !keys.includes('labels') && !keys.includes('answers')) return { state: text };
-    throw new InputError({ cause: message('add.inputHasNoState'), fix: message('add.mapState') });
+    if (mappings.length === 0 && given === undefined && !keys.includes('answers')) return { state: text };
+    const fix =
+      !isApplication(suite) && keys.includes('input') ? message('caseLine.inputNeedsRun') : message('add.mapState');
+    throw new InputError({ cause: message('add.inputHasNoState'), fix });
   }
-  if (!isMapped && !keys.some((key) => ONLY_IN_LINES.includes(key)) && keys.some((key) => !LINE_FIELDS.includes(key)))
+  if (!isLog && given === undefined && keys.some((key) => !LINE_FIELDS.includes(key)))
     throw new InputError({ cause: message('add.stateOrCase'), fix: message('add.sayStateOrCase') });
-  if (line.labels !== undefined && !isObject(line.labels))
+  if (given !== undefined && !isObject(given))
     throw new InputError({ cause: message('add.labelsNotAnObject'), fix: message('caseLine.writeLabels') });
   const logged = unwrapped(layout.values(line).actual);
   const actual = new Map<string, string>();
-  for (const question of questions) {
-    const label = isObject(logged) ? readLabel(question, logged[question.id]) : undefined;
+  for (const question of suite.questions) {
+    const label = isObject(logged) ? readGivenOption(question, logged[question.id]) : undefined;
     if (label !== undefined) actual.set(question.id, label);
   }
-  const isCase = !isMapped && !keys.includes('answers') && !keys.includes('request');
-  const dropped = ['id', 'state', 'labels', 'logged', 'time', 'model', 'actual', 'error'];
+  // A case's own `questions` or `assets` would not be sent, so they stay for the reader of cases to refuse.
+  const isCase =
+    !isLog || (given !== undefined && mappings.length === 0 && !keys.some((key) => ONLY_IN_LOGS.includes(key)));
   return {
     id: readId(layout.text('id', line, text)),
     state,
-    labels: readLabels(Object.entries(line.labels ?? {}), questions),
+    labels: readLabels(Object.entries(given ?? {}), suite),
     actual,
-    fields: Object.fromEntries(isCase ? members(text).filter(([key]) => !dropped.includes(key)) : []),
+    fields: Object.fromEntries(
+      isCase ? members(text).filter(([key]) => key !== labelsKey && !NOT_KEPT.includes(key)) : [],
+    ),
   };
 }
 

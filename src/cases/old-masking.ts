@@ -1,11 +1,25 @@
-import type { DetailForm } from './details.ts';
+import type { JsonText } from '../text/json-text.ts';
+import { RESIDENT } from '../text/mask/accounts.ts';
+import type { DetailForm, MaskRules } from '../text/mask/details.ts';
+import { Masker } from '../text/mask/mask.ts';
+import {
+  cardStandIn,
+  digitsOf,
+  idStandIn,
+  luhnDigit,
+  phoneStandIn,
+  residentCheck,
+  residentStandIn,
+} from '../text/mask/stand-ins.ts';
 
-const digitsOf = (text: string): string => text.replace(/\D/g, '');
+// The rules of jevreg 0.1, which must never change. Nothing is written with them. They recognise a row or a call that
+// 0.1 masked into a case, or into a digest in discarded.jsonl, when it comes in again.
 
-/** Writes `digits` over those of `text`, so that its spacing and brackets stay. */
-function inPlace(text: string, digits: string): string {
-  let at = 0;
-  return text.replace(/\d/g, () => digits.charAt(at++));
+type Accepts = (found: string, before: string) => boolean;
+
+interface OldForm extends Omit<DetailForm, 'isStandIn'> {
+  /** The serial that `found` has, if it is a stand-in. */
+  serialOf(found: string): string;
 }
 
 /** A number that is no part of a longer number, a decimal or a code. */
@@ -33,19 +47,10 @@ const isPhone = named(
 const isCard = named(/(?<!gift.?|id.?|dis)card|行卡|信用卡|储蓄卡|借记卡|卡号/);
 const isNationalId = named(/ssn|social.?security|national.?id|id.?card|身份[证證]|证件/);
 
-function luhnDigit(body: string): number {
-  let sum = 0;
-  for (let at = 0; at < body.length; at++) {
-    const digit = Number(body[body.length - 1 - at]);
-    sum += at % 2 === 1 ? digit : digit * 2 - (digit > 4 ? 9 : 0);
-  }
-  return (10 - (sum % 10)) % 10;
-}
-
 /** The first digits and lengths that card networks issue, which leaves out dates and timestamps. */
 const ISSUED = /^(?:4\d{12}|(?:[45]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6\d|95)\d{14,17}|4\d{18})$/;
 
-function card(pattern: RegExp, isTrustedByName: boolean): DetailForm {
+function card(pattern: RegExp, isTrustedByName: boolean): OldForm {
   return {
     kind: 'card',
     pattern: alone(pattern),
@@ -56,51 +61,33 @@ function card(pattern: RegExp, isTrustedByName: boolean): DetailForm {
       }
       return isTrustedByName && isCard(before);
     },
-    standIn(found, serial) {
-      const digits = digitsOf(found);
-      const body = digits.slice(0, 2).padEnd(digits.length - 3, '0') + serial;
-      return inPlace(found, body + luhnDigit(body));
-    },
+    standIn: cardStandIn,
     serialOf: (found) => digitsOf(found).slice(-3, -1),
   };
 }
 
-/** The last character of a resident ID of mainland China (ISO 7064, MOD 11-2). */
-function residentCheck(body: string): string {
-  let sum = 0;
-  for (const digit of body) sum = ((sum + Number(digit)) * 2) % 11;
-  return '10X98765432'.charAt(sum);
-}
-
-const RESIDENT = /^[1-8]\d{5}(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])/;
-
-const residentId: DetailForm = {
+const residentId: OldForm = {
   kind: 'nationalId',
   pattern: alone(/\d{6}[ -]?\d{8}[ -]?\d{3}[\dx]|(?:\d{4} ){4}\d[\dx]/),
   accepts(found, before) {
     const id = found.replace(/[ -]/g, '').toUpperCase();
     return (RESIDENT.test(id) && id[17] === residentCheck(id.slice(0, 17)) && !isOrder(before)) || isNationalId(before);
   },
-  standIn(found, serial) {
-    // The ID may be a JSON number, so its stand-in must not end in X.
-    const bodyWith = (digit: number): string => `11000020000101${digit}${serial}`;
-    const body = bodyWith(residentCheck(bodyWith(0)) === 'X' ? 1 : 0);
-    return inPlace(found.replace(/x$/i, '0'), body + residentCheck(body));
-  },
+  standIn: residentStandIn,
   serialOf: (found) => found.replaceAll(' ', '').slice(-3, -1),
 };
 
-function otherId(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
+function otherId(pattern: RegExp, accepts: Accepts): OldForm {
   return {
     kind: 'nationalId',
     pattern: alone(pattern),
     accepts,
-    standIn: (found, serial) => inPlace(found, '9'.padEnd(digitsOf(found).length - 2, '0') + serial),
+    standIn: idStandIn,
     serialOf: (found) => found.slice(-2),
   };
 }
 
-function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
+function phone(pattern: RegExp, accepts: Accepts): OldForm {
   return {
     kind: 'phone',
     pattern: alone(pattern),
@@ -109,22 +96,18 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
       /^\d{7,15}(?<!0{6})$/.test(digitsOf(found)) &&
       !(digitsOf(found) === found && isQuantity(before)) &&
       accepts(found, before),
-    standIn(found, serial) {
-      const digits = digitsOf(found);
-      const prefix = digits.slice(0, Math.min(digits.length - 7, Math.max(3, digits.length - 8)));
-      return inPlace(found, `${prefix.padEnd(digits.length - 7, '0')}55500${serial}`);
-    },
+    standIn: phoneStandIn,
     serialOf: (found) => digitsOf(found).slice(-2),
   };
 }
 
-const unlessOrder: DetailForm['accepts'] = (_, before) => !isOrder(before);
+const unlessOrder: Accepts = (_, before) => !isOrder(before);
 
 const DATE_OR_TIMES =
   /^(?:\d{4}-\d\d-\d\d|20\d\d\.\d\d?\.\d\d?|\d\d?[.-]\d\d?[.-]20\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d$|20[2-3]\d(?:0\d|1[0-2])[0-3]\d$)\b/;
 
 /** Where two forms overlap, the earlier one wins. */
-export const NUMBER_FORMS: DetailForm[] = [
+const NUMBER_FORMS: OldForm[] = [
   residentId,
   card(/\d{4}(?:[ -]\d{4}){3}[ -]\d{3}|\d{4}(?:\.\d{4}){3}/, false),
   card(/\d{13,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{4,5}/, true),
@@ -143,3 +126,63 @@ export const NUMBER_FORMS: DetailForm[] = [
   ),
   phone(/\(?\d(?:[ .()-]{0,2}\d){6,14}/, (found, before) => isPhone(before) && !DATE_OR_TIMES.test(found)),
 ];
+
+const email: OldForm = {
+  kind: 'email',
+  pattern: /(?<![\w.+À-ɏ-])(?:[od]')?[\w.+À-ɏ-]+(?:@|%40)(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}/gi,
+  accepts: (found) => !/^git@|@\dx\.(?:png|jpe?g|gif|webp|svg)$/i.test(found),
+  standIn: (_, serial) => `person${serial}@example.com`,
+  serialOf: (found) => found.slice(6, 8),
+};
+
+const VENDOR =
+  /sk-(?:proj-|ant-|or-)?|[spr]k_(?:live|test)_|(?:apikey|tsk?|vck|gsk|whsec|gh[pousr]|github_pat|npm|hf)_|glpat-|xox[abeprs]-|AKIA|ASIA|AKID|LTAI|AIza/;
+const KEY_PREFIX = new RegExp(`^(?:${VENDOR.source})`);
+const KEY_NAME =
+  /(?:bearer|authorization\W{1,4}basic|(?:(?:api|access|secret|private|app)[ _-]?|(?<![\w-])(?<!(?:cache|idempotency|primary) ))key|secret|token|密钥|秘钥|令牌)(?:[\s:="'\\`(<“‘「【]|is|是|为){0,6}$/i;
+
+function apiKey(pattern: RegExp, accepts: Accepts): OldForm {
+  return {
+    kind: 'apiKey',
+    pattern,
+    accepts,
+    standIn: (found, serial) => `${KEY_PREFIX.exec(found)?.[0] ?? ''}EXAMPLEKEY${serial}`,
+    serialOf: (found) => found.slice(-2),
+  };
+}
+
+/** Such as an error code or a path: `ERR_TOKEN_EXPIRED_401`, `hf_hub_timeout_30s`. */
+function isWords(found: string): boolean {
+  const parts = found.split(/[_/.-]/);
+  const words = parts.filter((part) => /^(?:[A-Z]?[a-z]{3,14}|[A-Z]{3,14})\d?$/.test(part) && /[^a-f\d]/i.test(part));
+  return parts.length > 2 && words.length > 1 && parts.every((part) => part.length < 5 || words.includes(part));
+}
+
+function looksRandom(found: string): boolean {
+  const start = found.slice(0, 64);
+  return (/\d/.test(found) || /[a-z][A-Z].*[a-z][A-Z]/.test(start)) && !isWords(start);
+}
+
+const FORMS: OldForm[] = [
+  apiKey(/(?<=PRIVATE KEY-----\s{1,4})[\w+/=][\w+/=\s]*[\w+/=]/g, () => true),
+  email,
+  apiKey(/(?<![\w-])eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*/g, () => true),
+  apiKey(/(?<![\w-])SG\.[\w-]{22}\.[\w-]{43}/g, () => true),
+  apiKey(new RegExp(String.raw`(?<![\w-])(?:${VENDOR.source})[\w-]{16}[\w-]*`, 'g'), (found) =>
+    found.startsWith('AKIA') ? true : looksRandom(found),
+  ),
+  apiKey(/(?<![\w+/.-])[\w+/.-]{15}[\w+/.-]*\w={0,2}/g, (found, before) => KEY_NAME.test(before) && looksRandom(found)),
+  ...NUMBER_FORMS,
+];
+
+const OLD_RULES: MaskRules = {
+  forms: FORMS.map((form) => ({
+    ...form,
+    isStandIn: (found) => /^\d\d$/.test(form.serialOf(found)) && form.standIn(found, form.serialOf(found)) === found,
+  })),
+  hasAny: /[\d@]|[\w+/.-]{16}/,
+  context: 32,
+  fieldName: ({ lastKey }) => lastKey,
+};
+
+export const maskAsBefore = (state: JsonText): JsonText => new Masker(OLD_RULES).json(state);

@@ -1,0 +1,57 @@
+import type { CaseFacts } from '../model/case.ts';
+import { isSameLabel, isSet, type Label, type Labels, labelValue, mapLabel } from '../model/label.ts';
+import { isOutput, membersOf, setName, unknownQuestion } from '../model/output.ts';
+import type { Question } from '../model/question.ts';
+import { type JsonText, objectText } from '../text/json-text.ts';
+import { unique } from '../text/lists.ts';
+import { findDetails, Masker } from '../text/mask/mask.ts';
+
+/** The suite's questions, and after them those that only an application knows and that these labels name. */
+export function labelledQuestions(
+  questions: readonly Question[],
+  cases: readonly Pick<CaseFacts, 'labels'>[],
+): Question[] {
+  const ids = unique(cases.flatMap(({ labels }) => [...labels.keys()]));
+  return [...questions, ...ids.filter((id) => !questions.some((question) => question.id === id)).map(unknownQuestion)];
+}
+
+/** The labels with their questions, in the suite's order. */
+export function labelPairs(questions: readonly Question[], labels: Labels): [Question, Label][] {
+  return labelledQuestions(questions, [{ labels }]).flatMap((question): [Question, Label][] => {
+    const label = labels.get(question.id);
+    return label === undefined ? [] : [[question, label]];
+  });
+}
+
+export function labelsText(questions: readonly Question[], labels: Labels): JsonText {
+  return objectText(
+    labelPairs(questions, labels).map(([question, label]) => [
+      question.id,
+      JSON.stringify(labelValue(question, label)),
+    ]),
+  );
+}
+
+/** The first question that both label, each in its own way. */
+export function firstConflict(a: Labels, b: Labels): { question: string; a: Label; b: Label } | undefined {
+  for (const [question, label] of a) {
+    const other = b.get(question);
+    if (other !== undefined && !isSameLabel(label, other)) return { question, a: label, b: other };
+  }
+  return undefined;
+}
+
+/** Only the label of an output with no declared values is free text, which may hold a personal detail. */
+export function maskLabel(question: Question, label: Label, masker: Masker): Label {
+  if (!isOutput(question) || question.options.length > 0) return label;
+  const mask = (text: string): string => masker.text(text, `labels.${question.id}`, question.id);
+  return isSet(question) && typeof label === 'string' ? setName(membersOf(label).map(mask)) : mapLabel(label, mask);
+}
+
+/** A label for a case that is already written. One that was kept unmasked needs its label unmasked too. */
+export function labelFor(state: JsonText, question: Question, label: Label): Label {
+  if (!isOutput(question) || findDetails(state).length > 0) return label;
+  const masker = new Masker();
+  masker.json(state);
+  return maskLabel(question, label, masker);
+}

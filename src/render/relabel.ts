@@ -1,0 +1,34 @@
+import type { Relabelled } from '../commands/relabel.ts';
+import { asTyped } from '../model/label.ts';
+import { describeProblem } from '../suite/problems.ts';
+import { groupBy, idsOf, shortlist, unique } from '../text/lists.ts';
+import { plain } from '../text/strings.ts';
+import { type Screen, wrap } from './layout.ts';
+import { nextCommand } from './next-command.ts';
+
+const MOST_SHOWN = 20;
+
+export function renderRelabelled({ changes, failures, dryRun }: Relabelled, screen: Screen, folder: string): string[] {
+  const { words } = screen;
+  const alike = [...groupBy(changes, ({ question, from, to }) => JSON.stringify([question, from ?? [], to])).values()];
+  const moves = alike.slice(0, MOST_SHOWN).map((group) => {
+    const { question, from, to } = group[0];
+    const ids = shortlist(unique(idsOf(group)), 3);
+    return words('relabel.move', { question, from: from === undefined ? null : asTyped(from), to: asTyped(to), ids });
+  });
+  if (alike.length > MOST_SHOWN) moves.push(words('masking.moreInJson', { n: alike.length - MOST_SHOWN }));
+  const failed = failures
+    .slice(0, MOST_SHOWN)
+    .map(({ file, line, code, params, fixMessage }) =>
+      describeProblem({ file, line, cause: { code, params }, fix: fixMessage ?? undefined }, words),
+    );
+  const indented = (line: string): string[] => wrap(plain(line), screen, '    ', '  ');
+  const n = changes.length;
+  return [
+    ...wrap(n === 0 ? words('relabel.unchanged') : words('relabel.changed', { n, dryRun }), screen),
+    ...moves.flatMap(indented),
+    ...(failures.length > 0 ? wrap(words('relabel.failed', { n: failures.length }), screen) : []),
+    ...failed.flatMap(indented),
+    ...(n > 0 && !dryRun ? [words('newCase.next', { command: nextCommand(folder, 'check') })] : []),
+  ];
+}

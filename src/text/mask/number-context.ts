@@ -1,0 +1,50 @@
+// What the words around a number, or the name of its field, say that it is.
+
+/** A number that is no part of a longer number, a decimal or a code. An extension may follow it. */
+export function alone(pattern: RegExp): RegExp {
+  const start = String.raw`(?=[\d(+])(?<!\d|\d\.|[a-z](?<!tel|phone|mobile|vx|wx|weixin|wechat|qq|card|visa|id|no))`;
+  return new RegExp(String.raw`${start}(?:${pattern.source})(?!\d|(?!(?:x|ext\.? ?)\d{1,5}\b)[a-z]|\.\d*[1-9])`, 'gi');
+}
+
+const FILLER = String.raw`(?:[\s_:=#."'()-]|号码?|號碼?|编号|番号|是|为|は|is|was|of|at|on|me|no|nr|num|numbers?|id){0,8}$`;
+
+/** Whether one of these words comes straight before the number. */
+function named(words: string): (before: string) => boolean {
+  const pattern = new RegExp(`(?:${words})${FILLER}`, 'i');
+  return (before) => pattern.test(before);
+}
+
+const ORDER = String.raw`order|\bord|invoice|tracking|transaction|ticket[_ ]?id|timestamp|\bsku|[订訂运工][单單]|单号|流水|交易|注文`;
+const PRODUCT =
+  '(?<![a-z])(?:part|p/n|s/n|model|serial|product|item|article|ref|reference|isbn|ean|upc|gtin|imei|build|version|batch|lot|error|code|receipt|booking|confirmation|policy)|barcode|型号|货号|序列号|条码|批次|版本|错误码';
+const QUANTITY = 'amount|price|revenue|total|balance|bytes|size|金额|[$€£¥￥]|(?<![a-z])(?:usd|eur|rmb|cny)';
+
+const namesOrder = named(ORDER);
+const namesProduct = named(PRODUCT);
+/** As in "about my order. 415-867-5309". */
+const hasEnded = (before: string): boolean => /(?<!\b(?:no|nr|num|ref|ord))(?:\.| -) +$/i.test(before);
+
+export const isOrder = (before: string): boolean => namesOrder(before) && !hasEnded(before);
+export const isCode = (before: string): boolean => (namesOrder(before) || namesProduct(before)) && !hasEnded(before);
+export const isQuantity = named(QUANTITY);
+
+export const hasUnit = (after: string): boolean =>
+  /^(?:,\d\d\b)? ?(?:[€£%元円]|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points)\b)/i.test(after);
+
+const OTHER_NOUN = new RegExp(
+  String.raw`${ORDER}|${PRODUCT}|${QUANTITY}|account|bill|cost|paid|charge|ticket|case|time|date|duration|count|_at\b|(?<![a-z])(?:s?id|pin|ip)\b|账|费|花了|编号|[!?。\n]|[a-z]{4}\. `,
+  'i',
+);
+
+/**
+ * Whether one of these words comes shortly before the number, in the same sentence, with no other noun in between that
+ * a number could belong to. An earlier number of a list may be in between.
+ */
+export function introducedBy(words: RegExp): (before: string) => boolean {
+  const pattern = new RegExp(`^[^]*(?:${words.source})([^]*)$`, 'i');
+  return (before) => {
+    const between = words.test(before) ? pattern.exec(before)?.[1] : undefined;
+    const gap = between?.replace(/[+(]?\d[\d ().-]{5,20}\d ?(?:[,;/、或和]|or|and) ?/g, '').trimEnd();
+    return gap !== undefined && gap.length <= 28 && !/\d\d/.test(gap) && !OTHER_NOUN.test(gap);
+  };
+}

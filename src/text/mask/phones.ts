@@ -1,0 +1,82 @@
+import type { DetailForm } from './details.ts';
+import { alone, hasUnit, introducedBy, isCode, isQuantity } from './number-context.ts';
+import { digitsOf, phoneStandIn } from './stand-ins.ts';
+
+const isIntroduced = introducedBy(
+  /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]fon|mobile?|m[oó]vil|cell?ular|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|\bcontact|\b(?:text|reach|ring) (?:me|us|him|her)|\breached|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
+);
+const isExplained = (after: string): boolean =>
+  /^ (?:is my (?:new )?(?:number|phone|cell|mobile)|\((?:cell|mobile|home|work)\))|^ ?是我的?(?:手机|电话)/i.test(
+    after,
+  );
+
+const DATE_OR_TIMES =
+  /^(?:\d{4}-\d\d-\d\d|(?:19|20)\d\d[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|[0-3]\d[./-][01]\d[./-]\d\d(?: |$)|[01]\d\/[0-3]\d\/\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d$|20\d\d ?- ?20\d\d$|20[2-3]\d(?:0\d|1[0-2])[0-3]\d(?:\d{6})?$)\b/;
+const IP_ADDRESS = /^(?:(?:[1-9]?\d|1\d\d|2[0-5]\d)(?:\.|$)){4}$/;
+
+/** One dot makes a decimal. Dots that group a phone number's digits come at least in twos, with nothing else between. */
+function hasDecimal(found: string): boolean {
+  if (!found.includes('.') || /^\+\d{1,3}\.\d{9,}$|^\(\d+\) ?\d{3}\.\d{4}$/.test(found)) return false;
+  return !/\.\d+\./.test(found) || /\.\d+[ -]/.test(found);
+}
+
+function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
+  return {
+    kind: 'phone',
+    pattern: alone(pattern),
+    accepts(found, before, after) {
+      const digits = digitsOf(found);
+      // A round number is a sum, and changing it could change what the case means.
+      if (!/^\d{7,15}(?<!0{6})$/.test(digits) || hasUnit(after) || hasDecimal(found)) return false;
+      const couldBeSum = /^\+?[\d ]+$/.test(found);
+      return !(couldBeSum && isQuantity(before) && !/\. +$/.test(before)) && accepts(found, before, after);
+    },
+    standIn: phoneStandIn,
+    isStandIn: (found) => /55500\d\d$/.test(digitsOf(found)),
+  };
+}
+
+/** For shapes that order and product numbers have too. */
+const unlessCode: DetailForm['accepts'] = (_, before, after) =>
+  !/^-[\dA-Z]/.test(after) && !isCode(before) && (!/[A-Z\d]-$/.test(before) || isIntroduced(before));
+
+function isInternational(found: string): boolean {
+  const digits = digitsOf(found).replace(/^00/, '');
+  if (/^[17]/.test(digits)) return digits.length === 11;
+  return digits.length >= (/^\+\d+(?: \d{3})*$/.test(found) ? 10 : 8);
+}
+
+export const PHONE_FORMS: DetailForm[] = [
+  // Mainland China's mobiles.
+  phone(
+    /(?:(?:\+|00)?86[ -]?)?1[3-9]\d(?:[ -]?\d{4}[ -]?\d{4}|\.\d{4}\.\d{4}|[ -]\d{3}[ -]\d{5})/,
+    (found, before) => found.startsWith('+') || !isCode(before),
+  ),
+  // North America.
+  phone(/(?:\+?1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]?|[2-9]\d\d(?:[ ./-]| - )\d{3}(?:[ .-]| - ))\d{4}/, unlessCode),
+  // With a country code.
+  phone(
+    /\+1(?:[ .()-]{0,3}\d){10}|\(\+[1-9]\d{0,2}\)(?:[ .-]?\d){6,12}|\+ ?[1-9](?:[ .()/-]{0,3}\d){7,14}/,
+    (found, before) => {
+      const isAddition = found.startsWith('+ ') && !isIntroduced(before);
+      return !isAddition && isInternational(found) && !DATE_OR_TIMES.test(found.slice(1));
+    },
+  ),
+  phone(
+    /00[1-9]\d{0,2}[ -](?:\(0\) ?)?\d(?:[ -]?\d){6,11}/,
+    (...at) => digitsOf(at[0]).length >= 12 && unlessCode(...at),
+  ),
+  // With a trunk 0, as in China, Japan and much of Europe.
+  phone(
+    /(?<!\d[ /])(?:\(0[1-9]\d{0,3}\)[ -]?|0[1-9]\d{0,3}(?:[ ./-]| [/-] ))\d{2,8}(?:[ .-]\d{2,5}){0,3}|0[1789]\d{9}/,
+    (found, before, after) =>
+      /^\d{10,12}$/.test(digitsOf(found)) && !DATE_OR_TIMES.test(found) && unlessCode(found, before, after),
+  ),
+  // With an area code in brackets, as in Brazil and Russia, and India's mobiles.
+  phone(/(?:8 ?)?\(\d{2,3}\) ?(?:\d{4,5}[ -]\d{4}|\d{3}[ -]\d\d[ -]\d\d)|(?<!\d )[6-9]\d{4} \d{5}(?! \d)/, unlessCode),
+  phone(
+    /\(?\d(?:(?:[ .()/-]{0,2}| [/-] )\d){6,14}/,
+    (found, before, after) =>
+      (isIntroduced(before) || isExplained(after)) && !DATE_OR_TIMES.test(found) && !IP_ADDRESS.test(found),
+  ),
+];
