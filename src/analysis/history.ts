@@ -1,15 +1,17 @@
 import { currentCost } from '../gate/changes.ts';
-import { type OptionMatch, renamed } from '../gate/options.ts';
+import { matchByName, type OptionMatch, renamed } from '../gate/options.ts';
 import { matchCases, matchOptionsOn, matchQuestions } from '../gate/pairing.ts';
 import { eceOf, type Forecast } from '../metrics/calibration.ts';
 import { meanOf } from '../metrics/statistics.ts';
 import { hasSameProbabilities, probabilityOf } from '../model/answer.ts';
 import { type CaseFacts, isAsked } from '../model/case.ts';
+import { hasDeclaredValues, isSet } from '../model/label.ts';
 import { classOf, isRight, type Observation, type RightLabels, rightLabels } from '../model/observation.ts';
+import { isOutput, membersOf } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import type { Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { observationOf, type Run } from '../model/run.ts';
+import { observationOf, observationsOf, type Run } from '../model/run.ts';
 import { TYPES } from '../model/types/index.ts';
 import { sumOf } from '../text/lists.ts';
 
@@ -97,7 +99,14 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
       if (!question) continue;
       const archived = {
         question,
-        match: matchOptionsOn(current.cases, earlier, question, now),
+        match:
+          run.traces && !hasDeclaredValues(now)
+            ? matchByName([
+                ...question.options,
+                ...now.options,
+                ...observationsOf(run, question.id).map(({ settled }) => settled.decision),
+              ])
+            : matchOptionsOn(current.cases, earlier, question, now),
         request: `${run.endpoint} ${run.model} ${question.text}`,
         observations: sharedWith(later, run, question, earlier),
       };
@@ -113,7 +122,9 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
 export function casesFor({ cases }: Pick<CurrentSet, 'cases'>, question: Question, label?: string): LabelledCase[] {
   return cases.flatMap((item) => {
     const labels = isAsked(item, question.id) ? rightLabels(item, question) : undefined;
-    return labels && (label === undefined || classOf({ labels }) === label) ? [{ item, labels }] : [];
+    if (!labels) return [];
+    const classes = isSet(question) ? membersOf(labels[0]) : [classOf({ labels })];
+    return label === undefined || classes.includes(label) ? [{ item, labels }] : [];
   });
 }
 
@@ -123,11 +134,12 @@ function figuresOf(
   cases: readonly LabelledCase[],
 ): Omit<TrendPoint, keyof Dated> {
   const { forecastOption, settings } = TYPES[question.type];
-  const rescored = cases.flatMap(({ item, labels }): (Forecast & { decision: string; cost: number })[] => {
+  const rescored = cases.flatMap(({ item, labels: listed }): (Forecast & { decision: string; cost: number })[] => {
     const observation = archived?.observations.get(item.id);
     if (!archived || !observation) return [];
     const { answer, decision: own } = observation.first;
     const decision = renamed(archived.match.replacement, own);
+    const labels = rightLabels(item, question, [decision]) ?? listed;
     return [
       {
         decision,
@@ -142,7 +154,7 @@ function figuresOf(
   return {
     n: rescored.length,
     accuracy: meanOf(rescored, ({ wasRight }) => wasRight),
-    ece: eceOf(rescored),
+    ece: isOutput(question) ? null : eceOf(rescored),
     otherRate: settings.includes('other') ? otherRate : null,
     cost: rescored.length === 0 ? null : sumOf(rescored, ({ cost }) => cost),
   };

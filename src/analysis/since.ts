@@ -1,5 +1,7 @@
 import { type Change, changesOf, isFirm, lossOf } from '../gate/changes.ts';
 import type { Pair } from '../gate/pairing.ts';
+import { isOpenEnded } from '../model/label.ts';
+import { rightLabels } from '../model/observation.ts';
 import { ancestorsOf } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { getOrCreate, sumOf } from '../text/lists.ts';
@@ -47,7 +49,11 @@ function changesBetween(
   const pairs: Pair[] = [];
   for (const { item, labels } of cases) {
     const [before, after] = [was.observations.get(item.id), now.observations.get(item.id)];
-    if (before && after) pairs.push({ item, labels, before, after, relabelled: false, beforeRepeated });
+    if (!before || !after) continue;
+    const right = isOpenEnded(question)
+      ? rightLabels(item, question, [before.settled.decision, after.settled.decision])
+      : labels;
+    pairs.push({ item, labels: right ?? labels, before, after, relabelled: false, beforeRepeated });
   }
   if (pairs.every(({ before, after }) => before === after)) return [];
   return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs });

@@ -62,6 +62,9 @@ function costUnder(question: RuledQuestion, { labels, first }: Observation): num
   return caseCost(question, labels, decided(question, first.answer));
 }
 
+/** How many calls these cases stand for. */
+const weightOf = (observations: readonly Observation[]): number => sumOf(observations, ({ item }) => item.weight);
+
 /** Gives the cost at any value of the cut-off. A Choice or Score needs an `escalationCost`. */
 export function costAt(question: RuledQuestion, observations: readonly Observation[]): (value: number) => CurvePoint {
   const isThreshold = cutOffOf(question) === 'threshold';
@@ -69,11 +72,11 @@ export function costAt(question: RuledQuestion, observations: readonly Observati
   const groups = groupBy(observations, ({ labels, first: { decision, answer } }) =>
     JSON.stringify([labels, decision, isThreshold ? probabilityOfYes(answer) : confidenceOf(question, answer)]),
   );
-  const alike = [...groups.values()];
+  const alike = Array.from(groups.values(), (group) => ({ one: group[0], weight: weightOf(group) }));
   const mean = (read: (observation: Observation) => number | boolean): number =>
     ratio(
-      sumOf(alike, (group) => +read(group[0]) * group.length),
-      observations.length,
+      sumOf(alike, ({ one, weight }) => +read(one) * weight),
+      sumOf(alike, ({ weight }) => weight),
     ) ?? 0;
   return (value) => {
     const tried = withValue(question, value);
@@ -108,9 +111,11 @@ export function fitThreshold(question: RuledQuestion, observations: readonly Obs
   const current = currentValue(question);
   const totalOn = (some: readonly Observation[]): ((value: number) => number) => {
     const at = costAt(question, some);
-    return (value) => at(value).cost * some.length;
+    const weight = weightOf(some);
+    return (value) => at(value).cost * weight;
   };
   const total = totalOn(observations);
+  const meanWeight = weightOf(observations) / observations.length;
   // Dealt class by class, so that a rare class is spread over the folds.
   const byClass = inOptionOrder(question);
   const dealt = shuffled(observations, seededRandom(1)).sort((a, b) => byClass(classOf(a), classOf(b)));
@@ -119,7 +124,10 @@ export function fitThreshold(question: RuledQuestion, observations: readonly Obs
     const heldOutTotal = totalOn(heldOut);
     const best = cheapest((value) => total(value) - heldOutTotal(value), current);
     const fitted = withValue(question, best);
-    return heldOut.map((observation) => costUnder(question, observation) - costUnder(fitted, observation));
+    return heldOut.map(
+      (observation) =>
+        ((costUnder(question, observation) - costUnder(fitted, observation)) * observation.item.weight) / meanWeight,
+    );
   }).flat();
   return {
     best: cheapest(total, current),

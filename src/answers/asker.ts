@@ -1,14 +1,15 @@
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import { isMessage, type Message, message } from '../model/message.ts';
 import { isVersion, OFFLINE_ENDPOINT } from '../model/run.ts';
-import type { Client, Usage } from '../service/client.ts';
+import type { Client, RequestQueue, Usage } from '../service/client.ts';
 import { type Ask, FUNCTION_ENDPOINT } from '../service/own-function.ts';
 import { lacksKey, type Service, serviceOf } from '../service/service.ts';
-import { isFailure, type Outcome } from '../service/wire.ts';
+import { isFailure, type Outcome, type ServiceRequest } from '../service/wire.ts';
 import { loadDotEnv } from '../suite/environment.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
 import { AnswerCache, type CacheAccess, type CachedAnswers } from './cache.ts';
+import type { CallCache } from './call-cache.ts';
 import { invalidAnswer, type Sent } from './gaps.ts';
 import { type Plan, type PlannedRequest, type Prompt, planRequests, type Query, type Step } from './plan.ts';
 
@@ -55,6 +56,11 @@ function lastCheckAccess({ ask, offline, fresh }: AskOptions, purpose: Purpose):
   return fresh || (purpose === 'check' && !offline) ? 'write' : 'read-write';
 }
 
+/** A request for one of an application's calls. */
+interface CallRequest extends ServiceRequest {
+  onSent(): void;
+}
+
 /** Gets answers for one command: from the cache where the rules allow, and otherwise from the service. */
 export class Asker {
   readonly service: Service;
@@ -63,7 +69,10 @@ export class Asker {
   readonly #reusable: AnswerCache;
   readonly #lastCheck: AnswerCache;
   readonly #opened = new Map<Prompt, { model: string; answers: CachedAnswers }>();
+  readonly #closers: (() => Promise<void>)[] = [];
   #client: Client | undefined;
+  #queue: Promise<RequestQueue<CallRequest>> | undefined;
+  #onTrouble: ((trouble: Message) => void) | undefined;
   #unlock: (() => Promise<void>) | undefined;
 
   constructor(suite: Suite, options: AskOptions, purpose: Purpose) {
@@ -146,21 +155,64 @@ export class Asker {
     return sent;
   }
 
+  callCache(model: string): CallCache | undefined {
+    return (this.canReuse(model) ? this.#reusable : this.#lastCheck).openCalls(`${this.service.endpoint}\n${model}`);
+  }
+
+  /** Runs a step whose requests are not known beforehand, and come through `ask`. `counts` gives its progress. */
+  async whileAsking(
+    step: Message,
+    counts: () => [done: number, total: number],
+    work: (report: () => void) => Promise<void>,
+  ): Promise<void> {
+    const report = (trouble?: Message): void => this.#report(step, ...counts(), trouble);
+    this.#onTrouble = report;
+    report();
+    try {
+      await work(report);
+    } finally {
+      const opened = this.#queue;
+      this.#queue = undefined;
+      await opened?.then(
+        (queue) => queue.close(),
+        () => {},
+      );
+    }
+  }
+
+  async ask(request: CallRequest): Promise<Outcome> {
+    this.#queue ??= this.#connect().then((client) =>
+      client.open<CallRequest>({
+        signal: this.options.signal,
+        onRetry: ({ cause }) => this.#onTrouble?.(cause),
+        onSend: ({ onSent }) => onSent(),
+      }),
+    );
+    const queue = await this.#queue;
+    return (await queue.ask(request)) ?? queue.stopped() ?? { kind: 'down', cause: message('gap.notAsked') };
+  }
+
+  onClose(close: () => Promise<void>): void {
+    this.#closers.push(close);
+  }
+
   /** Forgets the answers that were only kept for `accept`, once they are archived. */
   forgetLastCheck(): void {
     this.#lastCheck.clear();
   }
 
   async close(): Promise<void> {
+    await Promise.all(this.#closers.map((close) => close()));
     const digests = this.#client ? this.suite.cases.map(({ digest }) => digest) : [];
     for (const cache of [this.#reusable, this.#lastCheck]) cache.close(digests);
     await this.#unlock?.();
   }
 
   #report(stepMessage: Message, done: number, total: number, troubleMessage?: Message): void {
+    if (!this.options.onProgress) return;
     const { say } = sharedWords(this.options, this.suite.settings);
     const trouble = troubleMessage && { trouble: say(troubleMessage), troubleMessage };
-    this.options.onProgress?.({ step: say(stepMessage), stepMessage, done, total, ...trouble });
+    this.options.onProgress({ step: say(stepMessage), stepMessage, done, total, ...trouble });
   }
 
   async #connect(): Promise<Client> {

@@ -6,6 +6,7 @@ import { digestOf } from '../text/digest.ts';
 import { getOrCreate } from '../text/lists.ts';
 import { MIB } from '../text/numbers.ts';
 import { AnswersInMemory, type CachedAnswers, CacheFile } from './cache-file.ts';
+import { CallCache } from './call-cache.ts';
 
 export type { AnswerKind, CachedAnswers } from './cache-file.ts';
 
@@ -19,7 +20,7 @@ export type CacheAccess = 'read-write' | 'write' | 'none';
 /** A folder of answers inside `.jevreg/`. */
 export class AnswerCache {
   readonly #opened = new Map<string, CachedAnswers>();
-  readonly #files: CacheFile[] = [];
+  readonly #files: (CacheFile | CallCache)[] = [];
 
   constructor(
     private readonly suiteDir: string,
@@ -36,6 +37,15 @@ export class AnswerCache {
     return getOrCreate(this.#opened, key, () =>
       this.access === 'none' ? new AnswersInMemory() : this.#openFile(key, question),
     );
+  }
+
+  /** An application's answers from one model, which `key` names. Undefined where nothing is kept. */
+  openCalls(key: string): CallCache | undefined {
+    if (this.access === 'none') return undefined;
+    const path = scratchPath(this.suiteDir, this.name, `${digestOf(key)}.calls`);
+    const file = new CallCache(path, () => scratchDir(this.suiteDir, this.name), this.access === 'read-write');
+    this.#files.push(file);
+    return file;
   }
 
   /** Removes every file, or those last written more than `ageMs` ago. */

@@ -28,9 +28,16 @@ export interface Candidate extends Provenance {
   notices: Message[];
   /** What the service answered, now or by way of the cache. Answers taken from a baseline are never repeated. */
   asked: SuiteQuery[];
+  /** What keeps the gate from vouching for these answers. */
+  doubts?: Reason[];
+  /** An application's own traces of its errors, one for each cause. */
+  failures?: { id: string; trace: string }[];
 }
 
-export function emptyRun({ settings, questions, cases }: Suite, { endpoint, model }: Service): Run<Case> {
+export function emptyRun(
+  { settings, questions, cases }: Suite,
+  { endpoint, model }: Pick<Service, 'endpoint' | 'model'>,
+): Run<Case> {
   return {
     endpoint,
     requestedModel: model,

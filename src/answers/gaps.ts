@@ -1,6 +1,6 @@
 import { type Message, message, type Problem } from '../model/message.ts';
 import { type Reason, reason } from '../model/reason.ts';
-import type { Failure } from '../service/wire.ts';
+import { type Failure, isDeclined } from '../service/wire.ts';
 import { groupBy, shortlist, unique } from '../text/lists.ts';
 import type { Plan } from './plan.ts';
 
@@ -22,6 +22,8 @@ export interface Unanswered {
 export type Wanted = 'answer' | 'usableAnswer' | 'repeat' | 'baselineAnswer';
 
 export function invalidAnswer(question: string, problem: Message): Failure {
+  if (isDeclined(problem))
+    return { kind: 'case', cause: message('reply.declinedQuestion', { question }), fix: message('refusal.skip') };
   return { kind: 'garbled', cause: message('gap.invalidAnswer', { question, problem }) };
 }
 

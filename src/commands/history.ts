@@ -1,19 +1,20 @@
 import { casesFor, type RescoredRelease, rescoreReleases, type TrendPoint, trendOf } from '../analysis/history.ts';
 import { type Followed, type Regression, regressionFinder } from '../analysis/since.ts';
-import { editsOf } from '../gate/edits.ts';
+import { versionDiffOf } from '../gate/compare.ts';
 import { pairRuns } from '../gate/pairing.ts';
 import { type LanguageOption, sharedWords, type Words } from '../messages/say.ts';
-import { readLabel } from '../model/label.ts';
+import { isOpenEnded, readOption } from '../model/label.ts';
 import { didYouMean, message } from '../model/message.ts';
 import { rightLabels } from '../model/observation.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { Baseline, Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { findRelease, listReleases, newestFirst, openBaseline } from '../suite/baselines.ts';
+import { findRelease, latestBaselines, listReleases, newestFirst, openBaseline } from '../suite/baselines.ts';
 import { InputError } from '../suite/problems.ts';
-import { loadSuite, type Suite } from '../suite/suite.ts';
+import { isApplication, loadSuite, type Suite } from '../suite/suite.ts';
 import { getOrCreate, idsOf, shortlist } from '../text/lists.ts';
-import type { WordedEdit, WordedRelease } from './report/types.ts';
+import { maskText } from '../text/mask/mask.ts';
+import type { Since, WordedEdit, WordedRelease } from './report/types.ts';
 import { wordEdit, wordRelease } from './report/worded.ts';
 
 export interface HistoryOptions extends LanguageOption {
@@ -22,15 +23,7 @@ export interface HistoryOptions extends LanguageOption {
   case?: string;
 }
 
-/** The release since which something has been worse, and what that release was. */
-export interface Since
-  extends Pick<Release, 'release' | 'reason' | 'date' | 'model' | 'forced'>,
-    Pick<Regression, 'best' | 'loss' | 'steps' | 'cases'> {
-  question: string;
-  /** Null for a whole question, whose `loss` is in cost; otherwise it is in right answers. */
-  label: string | null;
-  edits: WordedEdit[];
-}
+export type { Since };
 
 export interface QuestionHistory {
   id: string;
@@ -40,6 +33,8 @@ export interface QuestionHistory {
   trend: TrendPoint[];
   /** With a case: its decision at each release. */
   decisions?: (string | null)[];
+  /** With a case: every decision that is right. */
+  rightLabels?: string[];
 }
 
 export interface History {
@@ -51,7 +46,7 @@ export interface History {
   drift: Since[];
 }
 
-interface Focus extends Followed {
+export interface Focus extends Followed {
   label: string | null;
 }
 
@@ -63,7 +58,7 @@ function unknownName(
   return new InputError({ cause: message('history.unknownName', { what, name }), fix: didYouMean(name, known) });
 }
 
-function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
+export function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
   return { question, label, cases: casesFor(suite, question, label), scope: 'class' };
 }
 
@@ -80,8 +75,10 @@ function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: 
 
 function namedClass(suite: Suite, questions: readonly RuledQuestion[], name: string): Focus {
   const [focus, ...others] = questions.flatMap((question) => {
-    const label = readLabel(question, name);
-    return label === undefined ? [] : [classFocus(suite, question, label)];
+    const label = readOption(question, name);
+    return label === undefined || (isOpenEnded(question) && casesFor(suite, question, label).length === 0)
+      ? []
+      : [classFocus(suite, question, label)];
   });
   const classes = questions.flatMap(({ options }) => options);
   if (!focus) throw unknownName('class', name, classes);
@@ -111,7 +108,7 @@ function focusesOf(suite: Suite, options: HistoryOptions): Focus[] {
   }));
 }
 
-function sinceFinder(
+export function sinceFinder(
   suite: Suite,
   releases: readonly Release[],
   rescored: readonly RescoredRelease[],
@@ -121,7 +118,7 @@ function sinceFinder(
   const known = new Map<string, WordedEdit[]>();
   const editsAt = ({ since, parent }: Regression): WordedEdit[] =>
     getOrCreate(known, `${parent} ${since}`, () =>
-      editsOf(pairRuns(openBaseline(suite.dir, since), openBaseline(suite.dir, parent))).map((edit) =>
+      versionDiffOf(pairRuns(openBaseline(suite.dir, since), openBaseline(suite.dir, parent))).edits.map((edit) =>
         wordEdit(edit, words),
       ),
     );
@@ -129,7 +126,8 @@ function sinceFinder(
     const regression = findRegression(focus);
     const fallen = releases.find(({ release }) => release === regression?.since);
     if (!regression || !fallen) return [];
-    const { release, reason, date, model, forced } = fallen;
+    const { release, date, model, forced } = fallen;
+    const reason = fallen.reason && maskText(fallen.reason);
     const { best, loss, steps, cases } = regression;
     const about = { question: focus.question.id, label: focus.label };
     return [{ release, reason, date, model, forced, ...about, best, loss, steps, edits: editsAt(regression), cases }];
@@ -145,7 +143,10 @@ function decisionAt({ questions }: RescoredRelease, { question, cases: [one] }: 
 
 /** Rescores every release on the current labels. It needs no network. */
 export async function history(given: Suite | string, options: HistoryOptions = {}): Promise<History> {
-  const suite = typeof given === 'string' ? await loadSuite(given) : given;
+  const loaded = typeof given === 'string' ? await loadSuite(given) : given;
+  const suite = isApplication(loaded)
+    ? (await import('../answers/application-candidate.ts')).withAskedQuestions(loaded, latestBaselines(loaded.dir))
+    : loaded;
   const words = sharedWords(options, suite.settings);
   const focuses = focusesOf(suite, options);
   const releases = listReleases(suite.dir);
@@ -154,7 +155,10 @@ export async function history(given: Suite | string, options: HistoryOptions = {
 
   const questions = focuses.map((focus): QuestionHistory => {
     const { question, label, cases, scope } = focus;
-    const decisions = scope === 'case' && { decisions: rescored.map((release) => decisionAt(release, focus, words)) };
+    const decisions = scope === 'case' && {
+      decisions: rescored.map((release) => decisionAt(release, focus, words)),
+      rightLabels: cases.flatMap(({ labels }) => labels),
+    };
     return { id: question.id, type: question.type, label, trend: trendOf(question, rescored, cases), ...decisions };
   });
   const own = focuses.flatMap(findSince);

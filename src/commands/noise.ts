@@ -10,15 +10,17 @@ import type { Case } from '../model/case.ts';
 import { decide } from '../model/decision.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf, isRight, type Observation } from '../model/observation.ts';
+import { isOutput } from '../model/output.ts';
 import { criteriaOf, type Question, type QuestionType } from '../model/question.ts';
 import { withCriteria } from '../model/question-text.ts';
 import type { Reason } from '../model/reason.ts';
 import { observationOf, observationsOf, type Run, setAnswers } from '../model/run.ts';
 import { TYPES } from '../model/types/index.ts';
 import type { Usage } from '../service/client.ts';
-import type { Suite } from '../suite/suite.ts';
+import { isApplication, type Suite } from '../suite/suite.ts';
 import { isNonEmpty } from '../text/lists.ts';
 import { openSuite } from './judge/judge-suite.ts';
+import type { Reruns } from './noise-application.ts';
 import { offlineNotice } from './report/build.ts';
 import { caseText } from './report/cases.ts';
 import type { WordedReason } from './report/types.ts';
@@ -110,10 +112,12 @@ function variationOf(question: Question, observations: readonly Observation<Case
   };
 }
 
-function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case>, runs: number): QuestionNoise {
+function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case> | undefined, runs: number): QuestionNoise {
   const observations = observationsOf(run, question.id);
-  const inOtherOrders = observationsOf(reordered, question.id);
-  const spreads = observations.map(({ answers }) => spreadOf(question, answers.slice(0, runs))).sort((a, b) => a - b);
+  const inOtherOrders = reordered ? observationsOf(reordered, question.id) : [];
+  const spreads = (isOutput(question) ? [] : observations)
+    .map(({ answers }) => spreadOf(question, answers.slice(0, runs)))
+    .sort((a, b) => a - b);
   return {
     type: question.type,
     n: observations.length,
@@ -127,8 +131,7 @@ function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case>, runs:
 /** Only options with names of their own mean the same in any order. */
 const canShuffle = ({ type }: Question): boolean => TYPES[type].options === 'named';
 
-async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
-  const { runs = 5, shuffle = false, seed = 1 } = options;
+async function rerunQuestions(asker: Asker, runs: number, seed: number | undefined): Promise<Reruns> {
   const rerunner = new Rerunner(asker);
   const run = emptyRun(asker.suite, asker.service);
   const queries = queriesOf(run);
@@ -140,8 +143,8 @@ async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
   await rerunner.ask(run, message('step.askingNearTies'), unsure, 2 * REPEATS);
 
   const reordered = emptyRun(asker.suite, asker.service);
-  const isShuffled = shuffle && queries.some(({ question }) => canShuffle(question));
-  const random = seededRandom(seed);
+  const isShuffled = seed !== undefined && queries.some(({ question }) => canShuffle(question));
+  const random = seededRandom(seed ?? 1);
   for (let round = 1; isShuffled && round <= runs; round++) {
     const questions = run.questions.map((question) =>
       canShuffle(question)
@@ -153,9 +156,22 @@ async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
   }
 
   run.model = [...rerunner.models][0] ?? null;
+  const { gaps } = rerunner;
+  return {
+    run,
+    reordered: isShuffled ? reordered : undefined,
+    gate: gaps.length === 0 ? falseAlarms(run, runs) : null,
+    gaps,
+  };
+}
+
+async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
+  const { runs = 5, shuffle = false, seed = 1 } = options;
+  const rerun = isApplication(asker.suite) ? (await import('./noise-application.ts')).rerunApplication : rerunQuestions;
+  const { run, reordered, gate, gaps } = await rerun(asker, runs, shuffle ? seed : undefined);
   const words = sharedWords(options, asker.suite.settings);
-  const notices = [...offlineNotice(run.model), ...(shuffle && !isShuffled ? [message('noise.nothingToShuffle')] : [])];
-  const isWhole = rerunner.gaps.length === 0;
+  const notices = [...offlineNotice(run.model), ...(shuffle && !reordered ? [message('noise.nothingToShuffle')] : [])];
+  const isWhole = gaps.length === 0;
   const measured = isWhole
     ? run.questions.map((question) => [question.id, noiseOf(question, run, reordered, runs)])
     : [];
@@ -164,8 +180,8 @@ async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
     model: run.model,
     ...asker.usage,
     questions: Object.fromEntries(measured),
-    gate: isWhole ? falseAlarms(run, runs) : null,
-    missing: wordReasons(rerunner.gaps, words),
+    gate,
+    missing: wordReasons(gaps, words),
     ...noticesOf(notices, words),
   };
 }

@@ -104,6 +104,10 @@ export function draftRelease(
     facts,
     run.questions.map(({ id, text, rules }) => [id, text, rules]),
     run.cases.map(({ id, digest, labels }) => [id, digest, ...labels]),
+    ...Array.from(run.traces?.values() ?? [], ({ outputs, calls }) => [
+      ...outputs,
+      ...calls.map(({ digest }) => digest),
+    ]),
   ]);
   const release: Release = {
     release: `${number}-${digestOf(content).slice(0, 6)}`,

@@ -12,14 +12,14 @@ import { type Notices, noticesOf, sharedWords } from '../messages/say.ts';
 import type { Interval } from '../metrics/statistics.ts';
 import { confidenceOf } from '../model/decision.ts';
 import { didYouMean, type Message, message } from '../model/message.ts';
-import { classOf, type Observation } from '../model/observation.ts';
+import { classOf, type Observation, wasAsked } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { observationsOf } from '../model/run.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { InputError, shownPath } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
 import type { NewSetting } from '../suite/write-settings.ts';
-import { sumOf } from '../text/lists.ts';
+import { idsOf, sumOf, unique } from '../text/lists.ts';
 import { answerSuite, type JudgeOptions, openSuite } from './judge/judge-suite.ts';
 import { offlineNotice } from './report/build.ts';
 import type { WordedReason } from './report/types.ts';
@@ -102,7 +102,7 @@ export async function tune(given: Suite | string, options: TuneOptions = {}): Pr
   const suite = await openSuite(given);
   const words = sharedWords(options, suite.settings);
   const { question: name } = options;
-  const ids = suite.questions.map(({ id }) => id);
+  const ids = unique([...idsOf(suite.questions), ...suite.cases.flatMap(({ labels }) => [...labels.keys()])]);
   if (name !== undefined && !ids.includes(name))
     throw new InputError({ cause: message('common.noSuchQuestion', { name }), fix: didYouMean(name, ids) });
   return withAsker(suite, options, 'follow-up', async (asker) => {
@@ -115,6 +115,9 @@ export async function tune(given: Suite | string, options: TuneOptions = {}): Pr
       written: null,
       requests: asker.usage.requests,
     };
+    const causeMessage = message('tune.inTheCode');
+    for (const { id } of run.questions.filter((each) => !hasCutOff(each) && each.id === (name ?? each.id)))
+      tuning.untuned.push({ question: id, cause: words.say(causeMessage), causeMessage });
     const changes: NewSetting[] = [];
     for (const asked of gaps.length > 0
       ? []
@@ -123,7 +126,7 @@ export async function tune(given: Suite | string, options: TuneOptions = {}): Pr
       const needsCost = cutOffOf(asked) === 'minConfidence' && rules.escalationCost === undefined;
       const escalationCost = needsCost ? options.escalationCost : undefined;
       const question = escalationCost === undefined ? asked : { ...asked, rules: { ...rules, escalationCost } };
-      const observations = observationsOf(run, id);
+      const observations = observationsOf(run, id).filter(wasAsked);
       const causeMessage = whyUntunable(question, observations);
       if (causeMessage) {
         tuning.untuned.push({ question: id, cause: words.say(causeMessage), causeMessage });

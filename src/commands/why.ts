@@ -3,6 +3,7 @@ import { type Asker, withAsker } from '../answers/asker.ts';
 import { caseIdsOf, firmCost, isBroken, isFixed, isHarm } from '../gate/changes.ts';
 import type { Comparison } from '../gate/compare.ts';
 import type { Edit } from '../gate/edits.ts';
+import { hasApplication } from '../gate/pairing.ts';
 import { type Notices, noticesOf, type Words, wordsIn } from '../messages/say.ts';
 import { type Message, message } from '../model/message.ts';
 import type { Verdict } from '../model/reason.ts';
@@ -130,6 +131,23 @@ async function explain(asker: Asker, options: WhyOptions): Promise<Explanation> 
     report,
   };
   if (!comparison || report.verdict === 'incomplete') return nothing;
+
+  if (hasApplication(comparison.pairing)) {
+    const { suspects, requests, find } = await (await import('./why/application.ts')).blameApplication(
+      asker,
+      comparison,
+    );
+    const planned = { ...nothing, plannedRequests: requests };
+    options.onPlan?.({
+      requests,
+      cases: caseIdsOf(suspects.map(({ change }) => change)).length,
+      edits: comparison.edits.length,
+    });
+    if (options.dryRun) return planned;
+    const { blames, gaps } = await find();
+    const done = { ...planned, requests: asker.usage.requests, missing: wordReasons(gaps, words) };
+    return gaps.length > 0 ? done : { ...done, ...conclude(comparison, comparison.edits, blames, words) };
+  }
 
   const { edits, cases } = suspectsOf(comparison);
   const isRecorded = judged.candidate.recorded !== undefined;

@@ -15,7 +15,7 @@ import {
 } from './noise.ts';
 import { renamed } from './options.ts';
 import type { Pair, PairedAnswers } from './pairing.ts';
-import { leansWrong, type Wobble, type WobbleCause, whyWobblesCount } from './wobbles.ts';
+import { HARMFUL_OUTPUT_SHIFT, leansWrong, type Wobble, type WobbleCause, whyWobblesCount } from './wobbles.ts';
 
 /** A case whose two sides differ. Both decisions are among the current options, and on each side's mean answer. */
 export interface Change {
@@ -86,7 +86,7 @@ export function changeOf(paired: PairedAnswers, pair: Pair): Change | undefined 
   const renamings: Renamings = [paired.match.replacement, paired.laterMatch?.replacement];
   const { was, now } = decisionsOf(paired, pair, 'settled');
   let decision: Firmness = 'same';
-  const facts = was === now ? undefined : crossingFacts(DECISION, pair, renamings);
+  const facts = was === now ? undefined : (pair.facts ?? crossingFacts(DECISION, pair, renamings));
   if (facts) decision = isFirmDecision(facts) ? 'firm' : 'wobble';
   else if (before.answers.length > 1 || after.answers.length > 1) {
     // The first answers, which the figures count, may differ where the repeats then agree.
@@ -124,15 +124,17 @@ function causesOf(paired: PairedAnswers, changes: readonly Change[]): Map<Change
     return [{ change, facts, loss: lossOf(change), weight }];
   });
   if (wobbles.length === 0) return causes;
-  const classes = groupBy(paired.pairs, classOf);
+  const classes = groupBy(paired.classPairs ?? paired.pairs, classOf);
   const questionLeans = leansWrong(wobbles.map(({ loss }) => loss));
   for (const [label, own] of groupBy(wobbles, ({ change }) => classOf(change.pair))) {
     const pairs = classes.get(label) ?? [];
     const probabilities = pairs
       .filter(({ relabelled }) => !relabelled)
       .map((pair) => probabilitiesOfRight(paired, pair));
+    const lost = own.filter(({ loss }) => loss > 0).map(({ change }) => change.pair);
     const cause = whyWobblesCount(own, {
-      moves: probabilities.map(({ before, after }) => after - before),
+      moves: paired.movesOf?.(pairs, lost) ?? probabilities.map(({ before, after }) => after - before),
+      harmfulShift: paired.movesOf && HARMFUL_OUTPUT_SHIFT,
       rightBefore: sumOf(pairs, (pair) => isRight(pair.labels, decisionsOf(paired, pair, 'settled').was)),
       questionLeans,
       canConfirm: !paired.isBeforeGone,
@@ -151,7 +153,9 @@ function leaningEscalations(changes: readonly Change[]): Set<Change> {
 
 /** Every change between two sides' answers to one question, each judged as firm or a wobble. */
 export function changesOf(paired: PairedAnswers): Change[] {
-  const changes = paired.pairs.map((pair) => changeOf(paired, pair)).filter((change) => change !== undefined);
+  const changes = (paired.classPairs ?? paired.pairs)
+    .map((pair) => changeOf(paired, pair))
+    .filter((change) => change !== undefined);
   const causes = causesOf(paired, changes);
   const escalations = leaningEscalations(changes);
   return changes.map((change) => {

@@ -5,8 +5,9 @@ import { type Drift, driftsOf } from './drift.ts';
 import { type Edit, editsOf } from './edits.ts';
 import type { Past } from './memory.ts';
 import { hasOrigin } from './options.ts';
-import type { PairedQuestion, Pairing } from './pairing.ts';
+import { hasApplication, type PairedQuestion, type Pairing } from './pairing.ts';
 import { type SettingChange, settingChangesOf } from './setting-changes.ts';
+import { traceEdits } from './trace-edits.ts';
 import { type ClassTally, caseDeclines, type Decline, figureDeclines, tallyClasses } from './worse.ts';
 
 export interface ComparedQuestion extends PairedQuestion {
@@ -34,13 +35,17 @@ export interface Comparison extends VersionDiff {
 function compareQuestion(paired: PairedQuestion, tolerance: number): ComparedQuestion {
   if (paired.isUntouched) return { ...paired, changes: [], classes: [], declines: [], costChange: 0 };
   const changes = changesOf(paired);
-  const classes = tallyClasses(paired.pairs, changes);
+  const classes = tallyClasses(paired.classPairs ?? paired.pairs, changes);
   const declines = [...caseDeclines(paired.after, changes, classes, tolerance), ...figureDeclines(paired)];
   return { ...paired, changes, classes, declines, costChange: firmCost(changes) };
 }
 
 export function versionDiffOf(pairing: Pairing): VersionDiff {
-  return { edits: editsOf(pairing), settingChanges: settingChangesOf(pairing), setChanges: setChangesOf(pairing) };
+  return {
+    edits: hasApplication(pairing) ? traceEdits(pairing) : editsOf(pairing),
+    settingChanges: settingChangesOf(pairing),
+    setChanges: setChangesOf(pairing),
+  };
 }
 
 /** Whether the candidate is the very version that the baseline holds. */

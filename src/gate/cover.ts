@@ -1,5 +1,5 @@
 import type { CaseFacts } from '../model/case.ts';
-import { isSameLabel, type Label, labelText, mapLabel, rightOptions } from '../model/label.ts';
+import { isOpenEnded, isSameLabel, type Label, labelText, mapLabel, rightOptions } from '../model/label.ts';
 import { isSettledRight } from '../model/observation.ts';
 import { observationOf, observationsOf } from '../model/run.ts';
 import { getOrCreate, idsOf, unique } from '../text/lists.ts';
@@ -85,6 +85,8 @@ function coverLossOf(
   if (item.skip) return 'skipped';
   const label = item.labels.get(after.id);
   if (label === undefined) return 'unlabelled';
+  // What such a label makes right cannot be listed, so any other label may be a wider one.
+  if (isOpenEnded(after) && !isSameLabel(oldLabel, label)) return 'relabelled';
   const followed = mapLabel(oldLabel, (option) => renamed(match.replacement, option));
   const [was, now] = [rightOptions(after, followed), rightOptions(after, label)];
   const gained = now.filter((option) => !was.includes(option));

@@ -15,7 +15,7 @@ export interface Edit {
   question: string | null;
   /**
    * `instructions`, `criteria.LABEL`, `order`, `layout`, `threshold`, `minConfidence`, `question`, `model`, `endpoint`,
-   * `request` or `state`.
+   * `request` or `state`; for an application also `code`, `run` and `criteria`.
    */
   part: string;
   /** `unknown` is for a service that names no version: it may have changed. */
@@ -37,7 +37,9 @@ export const wording = (text: JsonText | undefined): string | null =>
 
 const partOf = ({ type }: Question, option: string): string => `criteria.${TYPES[type].criterionKey(option)}`;
 
-function optionEdit({ before, after }: PairedQuestion, from: string | undefined, to: string): Edit | undefined {
+type Versions = Record<'before' | 'after', Question> & Pick<PairedQuestion, 'match'>;
+
+function optionEdit({ before, after }: Versions, from: string | undefined, to: string): Edit | undefined {
   const about = { question: after.id, part: partOf(after, to), option: { from, to } };
   const now = wording(after.descriptions.get(to));
   if (from === undefined) return { ...about, kind: 'added', before: null, after: now };
@@ -50,7 +52,7 @@ function optionEdit({ before, after }: PairedQuestion, from: string | undefined,
   return isReworded ? { ...about, kind: 'reworded', before: was, after: now } : undefined;
 }
 
-function* wordingEdits(paired: PairedQuestion): Generator<Edit> {
+function* wordingEdits(paired: Versions): Generator<Edit> {
   const { before, after } = paired;
   const question = after.id;
   if (before.instructions !== after.instructions) {
@@ -71,12 +73,19 @@ function* wordingEdits(paired: PairedQuestion): Generator<Edit> {
   if (was !== now) yield { question, part: 'order', kind: 'reordered', before: was, after: now };
 }
 
+export function wordingChanges(versions: Versions): Edit[] {
+  const { before, after } = versions;
+  if (before.text === after.text) return [];
+  const edits = [...wordingEdits(versions)];
+  return edits.length > 0
+    ? edits
+    : [{ question: after.id, part: 'layout', kind: 'changed', before: null, after: null }];
+}
+
 export function questionEdits(paired: PairedQuestion): Edit[] {
   const { before, after } = paired;
   const question = after.id;
-  const edits = before.text === after.text ? [] : [...wordingEdits(paired)];
-  if (edits.length === 0 && before.text !== after.text)
-    edits.push({ question, part: 'layout', kind: 'changed', before: null, after: null });
+  const edits = wordingChanges(paired);
   const shown = (value: number | undefined): EditValue =>
     value === undefined ? message('common.none') : String(value);
   for (const part of CUT_OFFS) {

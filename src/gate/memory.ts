@@ -88,7 +88,7 @@ function followCases(
     ({ digest }) => digest,
   );
   const pairs = new Map(paired?.pairs.map((pair) => [pair.item.id, pair]));
-  const firm = new Set(paired?.changes.filter(({ decision }) => decision === 'firm').map(({ pair }) => pair));
+  const firm = new Set(paired?.changes.filter(({ decision }) => decision === 'firm').map(({ pair }) => pair.item.id));
   const [taken, relabelled] = [new Set<RememberedCase>(), new Set<RememberedCase>()];
 
   const asked = observations.map((observation): FollowedCase => {
@@ -108,7 +108,7 @@ function followCases(
       );
     const isFirmStep = back
       ? Math.abs(now.probability - back.probability) > WOBBLE_MOVE || back.threshold !== question.rules.threshold
-      : pair !== undefined && firm.has(pair);
+      : firm.has(item.id);
     // Where the baseline was the best, new repeats of its side may have corrected what it archived.
     const best = record && (back || !record.last || !isSameResult(record.best, record.last)) ? record.best : previous;
     const wasFirm = (record?.isFirm ?? false) && best.isRight !== previous.isRight;

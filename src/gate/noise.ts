@@ -109,6 +109,13 @@ export function crossingFacts(boundary: Boundary, crossing: Crossing, renamings:
   };
 }
 
+/** By what factor the odds of one option changed, either way. */
+export function oddsBetween(was: number, now: number): number {
+  const oddsOf = (probability: number): number =>
+    Math.max(probability, LEAST_PROBABILITY) / Math.max(1 - probability, LEAST_PROBABILITY);
+  return Math.max(oddsOf(now) / oddsOf(was), oddsOf(was) / oddsOf(now));
+}
+
 /** Whether a changed decision, taken by itself, is more than any rewording does to a few cases. */
 export function isFirmDecision({ move, odds, isCausedBySetting, isConfirmed }: CrossingFacts): boolean {
   return move > WOBBLE_MOVE + EPSILON || isCausedBySetting || (isConfirmed && odds > WOBBLE_ODDS);

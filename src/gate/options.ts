@@ -38,6 +38,12 @@ function renamingOf({ options }: Question, nameOf: (option: string) => string | 
   return renaming;
 }
 
+/** For options that come from data, none of which is ever renamed. */
+export function matchByName(names: Iterable<string>): OptionMatch {
+  const same = new Map(Array.from(names, (name) => [name, name]));
+  return { same, replacement: same };
+}
+
 /** The only option with this description, if there is just one. */
 function describedBy({ descriptions }: Question, description: string | undefined): string | undefined {
   const found = [...descriptions].filter(([, text]) => text === description);

@@ -6,7 +6,10 @@ import { type Question, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isVersion, jointQuestionsText, observationOf, observationsOf, type Run } from '../model/run.ts';
 import { byId, groupBy, mapNonEmpty } from '../text/lists.ts';
+import type { CrossingFacts } from './noise.ts';
 import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
+import { type TracePair, tracePairsOf } from './trace-pairs.ts';
+import { pairTraced } from './traced-question.ts';
 
 /** One case's answers to one question, on both sides. */
 export interface Pair {
@@ -20,6 +23,8 @@ export interface Pair {
   relabelled: boolean;
   /** The baseline's side has repeats that can confirm a change. */
   beforeRepeated: boolean;
+  /** For an application's decision: what its calls show of a change. */
+  facts?: CrossingFacts;
 }
 
 /** Two sides' answers to one question, with what it takes to read both in the options and costs of `after`. */
@@ -31,6 +36,10 @@ export interface PairedAnswers {
   /** Whether the earlier side's model is gone or names no version, so that asking it would confirm nothing. */
   isBeforeGone?: boolean;
   pairs: Pair[];
+  /** For a set, whose classes are judged on a pair for each member of each case. */
+  classPairs?: Pair[];
+  /** For an output: how the probability behind a class's lost cases moved in all its cases. */
+  movesOf?(members: readonly Pair[], lost: readonly Pair[]): number[];
 }
 
 export interface PairedQuestion extends PairedAnswers {
@@ -43,11 +52,16 @@ export interface PairedQuestion extends PairedAnswers {
   unpaired: CaseFacts[];
 }
 
-export interface Pairing {
+export interface PairedRuns {
   candidate: Run;
   baseline: Run;
   /** The baseline's case, by the id of the candidate's, which may be another. */
   earlier: ReadonlyMap<string, CaseFacts>;
+  /** By the id of the candidate's case, where both sides are applications. */
+  tracePairs: ReadonlyMap<string, TracePair>;
+}
+
+export interface Pairing extends PairedRuns {
   /** The candidate's cases whose state is not the baseline's. */
   restated: CaseFacts[];
   questions: PairedQuestion[];
@@ -184,18 +198,26 @@ export function sharesItsAnswers({ before, after }: Pair): boolean {
 }
 
 export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAnswers): Pairing {
-  const runs = { candidate, baseline, earlier: matchCases(candidate.cases, baseline.cases) };
+  const earlier = matchCases(candidate.cases, baseline.cases);
+  const runs = { candidate, baseline, earlier, tracePairs: tracePairsOf(candidate, baseline, earlier) };
   const matches = matchQuestions(candidate.questions, baseline.questions);
   return {
     ...runs,
     restated: candidate.cases.filter((item) => isRestated(runs, item)),
     questions: candidate.questions.flatMap((after) => {
       const before = matches.get(after.id);
-      return before ? [pairQuestion(runs, before, after, askedAgain)] : [];
+      if (!before) return [];
+      return hasApplication(runs)
+        ? pairTraced(runs, before, after, () => matchOptionsOn(candidate.cases, earlier, before, after))
+        : pairQuestion(runs, before, after, askedAgain);
     }),
     gone: baseline.questions.filter((old) => ![...matches.values()].includes(old)),
     added: candidate.questions.filter(({ id }) => !matches.has(id)),
   };
+}
+
+export function hasApplication({ candidate, baseline }: Pick<Pairing, 'candidate' | 'baseline'>): boolean {
+  return candidate.traces !== undefined || baseline.traces !== undefined;
 }
 
 /** Whether the baseline has this case with another state. */
@@ -216,5 +238,5 @@ export function canAskBaseline({ candidate, baseline, earlier, restated }: Pairi
   // When most states changed, their shape did, and the baseline never saw a new case in that shape.
   const isReshaped =
     restated.length > 0 && restated.length * 2 > candidate.cases.filter(({ id }) => earlier.has(id)).length;
-  return candidate.endpoint === baseline.endpoint && isVersion(baseline.model) && !isReshaped;
+  return candidate.endpoint === baseline.endpoint && isVersion(baseline.model) && !isReshaped && !baseline.traces;
 }

@@ -10,8 +10,9 @@ import { caseIdsOf, isFirm, isFixed, isHarm, lossOf, turnedWrong } from './chang
 import { allChanges, type ComparedQuestion, type Comparison } from './compare.ts';
 import { heavyCoverLosses, lostCover } from './cover.ts';
 import { renamed } from './options.ts';
-import { isRestated, type Pair } from './pairing.ts';
+import { hasApplication, isRestated, type Pair } from './pairing.ts';
 import { pinsTakenOff } from './setting-changes.ts';
+import { traceReasons } from './trace-review.ts';
 import { comparablePairs } from './worse.ts';
 
 /** A wrong case that is rewritten as an easy one counts as fixed, and could pay for one that another edit broke. */
@@ -33,7 +34,7 @@ function* coverReasons(comparison: Comparison): Generator<Reason> {
     if (!pairing.candidate.cases.some((item) => isAsked(item, question)))
       yield reason('cover', message('review.newQuestionUntested', { question }), { question });
   }
-  const isStateAlone = edits.every(({ part }) => part === 'state');
+  const isStateAlone = !hasApplication(pairing) && edits.every(({ part }) => part === 'state');
   if (!isStateAlone) yield* rewrittenReasons(comparison);
   for (const [loss, ids] of lostCover(pairing)) {
     if (loss === 'restated' && isStateAlone) continue;
@@ -120,9 +121,13 @@ function* staleReasons(
 /** Why the gate cannot vouch for an edit. */
 export function reviewReasons(comparison: Comparison, { recorded }: Provenance): Reason[] {
   const stale = recorded ? [...staleReasons(comparison, recorded.mismatched)] : [];
-  if (comparison.edits.length === 0) return [...shrunkReasons(comparison), ...stale];
-  const { pairing, questions } = comparison;
+  const { pairing, questions, edits } = comparison;
+  // An edit in an application's code cannot always be seen.
+  const unseen = hasApplication(pairing) ? [...traceReasons(pairing)] : undefined;
+  if (edits.length === 0)
+    return [...(unseen ? [...coverReasons(comparison), ...unseen] : shrunkReasons(comparison)), ...stale];
   return [
+    ...(unseen ?? []),
     ...coverReasons(comparison),
     ...looserReasons(comparison),
     ...questions.flatMap((compared) => [...wobbleReasons(compared, pairing.candidate.tolerance)]),

@@ -2,6 +2,8 @@ import { mistakeCost, statedCost } from '../metrics/cost.ts';
 import type { CaseFacts } from '../model/case.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf } from '../model/observation.ts';
+import { catchAllsOf, isCatchAll } from '../model/rules.ts';
+import { own } from '../text/json-text.ts';
 import { shortlist } from '../text/lists.ts';
 import { hasOrigin } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
@@ -35,6 +37,7 @@ function* costChanges({ before, after, match, pairs }: PairedQuestion): Generato
       .map((split) => [JSON.stringify(split), split]),
   );
   for (const [oldLabel, label] of [...match.replacement, ...splits.values()]) {
+    if (own(before.rules.costs, oldLabel) === undefined && own(after.rules.costs, label) === undefined) continue;
     const seen = new Set<string>();
     for (const [oldPick, pick] of match.replacement) {
       if (pick === label || oldPick === oldLabel) continue;
@@ -60,8 +63,10 @@ function* questionChanges(paired: PairedQuestion): Generator<Unplaced> {
   yield* moved('maxEce', was.limits.maxEce, now.limits.maxEce, 'down');
   for (const [from, option] of match.same) {
     const isOther = now.other.includes(option);
+    // Earlier versions took `none` for a catch-all even beside a real one.
+    const isMisread = isCatchAll(option) && now.other.join() === catchAllsOf(after.options).join();
     if (was.other.includes(from) !== isOther)
-      yield { ...message('setting.other', { option, isOther }), looser: !isOther };
+      yield { ...message('setting.other', { option, isOther }), looser: !isOther && !isMisread };
   }
 }
 

@@ -6,6 +6,8 @@ import type { CrossingFacts } from './noise.ts';
 // Any rewording tips a few near-ties, in no direction. What tells harm from that is the rest of the class.
 
 export const HARMFUL_SHIFT = -2.6;
+/** Stricter, since an output's shift is that of the probability that fell most. */
+export const HARMFUL_OUTPUT_SHIFT = -3;
 const LEAN_P = 0.01;
 const LARGE_MOVE = 0.1;
 const LARGE_MOVES_LOST = 3;
@@ -23,6 +25,8 @@ export interface Wobble {
 export interface ClassEvidence {
   /** For each of its cases, the change in the probability of the right labels. */
   moves: readonly number[];
+  /** Default: HARMFUL_SHIFT. */
+  harmfulShift?: number;
   rightBefore: number;
   /** Whether the wobbles of the whole question lean wrong. */
   questionLeans: boolean;
@@ -52,11 +56,11 @@ export function isLargeShare(lost: number, rightBefore: number): boolean {
 
 /** Undefined if this class's wobbles are noise. */
 export function whyWobblesCount(wobbles: readonly Wobble[], evidence: ClassEvidence): WobbleCause | undefined {
-  const { moves, rightBefore, questionLeans, canConfirm } = evidence;
+  const { moves, rightBefore, questionLeans, canConfirm, harmfulShift = HARMFUL_SHIFT } = evidence;
   const lostWhere = (test: (facts: CrossingFacts) => boolean, isWeighted = false): number =>
     sumOf(wobbles, ({ loss, weight, facts }) => (test(facts) ? loss * (isWeighted ? weight : 1) : 0));
   if (lostWhere(() => true) <= 0) return undefined;
-  if (shiftOf(moves) < HARMFUL_SHIFT) return 'shift';
+  if (shiftOf(moves) < harmfulShift) return 'shift';
   if (leansWrong(wobbles.map(({ loss }) => loss))) return 'lean';
   if (questionLeans) return 'questionLean';
   const confirmed = lostWhere(({ isConfirmed }) => isConfirmed);

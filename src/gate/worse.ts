@@ -2,7 +2,8 @@ import { levelsOf, type Placement, placementOf } from '../metrics/bias.ts';
 import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
 import { resampled, seededRandom } from '../metrics/random.ts';
 import { type Message, message } from '../model/message.ts';
-import { classOf, isRight, isSettledRight, type Observation } from '../model/observation.ts';
+import { classOf, isRight, isSettledRight, type Observation, wasAsked } from '../model/observation.ts';
+import { isOutput } from '../model/output.ts';
 import { inOptionOrder, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { TYPES } from '../model/types/index.ts';
@@ -175,6 +176,7 @@ function eceDecline(pairs: readonly Pair[]): Decline[] {
 
 /** The declines that the probabilities show, whether or not a decision changed. */
 export function figureDeclines(paired: PairedQuestion): Decline[] {
-  const pairs = comparablePairs(paired);
+  if (isOutput(paired.after)) return [];
+  const pairs = comparablePairs(paired).filter(({ before, after }) => wasAsked(before) && wasAsked(after));
   return [...biasDeclines(paired, pairs), ...eceDecline(pairs)];
 }

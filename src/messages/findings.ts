@@ -1,4 +1,5 @@
 import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
 import { fixed, percent } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
@@ -59,5 +60,11 @@ export const FINDINGS = {
       `The probabilities are off by ${fixed(p.ece, 2)} on average, where chance explains ${fixed(p.chanceEce, 2)}. Take thresholds from jevreg tune, not at face value.`,
     zh: (p) =>
       `概率平均偏差 ${fixed(p.ece, 2)}，而随机波动只能解释 ${fixed(p.chanceEce, 2)}。阈值请以 jevreg tune 的结果为准，不要按概率的字面值来定。`,
+  }),
+  'notice.catchAll': entry<{ question: string; taken: Shortlist; passed: Shortlist }>({
+    en: (p) =>
+      `${p.question}: ${en.list(p.taken)} is taken for the catch-all, and ${en.list(p.passed)} for an ordinary option. The setting \`other\` can say otherwise.`,
+    zh: (p) =>
+      `${p.question}：${zh.list(p.taken)} 被当作兜底选项，${zh.list(p.passed)} 则是普通选项。如有不符，请配置 \`other\`。`,
   }),
 } satisfies Catalogue;

@@ -60,6 +60,10 @@ export const REPORT = {
     en: (p, say) => `the state of ${shown(p.cases, say)}`,
     zh: (p, say) => `${shown(p.cases, say)}的 state`,
   }),
+  'edit.code': entry<{ cases: Value }>({
+    en: (p, say) => `the code, in ${shown(p.cases, say)}`,
+    zh: (p, say) => `代码（影响 ${shown(p.cases, say)}）`,
+  }),
   'edit.layout': entry<{ name: Message }>({
     en: (p, say) => `${say(p.name)}: the order or presence of its fields`,
     zh: (p, say) => `${say(p.name)}：字段的顺序或有无`,

@@ -16,7 +16,7 @@ export const SETTING_HINTS: Record<string, string> = {
   rate: 'Requests a second. Default 40, with no cap for loopback.',
   timeout: 'Seconds to wait for one reply. Default 20.',
   retries: 'How often a request is tried again after a transient fault. Default 6.',
-  price: 'Dollars per million input tokens. Default 0.042.',
+  price: 'Dollars per million input tokens. Default 0.042, and 0 for loopback.',
   reuse: 'When a stored answer is used again. Default auto: per question, if the service names its version.',
   tolerance: 'Net cases per class, and cost, that the gate forgives. Default 0.',
   language: 'Of everything that jevreg writes. Default: the locale for the terminal, and English for shared files.',

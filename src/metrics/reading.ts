@@ -1,4 +1,5 @@
-import { isFirstRight, type Observation } from '../model/observation.ts';
+import { isFirstRight, type Observation, wasAsked } from '../model/observation.ts';
+import { ABSENT } from '../model/output.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { sumOf } from '../text/lists.ts';
@@ -69,7 +70,10 @@ const BY_TYPE: Record<QuestionType, TypeFigures> = {
     squaredError: squaredErrorOfAll,
     figures({ options }, observations) {
       const placements = observations.map(placementOf);
-      const levels = levelsOf(options, placements);
+      const levels = levelsOf(
+        options.filter((level) => level !== ABSENT),
+        placements,
+      );
       return { mae: maeOf(placements), bias: levels.map(({ bias }) => bias), levels };
     },
   },
@@ -84,7 +88,8 @@ function automaticOf(observations: readonly Observation[]): Reading['automatic']
 export function readingOf(question: RuledQuestion, observations: readonly Observation[]): Reading {
   const n = observations.length;
   const right = sumOf(observations, isFirstRight);
-  const forecasts = observations.map(forecastOf);
+  const asked = observations.filter(wasAsked);
+  const forecasts = asked.map(forecastOf);
   const buckets = bucketsOf(forecasts);
   const confusion = confusionOf(question.options, observations);
   const { squaredError, figures } = BY_TYPE[question.type];
@@ -94,12 +99,12 @@ export function readingOf(question: RuledQuestion, observations: readonly Observ
     accuracyInterval: wilson(right, n),
     ece: eceOf(forecasts),
     chanceEce: chanceEce(buckets),
-    brier: meanOf(observations, squaredError),
+    brier: meanOf(asked, squaredError),
     cost: n === 0 ? null : sumOf(observations, firstCost),
     ...(question.rules.minConfidence === undefined ? {} : { automatic: automaticOf(observations) }),
     confusion,
     classes: classesOf(question.options, confusion),
     buckets,
-    ...figures(question, observations),
+    ...figures(question, asked),
   };
 }

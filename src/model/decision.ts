@@ -1,6 +1,7 @@
 import { sumOf, unique } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 import { type Answer, type Answers, probabilityOf } from './answer.ts';
+import { ABSENT } from './output.ts';
 import { inOptionOrder, type Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 import { TYPES } from './types/index.ts';
@@ -16,7 +17,7 @@ export interface Decided {
 }
 
 export function decide(question: RuledQuestion, answer: Answer): string {
-  return TYPES[question.type].decide(question, answer);
+  return answer.choice === ABSENT ? ABSENT : TYPES[question.type].decide(question, answer);
 }
 
 export function confidenceOf(question: Question, answer: Answer): number | undefined {

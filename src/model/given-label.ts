@@ -1,7 +1,8 @@
 import { unwrapped } from '../text/fields.ts';
 import { isObject, readable } from '../text/json-text.ts';
 import { fold } from '../text/strings.ts';
-import { type Label, readAnyLabel, readLabel } from './label.ts';
+import { isSet, type Label, readAnyLabel, readLabel, readOption } from './label.ts';
+import { isOutput, negated } from './output.ts';
 import type { Question } from './question.ts';
 import { TYPES } from './types/index.ts';
 
@@ -19,26 +20,33 @@ function withoutWrapper(question: Question, value: unknown): unknown {
   return WRAPPERS.map((key) => value[key]).find((inner) => inner !== undefined) ?? value;
 }
 
-/** `["x"]`, `{"choices": ["x"]}` and either as a string of JSON all give `"x"`. Several stay a list. */
+const takesAnyMember = (question: Question): boolean => isSet(question) && question.options.length === 0;
+
+/** `["x"]`, `{"choices": ["x"]}` and either as a string of JSON all give `"x"`. Several stay a list, as does a set. */
 export function unwrapLabel(question: Question, given: unknown): unknown {
-  if (typeof given !== 'object' && readLabel(question, given) !== undefined) return given;
+  if (typeof given !== 'object' && !takesAnyMember(question) && readOption(question, given) !== undefined) return given;
   const value = unwrapped(given);
-  if (typeof value !== 'object' || value === null) return value;
+  if (typeof value !== 'object' || value === null || negated(value)) return value;
   const items = [value].flat().flatMap((item) => withoutWrapper(question, item));
-  return items.length === 1 ? items[0] : items;
+  return items.length === 1 && !isSet(question) ? items[0] : items;
 }
 
 /** One option, wrapped or not: for a decision, or a log's `actual`. */
 export function readGivenOption(question: Question, given: unknown): string | undefined {
-  return readLabel(question, given) ?? readLabel(question, unwrapLabel(question, given));
+  return readLabel(question, unwrapLabel(question, given));
 }
 
-const UNSURE = /^(unsure|not sure|don['’]t know|\?+|不确定|不確定|不清楚|不知道)[.。]?$/;
+const UNSURE = /^(unsure|not sure|don['’]t know|不确定|不確定|不清楚|不知道)[.。]?$/;
 
-/** Whether a person says that they cannot tell. */
+export function saysUnsure(text: string): boolean {
+  return UNSURE.test(fold(text));
+}
+
+/** Whether a person says that they cannot tell, and no option has that name. */
 export function isUnsure(question: Question, given: unknown): boolean {
   const value = unwrapLabel(question, given);
-  return typeof value === 'string' && UNSURE.test(fold(value)) && optionMeant(question, value) === undefined;
+  if (typeof value !== 'string' || !saysUnsure(value)) return false;
+  return takesAnyMember(question) || optionMeant(question, value) === undefined;
 }
 
 const plainly = (text: string): string =>
@@ -63,19 +71,24 @@ function optionsByDescription(question: Question): Map<string, string | undefine
 }
 
 function optionMeant(question: Question, value: unknown): string | undefined {
-  const option = readLabel(question, value);
+  const option = readOption(question, value);
   return option ?? (typeof value === 'string' ? optionsByDescription(question).get(plainly(value)) : undefined);
 }
 
 /** A comma between digits is a decimal point. */
-export const LABEL_SEPARATORS = [/[/／]/, /[|｜]/, /[;；]/, /、/, /(?<!\d)[,，]|[,，](?!\d)/, /\sor\s|或者?/i, /\n/];
-const NEGATION = /^\s*(?:[!！]|not\s|不是|除了|非)(.+)$/is;
+const SEPARATORS = [/[/／]/, /[|｜]/, /[;；]/, /、/, /(?<!\d)[,，]|[,，](?!\d)/, /\sor\s|或者?/i, /\n/];
+const NEGATION = /^\s*[!！](.+)$/s;
+/** Not for levels, where "not angry" means calm and leaves furious wrong. */
+const NEGATION_IN_WORDS = /^\s*(?:[!！]|not\s|不是|除了|非)(.+)$/is;
 
-function optionsMeant(question: Question, value: unknown): string[] | undefined {
-  const splits = typeof value === 'string' ? LABEL_SEPARATORS.map((separator) => value.split(separator)) : [];
+function optionsMeant(question: Question, value: unknown): unknown[] | undefined {
+  if (typeof value === 'string' && takesAnyMember(question))
+    return value.split(/[,，、;；\n]/).flatMap((member) => member.trim() || []);
+  const splits = typeof value === 'string' ? SEPARATORS.map((separator) => value.split(separator)) : [];
   for (const parts of [[value].flat(), ...splits]) {
     const options = parts.flatMap((part) => optionMeant(question, part) ?? []);
-    if (options.length === parts.length) return options;
+    // An output's values are not always their own names.
+    if (options.length === parts.length) return isOutput(question) ? parts : options;
   }
   return undefined;
 }
@@ -83,10 +96,10 @@ function optionsMeant(question: Question, value: unknown): string[] | undefined 
 /** A label in any form: as cases.jsonl has it, wrapped, an option's description, `billing/technical` or `not sales`. */
 export function readGivenLabel(question: Question, given: unknown): Label | undefined {
   const value = unwrapLabel(question, given);
-  const options = optionsMeant(question, value);
-  if (options) return readAnyLabel(question, options);
-  if (typeof value !== 'string') return readAnyLabel(question, value);
-  const [, negated] = NEGATION.exec(value) ?? [];
-  const not = negated && optionsMeant(question, negated);
-  return not ? readAnyLabel(question, { not }) : undefined;
+  if (value === null) return readAnyLabel(question, value);
+  const hasNames = question.options.length > 0 && TYPES[question.type].options !== 'numbered';
+  const [, excluded] = (typeof value === 'string' && (hasNames ? NEGATION_IN_WORDS : NEGATION).exec(value)) || [];
+  const options = excluded && takesAnyMember(question) ? undefined : optionsMeant(question, value);
+  const not = excluded && optionsMeant(question, excluded);
+  return readAnyLabel(question, options ?? (not ? { not } : value));
 }

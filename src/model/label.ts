@@ -56,6 +56,16 @@ export function isSet({ type }: Pick<Question, 'type'>): boolean {
   return TYPES[type].options === 'members';
 }
 
+/** Whether its options are no list that is known beforehand: it takes any value, or any set. */
+export function isOpenEnded(question: Pick<Question, 'type'>): boolean {
+  return TYPES[question.type].options === 'open' || isSet(question);
+}
+
+/** Whether it is an output with `values`, which only an edit to the settings can change. */
+export function hasDeclaredValues(question: Pick<Question, 'type'>): boolean {
+  return isOutput(question) && !isOpenEnded(question);
+}
+
 function readOptions(question: Question, values: unknown): string[] | undefined {
   const read = [values].flat().map((each) => readOption(question, each));
   return read.every((option) => option !== undefined) ? unique(read) : undefined;

@@ -3,7 +3,7 @@ import type { Answer, Answers } from './answer.ts';
 import type { CaseFacts } from './case.ts';
 import { type Decided, decided, meanAnswer } from './decision.ts';
 import { rightOptions } from './label.ts';
-import { membersOf } from './output.ts';
+import { ABSENT, membersOf } from './output.ts';
 import type { Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 
@@ -104,6 +104,11 @@ export function probabilityOfRight(
     if (name !== undefined && isRight(labels, name)) sum += probability;
   });
   return sum;
+}
+
+/** False for a labelled question that an application did not ask, which is wrong and has no probabilities. */
+export function wasAsked({ answers }: Answered): boolean {
+  return answers[0].choice !== ABSENT;
 }
 
 export function isFirstRight({ labels, first }: Observation): boolean {

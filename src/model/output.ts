@@ -14,8 +14,11 @@ export const WRONG_VALUE = '(wrong)';
 /** The decision where a labelled question was not asked, or a member is not in its set. */
 export const ABSENT = '(absent)';
 
+/** The decision on a member that is in a set and should not be. */
+export const UNWANTED = '(unwanted)';
+
 /** Text that cannot be its own name, and so keeps its quotes. */
-const NEEDS_QUOTES = /^(|\((any|wrong|absent)\)|".*"|__proto__)$/s;
+const NEEDS_QUOTES = /^(|\((any|wrong|absent|unwanted)\)|".*"|__proto__)$/s;
 
 export function isOutput({ type }: Pick<Question, 'type'>): boolean {
   return OUTPUT_TYPES.some((each) => each === type);

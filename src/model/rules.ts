@@ -19,6 +19,8 @@ export interface Rules {
   limits: Limits;
 }
 
+export const NO_RULES: Rules = { other: [], costs: {}, limits: {} };
+
 export interface RuledQuestion extends Question {
   rules: Rules;
 }

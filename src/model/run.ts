@@ -4,6 +4,7 @@ import type { CaseFacts } from './case.ts';
 import { type Observation, observe, rightLabels } from './observation.ts';
 import type { Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
+import type { Trace } from './trace.ts';
 
 /** One version of a suite with its answers: the candidate that is being judged, or a baseline. */
 export interface Run<Item extends CaseFacts = CaseFacts> {
@@ -19,6 +20,8 @@ export interface Run<Item extends CaseFacts = CaseFacts> {
   cases: readonly Item[];
   /** By question id and then case id, in the order of the cases, for those that have a label and a valid answer. */
   observations: Map<string, Map<string, Observation<Item>>>;
+  /** Set for an application: what it did, by case id. The observations follow from these. */
+  traces?: Map<string, Trace>;
 }
 
 const newMap = <Key, Value>(): Map<Key, Value> => new Map();

@@ -1,15 +1,25 @@
 import { hash } from 'node:crypto';
 import { type Answer, answerText, readAnswer } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
-import { type Label, type LabelValue, labelValue, readAnyLabel } from '../model/label.ts';
+import { type Label, type Labels, type LabelValue, labelValue, readAnyLabel } from '../model/label.ts';
 import type { Memory } from '../model/memory.ts';
 import { isMessage, type Message, message } from '../model/message.ts';
 import { readQuestion } from '../model/question-text.ts';
 import { type Baseline, fingerprintOf, mapRecord, type Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { observationOf, type Run, setAnswers } from '../model/run.ts';
+import { observeTraces } from '../model/traced-run.ts';
+import { digestOf } from '../text/digest.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
 import { isNonEmpty } from '../text/lists.ts';
+import {
+  type StoredTrace,
+  storedWordings,
+  TraceReader,
+  traceText,
+  WORDING_LINE,
+  wordingLines,
+} from './baseline-traces.ts';
 import { decodeText } from './files.ts';
 import { InputError } from './problems.ts';
 import { CONFLICT_MARKER } from './slips.ts';
@@ -20,15 +30,25 @@ import { CONFLICT_MARKER } from './slips.ts';
 /** The format that is written. Format 1 has no memory, and its record holds English sentences in place of messages. */
 const BASELINE_FORMAT = 2;
 
-type Header = Omit<Baseline, 'questions' | 'cases' | 'observations' | 'memory' | 'fingerprint'>;
+type Header = Omit<Baseline, 'questions' | 'cases' | 'observations' | 'memory' | 'fingerprint' | 'traces'> & {
+  application?: true;
+};
 
-interface StoredCaseLine extends Pick<CaseFacts, 'source' | 'skip'> {
+interface StoredFacts extends Pick<CaseFacts, 'source' | 'skip'> {
   case: string;
   state: string;
   pinned?: true;
   weight?: number;
+}
+
+interface StoredCaseLine extends StoredFacts {
   labels: Record<string, LabelValue>;
   answers: Record<string, unknown[]>;
+}
+
+/** Its labels are by the names of their options, which may be any that the application offers. */
+interface StoredApplicationCase extends StoredFacts, Partial<StoredTrace> {
+  labels: Record<string, Label>;
 }
 
 const checksumLine = (body: string): string => `{"sha256":"${hash('sha256', body)}"}`;
@@ -36,7 +56,7 @@ const checksumLine = (body: string): string => `{"sha256":"${hash('sha256', body
 function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }: CaseFacts): JsonText {
   const labelled: [string, JsonText][] = [];
   const answered: [string, JsonText][] = [];
-  for (const question of run.questions) {
+  for (const question of run.traces ? [] : run.questions) {
     const label = labels.get(question.id);
     const answers = observationOf(run, question.id, id)?.answers.map((answer) => answerText(question, answer));
     if (label !== undefined) labelled.push([question.id, JSON.stringify(labelValue(question, label))]);
@@ -50,22 +70,29 @@ function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }
     skip,
     weight: weight === 1 ? undefined : weight,
   });
+  if (run.traces) {
+    const trace = run.traces.get(id);
+    const named = objectText(Array.from(labels, ([question, label]) => [question, JSON.stringify(label)]));
+    return `${facts.slice(0, -1)},"labels":${named}${trace ? `,${traceText(trace, run)}` : ''}}`;
+  }
   return `${facts.slice(0, -1)},"labels":${objectText(labelled)},"answers":${objectText(answered)}}`;
 }
 
 /** A question's summary is for people who read the file; jevreg computes its own figures from the answers. */
 export function baselineText(baseline: Baseline, summaryOf: (question: string) => object): string {
-  const { questions, cases, observations: _, fingerprint: _derived, memory, ...header } = baseline;
+  const { questions, cases, observations: _, fingerprint: _derived, memory, traces, ...header } = baseline;
+  const wordings = storedWordings(baseline);
   const lines = [
-    JSON.stringify({ format: BASELINE_FORMAT, ...header }),
+    JSON.stringify({ format: BASELINE_FORMAT, ...header, application: traces && true }),
     ...questions.map(({ id, text, rules }) =>
       objectText([
         ['question', JSON.stringify(id)],
-        ['definition', text],
+        ['definition', wordings.get(digestOf(text)) ?? text],
         ['rules', JSON.stringify(rules)],
         ['summary', JSON.stringify(summaryOf(id))],
       ]),
     ),
+    ...wordingLines(wordings),
   ];
   const remembered = Array.from(memory, ([question, own]) => JSON.stringify({ memory: question, ...own }));
   const body = `${[...lines, ...cases.map((item) => caseText(baseline, item)), ...remembered].join('\n')}\n`;
@@ -127,11 +154,24 @@ function readMemory(lines: readonly string[]): Memory {
   return new Map(lines.map((line) => JSON.parse(line)).map(({ memory: question, ...own }) => [question, own]));
 }
 
+function factsOf(
+  { case: id, state: digest, source, pinned, skip, weight = 1 }: StoredFacts,
+  labels: Labels,
+): CaseFacts {
+  return { id, digest, labels, source, pinned: pinned === true, skip, weight };
+}
+
+function readApplicationCase(line: string, run: Run, reader: TraceReader): CaseFacts {
+  const stored: StoredApplicationCase = JSON.parse(line);
+  const { outputs, calls } = stored;
+  if (outputs && calls) run.traces?.set(stored.case, reader.read({ outputs, calls }));
+  return factsOf(stored, new Map(Object.entries(stored.labels)));
+}
+
 function readCaseLine(line: string, run: Run, file: string): CaseFacts {
   const stored: StoredCaseLine = JSON.parse(line);
-  const { case: id, state: digest, source, skip, weight = 1 } = stored;
   const labels = new Map<string, Label>();
-  const item = { id, digest, labels, source, pinned: stored.pinned === true, skip, weight };
+  const item = factsOf(stored, labels);
   for (const question of run.questions) {
     const label = readAnyLabel(question, own(stored.labels, question.id));
     if (label !== undefined) labels.set(question.id, label);
@@ -147,7 +187,8 @@ function readCaseLine(line: string, run: Run, file: string): CaseFacts {
 
 export function readBaseline(bytes: Uint8Array, file: string): Baseline {
   const body = verifiedBody(bytes, file);
-  const version = { ...readHeader(body), questions: readQuestionLines(body, file) };
+  const { application, ...header } = readHeader(body);
+  const version = { ...header, questions: readQuestionLines(body, file) };
   const cases: CaseFacts[] = [];
   const remembered: string[] = [];
   let memory: Memory | undefined;
@@ -156,15 +197,20 @@ export function readBaseline(bytes: Uint8Array, file: string): Baseline {
     fingerprint: fingerprintOf(version),
     cases,
     observations: new Map(),
+    ...(application && { traces: new Map() }),
     // Parsed when it is read, since a check of an unchanged suite never reads it.
     get memory() {
       memory ??= readMemory(remembered);
       return memory;
     },
   };
+  const reader = application && new TraceReader(baseline, () => damaged(file));
   for (const line of body.split('\n')) {
-    if (line.startsWith('{"case"')) cases.push(readCaseLine(line, baseline, file));
+    if (line.startsWith('{"case"'))
+      cases.push(reader ? readApplicationCase(line, baseline, reader) : readCaseLine(line, baseline, file));
+    else if (line.startsWith(WORDING_LINE)) reader?.addWording(line);
     else if (line.startsWith('{"memory"')) remembered.push(line);
   }
+  if (application) observeTraces(baseline);
   return baseline;
 }

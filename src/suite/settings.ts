@@ -61,7 +61,7 @@ export interface Settings {
   timeout?: number;
   /** How often a request is tried again after a transient fault. Default 6. */
   retries?: number;
-  /** Dollars per million input tokens. Default 0.042. */
+  /** Dollars per million input tokens. Default 0.042, and 0 for loopback. */
   price?: number;
   reuse?: Reuse;
   /** Net cases per class, and cost, that the gate forgives. Default 0. */

@@ -102,14 +102,14 @@ export function hasQuestions(dir: string, source: SettingsSource | undefined): b
 
 export async function openQuestions(dir: string, source: SettingsSource | undefined): Promise<Document> {
   const named = uncheckedSetting(source, 'questionsFile');
-  if (!source?.questions) return openQuestionsFile(dir, named, languageIn(source));
+  if (!source?.questions) return openQuestionsFile(dir, named, source);
   if (!named) return source.questions;
   const cause = message('module.questionsTwice');
   throw new InputError({ file: source.document.file, cause, fix: message('common.keepOne') });
 }
 
 /** The questions that the setting `questionsFile` names, or else the folder's own. */
-export async function openQuestionsFile(dir: string, named: unknown, language?: Language): Promise<Document> {
+export async function openQuestionsFile(dir: string, named: unknown, source?: SettingsSource): Promise<Document> {
   const [, path, name] = (typeof named === 'string' && /^(.*?)(?:#([^#/]+))?$/s.exec(named)) || [];
   const file = path ? resolve(dir, path) : findFile(dir, 'questions');
   if (file === undefined) {
@@ -118,12 +118,17 @@ export async function openQuestionsFile(dir: string, named: unknown, language?: 
       throw new InputError({ file: dir, cause, fix: message('suite.addQuestionsFile') });
     throw notASuite(dir, cause, message('suite.nameOrInit'));
   }
+  // An application's module is kept out of this process, which has the real key.
+  if (file.endsWith('.py') || (isModule(file) && uncheckedSetting(source, 'run'))) {
+    const { readExport } = await import('./code/read-export.ts');
+    return readExport(file, name, dir, JSON.parse(source?.document.text ?? 'null') ?? {});
+  }
   if (!isModule(file)) {
     if (name === undefined) return readDocument(file, dir);
     throw new InputError({ file, cause: message('module.notAModule', { name }), fix: message('module.removeName') });
   }
   const { runModule, exportedDocument } = await modules();
-  const exports = await runModule(file, dir, language);
+  const exports = await runModule(file, dir, languageIn(source));
   const commonJs = isObject(exports.default) ? exports.default : {};
   const wanted = name ?? 'questions';
   const value =

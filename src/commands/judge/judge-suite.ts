@@ -14,6 +14,7 @@ import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
 import { confidenceOf } from '../../model/decision.ts';
 import { message } from '../../model/message.ts';
+import { ABSENT } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import { VERDICTS } from '../../model/reason.ts';
 import { ancestorsOf, type Baseline, fingerprintOf, type Release } from '../../model/release.ts';
@@ -22,7 +23,7 @@ import { latestOf, listReleases, openBaseline } from '../../suite/baselines.ts';
 import { missingBaselineReasons } from '../../suite/changelog.ts';
 import { CASES_FILE, INBOX_FILE, readTextIfAny } from '../../suite/files.ts';
 import { InputError } from '../../suite/problems.ts';
-import { loadSuite, type Suite } from '../../suite/suite.ts';
+import { isApplication, loadSuite, type Suite } from '../../suite/suite.ts';
 import { idsOf, shortlist } from '../../text/lists.ts';
 import type { Target } from './against.ts';
 import { pairAndSettle } from './settle.ts';
@@ -65,6 +66,8 @@ export async function openSuite(given: Suite | string): Promise<Suite> {
   throw new InputError({ file: join(suite.dir, CASES_FILE), cause: message('ask.noLabelledCase'), fix });
 }
 
+const applications = (): Promise<typeof import('./application.ts')> => import('./application.ts');
+
 function missingConfidence({ run }: Candidate): Unanswered[] {
   return run.questions.flatMap((question) => {
     if (question.rules.minConfidence === undefined) return [];
@@ -73,7 +76,7 @@ function missingConfidence({ run }: Candidate): Unanswered[] {
       fix: message('gap.keepConfidence'),
     };
     return observationsOf(run, question.id)
-      .filter(({ first }) => confidenceOf(question, first.answer) === undefined)
+      .filter(({ first }) => first.decision !== ABSENT && confidenceOf(question, first.answer) === undefined)
       .map(({ item }) => ({ id: item.id, failure }));
   });
 }
@@ -83,10 +86,17 @@ export async function answerSuite(
   { answers }: JudgeOptions,
   latest: readonly Baseline[],
   others: readonly Baseline[] = [],
+  isRelease = false,
 ): Promise<Candidate> {
   const isContradicted = readContradicted(asker.suite.dir, latest);
-  const candidate =
-    answers === undefined
+  const candidate = isApplication(asker.suite)
+    ? await (await applications()).answerApplication(asker, {
+        answers,
+        baselines: [...others, ...latest],
+        isContradicted,
+        isRelease,
+      })
+    : answers === undefined
       ? await askCandidate(asker, [...others, ...latest], isContradicted)
       : (await import('../../answers/recorded-candidate.ts')).recordedCandidate(asker.suite, asker.service, answers);
   const contradicted =
@@ -113,7 +123,7 @@ function contradictedQuestions({ verdict, reasons, comparison }: BaselineJudgeme
 
 function rolledBackTo({ baseline, comparison }: BaselineJudgement, releases: readonly Release[]): Release | undefined {
   const { candidate, restated } = comparison.pairing;
-  if (comparison.edits.length === 0 || restated.length > 0) return undefined;
+  if (comparison.edits.length === 0 || restated.length > 0 || candidate.traces) return undefined;
   const fingerprint = fingerprintOf(candidate);
   if (fingerprint === baseline.fingerprint) return undefined;
   return ancestorsOf(baseline, releases).findLast((release) => release.fingerprint === fingerprint);
@@ -135,14 +145,22 @@ export async function judgeSuite(asker: Asker, options: JudgeOptions, isRelease 
   const baselines =
     heads.length > 1 ? (await import('./merged.ts')).standingBaselines(suite.dir, heads, releases) : heads;
 
-  const candidate = await answerSuite(asker, options, latest, target?.baselines);
+  const candidate = await answerSuite(asker, options, latest, target?.baselines, isRelease);
   const { run } = candidate;
   const sides = candidate.recorded
     ? baselines.map((baseline) => ({ baseline, pairing: pairRuns(run, baseline) }))
-    : await pairAndSettle(asker, candidate, baselines, isRelease);
+    : await (run.traces ? (await applications()).pairAndSettleApplication : pairAndSettle)(
+        asker,
+        candidate,
+        baselines,
+        isRelease,
+      );
   if (asker.hasUnsaved) candidate.notices.push(message('ask.notSaved'));
 
-  const evidence = { ...candidate, doubts: missingBaselineReasons(suite.dir, releases, target?.missing) };
+  const evidence = {
+    ...candidate,
+    doubts: [...(candidate.doubts ?? []), ...missingBaselineReasons(suite.dir, releases, target?.missing)],
+  };
   const judgements = sides
     .map(({ baseline, pairing }): BaselineJudgement => {
       const comparison = comparePairing(pairing, baseline);

@@ -5,13 +5,16 @@ import { hasLostCases } from '../../gate/worse.ts';
 import { noticesOf, sharedWords, withText } from '../../messages/say.ts';
 import { isAsked, SOURCES } from '../../model/case.ts';
 import { type Message, message } from '../../model/message.ts';
+import { isCatchAll } from '../../model/rules.ts';
 import { isVersion, OFFLINE_MODEL } from '../../model/run.ts';
 import type { Usage } from '../../service/client.ts';
 import { CASES_FILE } from '../../suite/files.ts';
 import { shownPath } from '../../suite/problems.ts';
+import { own } from '../../text/json-text.ts';
 import { groupBy, shortlist, sumOf } from '../../text/lists.ts';
 import type { JudgedSuite, JudgeOptions } from '../judge/judge-suite.ts';
 import { caseReports } from './cases.ts';
+import { maskedReport } from './masked.ts';
 import { questionReport } from './questions.ts';
 import { summaryOf } from './summary.ts';
 import type { ClassShift, Report, Worse } from './types.ts';
@@ -67,7 +70,8 @@ function costBySource(comparison: Comparison | undefined): Report['costChangeByS
   const groups = groupBy(allChanges(comparison).filter(isFirm), ({ pair }) => pair.item.source ?? null);
   return [...SOURCES, null].flatMap((source) => {
     const changes = groups.get(source);
-    return changes ? [{ source, costChange: firmCost(changes) }] : [];
+    const weighted = changes?.map((change) => ({ ...change, cost: change.cost * change.pair.item.weight }));
+    return weighted ? [{ source, costChange: firmCost(weighted) }] : [];
   });
 }
 
@@ -90,6 +94,11 @@ function* noticeMessages(judged: JudgedSuite, bySource: Report['costChangeBySour
     yield message('notice.severalBaselines', { verdicts: shortlist(verdicts) });
   }
   if (suite.leftOut.length > 0) yield message('notice.boxQuestions', { questions: shortlist(suite.leftOut) });
+  for (const { id, options, rules } of questions) {
+    const passed = options.filter((option) => isCatchAll(option) && !rules.other.includes(option));
+    if (passed.length > 0 && rules.other.length > 0 && !own(suite.settings.questions, id)?.other)
+      yield message('notice.catchAll', { question: id, taken: shortlist(rules.other), passed: shortlist(passed) });
+  }
   const untested = questions.map(({ id }) => id).filter((id) => !cases.some((item) => isAsked(item, id)));
   if (untested.length > 0) yield message('notice.unlabelledQuestions', { questions: shortlist(untested) });
   const bare = cases.filter(({ labels }) => labels.size === 0).map(({ id }) => id);
@@ -118,7 +127,7 @@ export function buildReport(judged: JudgedSuite, usage: Usage, options: JudgeOpt
     winners: shifts.filter((shift) => netLoss(shift) < 0).sort((a, b) => a.costChange - b.costChange),
   };
   const summaryMessage = summaryOf(facts);
-  return {
+  const report: Report = {
     // The verdict and its sentence come first in the JSON.
     ...{ verdict, summary: words.say(summaryMessage), summaryMessage },
     ...facts,
@@ -139,6 +148,7 @@ export function buildReport(judged: JudgedSuite, usage: Usage, options: JudgeOpt
     setChanges: comparison?.setChanges ?? null,
     ...noticesOf([...noticeMessages(judged, costChangeBySource)], words),
     skipped: suite.cases.flatMap(({ id, skip }) => (skip === undefined ? [] : [{ id, reason: skip }])),
+    failures: candidate.failures ?? [],
     caseCount: suite.cases.length,
     questionIds: questions.map(({ id }) => id),
     questions: Object.fromEntries(questions.map((question) => [question.id, questionReport(judged, question, words)])),
@@ -153,4 +163,5 @@ export function buildReport(judged: JudgedSuite, usage: Usage, options: JudgeOpt
       fresh: options.fresh ?? false,
     },
   };
+  return maskedReport(report, judged);
 }

@@ -1,4 +1,4 @@
-import { type Change, isBroken, isFixed } from '../../gate/changes.ts';
+import { type Change, isBroken, isFirm, isFixed } from '../../gate/changes.ts';
 import { allChanges, type ComparedQuestion } from '../../gate/compare.ts';
 import type { Words } from '../../messages/say.ts';
 import { probabilityOf } from '../../model/answer.ts';
@@ -7,9 +7,11 @@ import { type Answered, classOf, rightLabels } from '../../model/observation.ts'
 import { hasOption, REMOVED } from '../../model/question.ts';
 import { observationOf } from '../../model/run.ts';
 import { readable } from '../../text/json-text.ts';
+import { maskJson, maskText } from '../../text/mask/mask.ts';
 import { round } from '../../text/numbers.ts';
 import { clip } from '../../text/strings.ts';
 import type { JudgedSuite } from '../judge/judge-suite.ts';
+import { changedCalls } from './calls.ts';
 import type { CaseChange, CaseReport, Decision } from './types.ts';
 
 const MOST_CHARACTERS = 2000;
@@ -17,8 +19,9 @@ const MOST_PROBABILITIES = 5;
 
 export type NameOf = (option: string) => string;
 
-export function caseText({ state }: Case): string {
-  return clip(readable(state), MOST_CHARACTERS);
+/** Masked before it is cut, since half of a key would not be found. */
+export function caseText({ state }: Case, most = MOST_CHARACTERS): string {
+  return clip(readable(maskJson(state)), most);
 }
 
 /** How a report names the baseline's options: by their current names, and marked where another has taken the name. */
@@ -50,13 +53,20 @@ function decisionOf({ answers, first, settled }: Answered, nameOf: NameOf = (opt
   return shown;
 }
 
+/** A set changes member by member, and its case is shown by the gravest. */
+const gravityOf = (change: Change): number => +isFirm(change) + +isBroken(change);
+
 type Comparing = (id: string, after: Decision | null) => Partial<CaseReport['questions'][string]>;
 
 /** Gives what the comparison adds to one case's answer to this question. */
 function comparing(compared: ComparedQuestion, wanted: ReadonlySet<string>, words: Words): Comparing {
   const nameOf = baselineNames(compared, words);
   const pairs = new Map(compared.pairs.filter(({ item }) => wanted.has(item.id)).map((pair) => [pair.item.id, pair]));
-  const changes = new Map(compared.changes.map((change) => [change.pair.item.id, kindOfChange(change)]));
+  const changes = new Map(
+    compared.changes
+      .toSorted((a, b) => gravityOf(a) - gravityOf(b))
+      .map((change) => [change.pair.item.id, kindOfChange(change)]),
+  );
   return (id, after) => {
     const pair = pairs.get(id);
     if (!pair) return {};
@@ -78,25 +88,39 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
   );
   if (wanted.size === 0) return [];
   const compared = new Map(comparison?.questions.map((each) => [each.after.id, comparing(each, wanted, words)]));
+  const calls = comparison && changedCalls(comparison.pairing);
   return run.cases
     .filter(({ id }) => wanted.has(id))
     .map((item) => {
       const { id, line, source = null, tags, note = null, pinned } = item;
       const questions: CaseReport['questions'] = {};
       for (const question of run.questions) {
-        const labels = rightLabels(item, question);
+        const observation = observationOf(run, question.id, id);
+        const labels = observation?.labels ?? rightLabels(item, question);
         if (!labels) continue;
         const shown = { label: labels[0], ...(labels.length > 1 && { rightLabels: [...labels] }) };
-        const observation = observationOf(run, question.id, id);
+        const given = item.labels.get(question.id);
         const after = observation ? decisionOf(observation) : null;
         questions[question.id] = {
           ...shown,
+          ...(typeof given === 'object' && 'not' in given && { ruledOut: [...given.not] }),
           before: null,
           after,
           change: null,
           ...compared.get(question.id)?.(id, after),
         };
       }
-      return { id, line, text: caseText(item), source, tags, note, pinned, questions };
+      const text = caseText(item, isFull ? Number.POSITIVE_INFINITY : MOST_CHARACTERS);
+      return {
+        id,
+        line,
+        text,
+        source,
+        tags,
+        note: note && maskText(note),
+        pinned,
+        questions,
+        ...(calls?.has(id) && { calls: calls.get(id) }),
+      };
     });
 }

@@ -18,6 +18,7 @@ export function editSummary(edit: Edit): Message {
   const name = editName(edit);
   if (kind === 'unknown') return message('edit.unversionedModel', { model: after });
   if (part === 'state') return message('edit.states', { cases: after });
+  if (part === 'code') return message('edit.code', { cases: after });
   if (part === 'layout') return message('edit.layout', { name });
   return kind === 'changed' ? message('edit.changed', { name, before, after }) : message('edit.named', { name, kind });
 }

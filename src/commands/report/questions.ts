@@ -11,7 +11,7 @@ import { type Case, SOURCES } from '../../model/case.ts';
 import { classOf, type Observation } from '../../model/observation.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { observationsOf } from '../../model/run.ts';
-import { groupBy, sumOf } from '../../text/lists.ts';
+import { groupBy, mapNonEmpty, sumOf } from '../../text/lists.ts';
 import type { JudgedSuite } from '../judge/judge-suite.ts';
 import { baselineNames, kindOfChange } from './cases.ts';
 import type { CaseChange, QuestionReport } from './types.ts';
@@ -27,8 +27,8 @@ function baselineReading(compared: ComparedQuestion, pairs: readonly Pair[], wor
     pairs.map(({ before }) => before),
   );
   const cost = sumOf(pairs, (pair) => {
-    const label = replacement.get(classOf(pair.before)) ?? classOf(pair);
-    return currentCost(compared.after, [label], pair.before, 'first', renamed(replacement, pair.before.first.decision));
+    const labels = mapNonEmpty(pair.before.labels, (label) => replacement.get(label) ?? classOf(pair));
+    return currentCost(compared.after, labels, pair.before, 'first', renamed(replacement, pair.before.first.decision));
   });
   return {
     ...reading,

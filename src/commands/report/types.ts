@@ -1,4 +1,5 @@
 import type { TrendPoint } from '../../analysis/history.ts';
+import type { Regression } from '../../analysis/since.ts';
 import type { CurvePoint } from '../../analysis/thresholds.ts';
 import type { SetChanges } from '../../gate/cover.ts';
 import type { Edit } from '../../gate/edits.ts';
@@ -84,6 +85,30 @@ export interface QuestionReport extends Reading {
   costCurve?: CurvePoint[];
   /** In a full report: the releases and then today, rescored on today's labels over the cases that they share. */
   trend?: TrendPoint[];
+  /** In a full report: each class that has cases, over the same releases. */
+  classTrends?: ClassTrend[];
+  /** In a full report: the buckets whose stated probability is far from what came true, with their cases. */
+  badBuckets?: { from: number; cases: string[] }[];
+}
+
+export interface ClassTrend {
+  label: string;
+  /** The cases that the releases share. */
+  n: number;
+  /** By release, and `today`: how many of them were right, or null for a release that shares too few. */
+  right: Record<string, number | null>;
+  /** Where the latest release is behind the class's best. */
+  since: Since | null;
+}
+
+/** The release since which something has been worse, and what that release was. */
+export interface Since
+  extends Pick<Release, 'release' | 'reason' | 'date' | 'model' | 'forced'>,
+    Pick<Regression, 'best' | 'loss' | 'steps' | 'cases'> {
+  question: string;
+  /** Null for a whole question, whose `loss` is in cost; otherwise it is in right answers. */
+  label: string | null;
+  edits: WordedEdit[];
 }
 
 /** One side's answer to one case. */
@@ -101,16 +126,31 @@ export interface Decision {
 
 export type CaseChange = 'broken' | 'fixed' | 'wobble' | 'moved' | 'escalated' | 'automated';
 
+/** One call of an application, with the mean answer to each of its questions. */
+export interface CallReport {
+  state: string | null;
+  /** For a Noul, `decision` is always `1` and `probability` is that of yes. */
+  answers: { question: string; type: QuestionType; decision: string; probability: number; score?: number }[];
+}
+
+export interface CaseCalls {
+  cause: 'code' | 'state' | 'wording' | 'model' | 'answers';
+  before: CallReport[];
+  after: CallReport[];
+}
+
 export interface CaseReport {
   id: string;
   /** In cases.jsonl. */
   line: number;
-  /** The state as a person reads it, cut at 2,000 characters. */
+  /** The state as a person reads it, masked. Unless the report is full, it is cut at 2,000 characters. */
   text: string;
   source: Source | null;
   tags: string[];
   note: string | null;
   pinned: boolean;
+  /** Where an output changed: what made it change, and each side's calls. */
+  calls?: CaseCalls;
   /** By question id, for the labelled ones. */
   questions: Record<
     string,
@@ -118,6 +158,8 @@ export interface CaseReport {
       label: string;
       /** Where several options are right: all of them. The case counts under `label`, the first. */
       rightLabels?: string[];
+      /** Where the label is `not`: what it rules out. */
+      ruledOut?: string[];
       /** Where `paired.before` counts the case under another label, that one; null where `paired` leaves it out. */
       beforeLabel?: string | null;
       before: Decision | null;
@@ -173,6 +215,7 @@ export interface Report extends Notices {
   setChanges: SetChanges | null;
   /** Over the firm changes of all questions; null with no baseline. */
   costChange: number | null;
+  /** Each case counts for its `weight`, so that the `shadow` cases stand for production. */
   costChangeBySource: { source: Source | null; costChange: number }[];
   worse: Worse[];
   /** How many cases, over all questions, firmly broke and were firmly fixed, how many wobbles were set aside, and
@@ -191,6 +234,8 @@ export interface Report extends Notices {
   /** The cases that changed or that a reason names; in a full report, all of them. */
   cases: CaseReport[];
   skipped: { id: string; reason: string }[];
+  /** Where an application failed on a case: its own trace, for at most three causes. */
+  failures: { id: string; trace: string }[];
   /** How the run was started; paths are from the current folder. */
   run: {
     suite: string;
