@@ -6,7 +6,7 @@ import { read, readLines } from './support/folder.ts';
 
 const extra = (topic, route) => ({ id: topic, state: { topic, mood: 'calm' }, labels: { route } });
 
-async function mergedBranches(onLeft) {
+async function mergedBranches(onLeft, onRight = (_desk) => {}) {
   const desk = await releasedDesk();
   const git = (...args) =>
     execFileSync(
@@ -25,6 +25,7 @@ async function mergedBranches(onLeft) {
     git('checkout', '-b', branch, 'trunk');
     Object.assign(desk, { cases: [...deskCases(), added], questions: deskQuestions() });
     if (branch === 'left') onLeft(desk);
+    else onRight(desk);
     releases.push((await desk.accept('--force', '--reason', `from ${branch}`)).release);
     commit();
   }
@@ -57,7 +58,9 @@ test('two branches that each add cases and accept merge with no conflict and no 
 });
 
 test('after a merge the worst verdict stands, and history blames the branch that did it', async () => {
-  const { dir, releases } = await mergedBranches(breakRefunds);
+  const { dir, releases } = await mergedBranches(breakRefunds, ({ questions }) => {
+    questions.anger.instructions = 'How cross?';
+  });
   expect(await jevregJson(dir, ['check'])).toMatchObject({
     verdict: 'red',
     baselines: [

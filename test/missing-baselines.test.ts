@@ -149,6 +149,15 @@ test('a suite at the top of the repository is found after a move', async () => {
   expect(await gate()).toMatchObject({ code: 1, verdict: 'red' });
 });
 
+test('--against finds the suite from a hook of a linked work tree, where GIT_DIR is set', async () => {
+  const { root, env, run } = await repository();
+  await run('accept', 'evals');
+  commit(root);
+  const hookEnv = { ...env, GIT_DIR: join(root, '.git') };
+  const report = await jevregJson(root, ['check', 'evals', '--against', 'main'], { env: hookEnv });
+  expect([report.code, report.notices.join()]).toEqual([0, expect.not.stringContaining('moved')]);
+});
+
 test('--against reads through a git filter, and says when it cannot', async () => {
   const { root, dir, env, run, gate } = await repository({ '.gitattributes': '/evals/baselines/* filter=pack\n' });
   git(root, 'config', 'filter.pack.clean', 'base64');

@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { proxyFor } from '../src/service/proxy.ts';
 import { healthy, reasonsOf, service, ticketSuite } from './support/asking.ts';
 import { jevreg, jevregJson } from './support/cli.ts';
 import { folder, read } from './support/folder.ts';
@@ -56,7 +57,7 @@ test('HTTPS_PROXY carries the requests through one tunnel, and never sees the ke
   const report = await jevregJson(ticketSuite({ baseUrl, concurrency: 1 }), ['check'], {
     env: { ...env, HTTPS_PROXY: `http://me:p%40ss@${address}` },
   });
-  expect(report.verdict).toBe('no-baseline');
+  expect(report).toMatchObject({ verdict: 'no-baseline', dollars: expect.closeTo(0.0000504, 10) });
   expect(keys).toEqual(Array(3).fill('Bearer the-real-key'));
   expect(tunnels).toMatchObject([
     { url: `${HOST}:443`, headers: { 'proxy-authorization': `Basic ${btoa('me:p@ss')}` } },
@@ -84,6 +85,38 @@ test('NO_PROXY and loopback go direct', async () => {
   expect(tunnels).toEqual([]);
   expect(await verdictAt(named, { NO_PROXY: 'other.invalid' })).toBe('incomplete');
   expect(tunnels).toHaveLength(1);
+});
+
+test.for([
+  ['jev.invalid', true],
+  ['invalid', true],
+  ['other.test,JEV.Invalid.', true],
+  ['.api.jev.invalid', true],
+  ['*.jev.invalid', true],
+  ['other.test, *', true],
+  ['jev.invalid:PORT', true],
+  ['jev.invalid:1', false],
+  ['ev.invalid', false],
+  ['jev', false],
+])('NO_PROXY=%s covers api.jev.invalid: %s', async ([list, isDirect]) => {
+  const [{ env, tunnels }, server] = [await proxy(403), await service()];
+  const dir = ticketSuite({ baseUrl: server.url.replace('127.0.0.1', `api.${HOST}`) }, 1);
+  const NO_PROXY = list.replace('PORT', new URL(server.url).port);
+  await jevreg(dir, ['check'], { env: { ...env, HTTP_PROXY: env.HTTPS_PROXY, NO_PROXY } });
+  expect([server.requests.length, tunnels.length]).toEqual(isDirect ? [1, 0] : [0, 1]);
+});
+
+test.for([
+  ['192.0.2.7', '192.0.2.0/24', true],
+  ['192.0.2.7', '192.0.2.7', true],
+  ['192.0.2.7', '2.7,192.0.2.8/29,192.0.2.0/99,::/x', false],
+  ['[2001:db8::1]', '2001:db8::/32', true],
+  ['[2001:db8::1]', '[2001:db8::1]:443', true],
+  ['[2001:db8::1]', '2001:db8::2,192.0.2.0/24', false],
+])('the address %s is in NO_PROXY=%s: %s', ([host, list, isDirect]) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('https_proxy', 'proxy.invalid:3128').stubEnv('no_proxy', list);
+  expect(proxyFor(new URL(`https://${host}`))).toBe(isDirect ? undefined : 'http://proxy.invalid:3128');
 });
 
 test.for([

@@ -39,9 +39,14 @@ export const SERVICE = {
     zh: (p) => `${p.setting} 不是普通的 http 或 https 地址。`,
   }),
   'service.writeUrl': {
-    en: 'Write it like http://localhost:11434, with no password or query; the key goes in TYPESAFE_API_KEY.',
-    zh: '请写成 http://localhost:11434 这样，不要带密码或查询参数；密钥放在 TYPESAFE_API_KEY 里。',
+    en: 'Write it like http://localhost:11434, with no password or query; the key goes in TYPESAFE_API_KEY. For an address with a query, use the setting url.',
+    zh: '请写成 http://localhost:11434 这样，不要带密码或查询参数；密钥放在 TYPESAFE_API_KEY 里。地址需要查询参数时，请改用配置项 url。',
   },
+  'service.writeWholeUrl': {
+    en: 'Write it like https://api.example.com/v1/decisions, with no password or variable; secrets go in headers.',
+    zh: '请写成 https://api.example.com/v1/decisions 这样，不要带密码或变量；密钥放在 headers 里。',
+  },
+  'service.urlAndBase': { en: 'Both url and baseUrl are set.', zh: '同时设置了 url 和 baseUrl。' },
   'service.noKey': { en: 'There is no API key.', zh: '没有 API 密钥。' },
   'service.setKey': {
     en: 'Set TYPESAFE_API_KEY, in the environment or in .env.',
@@ -70,6 +75,54 @@ export const SERVICE = {
   'service.checkNetwork': {
     en: 'Check baseUrl and the network, then run again.',
     zh: '请检查 baseUrl 和网络，然后重新运行。',
+  },
+
+  'env.unreadable': entry<{ name: string }>({
+    en: (p) => `This line does not set ${p.name}.`,
+    zh: (p) => `这一行没能设置 ${p.name}。`,
+  }),
+  'env.write': entry<{ name: string }>({
+    en: (p) => `Write it as ${p.name}=VALUE, and close any quote above it.`,
+    zh: (p) => `请写成 ${p.name}=值（半角等号），并检查上面的引号是否成对。`,
+  }),
+
+  'headers.badName': {
+    en: 'A name in headers is not a valid header name.',
+    zh: 'headers 里有一个名字不是合法的请求头名。',
+  },
+  'headers.writePairs': { en: 'Write each header as NAME: VALUE.', zh: '每个请求头请写成 名字: 值。' },
+  'headers.reserved': entry<{ name: string }>({
+    en: (p) => `jevreg sets the header ${p.name} itself, so remove it from headers.`,
+    zh: (p) => `请求头 ${p.name} 由 jevreg 自己设置，请从 headers 里删掉。`,
+  }),
+  'headers.badVariable': entry<{ name: string }>({
+    en: (p) => `The header ${p.name} names a variable in a way that is not filled in.`,
+    zh: (p) => `请求头 ${p.name} 里变量的写法不对，不会被替换。`,
+  }),
+  'headers.notAscii': entry<{ name: string }>({
+    en: (p) => `The header ${p.name} holds a line break or a character outside ASCII, which cannot be sent.`,
+    zh: (p) => `请求头 ${p.name} 里有换行或非 ASCII 字符，无法发送。`,
+  }),
+  'headers.secretInSettings': entry<{ name: string }>({
+    en: (p) => `The header ${p.name} seems to hold a secret, and settings are committed.`,
+    zh: (p) => `请求头 ${p.name} 里像是写了密钥，而配置文件是要提交的。`,
+  }),
+  'headers.useVariable': {
+    en: `Write \${NAME} there, and set NAME in the environment or in .env.`,
+    zh: `请在那里写 \${变量名}，再到环境变量或 .env 里设置它。`,
+  },
+  'headers.malformedVariable': entry<{ name: string }>({
+    en: (p) => `${p.name} holds a line break or another character that a header cannot have.`,
+    zh: (p) => `${p.name} 里有换行或其他不能放进请求头的字符。`,
+  }),
+  'headers.unset': entry<{ names: string[] }>({
+    en: (p) => `The setting headers needs ${p.names.join(', ')}, which ${p.names.length === 1 ? 'is' : 'are'} not set.`,
+    zh: (p) => `配置项 headers 用到了 ${p.names.join('、')}，但没有设置。`,
+  }),
+  'headers.setVariable': { en: 'Set that in the environment or in .env.', zh: '请在环境变量或 .env 里设置。' },
+  'headers.checkKey': {
+    en: 'Check the key in the setting headers, and its variable.',
+    zh: '请检查配置项 headers 里的密钥及其变量。',
   },
 
   'connection.failed': entry<{ error: string }>({
@@ -116,6 +169,15 @@ export const SERVICE = {
   }),
   /** Stands in for one of the `answer` clauses. */
   'reply.garbledAnswer': { en: 'it is garbled', zh: '内容错乱' },
+  'reply.declined': { en: 'the model refused to answer', zh: '模型拒绝回答' },
+  'reply.declinedQuestion': entry<{ question: string }>({
+    en: (p) => `The model refused to answer ${p.question}.`,
+    zh: (p) => `模型拒绝回答 ${p.question}。`,
+  }),
+  'reply.truncated': {
+    en: 'The server truncated the state, and answered about a part of it.',
+    zh: '服务截断了 `state`，回答只针对其中一部分。',
+  },
 
   'refusal.rateLimit': refusal('The rate limit was hit', '触发了限流'),
   'refusal.lowerRate': { en: 'Lower `rate`, or try later.', zh: '请调低 `rate`，或稍后再试。' },
@@ -124,6 +186,15 @@ export const SERVICE = {
   'refusal.shortenOrSkip': {
     en: 'Shorten it. If the service always refuses it, give the case "skip": "REASON".',
     zh: '请缩短它。如果服务总是拒绝，可以给这条用例加上 "skip": "原因"。',
+  },
+  'refusal.shortenOrEnlarge': {
+    en: 'Shorten it, give the server a larger context or batch size, or give the case "skip": "REASON".',
+    zh: '请缩短它，或调大服务的上下文长度、批大小，或给这条用例加上 "skip": "原因"。',
+  },
+  'refusal.noDecisionModel': refusal('The server is not running a decision model', '服务上运行的不是决策模型'),
+  'refusal.loadModel': {
+    en: 'Load one there, or check the model and the address.',
+    zh: '请在服务上加载决策模型，或检查模型名和地址。',
   },
   'refusal.firewall': refusal("The service's firewall refused the text", '服务的防火墙拦截了这段文本'),
   'refusal.state': refusal('The state was refused', '服务拒绝了这个 `state`'),
@@ -153,6 +224,10 @@ export const SERVICE = {
   'refusal.checkUrl': {
     en: 'Check the model, and baseUrl: /v1/systemone is added to it.',
     zh: '请检查模型名和 baseUrl；请求时会在 baseUrl 后面加上 /v1/systemone。',
+  },
+  'refusal.checkWholeUrl': {
+    en: 'Check the model, and url: it must be the whole address, with its path.',
+    zh: '请检查模型名和 url；url 必须是带路径的完整地址。',
   },
   'refusal.checkQuestions': { en: 'Check the model and the questions.', zh: '请检查模型名和问题定义。' },
 } satisfies Catalogue;

@@ -24,6 +24,18 @@ export const SUITE = {
   'file.inAFile': { en: 'Part of this path is a file, not a folder.', zh: '路径中有一段是文件，不是目录。' },
   'file.isFolder': { en: 'This is a folder, not a file.', zh: '这是目录，不是文件。' },
   'file.nameAFile': { en: 'Name a file.', zh: '请指定一个文件。' },
+  'file.openInExcel': {
+    en: 'Excel or another program has this file open; the file is as it was.',
+    zh: '这个文件正被 Excel、WPS 或其他程序打开，文件未被改动。',
+  },
+  'file.openElsewhere': {
+    en: 'Another program has this file open; the file is as it was.',
+    zh: '这个文件正被其他程序占用，文件未被改动。',
+  },
+  'file.closeIt': {
+    en: 'Close it there and run the command again. If nothing has it open, check that it is not read-only.',
+    zh: '请关闭后重新运行。如果没有程序打开它，请检查它是不是只读的。',
+  },
   'file.denied': { en: 'Permission was denied.', zh: '没有权限。' },
   'file.checkOwner': { en: 'Check who owns it.', zh: '请检查它的属主。' },
   'file.readOnly': { en: 'The disk is read-only.', zh: '磁盘是只读的。' },

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isMessage, message } from '../model/message.ts';
 import { Pacer } from './pacer.ts';
 import type { Service } from './service.ts';
-import { type Failure, isFailure, type Outcome, type ServiceRequest, type Transport } from './wire.ts';
+import { type Failure, isDeclined, isFailure, type Outcome, type ServiceRequest, type Transport } from './wire.ts';
 
 /** With no valid reply for this long, the service is down. A rate limit gets longer, as some are per minute. */
 const SILENCE_MS = 45_000;
@@ -63,7 +63,7 @@ function backoffMs({ kind, waitMs }: Failure, tries: number): number | undefined
 
 function faultOf(outcome: Outcome): Failure | undefined {
   if (isFailure(outcome)) return outcome;
-  const why = [...outcome.answers.values()].find(isMessage);
+  const why = [...outcome.answers.values()].filter(isMessage).find((problem) => !isDeclined(problem));
   return why && { kind: 'garbled', cause: message('reply.invalidAnswer', { why }) };
 }
 

@@ -4,9 +4,10 @@ import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject, parseOrNothing } from '../text/json-text.ts';
 import { type HttpResponse, readRefusal } from './refusals.ts';
-import { lacksKey, PATH, type Service } from './service.ts';
+import { hasKeyHeader, missingKey, PATH, type Service } from './service.ts';
 import {
   type Failure,
+  isDeclined,
   isFailure,
   type Outcome,
   readReply,
@@ -68,24 +69,40 @@ function readResponse(request: ServiceRequest, response: HttpResponse, withoutKe
   // A complaint quotes only the start of what it found, which could be the start of the key.
   const holdsKey = (): boolean => withoutKey(compact(response.text)) !== compact(response.text);
   for (const [id, answer] of reply.answers)
-    if (isMessage(answer) && holdsKey()) reply.answers.set(id, message('reply.garbledAnswer'));
+    if (isMessage(answer) && !isDeclined(answer) && holdsKey()) reply.answers.set(id, message('reply.garbledAnswer'));
   return reply.model === request.model ? reply : { ...reply, model: withoutKey(reply.model) };
+}
+
+function secretsInQuery({ searchParams }: URL): string[] {
+  return [...searchParams].filter(([name]) => /key|token|secret|sig|code/i.test(name)).map(([, value]) => value);
+}
+
+/** The usual advice names TYPESAFE_API_KEY and baseUrl, which this suite may not use. */
+function withOwnFix(outcome: Outcome, { headers, endpoint, url }: Service): Outcome {
+  if (!isFailure(outcome)) return outcome;
+  if (outcome.fix?.code === 'service.setKey' && hasKeyHeader(headers))
+    return { ...outcome, fix: message('headers.checkKey') };
+  if (outcome.fix?.code === 'refusal.checkUrl' && url !== endpoint + PATH)
+    return { ...outcome, fix: message('refusal.checkWholeUrl') };
+  return outcome;
 }
 
 /** node:http and not fetch, which takes longer to load than a cached check takes to run, and ignores proxies. */
 export async function httpTransport(service: Service): Promise<Transport> {
-  const { endpoint, key, timeoutMs } = service;
+  const { key, timeoutMs } = service;
   checkKey(key);
-  if (lacksKey(service))
-    return async () => ({ kind: 'unavailable', cause: message('service.noKey'), fix: message('service.setKey') });
-  const home = new URL(endpoint + PATH);
+  const missing = missingKey(service);
+  if (missing) return async () => ({ kind: 'unavailable', ...missing });
+  const home = new URL(service.url);
   const http =
     home.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   const proxy = service.proxy === undefined ? undefined : await proxyAgent(service.proxy);
   const agent = proxy ?? new http.Agent({ keepAlive: true, maxFreeSockets: 1024, timeout: 4000 });
-  const ownHeaders = key === undefined ? {} : { authorization: `Bearer ${key}` };
-  const withoutKey = (text: string): string =>
-    key && key.length >= SHORTEST_SECRET ? text.replaceAll(key, '[key]') : text;
+  const ownHeaders = { ...service.headers.values, ...(key !== undefined && { authorization: `Bearer ${key}` }) };
+  const secrets = [key ?? '', ...service.headers.secrets, home.search.slice(1), ...secretsInQuery(home)]
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  const withoutKey = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[key]'), text);
 
   function post(
     url: URL,
@@ -145,7 +162,7 @@ export async function httpTransport(service: Service): Promise<Transport> {
       const isMoved = response.status === 307 || response.status === 308;
       const next = isMoved ? URL.parse(response.headers.location ?? '', url.href) : null;
       if (next?.origin !== home.origin || redirects === MOST_REDIRECTS)
-        return readResponse(request, response, withoutKey);
+        return withOwnFix(readResponse(request, response, withoutKey), service);
       url = next;
     }
   };

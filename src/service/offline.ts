@@ -35,7 +35,13 @@ function instructionsByOption(question: Question, nameOf: (option: string) => st
 
 const ownName = (option: string): [string, string] => [option, option];
 
+/** An application's outputs come from its code. */
+const NEVER_ASKED: OfflineType = { wording: () => [], fallback: () => undefined };
+
 const OFFLINE_TYPES: Record<QuestionType, OfflineType> = {
+  output: NEVER_ASKED,
+  open: NEVER_ASKED,
+  set: NEVER_ASKED,
   noul: { wording: ({ instructions }) => [[YES, textOf(instructions)]], fallback: () => NO },
   choice: {
     wording: (question) => [...question.options.map(ownName), ...instructionsByOption(question, String)],

@@ -26,13 +26,28 @@ function wordsOf(body: unknown, depth = 0): string {
   if (Array.isArray(body)) return Array.from(body.slice(0, 3), (item) => wordsOf(item, depth + 1)).join('; ');
   if (!isObject(body)) return '';
   const place = placeOf(body)?.slice(0, 4).join('.');
-  const words = wordsOf(body.detail ?? body.error ?? body.message ?? body.msg, depth + 1);
+  const words = wordsOf(body.detail ?? body.error ?? body.errors ?? body.message ?? body.msg, depth + 1);
   return [place ?? body.error_type, words].filter((part) => typeof part === 'string' && part !== '').join(': ');
 }
 
 function isAboutState(body: unknown): boolean {
   const details = isObject(body) && Array.isArray(body.detail) ? body.detail : [];
   return details.length > 0 && details.every((detail) => placeOf(detail)?.[0] === 'state');
+}
+
+/** How servers other than Jev's say that a request does not fit their model. */
+const TOO_LONG = [
+  /prompt \d+ has \d+ tokens/i,
+  /context[ _](size|length|window)|too large to process|too many tokens/i,
+  /\b(state|input|prompt|request|sequence|branch)\b.*\btoo (long|large)\b/i,
+  /\btokens\b.*(\b(exceed|limit|max|at most|over)|>)|\b(exceed|over|longer|more than).*\btokens\b/i,
+];
+
+/** It goes by the server's own words only, since the rest of a reply may echo the case. */
+function isTooLong(status: number, body: unknown, text: string): boolean {
+  const isValidation = isObject(body) && Array.isArray(body.detail);
+  const said = clip(body === undefined ? text : wordsOf(body), 1000);
+  return [400, 422, 500].includes(status) && !isValidation && TOO_LONG.some((sign) => sign.test(said));
 }
 
 /** A wait of nothing counts as none given, so that it cannot use up the retries in an instant. */
@@ -52,10 +67,18 @@ export function readRefusal({ status, headers, text }: HttpResponse, withoutKey:
   const waitMs = waitOf(headers);
   if (status === 429)
     return { kind: 'throttled', cause: message('refusal.rateLimit', facts), fix: message('refusal.lowerRate'), waitMs };
-  if (status === 408 || status >= 500)
-    return { kind: 'transient', cause: message('refusal.serviceFailed', facts), waitMs };
   if (status === 413 || (status === 400 && text.includes('max_tokens_exceeded')))
     return { kind: 'case', cause: message('refusal.stateTooLong', statusOnly), fix: message('refusal.shortenOrSkip') };
+  if (isTooLong(status, body, text))
+    return {
+      kind: 'case',
+      cause: message('refusal.stateTooLong', statusOnly),
+      fix: message('refusal.shortenOrEnlarge'),
+    };
+  if (status === 501)
+    return { kind: 'request', cause: message('refusal.noDecisionModel', facts), fix: message('refusal.loadModel') };
+  if (status === 408 || status >= 500)
+    return { kind: 'transient', cause: message('refusal.serviceFailed', facts), waitMs };
   if (status === 403 && body === undefined)
     return { kind: 'case', cause: message('refusal.firewall', statusOnly), fix: message('refusal.skip') };
   if (status === 422 && isAboutState(body))

@@ -61,17 +61,35 @@ export function requestText({ model, state, questions }: ServiceRequest): JsonTe
   return `{"model":${JSON.stringify(model)},"state":${state},"questions":${asked}}`;
 }
 
-const isAmount = (value: unknown): value is number => typeof value === 'number' && Number.isFinite(value) && value >= 0;
+/** Gateways write a cost as a number or as a string. */
+function amountOf(given: unknown): number | undefined {
+  const value = typeof given === 'string' && given.trim() !== '' ? Number(given) : given;
+  return typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : undefined;
+}
+
+const fieldsOf = (value: unknown): Record<string, unknown> => (isObject(value) ? value : {});
+
+/** Whether the model would not answer this question. Asking again would not change that. */
+export function isDeclined({ code }: Message): boolean {
+  return code === 'reply.declined';
+}
 
 export function readReply(questions: readonly Question[], body: unknown): Outcome {
   if (!isObject(body) || !isObject(body.answers)) return { kind: 'garbled', cause: message('reply.noAnswers') };
   const { model, answers } = body;
   if (typeof model !== 'string' || model.trim() === '') return { kind: 'garbled', cause: message('reply.noModel') };
-  const { input_tokens: tokens, cost } = isObject(body.usage) ? body.usage : {};
+  const { input_tokens: tokens, cost, truncated } = fieldsOf(body.usage);
+  // These answers are about a part of the state, and so say nothing sure about the case.
+  if (Array.isArray(truncated) ? truncated.length > 0 : truncated)
+    return { kind: 'case', cause: message('reply.truncated'), fix: message('refusal.shortenOrEnlarge') };
+  const answerTo = (question: Question): Answer | Message => {
+    const given = own(answers, question.id);
+    return fieldsOf(given).type === 'refusal' ? message('reply.declined') : readAnswer(question, given);
+  };
   return {
     model,
-    answers: new Map(questions.map((question) => [question.id, readAnswer(question, own(answers, question.id))])),
-    inputTokens: isAmount(tokens) ? tokens : 0,
-    dollars: isAmount(cost) ? cost : undefined,
+    answers: new Map(questions.map((question) => [question.id, answerTo(question)])),
+    inputTokens: amountOf(tokens) ?? 0,
+    dollars: amountOf(cost) ?? amountOf(fieldsOf(fieldsOf(body.provider_metadata).gateway).cost),
   };
 }

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { message } from '../model/message.ts';
-import { ifWritable } from './files.ts';
+import { CASES_FILE, ifWritable } from './files.ts';
 import { askGit } from './git.ts';
 import { shownPath, tell } from './problems.ts';
 import { appendLines, rewriteFile } from './rewrite.ts';
@@ -26,6 +26,8 @@ export function ignoreEnvFile(dir: string): boolean {
 
 /** For any command that finds a `.env` in the suite, since the next `git add` may come before the next `accept`. */
 export function protectEnvFile(dir: string): void {
-  if (hasRule(dir) || askGit(dir, 'check-ignore', '--no-index', '--', ENV_FILE) !== undefined) return;
+  // A command may be run by mistake in a folder that is no suite.
+  if (hasRule(dir) || !existsSync(join(dir, CASES_FILE))) return;
+  if (askGit(dir, 'check-ignore', '--no-index', '--', ENV_FILE) !== undefined) return;
   if (ignoreEnvFile(dir)) tell(message('git.envIgnored', { file: shownPath(join(dir, '.gitignore')) }));
 }

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { retryifySync } from 'stubborn-utils';
 import { type Message, message, type Problem } from '../model/message.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
@@ -28,16 +29,35 @@ const SYSTEM_ERRORS: Record<string, Problem> = {
   ENOSPC: { cause: message('file.diskFull'), fix: message('file.freeSpace') },
 };
 
+/** How long a virus scanner, an indexer or a sync client is given to let go of a file. */
+const BRIEF_LOCK_MS = 2000;
+
+/** Windows says EBUSY for a file that another program has open, or EPERM or EACCES if it was to be replaced. */
+function isLocked(error: unknown): boolean {
+  const { code = '', syscall = '' } = error as NodeJS.ErrnoException;
+  return code === 'EBUSY' || (['EPERM', 'EACCES'].includes(code) && syscall === 'rename');
+}
+
+/** Tries again while another program holds the file. */
+function pastBriefLocks<T>(work: () => T): T {
+  return retryifySync(work, { isRetriable: isLocked })({ timeout: BRIEF_LOCK_MS })();
+}
+
 /** A refusal by the operating system, as a message that names the file. */
 export function fileError(error: unknown, file?: string): InputError {
   const { code: errno = '?', message: detail, path } = error as NodeJS.ErrnoException;
+  if (isLocked(error)) {
+    const isSheet = /\.(xlsx|csv|tsv)$/i.test(file ?? path ?? '');
+    const cause = message(isSheet ? 'file.openInExcel' : 'file.openElsewhere');
+    return new InputError({ file: file ?? path, cause, fix: message('file.closeIt') });
+  }
   const problem = SYSTEM_ERRORS[errno] ?? { cause: message('file.systemError', { errno, detail }) };
   return new InputError({ file: file ?? path, ...problem });
 }
 
 export function readBytes(file: string): Buffer {
   try {
-    if (statSync(file).size <= LIMITS.fileBytes) return readFileSync(file);
+    if (statSync(file).size <= LIMITS.fileBytes) return pastBriefLocks(() => readFileSync(file));
   } catch (error) {
     throw fileError(error, file);
   }
@@ -94,13 +114,16 @@ export function writeWhole(file: string, content: string | Uint8Array, isStillWa
     }
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(draft, content, { flush: true, mode: existing?.mode });
-    if (isStillWanted && !isStillWanted()) return false;
-    renameSync(draft, target);
-    return true;
+    // Asked before every try, since the program that holds the file may be saving it.
+    return pastBriefLocks(() => {
+      if (isStillWanted && !isStillWanted()) return false;
+      renameSync(draft, target);
+      return true;
+    });
   } catch (error) {
-    throw fileError(error, file);
+    throw error instanceof InputError ? error : fileError(error, file);
   } finally {
-    if (existsSync(draft)) rmSync(draft);
+    if (existsSync(draft)) ifWritable(() => pastBriefLocks(() => rmSync(draft)));
   }
 }
 
@@ -127,7 +150,7 @@ export function ifWritable<T>(write: () => T): T | undefined {
   }
 }
 
-/** The YAML and `.env` parsers do not end a line at a lone CR, so a comment would swallow what follows it. */
+/** The YAML parser does not end a line at a lone CR, so a comment would swallow what follows it. */
 export function withoutLoneCr(text: string): string {
   return text.replace(/\r(?!\n)/g, '\n');
 }

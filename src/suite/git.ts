@@ -2,26 +2,27 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { LIMITS } from './limits.ts';
 
-/** What git prints. A failure throws, with git's own words in `stderr`. */
-export function git(dir: string, words: readonly string[], input?: string | Uint8Array): Buffer {
-  // Loaded here, since a cached check runs no other program.
-  const { execFileSync } = process.getBuiltinModule('node:child_process');
-  return execFileSync('git', words, { cwd: dir, input, maxBuffer: LIMITS.fileBytes, stdio: 'pipe', windowsHide: true });
-}
-
 function isUnderGit(dir: string): boolean {
   return existsSync(join(dir, '.git')) || (dirname(dir) !== dir && isUnderGit(dirname(dir)));
 }
 
-/** Spares a run of git outside any repository. The suite may be reached through a link. */
-function isInClone(dir: string): boolean {
-  return process.env.GIT_DIR !== undefined || isUnderGit(realpathSync(dir));
+/** The suite may be reached through a link. */
+const isInClone = (dir: string): boolean => isUnderGit(realpathSync(dir));
+
+/** What git prints. A failure throws, with git's own words in `stderr`. */
+export function git(dir: string, words: readonly string[], input?: string | Uint8Array): Buffer {
+  // Loaded here, since a cached check runs no other program.
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
+  // A hook may be given GIT_DIR alone, which would make git take the suite's folder for the top of the repository.
+  const env = process.env.GIT_WORK_TREE || !isInClone(dir) ? process.env : { ...process.env, GIT_DIR: undefined };
+  const options = { cwd: dir, env, input, maxBuffer: LIMITS.fileBytes, windowsHide: true };
+  return execFileSync('git', words, { ...options, stdio: 'pipe' });
 }
 
 /** What git prints, or undefined if it says no, is not installed, or has no repository here. */
 export function askGit(dir: string, ...words: string[]): string | undefined {
   try {
-    return isInClone(dir) ? git(dir, words).toString().replace(/\n$/, '') : undefined;
+    return process.env.GIT_DIR || isInClone(dir) ? git(dir, words).toString().replace(/\n$/, '') : undefined;
   } catch {
     return undefined;
   }

@@ -24,7 +24,7 @@ export function dayOf({ date }: Pick<Release, 'date'>): string {
   return date.slice(0, 10);
 }
 
-export function releaseEntry(facts: Omit<Release, 'record'>, record: Release['record']): ReleaseEntry {
+export function releaseEntry(facts: Omit<Release, 'record' | 'fingerprint'>, record: Release['record']): ReleaseEntry {
   const { release, parents, verdict, forced, model, costChange, reason } = facts;
   const line = (topic: ReleaseTopic, detail: Message): ReleaseLine => ({
     topic,
