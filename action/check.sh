@@ -22,10 +22,16 @@ refuse() {
   refuse 'The input require-accepted must be true or false.' '输入 require-accepted 只能是 true 或 false。'
 
 # Not npx, which turns to the registry for a package that is not installed.
-manifest=$(node -p "require.resolve('jevreg/package.json', { paths: [process.env.JEVREG_SUITE, '.'] })" 2>/dev/null) ||
-  refuse 'jevreg is not installed in this project. Add it to devDependencies, and install them before this step.' \
-    '项目里没有安装 jevreg。请把它加入 devDependencies，并在此步骤之前安装依赖。'
-check=(node "$(dirname "$manifest")/dist/cli.cjs" check "--suite=$JEVREG_SUITE")
+if manifest=$(node -p "require.resolve('jevreg/package.json', { paths: [process.env.JEVREG_SUITE, '.'] })" 2>/dev/null); then
+  check=(node "$(dirname "$manifest")/dist/cli.cjs")
+elif command -v jevreg >/dev/null; then
+  # An application in another language has no package.json.
+  check=(jevreg)
+else
+  refuse 'jevreg is not installed in this project. Before this step, install it as a devDependency or globally.' \
+    '项目里没有安装 jevreg。请在此步骤之前把它装为 devDependency，或全局安装。'
+fi
+check+=(check "--suite=$JEVREG_SUITE")
 
 [[ -z $JEVREG_LANG ]] || check+=("--lang=$JEVREG_LANG")
 [[ -z $JEVREG_MODEL ]] || check+=("--model=$JEVREG_MODEL")

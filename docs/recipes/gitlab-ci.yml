@@ -1,13 +1,25 @@
 # Add to .gitlab-ci.yml, and change `evals` to your suite's folder.
 # Masked CI/CD variables: TYPESAFE_API_KEY, and for the comment JEVREG_TOKEN, an access token with the `api` scope.
+# They must not be protected: a merge request from an ordinary branch does not get protected variables.
+
+# Without this, a merge request gets a second pipeline that holds only jevreg's job and decides the merge by itself,
+# whatever your other jobs say. If you have workflow rules already, add the first two to them. A job with `rules` or
+# `only` of its own must also match merge requests.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"
+      when: never
+    - when: always
 
 .jevreg:
-  image: node:22
+  image: node:24
   variables:
     SUITE: evals
     GIT_DEPTH: "0"
   before_script:
     - npm ci
+    # For a suite that runs your application, install what that needs here too.
   artifacts:
     when: always
     paths: [jevreg-report.html, jevreg-report.md]
