@@ -114,7 +114,7 @@ describe('for Excel', () => {
     const xml = strFromU8(unzipSync(readFileSync(file))['xl/worksheets/sheet1.xml']);
     expect(xml).not.toContain('<f>');
     expect(xml).toMatch(
-      /sqref="E2:E\d+"><formula1>'Guide to the labels'!\$B\$3:\$B\$10<.*sqref="F2:.*\$B\$12:\$B\$13</,
+      /sqref="E2:E\d+"><formula1>'Guide to the labels'!\$B\$3:\$B\$39<.*sqref="F2:.*\$B\$41:\$B\$43</,
     );
   });
 });
@@ -303,9 +303,10 @@ describe("a workbook's language", () => {
     await jevreg(english, ['export', 'out.xlsx']);
     expect((await jevreg(chinese, ['export', 'out.xlsx'], ZH)).stdout).toContain('1 条用例写入 out.xlsx');
     const [cases, guide] = await worksheets(chinese);
-    expect([cases.sheet, guide.sheet, guide.data[0]]).toEqual(['用例', '标签说明', ['问题', '取值', '含义']]);
-    expect(guide.data).toContainEqual([null, 1, '“是”']);
-    expect(cases.data).toEqual((await worksheets(english))[0].data);
+    expect([cases.sheet, guide.sheet, guide.data[0]]).toEqual(['用例', '标签说明', ['问题', '取值', '含义', '保存为']]);
+    expect(guide.data).toContainEqual([null, '是', null, 1]);
+    const [header, row] = (await worksheets(english))[0].data;
+    expect(cases.data).toEqual([header, row.with(row.indexOf('yes'), '是')]);
     const xml = strFromU8(unzipSync(readFileSync(join(chinese, 'out.xlsx')))['xl/worksheets/sheet1.xml']);
     expect(xml).toContain("<formula1>'标签说明'!$B$3");
   });

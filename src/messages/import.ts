@@ -33,6 +33,18 @@ export const IMPORT = {
     en: (p) => `The ${p.repeated} repeats ${enPlace(p)}, with another label for ${quote(p.question)}.`,
     zh: (p) => `${p.repeated} 与${zhPlace(p)}重复，但 ${quote(p.question)} 的标签不同。`,
   }),
+  'import.conflicts': entry<{ n: number; rest: number }>({
+    en: (p) => `Labels conflict for ${en.count(p.n, 'case')} of ${thousands(p.n + p.rest)}, so nothing was imported.`,
+    zh: (p) => `${zh.count(p.n + p.rest, '条用例')}中有 ${thousands(p.n)} 条的标签有冲突，因此没有导入任何内容。`,
+  }),
+  'import.importTheRest': {
+    en: 'To import the rest and write these to a sheet of their own, add --conflicts conflicts.xlsx.',
+    zh: '加上 --conflicts conflicts.xlsx，可以导入其余的用例，并把有冲突的另存为一张表。',
+  },
+  'import.conflictsExist': {
+    en: 'This file exists, and the sheet of conflicts would replace it.',
+    zh: '文件已存在，写入冲突表会覆盖它。',
+  },
   'import.decideWhich': { en: 'Decide which is right, and remove the other.', zh: '请确定哪个正确，删掉另一个。' },
   'import.sameCase': entry<SheetPlace>({
     en: (p) => `This is the same case as ${enPlace(p)}.`,
@@ -131,6 +143,16 @@ export const IMPORT = {
   'imported.addedToInbox': { en: 'with no label, added to inbox.jsonl', zh: '条没有标签，加入 inbox.jsonl' },
   'imported.unchanged': { en: 'unchanged', zh: '条没有变化' },
   'imported.repeats': { en: 'repeated, and merged with the first of each', zh: '条重复，已与最先出现的一条合并' },
+  'imported.conflicts': { en: 'with conflicting labels, not imported', zh: '条的标签有冲突，未导入' },
+  'imported.settleConflicts': entry<{ file: string; command: string }>({
+    en: (p) =>
+      `The conflicts are in ${p.file}, with both labels beside an empty cell. Fill those in, then: ${p.command}`,
+    zh: (p) => `有冲突的用例已写入 ${p.file}，空单元格旁列出了双方的标签。填好后运行：${p.command}`,
+  }),
+  'imported.unsure': entry<{ names: Shortlist; n: number }>({
+    en: (p) => `Marked unsure in ${en.count(p.n, 'cell')}, which gave no label and removed none: ${en.list(p.names)}.`,
+    zh: (p) => `${zh.count(p.n, '个单元格')}填的是“不确定”，既没有加上标签，也没有清除标签：${zh.list(p.names)}。`,
+  }),
   'imported.changes': entry<{ n: number }>({
     en: (p) => `${en.count(p.n, 'label')} changed`,
     zh: (p) => `${zh.count(p.n, '个标签')}有变化`,

@@ -1,8 +1,9 @@
 import type { Message } from '../model/message.ts';
+import type { LabelConflict } from '../sheets/conflicts.ts';
 import type { Sheet } from '../sheets/sheet.ts';
 import type { Shortlist } from '../text/lists.ts';
 import { mebibytes, thousands } from '../text/numbers.ts';
-import { quote } from '../text/strings.ts';
+import { quote, shellWord } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
@@ -205,6 +206,14 @@ export const SHEETS = {
     en: (p) => `The column ${quote(p.name)} holds the labels of a question, so it cannot be in the state.`,
     zh: (p) => `${quote(p.name)} 列是某个问题的标签，不能放进 state。`,
   }),
+  'columns.notAnObject': entry<{ name: string }>({
+    en: (p) => `The column ${quote(p.name)} does not hold objects with a label for each question.`,
+    zh: (p) => `${quote(p.name)} 列的内容不是按问题存放标签的对象。`,
+  }),
+  'columns.mapOneQuestion': entry<{ name: string }>({
+    en: (p) => `Name the question whose labels it holds: --map ${shellWord(`QUESTION=${p.name}`)}.`,
+    zh: (p) => `请指明它是哪个问题的标签：--map ${shellWord(`问题=${p.name}`)}。`,
+  }),
   'columns.takeOutOfMap': { en: 'Take it out of --map.', zh: '请把它从 --map 里去掉。' },
   'columns.whichIsState': entry<{ names: Shortlist }>({
     en: (p) => `It is not clear which column is the state. The columns are ${en.list(p.names)}.`,
@@ -229,6 +238,19 @@ export const SHEETS = {
   'export.noCases': { en: 'There are no cases to export.', zh: '没有可导出的用例。' },
   'export.fillInbox': { en: 'Fill it with `jevreg sample LOG`.', zh: '请先用 `jevreg sample LOG` 抽样。' },
   'export.addInbox': { en: 'For those that wait for labels, add --inbox.', zh: '要导出待标注的用例，请加上 --inbox。' },
+  'export.noSuchCase': entry<{ kind: 'id' | 'tag'; name: string }>({
+    en: (p) => `No case has the ${p.kind} ${quote(p.name)}.`,
+    zh: (p) => `没有 ${p.kind} 为 ${quote(p.name)} 的用例。`,
+  }),
+  'export.noLastCheck': {
+    en: '--changed takes the cases that the last check changed, and no check has run here.',
+    zh: '--changed 导出的是上一次检查中判定有变化的用例，但这里还没有运行过检查。',
+  },
+  'export.runCheck': { en: 'Run `jevreg check` first.', zh: '请先运行 `jevreg check`。' },
+  'export.noneChanged': {
+    en: 'The last check changed none of these cases, so there is nothing to export.',
+    zh: '上一次检查中，这些用例的判定都没有变化，没有可导出的内容。',
+  },
   'export.wouldOverwrite': {
     en: 'This file exists, and holds labels or other content that the suite does not have.',
     zh: '文件已存在，且含有套件里没有的标签或其他内容。',
@@ -261,4 +283,45 @@ export const SHEETS = {
   'workbook.question': { en: 'Question', zh: '问题' },
   'workbook.value': { en: 'Value', zh: '取值' },
   'workbook.meaning': { en: 'Meaning', zh: '含义' },
+  'workbook.stored': { en: 'Stored as', zh: '保存为' },
+  // `import` must be able to read these five.
+  'workbook.yes': { en: 'yes', zh: '是' },
+  'workbook.no': { en: 'no', zh: '否' },
+  'workbook.unsure': { en: 'unsure', zh: '不确定' },
+  /** For a question that has an option with the usual word as its name. */
+  'workbook.notSure': { en: 'not sure', zh: '不知道' },
+  'workbook.not': entry<{ text: string }>({ en: (p) => `not ${p.text}`, zh: (p) => `不是 ${p.text}` }),
+  'workbook.meansUnsure': {
+    en: 'You cannot tell. This gives no label, and removes none.',
+    zh: '无法判断。不会加上标签，也不会清除已有的标签。',
+  },
+  'workbook.meansAny': { en: 'Any of these is right.', zh: '其中任何一个都算对。' },
+  'workbook.meansNot': { en: 'Anything else is right.', zh: '除此之外都算对。' },
+  'workbook.meansMembers': {
+    en: 'None. For several, type them with commas between.',
+    zh: '一个都没有。有多个时请直接输入，用逗号隔开。',
+  },
+  'workbook.pickFromList': {
+    en: 'Choose from the list. If you cannot tell, choose unsure.',
+    zh: '请从下拉列表中选择。无法判断时请选“不确定”。',
+  },
+  'workbook.conflict': entry<{
+    question: string;
+    here: string | null;
+    there: string | null;
+    side: LabelConflict['side'];
+  }>({
+    en: ({ question, here, there, side }) => {
+      const other =
+        side === 'removed'
+          ? 'the case was removed from the suite'
+          : `${there ?? 'no label'} in ${side === 'suite' ? 'the suite' : 'another row'}`;
+      return `${question}: ${other}; ${here ?? 'no label'} in the imported sheet`;
+    },
+    zh: ({ question, here, there, side }) => {
+      const other =
+        side === 'removed' ? '用例已从套件里删除' : `${side === 'suite' ? '套件里' : '另一行'}是 ${there ?? '未标注'}`;
+      return `${question}：${other}；导入的表里是 ${here ?? '未标注'}`;
+    },
+  }),
 } satisfies Catalogue;

@@ -6,7 +6,7 @@ import { type Shortlist, shortlist, unique } from '../text/lists.ts';
 import { thousands } from '../text/numbers.ts';
 import { clip, plain } from '../text/strings.ts';
 import { fit, type Screen, table, wrap } from './layout.ts';
-import { maskingLine } from './masking.ts';
+import { maskingLine, replacementLines } from './masking.ts';
 import { nextCommand } from './next-command.ts';
 
 const MOST_CHANGES = 20;
@@ -17,7 +17,8 @@ const listed = (names: readonly string[], most = 5): Shortlist =>
     most,
   );
 
-function tallies({ added, moved, updated, addedToInbox, unchanged, repeats }: Imported, words: Words): string[] {
+function tallies(imported: Imported, words: Words): string[] {
+  const { added, moved, updated, addedToInbox, unchanged, repeats, conflicts } = imported;
   const rows: [number, string][] = [
     [added.length, words('imported.added')],
     [moved.length, words('imported.moved')],
@@ -25,6 +26,7 @@ function tallies({ added, moved, updated, addedToInbox, unchanged, repeats }: Im
     [addedToInbox.length, words('imported.addedToInbox')],
     [unchanged, words('imported.unchanged')],
     [repeats, words('imported.repeats')],
+    [conflicts.length, words('imported.conflicts')],
   ];
   return table(
     rows.filter(([n]) => n > 0).map(([n, what]) => [thousands(n), what]),
@@ -42,20 +44,22 @@ function labelChanges({ changes }: Imported, words: Words): string[] {
 }
 
 function notices(imported: Imported, words: Words): string[] {
-  const idsOf = (labels: Imported['kept']): string[] => unique(labels.map(({ id }) => id));
-  const { kept, newer } = imported;
+  const idsOf = (labels: Imported['unsure']): string[] => unique(labels.map(({ id }) => id));
+  const { kept, newer, unsure } = imported;
   const all = [
     ['imported.unusedColumns', { names: listed(imported.unusedColumns, 50) }],
     ['imported.withoutColumn', { names: listed(imported.withoutColumn) }],
     ['imported.otherWorksheets', { names: listed(imported.otherWorksheets) }],
     ['imported.kept', { names: listed(idsOf(kept)), n: kept.length }],
     ['imported.newer', { names: listed(idsOf(newer)), n: newer.length }],
+    ['imported.unsure', { names: listed(idsOf(unsure)), n: unsure.length }],
     ['imported.removed', { names: listed(imported.removed) }],
     ['imported.otherState', { names: listed(imported.otherState) }],
     ['imported.otherNote', { names: listed(imported.otherNote) }],
     ['imported.unfinished', { names: listed(imported.unfinished) }],
   ] as const;
-  return all.filter(([, { names }]) => names.total > 0).map(([code, params]) => words(code, params));
+  const lists = all.filter(([, { names }]) => names.total > 0).map(([code, params]) => words(code, params));
+  return [...imported.noticeMessages.map((notice) => words.say(notice)), ...lists];
 }
 
 export function renderImported(imported: Imported, folder: string, screen: Screen): string[] {
@@ -72,12 +76,21 @@ export function renderImported(imported: Imported, folder: string, screen: Scree
   ];
   if (changes.length > 0)
     lines.push('', bold(words('imported.changes', { n: changes.length })), ...labelChanges(imported, words));
-  if (Object.keys(imported.masked).length > 0) lines.push('', ...wrap(maskingLine(imported.masked, words), screen));
+  if (Object.keys(imported.masked).length > 0)
+    lines.push(
+      '',
+      ...wrap(maskingLine(imported.masked, words), screen),
+      ...replacementLines(imported.replacements, screen),
+    );
   const warnings = notices(imported, words).flatMap((notice) => wrap(plain(notice), screen, '  ', '').map(yellow));
   if (warnings.length > 0) lines.push('', ...warnings);
   const waits = imported.addedToInbox.length + imported.unfinished.length > 0;
   const hasChanged = imported.added.length + imported.moved.length + imported.updated.length > 0;
-  if (!dryRun && (waits || hasChanged))
+  if (!dryRun && imported.conflictsFile !== null) {
+    const path = shownPath(imported.conflictsFile);
+    const command = cyan(plain(nextCommand(folder, 'import', path)));
+    lines.push('', words('imported.settleConflicts', { file: plain(path), command }));
+  } else if (!dryRun && (waits || hasChanged))
     lines.push('', words('newCase.next', { command: cyan(plain(nextCommand(folder, waits ? 'label' : 'lint'))) }));
   return lines;
 }

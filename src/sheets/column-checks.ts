@@ -1,26 +1,37 @@
+import { unwrapLabel } from '../model/given-label.ts';
 import { countedFromOne, readLabel } from '../model/label.ts';
 import { didYouMean, message, type Problem } from '../model/message.ts';
-import type { Question } from '../model/question.ts';
-import type { Definition } from '../suite/suite.ts';
+import { type Definition, givenField } from '../suite/suite.ts';
+import { loosely } from '../text/fields.ts';
 import { shortlist } from '../text/lists.ts';
 import { quote, shellWord } from '../text/strings.ts';
-import { holdsLabelsOf, likelyQuestion, stateCandidates } from './guesses.ts';
+import { isInside, lastName } from './derived.ts';
+import { holdsLabelsOf, isLabelColumn, likelyQuestion, stateCandidates } from './guesses.ts';
 import type { SheetLayout } from './layout.ts';
-import { isPrefixed, LABEL_PREFIX, loosely } from './names.ts';
-import { type Column, problemAt, type Sheet, valuesOf } from './sheet.ts';
+import { type Column, isBlank, problemAt, type Sheet, textOf, valuesOf } from './sheet.ts';
 
 const mapFlag = (target: string, { name }: Column): string => `--map ${shellWord(`${target}=${name}`)}`;
 
 /** Leaving out a column of labels would lose them in silence, so the user has to say what it is. */
-function* strayLabels(sheet: Sheet, layout: SheetLayout, { questions, leftOut }: Definition): Generator<Problem> {
+function* strayLabels(sheet: Sheet, layout: SheetLayout, { leftOut }: Definition): Generator<Problem> {
+  const { questions } = layout;
+  const unlabelled = sheet.rows.filter((row) =>
+    [...layout.labels.values()].every((column) => isBlank(textOf(row, column))),
+  );
   let open = questions.filter((question) => !layout.labels.has(question));
   for (const column of layout.unused) {
     const { name } = column;
     const ignore = `--ignore ${shellWord(name)}`;
-    const id = isPrefixed(name, LABEL_PREFIX) ? name.slice(LABEL_PREFIX.length) : undefined;
+    const id = layout.labelKeys.get(column);
     if (leftOut.includes(id ?? name)) continue;
-    const question = likelyQuestion(sheet, { ...column, name: id ?? name }, open);
-    if (question && sheet.unit === 'Row' && layout.labels.size === 0 && readLabel(question, name) !== undefined) {
+    const question = likelyQuestion(sheet, column, open);
+    if (
+      question &&
+      sheet.unit === 'Row' &&
+      layout.labels.size === 0 &&
+      question.options.length > 0 &&
+      readLabel(question, name) !== undefined
+    ) {
       yield { cause: message('columns.noHeader', { name }), fix: message('columns.addHeader') };
     } else if (question) {
       open = open.filter((other) => other !== question);
@@ -32,28 +43,34 @@ function* strayLabels(sheet: Sheet, layout: SheetLayout, { questions, leftOut }:
       const guessed = message('common.problem', { cause: didYouMean(id, ids), fix });
       if (ids.includes(id)) yield { cause: message('columns.labelTwice', { question: id }), fix };
       else yield { cause: message('caseLine.unknownQuestion', { question: id }), fix: guessed };
+    } else if (
+      isLabelColumn(sheet, column) &&
+      unlabelled.some((row) => !/^\s*(\[\]|\{\})?\s*$/.test(textOf(row, column)))
+    ) {
+      const fix = message('columns.mapOrIgnore', { map: mapFlag('QUESTION', column), ignore });
+      yield { cause: message('columns.looksLikeLabels', { name }), fix };
     }
   }
 }
 
 /** A state that holds its own label makes every version of a question look right. */
-function* labelsInState(
-  sheet: Sheet,
-  { state, labels }: SheetLayout,
-  questions: readonly Question[],
-): Generator<Problem> {
+function* labelsInState(sheet: Sheet, { state, labels, questions }: SheetLayout): Generator<Problem> {
   for (const { column } of state) {
-    const named = questions.find((question) => !labels.has(question) && loosely(question.id) === loosely(column.name));
-    if (named && holdsLabelsOf(named, valuesOf(sheet, column))) {
+    const named = questions.find(
+      (question) => !labels.has(question) && loosely(question.id) === loosely(lastName(column)),
+    );
+    const holdsThem = [...labels.values()].some((inner) => isInside(inner, column));
+    if (holdsThem || (named && holdsLabelsOf(named, valuesOf(sheet, column)))) {
       yield { cause: message('columns.labelsInState', { name: column.name }), fix: message('columns.takeOutOfMap') };
     }
   }
 }
 
 export function columnProblems(sheet: Sheet, layout: SheetLayout, definition: Definition): Problem[] {
-  const problems = [...strayLabels(sheet, layout, definition), ...labelsInState(sheet, layout, definition.questions)];
+  const problems = [...strayLabels(sheet, layout, definition), ...labelsInState(sheet, layout)];
   for (const [question, column] of layout.labels) {
-    const problem = countedFromOne(question, valuesOf(sheet, column, Infinity));
+    const values = Array.from(new Set(valuesOf(sheet, column, Infinity)), (value) => unwrapLabel(question, value));
+    const problem = countedFromOne(question, values.flat());
     if (problem) problems.push(problem);
   }
   return problems.map((problem) => ({ file: sheet.file, ...problem }));
@@ -63,21 +80,22 @@ export function columnProblems(sheet: Sheet, layout: SheetLayout, definition: De
 export function errorCells(sheet: Sheet, { state, labels, fields }: SheetLayout): Problem[] {
   const used = [...state.map(({ column }) => column), ...labels.values(), ...fields.values()];
   return (sheet.errors ?? []).flatMap(({ row, at, text }) => {
-    const column = used.find((each) => each.at === at);
+    const column = used.map((each) => each.parent ?? each).find((each) => each.at === at);
     if (!column) return [];
     const cause = message('sheet.errorCell', { name: column.name, text });
     return problemAt(sheet, row, { cause, fix: message('sheet.mendFormula') });
   });
 }
 
-export function whichState(sheet: Sheet, { unused }: SheetLayout, questions: readonly Question[]): Problem {
+export function whichState(sheet: Sheet, { unused, questions }: SheetLayout, definition: Definition): Problem {
+  const given = givenField(definition);
   const candidates = stateCandidates(sheet, unused, questions);
   const names = shortlist(
-    sheet.columns.map(({ name }) => quote(name)),
+    sheet.columns.filter((column) => !column.parent || unused.includes(column)).map(({ name }) => quote(name)),
     12,
   );
-  const fields = candidates.slice(0, 4).map((column) => mapFlag(`state.${column.name}`, column));
-  const whole = candidates[0] ? mapFlag('state', candidates[0]) : '--map state=COLUMN';
+  const fields = candidates.slice(0, 4).map((column) => mapFlag(`${given}.${lastName(column)}`, column));
+  const whole = candidates[0] ? mapFlag(given, candidates[0]) : `--map ${given}=COLUMN`;
   return {
     file: sheet.file,
     cause: message('columns.whichIsState', { names }),

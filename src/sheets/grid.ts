@@ -2,8 +2,8 @@ import { message } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { type Grid, type GridHeader, holdsData } from '../text/grid.ts';
+import { readHeader } from '../text/headers.ts';
 import { unguard } from './guards.ts';
-import { JSON_SUFFIX } from './names.ts';
 import type { Column, Row, Sheet } from './sheet.ts';
 
 export function tooManyRows(file: string): InputError {
@@ -12,9 +12,8 @@ export function tooManyRows(file: string): InputError {
 }
 
 function columnOf(cell: string, at: number): Column {
-  const name = unguard(cell).trim();
-  const isJson = name.endsWith(JSON_SUFFIX);
-  return { name: (isJson ? name.slice(0, -JSON_SUFFIX.length) : name) || `column ${at + 1}`, at, isJson };
+  const { name, isJson } = readHeader(unguard(cell));
+  return { name: name || `column ${at + 1}`, at, isJson };
 }
 
 export function sheetOf(file: string, grid: Grid, header: GridHeader | undefined): Sheet {

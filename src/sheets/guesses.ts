@@ -1,9 +1,13 @@
 import { SOURCES } from '../model/case.ts';
-import { readLabel } from '../model/label.ts';
+import { isUnsure, readGivenLabel } from '../model/given-label.ts';
 import type { Question } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
+import { loosely } from '../text/fields.ts';
+import { LABEL_NAMES } from '../text/headers.ts';
 import { fold } from '../text/strings.ts';
 import { nearest } from '../text/suggest.ts';
-import { type CaseField, LABEL_NAMES, loosely, OPINION, TEXT_NAMES } from './names.ts';
+import { lastName } from './derived.ts';
+import { type CaseField, LABELLER_NAMES, OPINION, TEXT_NAMES, VAGUE_LABEL_NAMES } from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
 const YES = ['1', 'true', 'yes', 'y', '是'];
@@ -18,33 +22,63 @@ export function suitsField(field: CaseField, values: readonly string[]): boolean
   if (field === 'source')
     return values.length === 0 || values.some((value) => SOURCES.some((source) => source === fold(value)));
   if (field === 'skip') return values.every((value) => value === 'false' || yesOrNo(value) === undefined);
+  if (field === 'weight') return values.filter((value) => Number(value) > 0).length * 2 >= values.length;
   return true;
 }
 
+/** Never true of an output that takes any value, since every column would pass. */
 export function holdsLabelsOf(question: Question, values: readonly string[]): boolean {
-  const valid = values.filter((value) => value.length < 300 && readLabel(question, value) !== undefined);
-  return valid.length > 0 && valid.length >= 0.8 * values.length;
+  if (question.options.length === 0) return false;
+  const given = values.filter((value) => value.length >= 300 || (value !== '[]' && !isUnsure(question, value)));
+  const valid = given.filter((value) => value.length < 300 && readGivenLabel(question, value) !== undefined);
+  return valid.length > 0 && valid.length >= 0.8 * given.length;
 }
 
 /** The question whose labels a column seems to hold, going by its name and its values. */
 export function likelyQuestion(sheet: Sheet, column: Column, questions: readonly Question[]): Question | undefined {
   const values = valuesOf(sheet, column);
-  if (values.length === 0) return undefined;
+  if (values.length === 0 || LABELLER_NAMES.includes(loosely(lastName(column)))) return undefined;
   const fitting = questions.filter((question) => holdsLabelsOf(question, values));
   const near = (among: readonly Question[]): Question | undefined => {
     const id = nearest(
-      column.name,
+      lastName(column),
       among.map((question) => question.id),
     );
     return among.find((question) => question.id === id);
   };
   if (fitting.length > 0) return near(fitting) ?? fitting[0];
-  if (isProse(values)) return undefined;
-  return near(questions) ?? (questions.length === 1 && isLabelName(column) ? questions[0] : undefined);
+  const isLabels = isLabelColumn(sheet, column);
+  if (isProse(values) && !values.some(isWrappedLabel)) return undefined;
+  return near(questions) ?? (questions.length === 1 && isLabels ? questions[0] : undefined);
 }
 
-function isLabelName({ name }: Column): boolean {
-  return LABEL_NAMES.includes(loosely(name));
+/** The only column that says it holds labels, if they are the names of one question's options and no other's. */
+export function evidentLabels(
+  sheet: Sheet,
+  free: readonly Column[],
+  questions: readonly Question[],
+  question: Question,
+): Column | undefined {
+  // Numbers, yes and no could be the labels of anything, and could run either way.
+  if (TYPES[question.type].options !== 'named' || question.options.some((option) => yesOrNo(option) !== undefined))
+    return undefined;
+  const fitting = free.filter(
+    (column) => isLabelColumn(sheet, column) && holdsLabelsOf(question, valuesOf(sheet, column)),
+  );
+  const [column, another] = fitting;
+  if (!column || another || column.parent || VAGUE_LABEL_NAMES.includes(loosely(column.name))) return undefined;
+  return questions.some((other) => other !== question && holdsLabelsOf(other, valuesOf(sheet, column)))
+    ? undefined
+    : column;
+}
+
+const isWrappedLabel = (value: string): boolean => /^\[?\s*\{\s*"(choices|rating|taxonomy)"/.test(value);
+
+/** Whether its name or its form says that a column holds labels, whatever they are labels of. */
+export function isLabelColumn(sheet: Sheet, column: Column): boolean {
+  const name = loosely(lastName(column));
+  if (column.role === 'labels' || LABEL_NAMES.includes(name) || /^annotations?$/.test(name)) return true;
+  return valuesOf(sheet, column).some(isWrappedLabel);
 }
 
 /** Mostly different, and mostly sentences or JSON. */
@@ -60,7 +94,7 @@ function isProse(values: readonly string[]): boolean {
 export function stateCandidates(sheet: Sheet, free: readonly Column[], questions: readonly Question[]): Column[] {
   const possible = free.filter((column) => {
     const values = valuesOf(sheet, column);
-    const isOpinion = OPINION.test(loosely(column.name)) || isLabelName(column);
+    const isOpinion = OPINION.test(loosely(column.name)) || isLabelColumn(sheet, column);
     return values.length > 0 && !isOpinion && !questions.some((question) => holdsLabelsOf(question, values));
   });
   const named = possible.filter(isTextName);
@@ -71,6 +105,6 @@ export function stateCandidates(sheet: Sheet, free: readonly Column[], questions
   );
 }
 
-export function isTextName({ name }: Column): boolean {
-  return TEXT_NAMES.includes(loosely(name));
+export function isTextName(column: Column): boolean {
+  return TEXT_NAMES.includes(loosely(lastName(column)));
 }

@@ -2,6 +2,7 @@ import type { StoredCase } from '../cases/case-file.ts';
 import type { NewCases } from '../cases/new-case.ts';
 import type { Problem } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
+import type { Definition } from '../suite/suite.ts';
 import type { SheetLayout } from './layout.ts';
 import type { Row, Sheet } from './sheet.ts';
 
@@ -9,6 +10,8 @@ import type { Row, Sheet } from './sheet.ts';
 export interface Importing {
   sheet: Sheet;
   layout: SheetLayout;
+  definition: Definition;
+  /** Those of the layout. */
   questions: readonly Question[];
   set: ReadonlyMap<string, StoredCase>;
   inbox: ReadonlyMap<string, StoredCase>;

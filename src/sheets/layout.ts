@@ -1,18 +1,25 @@
 import { didYouMean, type Message, message } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { InputError } from '../suite/problems.ts';
+import { type Definition, givenField } from '../suite/suite.ts';
+import { loosely, named } from '../text/fields.ts';
+import { partOf } from '../text/headers.ts';
 import { shellWord } from '../text/strings.ts';
-import { isTextName, stateCandidates, suitsField } from './guesses.ts';
+import { columnAtPath, isInside, keysOf } from './derived.ts';
+import { evidentLabels, isTextName, stateCandidates, suitsField } from './guesses.ts';
 import {
   type CaseField,
   FIELD_NAMES,
   FIELDS,
+  firstLine,
   isPrefixed,
   isReserved,
   LABEL_PREFIX,
-  loosely,
   STATE_PREFIX,
 } from './names.ts';
+import { labelKeys, openLabelObjects, openOtherObjects } from './nested.ts';
+import { readPublishedShapes } from './published.ts';
+import { sheetQuestions } from './questions.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
 /** The whole state, or with `field` one field of it. */
@@ -23,6 +30,8 @@ export interface StatePart {
 
 /** What each column of a sheet is. */
 export interface SheetLayout {
+  /** The suite's questions, and those that only its application knows. */
+  questions: Question[];
   state: StatePart[];
   labels: Map<Question, Column>;
   fields: Map<CaseField, Column>;
@@ -30,11 +39,17 @@ export interface SheetLayout {
   unused: Column[];
   /** The unused columns of a file in the shape of cases.jsonl. They are the user's own fields, and stay with the case. */
   ownFields: Column[];
+  /** For each column in a group of labels, such as `labels.route` or `expect.route`, the id that it names. */
+  labelKeys: Map<Column, string>;
 }
+
+type Mapped = Pick<SheetLayout, 'state' | 'labels' | 'fields'>;
 
 interface ColumnChoices {
   map: readonly (readonly [target: string, column: string])[];
   ignore: readonly string[];
+  /** The ids that the suite's cases have labels for. */
+  labelled: readonly string[];
 }
 
 /** Whether the file is JSON in the shape of cases.jsonl. */
@@ -48,9 +63,7 @@ function refuse(sheet: Sheet, cause: Message, fix: Message): never {
 
 /** The one column of this name, spelt exactly or else loosely. */
 function columnNamed(sheet: Sheet, among: Iterable<Column>, name: string): Column | undefined {
-  const alike = [...among].filter((column) => loosely(column.name) === loosely(name));
-  const exact = alike.filter((column) => column.name === name);
-  const found = exact.length > 0 ? exact : alike;
+  const found = named(among, name, (column) => column.name);
   if (found.length > 1) refuse(sheet, message('columns.nameUsedTwice', { name }), message('columns.rename'));
   return found[0];
 }
@@ -60,12 +73,28 @@ function requiredColumn(sheet: Sheet, name: string): Column {
   return (
     columnNamed(sheet, sheet.columns, name) ??
     columnNamed(sheet, sheet.columns, LABEL_PREFIX + name) ??
+    columnAtPath(sheet, name) ??
     refuse(sheet, message('columns.missing', { name }), didYouMean(name, names))
   );
 }
 
-function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoices['map']): SheetLayout {
-  const layout: SheetLayout = { state: [], labels: new Map(), fields: new Map(), unused: [], ownFields: [] };
+/** Spells out `labels=COLUMN` key by key, and says `state` for an application's `input`. */
+function plainMap(sheet: Sheet, definition: Definition, map: ColumnChoices['map']): ColumnChoices['map'] {
+  const isQuestion = (target: string): boolean => definition.questions.some(({ id }) => id === target);
+  return map.flatMap(([target, name]) => {
+    if (isQuestion(target)) return [[target, name] as const];
+    if (target !== 'labels')
+      return [[target.replace(RegExp(`^${givenField(definition)}(?=\\.|$)`), 'state'), name] as const];
+    const column = requiredColumn(sheet, name);
+    const keys = keysOf(sheet, column);
+    if (keys.length === 0)
+      refuse(sheet, message('columns.notAnObject', { name }), message('columns.mapOneQuestion', { name }));
+    return keys.map((key) => [LABEL_PREFIX + key, `${column.name}.${key}`] as const);
+  });
+}
+
+function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoices['map']): Mapped {
+  const layout: Mapped = { state: [], labels: new Map(), fields: new Map() };
   const byId = new Map(questions.map((question) => [question.id, question]));
   const wholeStates = map.filter(([target]) => target === 'state').length;
   const targets = new Map<Column, string>();
@@ -96,11 +125,17 @@ function applyMap(sheet: Sheet, questions: readonly Question[], map: ColumnChoic
   return layout;
 }
 
-function findState(sheet: Sheet, layout: SheetLayout, free: Set<Column>, questions: readonly Question[]): StatePart[] {
-  const fields = [...free].filter(({ name }) => isPrefixed(name, STATE_PREFIX));
-  const whole = columnNamed(sheet, free, 'state');
-  const parts: StatePart[] = fields.map((column) => ({ field: column.name.slice(STATE_PREFIX.length), column }));
-  if (fields.length > 0) return whole ? [{ column: whole }, ...parts] : parts;
+function findState(sheet: Sheet, layout: Mapped, free: Set<Column>, definition: Definition): StatePart[] {
+  const { questions } = definition;
+  const partsOf = (word: string): StatePart[] =>
+    [...free].flatMap((column) => {
+      const field = partOf(column.name, word);
+      return field === undefined ? [] : { field, column };
+    });
+  const given = givenField(definition);
+  const word = partsOf(given).length > 0 || columnNamed(sheet, free, given) ? given : 'state';
+  const [whole, parts] = [columnNamed(sheet, free, word), partsOf(word)];
+  if (parts.length > 0 || word === 'input') return whole ? [{ column: whole }, ...parts] : parts;
   const candidates = stateCandidates(sheet, [...free], questions);
   // A ticket system's `state` says open or closed, beside the column with the text.
   if (whole) return candidates.some(isTextName) && sheet.unit === 'Row' ? [] : [{ column: whole }];
@@ -118,25 +153,46 @@ function withJsonNoticed(sheet: Sheet, part: StatePart): StatePart {
 }
 
 /** Gives each column its part: first as the user chose, then by its name. */
-export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: ColumnChoices): SheetLayout {
-  const layout = applyMap(sheet, questions, choices.map);
-  const free = new Set(sheet.columns);
-  for (const name of choices.ignore) free.delete(requiredColumn(sheet, name));
-  for (const column of [...layout.labels.values(), ...layout.fields.values()]) free.delete(column);
-  for (const { column } of layout.state) free.delete(column);
+export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnChoices): SheetLayout {
+  const isCaseFile = hasLabelsObject(sheet);
+  const inSuite = sheetQuestions(definition, choices.labelled);
+  for (const column of sheet.columns) {
+    const id = firstLine(column.name);
+    if (inSuite.some((question) => id === question.id || id === LABEL_PREFIX + question.id)) column.name = id;
+  }
+  readPublishedShapes(sheet, inSuite);
+  const free = new Set(sheet.columns.filter(({ role }) => role !== 'bookkeeping'));
+  const map = plainMap(sheet, definition, choices.map);
+  const ignored = choices.ignore.map((name) => requiredColumn(sheet, name));
+  const taken = [...ignored, ...map.flatMap(([, name]) => columnAtPath(sheet, name) ?? [])];
+  const release = (columns: readonly Column[]): void => {
+    for (const column of free)
+      if (columns.some((other) => other.at === column.at || isInside(column, other))) free.delete(column);
+  };
+  release(taken);
+  if (!isCaseFile) openLabelObjects(sheet, free, inSuite, taken);
+  release(taken);
+  const keys = labelKeys(free, inSuite);
+  const mappedIds = map.flatMap(([target]) => partOf(target, 'labels') ?? []);
+  const questions = sheetQuestions(definition, [...choices.labelled, ...keys.values(), ...mappedIds]);
+  const layout = applyMap(sheet, questions, map);
+  release([...layout.labels.values(), ...layout.fields.values(), ...layout.state.map(({ column }) => column)]);
 
   function assign<Key>(found: Map<Key, Column>, key: Key, name: string, among: Iterable<Column> = free): void {
     const column = found.has(key) ? undefined : columnNamed(sheet, among, name);
     if (column && free.delete(column)) found.set(key, column);
   }
   // In JSON with a `labels` object, a key beside it is not a label, whatever its name.
-  const prefixes = hasLabelsObject(sheet) ? [LABEL_PREFIX] : [LABEL_PREFIX, ''];
-  // Exact names go first, since two question ids may differ only in letter case.
-  for (const isExact of [true, false]) {
-    for (const prefix of prefixes) {
+  for (const isGrouped of isCaseFile ? [true] : [true, false]) {
+    // Exact names go first, since two question ids may differ only in letter case.
+    for (const spelt of [String, loosely]) {
       for (const question of questions) {
-        const name = prefix + question.id;
-        assign(layout.labels, question, name, isExact ? [...free].filter((column) => column.name === name) : free);
+        const alike = [...free].filter(
+          (column) => spelt((isGrouped ? keys.get(column) : column.name) ?? '') === spelt(question.id),
+        );
+        if (alike[0] && alike.length > 1 && !layout.labels.has(question))
+          refuse(sheet, message('columns.nameUsedTwice', { name: question.id }), message('columns.rename'));
+        if (alike[0]) assign(layout.labels, question, alike[0].name, alike);
       }
     }
   }
@@ -146,7 +202,14 @@ export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: 
     );
     for (const name of FIELD_NAMES[field]) assign(layout.fields, field, name, suitable);
   }
-  if (layout.state.length === 0) layout.state = findState(sheet, layout, free, questions);
+  for (const question of isCaseFile ? [] : questions) {
+    const column = layout.labels.has(question) ? undefined : evidentLabels(sheet, [...free], questions, question);
+    if (column) assign(layout.labels, question, column.name, [column]);
+  }
+  const unlabelled = questions.filter((question) => !layout.labels.has(question));
+  if (!isCaseFile) openOtherObjects(sheet, free, unlabelled, givenField(definition));
+  release(taken);
+  if (layout.state.length === 0) layout.state = findState(sheet, layout, free, definition);
   for (const { column } of layout.state) free.delete(column);
 
   const fields = layout.state.map(({ field }) => field);
@@ -156,5 +219,5 @@ export function layoutOf(sheet: Sheet, questions: readonly Question[], choices: 
   const state = layout.state.map((part) => withJsonNoticed(sheet, part));
   const unused = [...free].filter((column) => valuesOf(sheet, column, 1).length > 0);
   const isOwn = ({ name }: Column): boolean => name !== 'logged' && !isPrefixed(name, LABEL_PREFIX);
-  return { ...layout, state, unused, ownFields: hasLabelsObject(sheet) ? unused.filter(isOwn) : [] };
+  return { ...layout, questions, state, unused, ownFields: isCaseFile ? unused.filter(isOwn) : [], labelKeys: keys };
 }

@@ -1,19 +1,25 @@
 import type { StoredCase, Swap } from '../cases/case-file.ts';
-import { finishedLine, isFinished, onlyInInbox } from '../cases/inbox.ts';
-import type { MaskCounts } from '../cases/mask.ts';
-import { NewCases } from '../cases/new-case.ts';
-import type { Problem } from '../model/message.ts';
+import { finishedLine, isFinished, onlyInInbox, requiredQuestions } from '../cases/inbox.ts';
+import { type CaseReplacement, NewCases } from '../cases/new-case.ts';
+import { oddShapes } from '../cases/state-shape.ts';
+import type { Case } from '../model/case.ts';
+import { type Message, message, type Problem } from '../model/message.ts';
 import { readCases } from '../suite/cases.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
+import type { MaskCounts } from '../text/mask/mask.ts';
 import { columnProblems, errorCells, whichState } from './column-checks.ts';
+import { disputed, type LabelConflict } from './conflicts.ts';
 import type { Importing } from './importing.ts';
 import { matchRows, type RowMatch } from './matching.ts';
+import { CONFLICT } from './names.ts';
 import { type RowCase, readRowCases } from './row-cases.ts';
 import { newLine } from './row-line.ts';
 import { problemAt, type Row } from './sheet.ts';
-import { type LabelChange, noteChange, relabel, wasRemoved, withNote } from './updates.ts';
+import { stampOf } from './stamp.ts';
+import type { ExportedCase } from './table.ts';
+import { type LabelChange, labelsSinceRemoval, noteChange, relabel, withNote } from './updates.ts';
 
 export interface ImportRules {
   /** Whether personal details in new cases are replaced by stand-ins. Default true. */
@@ -22,6 +28,8 @@ export interface ImportRules {
   clearEmpty?: boolean;
   /** Whether a case leaves the inbox with only some of its labels. */
   partial?: boolean;
+  /** A sheet to write the rows with conflicting labels to, so that the others can be imported. */
+  conflicts?: string;
 }
 
 /** What an import does. Lists hold case ids. */
@@ -42,12 +50,18 @@ export interface ImportOutcome {
   kept: LabelChange[];
   /** Labels that stay because they changed after the export, and their cells did not. */
   newer: LabelChange[];
+  /** Cells that say "unsure". They give no label, and remove none. */
+  unsure: { id: string; question: string }[];
+  /** Cases on whose labels two people disagree. Nothing of their rows is imported. */
+  conflicts: string[];
   /** Exported cases that have left the suite since, and stay out. */
   removed: string[];
   /** Known cases whose state or note differs in the sheet. Neither is imported. */
   otherState: string[];
   otherNote: string[];
   masked: MaskCounts;
+  /** Where each stand-in is. */
+  replacements: CaseReplacement[];
   /** Columns that were not read. */
   unusedColumns: string[];
 }
@@ -58,12 +72,19 @@ export interface ImportPlan {
   inboxFirst: Swap[];
   set: Swap[];
   inboxLast: Swap[];
+  /** The rows for the sheet of conflicts. */
+  disputed: ExportedCase[];
+  notices: Message[];
 }
 
 /** Holds new lines to the rules of cases.jsonl, and reports by row. */
-function checkLines(lines: readonly { row: Row; line: JsonText }[], { sheet, complain }: Importing): void {
+function checkLines(
+  lines: readonly { row: Row; line: JsonText }[],
+  { sheet, definition, complain }: Importing,
+): Case[] {
   try {
-    readCases(lines.map(({ line }) => line).join('\n'), { file: sheet.file, questions: undefined });
+    const reading = { file: sheet.file, questions: undefined, settings: definition.settings };
+    return readCases(lines.map(({ line }) => line).join('\n'), reading);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     for (const problem of error.found) {
@@ -71,6 +92,7 @@ function checkLines(lines: readonly { row: Row; line: JsonText }[], { sheet, com
       if (!about) throw error;
       complain(about.row, problem);
     }
+    return [];
   }
 }
 
@@ -78,39 +100,77 @@ function checkLines(lines: readonly { row: Row; line: JsonText }[], { sheet, com
 export function planImport(
   given: Pick<Importing, 'sheet' | 'layout' | 'set' | 'inbox'>,
   definition: Definition,
-  { mask, clearEmpty = false, partial = false }: ImportRules,
+  { mask, clearEmpty = false, partial = false, conflicts: conflictsFile }: ImportRules,
 ): ImportPlan {
   const { sheet, layout, set, inbox } = given;
-  const { questions } = definition;
+  const { questions } = layout;
   const problems: Problem[] = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
   const hasState = layout.state.length > 0;
-  if (!hasState && !layout.fields.has('id')) problems.push(whichState(sheet, layout, questions));
+  if (!hasState && !layout.fields.has('id')) problems.push(whichState(sheet, layout, definition));
   if (problems.length > 0) throw new InputError(problems);
 
   const known = [...set.values(), ...[...inbox.values()].filter(({ id }) => !set.has(id))];
-  const newCases = new NewCases(questions, known, { mask });
+  const newCases = new NewCases(definition, known, { mask });
   const complain: Importing['complain'] = (row, problem) => void problems.push(problemAt(sheet, row.number, problem));
-  const importing: Importing = { ...given, questions, known, newCases, problems, complain };
+  const importing: Importing = { ...given, definition, questions, known, newCases, problems, complain };
   const { rowCases, repeats } = readRowCases(importing);
   const matches = matchRows(rowCases, importing);
   // Ids and labels are enough only for cases that the suite has.
-  if (!hasState && matches.size === 0) throw new InputError(whichState(sheet, layout, questions));
+  if (!hasState && matches.size === 0) throw new InputError(whichState(sheet, layout, definition));
 
   const outcome: ImportOutcome = {
     ...{ added: [], addedToInbox: [], moved: [], unfinished: [], updated: [], unchanged: 0, repeats },
-    ...{ changes: [], kept: [], newer: [], removed: [], otherState: [], otherNote: [], masked: newCases.masked },
+    ...{
+      changes: [],
+      kept: [],
+      newer: [],
+      unsure: [],
+      conflicts: [],
+      removed: [],
+      otherState: [],
+      otherNote: [],
+      masked: newCases.masked,
+    },
+    replacements: newCases.replacements,
     unusedColumns: layout.unused.filter((column) => !layout.ownFields.includes(column)).map(({ name }) => name),
   };
-  const plan: ImportPlan = { outcome, inboxFirst: [], set: [], inboxLast: [] };
+  const plan: ImportPlan = { outcome, inboxFirst: [], set: [], inboxLast: [], disputed: [], notices: [] };
+  const conflictProblems: Problem[] = [];
   const newLines: { row: Row; line: JsonText }[] = [];
   // If not, an export is carrying its cases to another suite, and none of them was removed from this one.
-  const isOwnSheet = [...matches.values()].filter(({ differs }) => differs !== 'id').length * 2 >= rowCases.length;
+  const isOwnSheet =
+    layout.fields.has(CONFLICT) ||
+    [...matches.values()].filter(({ differs }) => differs !== 'id').length * 2 >= rowCases.length;
+
+  function setAside({ id }: RowCase, conflicts: readonly LabelConflict[], item: () => ExportedCase | undefined): void {
+    outcome.conflicts.push(id);
+    for (const { row, problem } of new Map(conflicts.map((each) => [each.problem, each])).values())
+      conflictProblems.push(problemAt(sheet, row.number, problem));
+    const found = conflictsFile === undefined ? undefined : item();
+    if (found) plan.disputed.push(disputed(found, conflicts));
+  }
+
+  /** The case that a row would add. With `wasRemoved` it has a stamp, so that importing it again does not bring it back. */
+  function unknownCase(rowCase: RowCase, wasRemoved: boolean): ExportedCase | undefined {
+    const line = newLine(rowCase, importing);
+    if (typeof line !== 'string') return void complain(rowCase.row, line);
+    const [read] = checkLines([{ row: rowCase.row, line }], importing);
+    const item = read && { ...read, labels: newCases.maskLabels(rowCase.labels, rowCase.draft?.given), text: line };
+    return item && { ...item, stamp: wasRemoved ? stampOf(item, questions) : undefined };
+  }
 
   function add(rowCase: RowCase): void {
     const { row, id, state, labels } = rowCase;
     // Such as a row that was numbered ahead and never filled in.
     if (state === undefined && labels.size === 0) return;
-    if (isOwnSheet && wasRemoved(rowCase, importing)) return void outcome.removed.push(id);
+    const sinceRemoval = isOwnSheet ? labelsSinceRemoval(rowCase, importing) : undefined;
+    if (sinceRemoval?.length === 0) return void outcome.removed.push(id);
+    const conflicts = sinceRemoval ?? rowCase.conflicts;
+    if (conflicts.length > 0) {
+      for (const { question } of conflicts) labels.delete(question.id);
+      setAside(rowCase, conflicts, () => unknownCase(rowCase, sinceRemoval !== undefined));
+      return;
+    }
     const line = newLine(rowCase, importing);
     if (typeof line !== 'string') return void complain(row, line);
     newLines.push({ row, line });
@@ -118,9 +178,10 @@ export function planImport(
     outcome[labels.size > 0 ? 'added' : 'addedToInbox'].push(id);
   }
 
-  function moveIfFinished(item: StoredCase): boolean {
+  function moveIfFinished(item: StoredCase, { unsure }: RowCase): boolean {
     if (item.labels.size === 0 || set.has(item.id)) return false;
-    if (!partial && !isFinished(item, questions)) {
+    const needed = requiredQuestions(definition.questions).filter(({ id }) => !unsure.has(id));
+    if (!partial && !isFinished(item, needed)) {
       outcome.unfinished.push(item.id);
       return false;
     }
@@ -135,17 +196,25 @@ export function planImport(
     const { id } = before;
     const waiting = inbox.get(id);
     const isWaiting = waiting === before;
-    const { item: relabelled, changes, kept, newer } = relabel(match, importing, clearEmpty);
+    for (const { question } of rowCase.conflicts) rowCase.labels.delete(question.id);
+    const { item: relabelled, changes, kept, newer, conflicts } = relabel(match, importing, clearEmpty);
+    const note = noteChange(match, importing);
+    if (conflicts.length + rowCase.conflicts.length > 0) {
+      setAside({ ...rowCase, id }, [...rowCase.conflicts, ...conflicts], () => ({
+        ...(note === 'none' ? relabelled : withNote(relabelled, rowCase.row, importing)),
+        stamp: stampOf(before, questions),
+      }));
+      return;
+    }
     outcome.changes.push(...changes.filter(({ from }) => !isWaiting || from !== null));
     outcome.kept.push(...kept);
     outcome.newer.push(...newer);
     if (differs === 'state') outcome.otherState.push(id);
-    const note = noteChange(match, importing);
     const takesNote = note === 'sheet' && isWaiting;
     if (note !== 'none' && !takesNote) outcome.otherNote.push(id);
     const item = takesNote ? withNote(relabelled, rowCase.row, importing) : relabelled;
     if (item !== before) plan[isWaiting ? 'inboxFirst' : 'set'].push({ id, from: before.text, to: item.text });
-    if (isWaiting && moveIfFinished(item)) return;
+    if (isWaiting && moveIfFinished(item, rowCase)) return;
     // A command that was killed in mid-move left this copy in the inbox.
     if (waiting && !isWaiting && !onlyInInbox(waiting, before))
       plan.inboxLast.push({ id, from: waiting.text, to: undefined });
@@ -157,8 +226,19 @@ export function planImport(
     const match = matches.get(rowCase);
     if (match) update(match);
     else add(rowCase);
+    const id = match?.item.id ?? rowCase.id;
+    for (const question of rowCase.unsure) if (!rowCase.labels.has(question)) outcome.unsure.push({ id, question });
   }
-  checkLines(newLines, importing);
+  const added = checkLines(newLines, importing);
+  if (conflictsFile === undefined && conflictProblems.length > 0) {
+    const counts = { n: outcome.conflicts.length, rest: rowCases.length - outcome.conflicts.length };
+    const offer = {
+      file: sheet.file,
+      cause: message('import.conflicts', counts),
+      fix: message('import.importTheRest'),
+    };
+    throw new InputError([...(counts.rest > 0 ? [offer] : []), ...problems, ...conflictProblems]);
+  }
   if (problems.length > 0) throw new InputError(problems);
-  return plan;
+  return { ...plan, notices: oddShapes(added, known) };
 }

@@ -1,12 +1,15 @@
+import { basename } from 'node:path';
 import type { CaseDraft } from '../cases/new-case.ts';
-import { readLabel, whyNoLabel } from '../model/label.ts';
+import { isSameLabel, type Label, whyNoLabel } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
 import { readId } from '../suite/json-lines.ts';
 import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
+import type { LabelConflict } from './conflicts.ts';
 import type { Importing } from './importing.ts';
+import { readCell, UNSURE } from './label-cells.ts';
 import { idByState } from './matching.ts';
-import { cellOf, isBlank, type Row, textOf } from './sheet.ts';
+import { cellOf, type Row, textOf } from './sheet.ts';
 import { stateOf } from './states.ts';
 
 /** What a sheet says about one case. */
@@ -17,7 +20,11 @@ export interface RowCase {
   hasOwnId: boolean;
   /** A problem matters only for a new case, since the state of a known one is never replaced. */
   state: JsonText | Problem | undefined;
-  labels: Map<string, string>;
+  labels: Map<string, Label>;
+  /** The questions whose cells say that the person could not tell. */
+  unsure: Set<string>;
+  /** Where later rows about the same case disagree. */
+  conflicts: LabelConflict[];
   /** Set when the state can be read, unless the row's id alone has found its case. */
   draft: CaseDraft | undefined;
 }
@@ -25,52 +32,66 @@ export interface RowCase {
 /** Past this many, a suggestion for every bad label only delays the message. */
 const MOST_PROBLEMS = 1000;
 
-function labelsOf(row: Row, { questions, layout, problems, complain }: Importing): Map<string, string> {
-  const labels = new Map<string, string>();
-  for (const question of questions) {
-    const text = textOf(row, layout.labels.get(question));
-    if (isBlank(text)) continue;
-    const label = readLabel(question, text);
-    if (label !== undefined) labels.set(question.id, label);
-    else if (problems.length < MOST_PROBLEMS) complain(row, whyNoLabel(question, text));
+function labelsOf(row: Row, importing: Importing): Pick<RowCase, 'labels' | 'unsure'> {
+  const { sheet, definition, questions, layout, problems, complain } = importing;
+  const labels = new Map<string, Label>();
+  const unsure = new Set<string>();
+  for (const [at, question] of questions.entries()) {
+    const column = layout.labels.get(question);
+    const reading = column && readCell(sheet, row, column, question, at < definition.questions.length);
+    if (reading === undefined) continue;
+    if (reading === UNSURE) unsure.add(question.id);
+    else if ('label' in reading) labels.set(question.id, reading.label);
+    else if (problems.length < MOST_PROBLEMS) complain(row, whyNoLabel(question, reading.given));
   }
-  return labels;
+  return { labels, unsure };
 }
 
 function readRow(row: Row, importing: Importing): RowCase | undefined {
-  const { layout, set, inbox, newCases, complain } = importing;
-  const labels = labelsOf(row, importing);
-  const state = stateOf(row, layout.state);
+  const { sheet, layout, set, inbox, newCases, complain } = importing;
+  const { labels, unsure } = labelsOf(row, importing);
+  const state = stateOf(row, layout);
   const idColumn = layout.fields.get('id');
-  const ownId = idColumn?.isJson ? readId(cellOf(row, idColumn)) : textOf(row, idColumn).trim() || undefined;
+  const typedId = idColumn?.isJson ? readId(cellOf(row, idColumn)) : textOf(row, idColumn).trim() || undefined;
   // A derived id finds its case even if the state was corrected since. jevreg 0.1 derived it before masking.
-  const likelyId = ownId ?? (typeof state === 'string' ? idFromState(state) : undefined);
+  const likelyId = typedId ?? (typeof state === 'string' ? idFromState(state) : undefined);
   const isKnown = likelyId !== undefined && (set.has(likelyId) || inbox.has(likelyId));
   const draft = typeof state === 'string' && !isKnown ? newCases.draft(state) : undefined;
-  const id = draft && ownId === undefined ? idByState(row, draft, importing) : likelyId;
-  if (id !== undefined) return { row, id, hasOwnId: ownId !== undefined, state, labels, draft };
+  // An id that was derived from the unmasked state would give its details away.
+  const ownId = draft && draft.state !== draft.given && typedId === idFromState(draft.given) ? undefined : typedId;
+  const id = draft && ownId === undefined ? idByState(row, draft, labels, importing) : likelyId;
+  const merged = draft && newCases.mergeProblem(draft, labels, `${basename(sheet.file)}:${row.number}`, ownId);
+  if (merged) complain(row, merged);
+  if (id !== undefined) return { row, id, hasOwnId: ownId !== undefined, state, labels, unsure, conflicts: [], draft };
   if (typeof state === 'object') complain(row, state);
   else if (labels.size > 0) complain(row, { cause: message('import.onlyLabels'), fix: message('import.fillInText') });
   return undefined;
 }
 
-function mergeInto(
-  first: RowCase,
-  { row, id, hasOwnId, state, labels }: RowCase,
-  { sheet, complain }: Importing,
-): void {
+function mergeInto(first: RowCase, later: RowCase, { sheet, questions, complain }: Importing): void {
+  const { row, id, hasOwnId, state, labels } = later;
   const earlier = { unit: sheet.unit, number: first.row.number };
-  const [question] = [...labels].find(([name, label]) => (first.labels.get(name) ?? label) !== label) ?? [];
   const hasOtherState = JSON.stringify(state) !== JSON.stringify(first.state);
   if (hasOwnId !== first.hasOwnId && hasOtherState) {
     complain(row, { cause: message('import.sameCase', earlier), fix: message('common.keepOne') });
   } else if (hasOwnId && hasOtherState) {
     complain(row, { cause: message('import.idUsedTwice', { id, ...earlier }), fix: message('newCase.giveNewId') });
-  } else if (question !== undefined) {
-    const cause = message('import.repeatDisagrees', { repeated: hasOwnId ? 'id' : 'state', question, ...earlier });
-    complain(row, { cause, fix: message('import.decideWhich') });
+  } else if (!isMergedByMasking(first, later)) {
+    for (const question of questions) {
+      const [here, there] = [labels.get(question.id), first.labels.get(question.id)];
+      if (here === undefined || there === undefined || isSameLabel(here, there)) continue;
+      const repeated = hasOwnId ? 'id' : 'state';
+      const cause = message('import.repeatDisagrees', { repeated, question: question.id, ...earlier });
+      const problem = { cause, fix: message('import.decideWhich') };
+      first.conflicts.push({ row, question, here, there, side: 'file', problem });
+    }
   }
   first.labels = new Map([...labels, ...first.labels]);
+  for (const question of later.unsure) first.unsure.add(question);
+}
+
+function isMergedByMasking({ draft: a }: RowCase, { draft: b }: RowCase): boolean {
+  return a !== undefined && b !== undefined && a.state === b.state && a.given !== b.given;
 }
 
 /** Rows about the same case are merged into the first of them, and counted as `repeats`. */

@@ -1,20 +1,21 @@
-import { findDetails } from '../cases/mask.ts';
 import { message, type Problem } from '../model/message.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
+import { findDetails } from '../text/mask/mask.ts';
 import { fold } from '../text/strings.ts';
 import { yesOrNo } from './guesses.ts';
 import type { Importing } from './importing.ts';
 import type { SheetLayout } from './layout.ts';
-import type { CaseField, STAMP } from './names.ts';
+import type { CaseField, CONFLICT, STAMP } from './names.ts';
 import type { RowCase } from './row-cases.ts';
 import { cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
 
-const SPELLINGS: Record<Exclude<CaseField, 'id' | typeof STAMP>, (text: string) => unknown> = {
+const SPELLINGS: Record<Exclude<CaseField, 'id' | typeof STAMP | typeof CONFLICT>, (text: string) => unknown> = {
   source: fold,
   tags: (text) => text.split(/[,;，；、]/).flatMap((tag) => tag.trim() || []),
   // What is neither yes nor no is left for the reader of cases to refuse.
   pinned: (text) => (yesOrNo(text) === undefined ? text : yesOrNo(text) || undefined),
   skip: (text) => (yesOrNo(text) === false ? undefined : text.trim()),
+  weight: (text) => (Number(text) === 1 ? undefined : Number(text) || text),
   note: (text) => text.trim(),
 };
 
@@ -43,7 +44,7 @@ export function newLine(
     return { cause, fix: message('import.leaveIdsOut') };
   }
   const fields = new Map<string, JsonText | undefined>();
-  for (const field of ['source', 'tags', 'pinned', 'skip', 'note'] as const)
+  for (const field of ['source', 'tags', 'pinned', 'skip', 'note', 'weight'] as const)
     fields.set(field, fieldOf(row, layout, field));
   for (const column of layout.ownFields)
     if (cellOf(row, column) && !fields.get(column.name)) fields.set(column.name, cellOf(row, column));

@@ -12,6 +12,10 @@ export interface Column {
   at: number;
   /** Whether the cells are JSON text, and not plain text. */
   isJson: boolean;
+  /** The column of JSON that this one was taken out of. */
+  parent?: Column;
+  /** What the shape of the file says of it. Bookkeeping is read only where --map names it. */
+  role?: 'labels' | 'bookkeeping';
 }
 
 /** A table of cases, whatever kind of file held it. */
@@ -25,6 +29,8 @@ export interface Sheet {
   otherWorksheets?: string[];
   /** Cells of a workbook whose formula failed, such as #N/A. */
   errors?: { row: number; at: number; text: string }[];
+  /** From an exported workbook's guide: by question, what each entry of its drop-down stood for. */
+  offered?: Map<string, Map<string, string>>;
 }
 
 export function problemAt(

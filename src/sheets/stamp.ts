@@ -1,4 +1,5 @@
 import type { Case } from '../model/case.ts';
+import type { Label } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
 import { digestOf } from '../text/digest.ts';
 import { comparable } from './guards.ts';
@@ -9,7 +10,7 @@ import { comparable } from './guards.ts';
 const MARK = 6;
 
 const mark = (value: unknown): string => digestOf(JSON.stringify(value)).slice(0, MARK);
-const labelMark = (label: string | undefined): string => mark(label ?? null);
+const labelMark = (label: Label | undefined): string => mark(label ?? null);
 const noteMark = (note: string | undefined): string => mark(comparable(note ?? ''));
 const withChecksum = (id: string, marks: readonly string[]): string => [`v${mark([id, marks])}`, ...marks].join('-');
 
@@ -20,7 +21,7 @@ export function stampOf({ id, labels, note }: Case, questions: readonly Question
 
 export interface Stamp {
   /** Undefined for a question that the export did not have. */
-  hadLabel(question: string, label: string | undefined): boolean | undefined;
+  hadLabel(question: string, label: Label | undefined): boolean | undefined;
   hadNote(note: string | undefined): boolean;
 }
 

@@ -1,12 +1,15 @@
 import { message, type Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
+import { stateInRequest } from '../text/fields.ts';
 import { compact, depthOf, type JsonText, members, objectText } from '../text/json-text.ts';
 import { comparable, isRespelled, wasCut } from './guards.ts';
-import type { StatePart } from './layout.ts';
+import type { SheetLayout, StatePart } from './layout.ts';
+import { STAMP } from './names.ts';
 import { cellOf, isBlank, isJsonText, type Row, textOf } from './sheet.ts';
 
 /** The state that a row spells out, what is wrong with it, or nothing where its cells are empty. */
-export function stateOf(row: Row, parts: readonly StatePart[]): JsonText | Problem | undefined {
+export function stateOf(row: Row, { state: parts, fields: found }: SheetLayout): JsonText | Problem | undefined {
+  const isExport = found.has(STAMP);
   if (parts.every(({ column }) => isBlank(textOf(row, column)))) return undefined;
   const fields: [string, JsonText][] = [];
   for (const { field, column } of parts) {
@@ -19,7 +22,7 @@ export function stateOf(row: Row, parts: readonly StatePart[]): JsonText | Probl
     if (column.isJson && !isJsonText(cell))
       return { cause: message('sheet.cellNotJson', { name }), fix: message('sheet.quoteText') };
     const value = column.isJson ? compact(cell) : JSON.stringify(cell);
-    if (field === undefined) return value;
+    if (field === undefined) return (isExport ? undefined : stateInRequest(value)) ?? value;
     fields.push([field, value]);
   }
   return objectText(fields);

@@ -1,7 +1,9 @@
 import type { StoredCase } from '../cases/case-file.ts';
-import { maskText } from '../cases/mask.ts';
-import { message } from '../model/message.ts';
+import { isSameLabel } from '../model/label.ts';
+import { message, type Problem } from '../model/message.ts';
 import { withFields, withLabels } from '../suite/case-lines.ts';
+import { maskText } from '../text/mask/mask.ts';
+import { type LabelConflict, labelOrNull } from './conflicts.ts';
 import { comparable } from './guards.ts';
 import type { Importing } from './importing.ts';
 import type { RowMatch } from './matching.ts';
@@ -25,39 +27,51 @@ export interface Relabelled {
   kept: LabelChange[];
   /** Labels that stay because they changed after the export, and their cells did not. */
   newer: LabelChange[];
+  conflicts: LabelConflict[];
 }
 
 const stampCell = (row: Row, { layout }: Importing): string => textOf(row, layout.fields.get(STAMP)).trim();
 
 /** The case with the row's labels. An empty cell is far more often a slip than a decision, so it removes nothing. */
 export function relabel({ rowCase, item, differs }: RowMatch, importing: Importing, clearsEmpty: boolean): Relabelled {
-  const { questions, layout, complain } = importing;
+  const { questions, layout, newCases, complain } = importing;
   const { row } = rowCase;
-  const result: Relabelled = { item, changes: [], kept: [], newer: [] };
+  const result: Relabelled = { item, changes: [], kept: [], newer: [], conflicts: [] };
   const cell = differs === 'id' ? '' : stampCell(row, importing);
+  // The state that the row came with gives each detail the stand-in that it has in the case.
+  const masked = newCases.maskLabels(rowCase.labels, typeof rowCase.state === 'string' ? rowCase.state : item.state);
   for (const question of questions) {
     const [from, to] = [item.labels.get(question.id), rowCase.labels.get(question.id)];
-    if (from === to || !layout.labels.has(question)) continue;
+    if (!layout.labels.has(question) || (to === undefined && rowCase.unsure.has(question.id))) continue;
+    if (isSameLabel(from, to) || isSameLabel(from, masked.get(question.id))) continue;
     const stamp = readStamp(cell, item.id);
     if (cell && !stamp) {
       complain(row, { cause: message('import.stampEdited'), fix: message('import.emptyStamp') });
       break;
     }
-    const change = { id: item.id, question: question.id, from: from ?? null, to: to ?? null };
+    const change = { id: item.id, question: question.id, from: labelOrNull(from), to: labelOrNull(to) };
+    const conflict = (problem: Problem): void =>
+      void result.conflicts.push({ row, question, here: to, there: from, side: 'suite', problem });
     if (stamp?.hadLabel(question.id, to)) result.newer.push(change);
     else if (to === undefined && (!clearsEmpty || differs === 'id')) result.kept.push(change);
     else if (stamp?.hadLabel(question.id, from) === false) {
-      complain(row, { cause: message('import.changedOnBothSides', change), fix: message('import.agreeOrEmptyStamp') });
-    } else if (differs === 'id' && from !== undefined && to !== undefined) {
+      conflict({ cause: message('import.changedOnBothSides', change), fix: message('import.agreeOrEmptyStamp') });
+    } else if (differs === 'id' && change.from !== null && change.to !== null) {
       // The row was not written about this case, so it may add labels but not replace them.
-      const cause = message('newCase.hasOtherLabel', { id: item.id, question: question.id, was: from, now: to });
-      complain(row, { cause, fix: message('import.agreeOrUseItsId') });
+      const cause = message('newCase.hasOtherLabel', {
+        id: item.id,
+        question: question.id,
+        was: change.from,
+        now: change.to,
+      });
+      conflict({ cause, fix: message('import.agreeOrUseItsId') });
     } else {
-      result.changes.push(change);
+      const label = masked.get(question.id);
+      result.changes.push({ ...change, to: labelOrNull(label) });
       const labels = new Map(result.item.labels);
-      if (to === undefined) labels.delete(question.id);
-      else labels.set(question.id, to);
-      result.item = { ...item, labels, text: withLabels(result.item.text, [[question, to]]) };
+      if (label === undefined) labels.delete(question.id);
+      else labels.set(question.id, label);
+      result.item = { ...item, labels, text: withLabels(result.item.text, [[question, label]]) };
     }
   }
   return result;
@@ -75,16 +89,18 @@ export function noteChange({ rowCase: { row }, item }: RowMatch, importing: Impo
 
 /** For a case in the inbox, whose note is part of labelling it. */
 export function withNote(item: StoredCase, row: Row, { layout, newCases }: Importing): StoredCase {
-  const note = newCases.maskJson(fieldOf(row, layout, 'note') ?? '""');
+  const note = newCases.maskJson(fieldOf(row, layout, 'note') ?? '""', { id: item.id, field: 'note' });
   return { ...item, note: `${JSON.parse(note)}`, text: withFields(item.text, { note }) };
 }
 
-/** Whether a row that matches no case was exported once. It complains if the row was labelled afterwards. */
-export function wasRemoved({ row, id, labels }: RowCase, importing: Importing): boolean {
+/** For a row that matches no case but was exported once: the labels that it was given afterwards. */
+export function labelsSinceRemoval({ row, id, labels }: RowCase, importing: Importing): LabelConflict[] | undefined {
   const stamp = readStamp(stampCell(row, importing), id);
-  if (stamp && [...labels].some(([question, label]) => !stamp.hadLabel(question, label))) {
-    const cause = message('import.labelledAndRemoved', { id });
-    importing.complain(row, { cause, fix: message('import.deleteOrEmptyStamp') });
-  }
-  return stamp !== undefined;
+  if (!stamp) return undefined;
+  const problem = { cause: message('import.labelledAndRemoved', { id }), fix: message('import.deleteOrEmptyStamp') };
+  return importing.questions.flatMap((question) => {
+    const here = labels.get(question.id);
+    if (here === undefined || stamp.hadLabel(question.id, here)) return [];
+    return { row, question, here, there: undefined, side: 'removed', problem };
+  });
 }

@@ -4,10 +4,12 @@ import { wordsIn } from '../messages/say.ts';
 import { didYouMean, LANGUAGES, message } from '../model/message.ts';
 import { InputError } from '../suite/problems.ts';
 import { findHeader, type Grid, type IsHeaderWord } from '../text/grid.ts';
-import { shortlist } from '../text/lists.ts';
+import { getOrCreate, shortlist } from '../text/lists.ts';
 import { clip, fold, quote } from '../text/strings.ts';
 import { sheetOf } from './grid.ts';
+import { unguard } from './guards.ts';
 import type { Sheet } from './sheet.ts';
+import { timeAndPercentFormats, withFormats } from './xlsx-formats.ts';
 import { checkWorkbookSize, damagedWorkbook } from './xlsx-size.ts';
 
 /** Excel keeps 15 digits. A longer number stays in E notation, so that it cannot pass for the one that was typed. */
@@ -28,15 +30,30 @@ const ERROR_MARK = '\ufdd0';
 const ERROR_CELL =
   /(<(?:\w+:)?c\s[^<>]*?\bt=)["']e["']([^<>]*>(?:\s*<(?:\w+:)?f\b[^<]*(?:<\/(?:\w+:)?f>)?)?\s*<(?:\w+:)?v>)/g;
 
-/** The library reads an error such as #N/A as an empty cell, so each becomes marked text first. */
-function withErrorsAsText(bytes: Uint8Array): Uint8Array {
+/** The library reads an error such as #N/A as an empty cell, and ignores number formats, so such cells become text first. */
+function withCellsAsShown(bytes: Uint8Array): Uint8Array {
   const parts = unzipSync(bytes, { filter: ({ name }) => /\.(xml|rels)$/i.test(name) });
+  const bufferOf = (part: Uint8Array): Buffer => Buffer.from(part.buffer, part.byteOffset, part.length);
+  const [, styles] = Object.entries(parts).find(([name]) => /styles\d*\.xml$/i.test(name)) ?? [];
+  const formats = timeAndPercentFormats(styles ? bufferOf(styles).toString() : '');
   for (const [name, part] of Object.entries(parts)) {
-    const xml = Buffer.from(part.buffer, part.byteOffset, part.length);
-    if (!xml.includes('t="e"') && !xml.includes("t='e'")) continue;
-    parts[name] = Buffer.from(xml.toString().replace(ERROR_CELL, `$1"str"$2${ERROR_MARK}`));
+    const xml = bufferOf(part);
+    if (formats.size === 0 && !xml.includes('t="e"') && !xml.includes("t='e'")) continue;
+    if (!xml.includes('sheetData')) continue;
+    parts[name] = Buffer.from(withFormats(xml.toString(), formats).replace(ERROR_CELL, `$1"str"$2${ERROR_MARK}`));
   }
   return zipSync(parts, { level: 0 });
+}
+
+/** The guide has a row with each question's id, then the entries of its drop-down with what they are stored as. */
+function offeredIn(guide: Grid): Sheet['offered'] {
+  const offered = new Map<string, Map<string, string>>();
+  let entries = new Map<string, string>();
+  for (const [id, shown, , plain] of guide) {
+    if (id) entries = getOrCreate(offered, id, () => new Map());
+    else if (shown && plain) entries.set(unguard(shown), unguard(plain));
+  }
+  return offered;
 }
 
 function errorsIn({ rows }: Sheet): Sheet['errors'] {
@@ -48,7 +65,7 @@ function errorsIn({ rows }: Sheet): Sheet['errors'] {
 async function worksheetsOf(bytes: Uint8Array, file: string): Promise<{ name: string; grid: Grid }[]> {
   try {
     checkWorkbookSize(bytes, file);
-    const worksheets = await readWorkbook(withErrorsAsText(bytes), { trim: false, parseNumber: numberText });
+    const worksheets = await readWorkbook(withCellsAsShown(bytes), { trim: false, parseNumber: numberText });
     return worksheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(cellText)) }));
   } catch (error) {
     if (error instanceof InputError) throw error;
@@ -90,5 +107,6 @@ export async function readXlsx(
   }
   const others = filled.filter((worksheet) => worksheet !== chosen);
   const sheet = sheetOf(file, chosen?.grid ?? [], chosen?.header);
-  return { ...sheet, errors: errorsIn(sheet), otherWorksheets: others.map(({ name }) => name) };
+  const offered = offeredIn(all.find(({ name }) => guides.includes(name))?.grid ?? []);
+  return { ...sheet, offered, errors: errorsIn(sheet), otherWorksheets: others.map(({ name }) => name) };
 }

@@ -1,10 +1,11 @@
 import writeWorkbook, { type Cell, type Feature } from 'write-excel-file/universal';
 import { getCellAddress } from 'write-excel-file/utility';
 import type { Words } from '../messages/say.ts';
-import { labelValue } from '../model/label.ts';
+import { isSet } from '../model/label.ts';
 import type { Question } from '../model/question.ts';
-import { TYPES } from '../model/types/index.ts';
 import { readable } from '../text/json-text.ts';
+import { clip } from '../text/strings.ts';
+import { type DropDownEntry, dropDownOf } from './drop-downs.ts';
 import { cutToCell, guard } from './guards.ts';
 import type { Table, TableColumn } from './table.ts';
 
@@ -24,59 +25,77 @@ function cell(value: string | number): Cell {
   return { value: storedText(value), type: String, format: '@', wrap: true, alignVertical: 'top' };
 }
 
-const heading = (name: string): Cell => ({ value: storedText(name), fontWeight: 'bold' });
+const heading = (text: string): Cell => ({
+  value: storedText(text),
+  fontWeight: 'bold',
+  wrap: true,
+  alignVertical: 'top',
+});
 
-/** A row for the question, then a row for each of its labels. */
-function guideRows(question: Question, words: Words): Cell[][] {
-  const labels = question.options.map((option) => {
-    const description = question.descriptions.get(option);
-    const name =
-      TYPES[question.type].options === 'fixed' ? words('common.label', { type: question.type, label: option }) : '';
-    const meaning = [name, description && readable(description)].filter(Boolean).join(': ');
-    return [null, cell(labelValue(question, option)), cell(meaning)];
-  });
-  return [[heading(question.id), null, cell(readable(question.instructions ?? '""'))], ...labels];
+const wordsOf = ({ instructions }: Question): string => readable(instructions ?? '""').trim();
+
+/** `import` goes by the first line. The guide has the whole question. */
+function headerOf({ name, question }: TableColumn): string {
+  const asked = question ? clip(wordsOf(question).replace(/\s+/g, ' '), 200) : '';
+  return asked ? `${name}\n${asked}` : name;
 }
 
-/** A drop-down list on each label column, which offers the guide's rows for its question. */
-function dropDowns({ columns, rows }: Table, guide: string): Feature<Blob> {
+interface LabelColumn {
+  at: number;
+  question: Question;
+  entries: DropDownEntry[];
+}
+
+/** A row for the question, then a row for each entry of its drop-down. */
+function guideRows({ question, entries }: LabelColumn): Cell[][] {
+  const rows = entries.map(({ shown, meaning, plain }) => [null, cell(shown), cell(meaning), cell(plain)]);
+  return [[heading(question.id), null, cell(wordsOf(question)), null], ...rows];
+}
+
+/** A drop-down list on each label column, which offers the guide's rows for its question and refuses anything else. */
+function dropDowns(columns: readonly LabelColumn[], rows: number, words: Words): Feature<Blob> {
   let guideRow = 1;
-  const lists = columns.flatMap(({ question }, at) => {
-    if (!question) return [];
+  const lists = columns.flatMap(({ at, question, entries }) => {
     const first = guideRow + 2;
-    guideRow += 1 + question.options.length;
-    const cells = `${getCellAddress(1, at)}:${getCellAddress(rows.length + 1000, at)}`;
-    const labels = `'${guide}'!$B$${first}:$B$${guideRow}`;
-    return `<dataValidation type="list" allowBlank="1" sqref="${cells}"><formula1>${labels}</formula1></dataValidation>`;
+    guideRow += 1 + entries.length;
+    if (question.options.length === 0) return [];
+    const cells = `${getCellAddress(1, at)}:${getCellAddress(rows + 1000, at)}`;
+    const labels = `'${words('workbook.guide')}'!$B$${first}:$B$${guideRow}`;
+    // A set has too many combinations to list, so they are typed.
+    const refusal = isSet(question)
+      ? ''
+      : ` showErrorMessage="1" errorStyle="stop" error="${words('workbook.pickFromList')}"`;
+    return `<dataValidation type="list" allowBlank="1"${refusal} sqref="${cells}"><formula1>${labels}</formula1></dataValidation>`;
   });
   const markup = `</sheetData><dataValidations count="${lists.length}">${lists.join('')}</dataValidations>`;
   const transform = (xml: string, _: unknown, { sheetIndex }: { sheetIndex: number }): string =>
-    sheetIndex === 0 ? xml.replace('</sheetData>', () => markup) : xml;
+    sheetIndex === 0 && lists.length > 0 ? xml.replace('</sheetData>', () => markup) : xml;
   return { files: { transform: { 'xl/worksheets/sheet{id}.xml': { transform } } } };
 }
 
 function widthOf({ name, question, cells }: TableColumn): number {
   const texts = [name, ...(question?.options ?? []), ...cells.slice(0, 200).map(String)];
-  return Math.min(80, 4 + Math.max(8, ...texts.map((text) => Buffer.byteLength(text))));
+  const widest = 4 + Math.max(8, ...texts.map((text) => Buffer.byteLength(text)));
+  return question ? Math.min(40, Math.max(26, widest)) : Math.min(80, widest);
 }
 
-/** Only what people read is translated. The columns and values that `import` reads are the same in every language. */
-export async function xlsxBytes(table: Table, words: Words): Promise<Uint8Array> {
-  const { columns, rows } = table;
+export async function xlsxBytes({ columns, rows }: Table, words: Words): Promise<Uint8Array> {
+  const labelColumns = columns.flatMap(({ question, labels = [] }, at) =>
+    question ? { at, question, entries: dropDownOf(question, labels, words) } : [],
+  );
   const cases = {
     sheet: words('workbook.cases'),
-    data: [columns.map(({ name }) => heading(name)), ...rows.map((row) => row.map(cell))],
+    data: [columns.map((column) => heading(headerOf(column))), ...rows.map((row) => row.map(cell))],
     columns: columns.map((column) => ({ width: widthOf(column) })),
     stickyRowsCount: 1,
   };
+  const headings = ['workbook.question', 'workbook.value', 'workbook.meaning', 'workbook.stored'] as const;
   const guide = {
     sheet: words('workbook.guide'),
-    data: [
-      [words('workbook.question'), words('workbook.value'), words('workbook.meaning')].map(heading),
-      ...columns.flatMap(({ question }) => (question ? guideRows(question, words) : [])),
-    ],
-    columns: [{ width: 24 }, { width: 32 }, { width: 100 }],
+    data: [headings.map((code) => heading(words(code))), ...labelColumns.flatMap(guideRows)],
+    columns: [{ width: 24 }, { width: 40 }, { width: 80 }, { width: 24 }],
   };
-  const workbook = await writeWorkbook([cases, guide], { features: [dropDowns(table, guide.sheet)] }).toBlob();
+  const features = [dropDowns(labelColumns, rows.length, words)];
+  const workbook = await writeWorkbook([cases, guide], { features }).toBlob();
   return new Uint8Array(await workbook.arrayBuffer());
 }

@@ -1,4 +1,4 @@
-import { elements, isObject, type JsonText, members, objectText, parseOrNothing } from './json-text.ts';
+import { compact, elements, isObject, type JsonText, members, objectText, parseOrNothing } from './json-text.ts';
 import { fold } from './strings.ts';
 
 // The one way to name a field of a user's file, for `import`, `sample`, `add` and `--actual`.
@@ -130,10 +130,17 @@ export function follow<Node>(
   return undefined;
 }
 
+/** Where a logger or an HTTP client keeps the body. */
+const BODY_KEYS = ['request', 'body', 'json'];
+
 /** The state inside a whole request to Jev, such as `{"model", "state", "questions"}`. */
 export function stateInRequest(text: JsonText): JsonText | undefined {
   if (!text.includes('questions')) return undefined;
-  const questions = IN_TEXT.child(text, 'questions', false);
+  const child = (key: string): JsonText | undefined => IN_TEXT.child(text, key, false);
+  const questions = child('questions');
   const isRequest = questions?.[0] === '{' && members(questions).every(([, question]) => question[0] === '{');
-  return isRequest ? IN_TEXT.child(text, 'state', false) : undefined;
+  const state = isRequest ? child('state') : undefined;
+  if (state !== undefined) return compact(state);
+  const [body] = BODY_KEYS.flatMap((key) => child(key) ?? []);
+  return body && stateInRequest(body);
 }

@@ -1,0 +1,104 @@
+import type { Words } from '../messages/say.ts';
+import { isUnsure, readGivenLabel, saysUnsure, unwrapLabel } from '../model/given-label.ts';
+import { isSameLabel, isSet, type Label, labelValue } from '../model/label.ts';
+import { isOutput, membersOf } from '../model/output.ts';
+import { hasOption, type Question } from '../model/question.ts';
+import { TYPES } from '../model/types/index.ts';
+import { parseOrNothing, readable } from '../text/json-text.ts';
+import { type Column, cellOf, type Row, type Sheet, textOf } from './sheet.ts';
+
+// A label as a cell, both ways. A cell is written in the plainest form that reads back as the same label.
+
+export const UNSURE = Symbol('unsure');
+
+/** `given` is a cell that is no label. Undefined stands for an empty cell. */
+export type CellReading = { label: Label } | { given: unknown } | typeof UNSURE | undefined;
+
+const isOpen = ({ type }: Question): boolean => TYPES[type].options === 'open';
+
+function readGiven(question: Question, given: unknown): CellReading {
+  if (isUnsure(question, given)) return UNSURE;
+  const label = readGivenLabel(question, given);
+  if (label !== undefined) return { label };
+  const inner = unwrapLabel(question, given);
+  return Array.isArray(inner) && inner.length === 0 ? undefined : { given: inner };
+}
+
+function readText(question: Question, cell: string): CellReading {
+  const text = cell.trim();
+  if (text === '') return undefined;
+  if (!isOpen(question)) return readGiven(question, hasOption(question, cell) ? cell : text);
+  // Any text is a value of an open output, so its other forms of label are JSON.
+  if (saysUnsure(text)) return UNSURE;
+  return readGiven(question, (/^["[{]/.test(text) ? parseOrNothing(text) : undefined) ?? text);
+}
+
+/** `declared` is false for a question that only the application knows. */
+export function readCell(sheet: Sheet, row: Row, column: Column, question: Question, declared: boolean): CellReading {
+  const text = textOf(row, column);
+  const value = column.isJson ? parseOrNothing(cellOf(row, column)) : undefined;
+  if (value === undefined) {
+    const reading = readText(question, text);
+    const meant = typeof reading === 'object' && 'given' in reading && exportedAs(sheet, question, text);
+    return meant ? readText(question, meant) : reading;
+  }
+  if (value === null) {
+    const isValue =
+      declared && isOutput(question) && !isSet(question) && (isOpen(question) || hasOption(question, 'null'));
+    return isValue ? { label: 'null' } : undefined;
+  }
+  const takesEmptyText = isOpen(question) || hasOption(question, '""');
+  return text.trim() === '' && !takesEmptyText ? undefined : readGiven(question, value);
+}
+
+/** What a drop-down's words stood for, if a level has been reworded since the export and none was added or removed. */
+function exportedAs({ offered }: Sheet, question: Question, text: string): string | undefined {
+  const plainCells = offered?.get(question.id);
+  const options = [...(plainCells?.values() ?? [])].filter((cell) => /^\d+$/.test(cell));
+  return options.join() === question.options.join() ? plainCells?.get(text.trim()) : undefined;
+}
+
+function readsAs(question: Question, cell: string, label: Label): boolean {
+  const reading = readText(question, cell);
+  return typeof reading === 'object' && 'label' in reading && isSameLabel(reading.label, label);
+}
+
+function joined(question: Question, label: Label, wordFor: (option: string) => string): string {
+  const isNegated = typeof label === 'object' && 'not' in label;
+  const options = isNegated
+    ? label.not
+    : typeof label === 'object'
+      ? label
+      : isSet(question)
+        ? membersOf(label)
+        : [label];
+  return (isNegated ? '!' : '') + options.map(wordFor).join(isSet(question) ? ', ' : '/');
+}
+
+/** The same in every language: `billing`, `1`, `billing/technical`, `!sales`, `refund, vip`, or else JSON. */
+export function plainCell(question: Question, label: Label): string | number {
+  const value = labelValue(question, label);
+  if (typeof value === 'number' && !isOutput(question)) return value;
+  const text = joined(question, label, (option) => option);
+  return readsAs(question, text, label) ? text : JSON.stringify(value);
+}
+
+function optionWord(question: Question, option: string, words: Words): string {
+  const style = TYPES[question.type].options;
+  if (style === 'fixed') return words(option === '1' ? 'workbook.yes' : 'workbook.no');
+  const description = style === 'numbered' ? question.descriptions.get(option) : undefined;
+  return description ? readable(description).trim().replace(/\s+/g, ' ') : option;
+}
+
+/** Writes labels as people say them: yes and no, a level's text, `not sales`. */
+export function cellWords(question: Question, words: Words): (label: Label) => string | number {
+  const wordFor = (option: string): string => optionWord(question, option, words);
+  // A list that is half words and half numbers would mislead.
+  const hasWords = question.options.every((option) => readsAs(question, wordFor(option), option));
+  return (label) => {
+    const text = joined(question, label, wordFor);
+    const forms =
+      typeof label === 'object' && 'not' in label ? [words('workbook.not', { text: text.slice(1) }), text] : [text];
+    return (hasWords && forms.find((form) => readsAs(question, form, label))) || plainCell(question, label);
+  };
+}
