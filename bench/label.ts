@@ -27,12 +27,12 @@ async function measure(dir: string): Promise<object> {
     const headers = { 'content-type': 'application/json' };
     const act = async (action: Action): Promise<ActionResult> =>
       (await fetch(`${url}act`, { method: 'POST', headers, body: JSON.stringify(action) })).json();
-    let reply = await act({ kind: 'show', queue: 'inbox' });
+    let reply = await act({ kind: 'show', tab: 'inbox' });
     async function timeChoice(question: string, option: string): Promise<number> {
       const { item } = reply.snapshot;
       if (!item) throw new Error('The inbox ran out of cases.');
       const before = performance.now();
-      reply = await act({ kind: 'label', queue: 'inbox', id: item.id, version: item.version, question, option });
+      reply = await act({ kind: 'label', tab: 'inbox', id: item.id, version: item.version, question, option });
       return performance.now() - before;
     }
     const first: number[] = [];

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { describeBrowser, launchBrowser, seriousFindings } from './support/browser.ts';
 import { jevreg } from './support/cli.ts';
 import { folder, read, readLines, write } from './support/folder.ts';
-import { openLabelPage, startLabel } from './support/label.ts';
+import { labelsIn, openLabelPage, startLabel, waiting } from './support/label.ts';
 import { wireAnswer } from './support/server.ts';
 
 const urgent = { type: 'noul', instructions: 'Is it urgent?' };
@@ -20,8 +20,6 @@ const intent = {
     退款: '要求退钱',
   },
 };
-const waiting = (...ids) => ids.map((id) => ({ id, state: { ticket: `Ticket ${id}` }, labels: {} }));
-const labelsIn = (dir, name) => Object.fromEntries(readLines(dir, name).map(({ id, labels }) => [id, labels]));
 
 describeBrowser('the labelling page', () => {
   let browser: Awaited<ReturnType<typeof launchBrowser>>;
@@ -74,7 +72,7 @@ describeBrowser('the labelling page', () => {
   test('finds one of 77 options by name, description or number', async () => {
     const { dir, page, press } = await open({ intent }, waiting('a', 'b', 'c', 'd', 'e'));
     expect(await page.getByRole('option').count()).toBe(77);
-    await press('Enter', ...'zzz', 'Enter', 'Escape', '/');
+    await press('Enter', ...'zzz', 'Enter', 'Escape');
     expect(read(dir, 'inbox.jsonl')).not.toContain('intent');
     await press(
       ...'lost ca',
@@ -89,7 +87,7 @@ describeBrowser('the labelling page', () => {
       'ArrowDown',
       'Enter',
     );
-    await press('Escape', 'x');
+    await press('Alt+x');
     expect(Object.values(labelsIn(dir, 'cases.jsonl')).map((labels) => labels.intent)).toEqual([
       'card_lost',
       'card_lost',
@@ -137,7 +135,7 @@ describeBrowser('the labelling page', () => {
     await press('y');
     await expectBoth('[role=alert]', /changed in another tab/);
     write(dir, { 'inbox.jsonl': [{ id: 'b', state: 'Edited', labels: { perhaps: 1 } }] });
-    await press('y');
+    await press('Escape');
     await expectBoth('[role=alert]', /inbox.jsonl:1: The label "perhaps" names no question/);
     await page.reload();
     await page.getByRole('button', { name: '重试' }).waitFor();
@@ -158,13 +156,11 @@ describeBrowser('the labelling page', () => {
   });
 
   test('keys typed during a save are kept for this case and never reach the next', async () => {
-    const { dir, page, idle } = await open({ urgent, intent, anger }, waiting('a', 'b'));
-    const gate = {};
-    const held = new Promise((resolve) => Object.assign(gate, { resolve }));
-    await page.route('**/act', (call) => held.then(() => call.continue()));
+    const { dir, page, idle, stall } = await open({ urgent, intent, anger }, waiting('a', 'b'));
+    const release = await stall();
     for (const key of ['y', ...'stolex', 'Backspace', 'n', 'Enter', '2', 'y']) await page.keyboard.press(key);
-    expect(await page.locator('#active .id').innerText()).toBe('urgent');
-    gate.resolve();
+    expect(await page.locator('#state').innerText()).toContain('Ticket a');
+    release();
     await page.getByText('Ticket b').waitFor();
     await idle();
     expect(labelsIn(dir, 'cases.jsonl')).toEqual({ a: { urgent: 1, intent: 'card_lost', anger: 2 } });
@@ -184,6 +180,7 @@ describeBrowser('the labelling page', () => {
     await press('n');
     expect(await text('[role=alert]')).toContain('Not saved');
     expect(await text('.other')).toContain('Yes');
+    await press('Escape');
     await server.stop();
     await press('1');
     expect(await text('[role=alert]')).toContain('has stopped');
@@ -240,7 +237,7 @@ describeBrowser('the labelling page', () => {
     expect(await text('.case')).toContain('a · already in the set');
     await press('x');
     expect(await text('.alert')).toContain('cannot be discarded');
-    await press('1', 'z');
+    await press('Escape', '1', 'z');
     expect(read(dir, 'cases.jsonl')).toBe(before);
     await press('2', 'b');
     expect(labelsIn(dir, 'cases.jsonl')).toEqual({
@@ -268,7 +265,7 @@ describeBrowser('the labelling page', () => {
       'cases.jsonl': cases.map((item) => (item.id === 'edited' ? { ...item, state: 'Edited since' } : item)),
     });
     const server = await startLabel(dir);
-    expect(server.suspect).toBe(2);
+    expect(server).toMatchObject({ suspect: 2, unchecked: 5 });
     const { page, press, text } = await openLabelPage(browser, server.url);
     await press('r');
     expect(await text('body')).not.toContain('97%');
@@ -276,7 +273,8 @@ describeBrowser('the labelling page', () => {
     await press('Enter');
     expect(await text('.recap')).toContain('Jev: Yes · 97%');
     await press('y');
-    expect(await text('main')).toContain('No suspect labels');
+    expect(await text('main')).toMatch(/5 cases cannot be reviewed yet.*wording of urgent, route/s);
+    expect(await text('main')).not.toContain('No suspect labels');
     expect(readLines(dir, 'cases.jsonl').slice(0, 2)).toMatchObject([
       { labels: { urgent: 0 }, confirmed: { urgent: 0 } },
       { labels: { urgent: 1 } },
@@ -291,7 +289,16 @@ describeBrowser('the labelling page', () => {
     const { page, press } = await open({ urgent, intent, anger }, inbox, { colorScheme });
     await press('j');
     expect(await page.locator('#state').evaluate((element) => element.scrollTop)).toBeGreaterThan(0);
-    const views = [['m'], ['Escape', 'y'], ['t'], ['Enter', '?'], ['Escape', '0'], ['w', 'Control+Enter']];
+    const views = [
+      ['m'],
+      ['Escape', 'y'],
+      ['-', 'ArrowDown', 'Enter'],
+      ['Escape', 't'],
+      ['Enter', '?'],
+      ['Escape', '0'],
+      ['a'],
+      ['Escape', 'w', 'Control+Enter'],
+    ];
     for (const keys of views) {
       await press(...keys);
       expect(await seriousFindings(page), keys.join()).toEqual([]);

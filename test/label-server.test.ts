@@ -64,6 +64,8 @@ test('a log that kept only the decision still shows it', async () => {
   expect((await label(server, await show(server), 'route', 'billing')).snapshot.item.rows[1].jev).toEqual({
     option: 'other',
     model: null,
+    isRight: false,
+    isApplication: false,
   });
 });
 
@@ -273,9 +275,9 @@ test('only its own page is answered', async () => {
   const status = (headers, method = 'POST') =>
     new Promise((resolve) => {
       const options = { method, headers: { 'content-type': 'application/json', ...headers } };
-      request(method === 'POST' ? `${origin}/act` : origin, options, (reply) => resolve(reply.resume().statusCode)).end(
-        method === 'POST' ? JSON.stringify({ kind: 'discard', queue: 'inbox', id, version }) : undefined,
-      );
+      request(method === 'POST' ? `${server.url}act` : server.url, options, (reply) =>
+        resolve(reply.resume().statusCode),
+      ).end(method === 'POST' ? JSON.stringify({ kind: 'discard', tab: 'inbox', id, version }) : undefined);
     });
   expect(hostname).toBe('127.0.0.1');
   for (const other of ['https://site.example', 'null', 'http://127.0.0.1:1'])
@@ -292,6 +294,55 @@ test('only its own page is answered', async () => {
     code: 2,
     stderr: expect.stringContaining('in use'),
   });
+});
+
+test('nothing is read or changed without the token of this run', async () => {
+  const dir = suite([waiting('a')]);
+  const [server, other] = [await startLabel(dir), await startLabel(dir)];
+  const { id, version } = await show(server);
+  const { origin, pathname } = new URL(server.url);
+  expect(pathname).toMatch(/^\/[0-9a-f]{32}\/$/);
+  const body = JSON.stringify({ kind: 'discard', tab: 'inbox', id, version });
+  for (const path of ['/', new URL(other.url).pathname, `${pathname.slice(0, -2)}/`]) {
+    const shown = await fetch(origin + path);
+    expect([shown.status, await shown.text()]).toEqual([403, expect.stringContaining('Open the whole address')]);
+    const sent = await fetch(`${origin}${path}act`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    });
+    expect([sent.status, await sent.json()]).toEqual([403, { refusal: 'oldAddress' }]);
+  }
+  expect(readLines(dir, 'inbox.jsonl')).toEqual([waiting('a')]);
+  expect((await fetch(server.url.slice(0, -1))).url).toBe(server.url);
+});
+
+test('pages are given different cases, also by two commands, and those of a stopped command are freed', async () => {
+  const dir = suite([waiting('a'), waiting('b')]);
+  const [one, two] = [await startLabel(dir), await startLabel(dir)];
+  const given = async (server, browser, more = {}) =>
+    (await server.act({ kind: 'show', browser, ...more })).snapshot.item?.id;
+  expect([await given(one, 'p'), await given(two, 'q'), await given(two, 'r')]).toEqual(['a', 'b', undefined]);
+  expect(await given(two, 'q', { id: 'b', step: 1 })).toBe('b');
+  expect(await given(two, 'r', { id: 'a' })).toBeUndefined();
+  await one.stop();
+  expect(await given(two, 'r')).toBe('a');
+});
+
+test('for a replayed case nothing from the log ever leaves the server', async () => {
+  const sides = { ...logged, before: { route: 'sideA' }, after: { route: 'sideB' } };
+  const dir = suite([waiting('a', { tags: ['replay'], logged: sides })]);
+  const server = await startLabel(dir);
+  const first = await label(server, await show(server), 'urgent', '0');
+  const replies = [
+    first,
+    await server.act({ kind: 'show', tab: 'all' }),
+    await server.act({ kind: 'show', tab: 'all', id: 'a' }),
+  ];
+  const last = await label(server, first.snapshot.item, 'route', 'billing');
+  expect(last.recap.rows.map((row) => row.label)).toEqual(['0', 'billing']);
+  replies.push(last, await server.act({ kind: 'undo', token: last.token }));
+  expect(JSON.stringify(replies)).not.toMatch(/0\.(8125|5625|4375)|actual|disagreement|reopened|"jev"|jev-1|side[AB]/);
 });
 
 test('a choice goes by name, and one that names nothing in the suite is refused', async () => {
@@ -333,7 +384,9 @@ test('the terminal speaks Chinese by the locale, and JSON only by the flag', asy
   const { child, output } = start(dir, ['label'], { env });
   onTestFinished(() => child.kill());
   await once(child.stdout, 'data');
-  expect(output.stdout).toMatch(/^标注页面：http:.*\n2 条用例待标注；.*\ninbox.jsonl:1: .*\p{Script=Han}/u);
+  expect(output.stdout).toMatch(
+    /^标注页面：http:.*\n2 条用例待标注；.*\n有 1 条用例无法复核.*\ninbox.jsonl:1: .*\p{Script=Han}/u,
+  );
   expect(output.stdout).not.toMatch(/[a-z]+ [a-z]+ [a-z]+/);
   const server = await startLabel(dir, [], { env });
   expect(server).toMatchObject({

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { openInBrowser } from '../label/launch.ts';
 import { startLabelling } from '../label/start.ts';
 import { labelLines } from '../render/label.ts';
 import { nextCommand } from '../render/next-command.ts';
@@ -11,19 +11,12 @@ interface LabelFlags extends CommonFlags {
   open?: boolean;
 }
 
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
-
-function openBrowser(url: string): void {
-  const opener = spawn(OPENERS[process.platform] ?? 'xdg-open', [url], { stdio: 'ignore', detached: true });
-  // The address is on the screen for a machine that has no browser.
-  opener.on('error', () => {}).unref();
-}
-
 export async function run(flags: LabelFlags, terminal: Terminal): Promise<ExitCode> {
-  const { start, progress } = await startLabelling(await terminal.loadDefinition(), flags);
+  const definition = await terminal.loadDefinition();
+  const { start, progress } = await startLabelling(definition, flags);
   const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
   terminal.print(start, labelLines);
-  if (flags.open && process.stdout.isTTY) openBrowser(start.url);
+  if (flags.open && process.stdout.isTTY) openInBrowser(definition.dir, start.url);
   await stopped;
   const { done } = progress;
   if (done.inbox + done.review > 0) {

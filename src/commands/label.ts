@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { CaseFile, StaleError, type StoredCase } from '../cases/case-file.ts';
 import { forgetDiscarded, rememberDiscarded } from '../cases/discarded.ts';
 import { finishedLine, type SortedInbox, sortInbox } from '../cases/inbox.ts';
-import { confidentOpinions, type Opinions } from '../cases/suspects.ts';
+import { confidentOpinions, newOptionOpinions, type Opinions } from '../cases/suspects.ts';
 import { BASELINES_DIR, latestBaselines } from '../suite/baselines.ts';
 import { CASES_FILE, INBOX_FILE, scratchDir } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
+import { readLastCheck } from '../suite/last-check.ts';
 import { withSuiteLock } from '../suite/lock.ts';
-import { mergeByUnion } from '../suite/rewrite.ts';
 import { type Definition, openDefinition } from '../suite/suite.ts';
 import type { JsonText } from '../text/json-text.ts';
 
@@ -16,7 +17,9 @@ export interface LabellingSuite {
   definition: Definition;
   inbox: CaseFile;
   set: CaseFile;
-  opinions: Opinions;
+  opinions: { confident: Opinions; newOptions: Opinions };
+  /** The last check's wrong decisions, by question id and then by case id. Undefined if none has run here. */
+  wrong: ReadonlyMap<string, ReadonlyMap<string, string>> | undefined;
   /** Changes when the questions, settings or baselines do. */
   stamp: string;
 }
@@ -60,6 +63,15 @@ function stampOf({ dir, questionsFile, settingsFile }: Definition): string {
   return files.map((file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs).join();
 }
 
+/** A check may run in another terminal at any time. */
+function withLastCheck(definition: Definition, confident: Opinions): Pick<LabellingSuite, 'opinions' | 'wrong'> {
+  const check = readLastCheck(definition.dir);
+  return {
+    opinions: { confident, newOptions: newOptionOpinions(check, definition.questions) },
+    wrong: check && new Map(Object.entries(check.questions).map(([id, { wrong }]) => [id, new Map(wrong)])),
+  };
+}
+
 export async function openForLabelling(given: Definition | string): Promise<LabellingSuite> {
   const definition = await openDefinition(given);
   return {
@@ -67,13 +79,15 @@ export async function openForLabelling(given: Definition | string): Promise<Labe
     stamp: stampOf(definition),
     inbox: new CaseFile(join(definition.dir, INBOX_FILE), definition),
     set: new CaseFile(join(definition.dir, CASES_FILE), definition),
-    opinions: confidentOpinions(latestBaselines(definition.dir), definition.questions),
+    ...withLastCheck(definition, confidentOpinions(latestBaselines(definition.dir), definition.questions)),
   };
 }
 
 /** Labelling is when people find that an option is missing, so the questions may be edited at any time. */
 export async function upToDate(suite: LabellingSuite): Promise<LabellingSuite> {
-  return stampOf(suite.definition) === suite.stamp ? suite : openForLabelling(suite.definition.dir);
+  const { definition, stamp, opinions } = suite;
+  if (stampOf(definition) !== stamp) return openForLabelling(definition.dir);
+  return { ...suite, ...withLastCheck(definition, opinions.confident) };
 }
 
 function readFiles(suite: LabellingSuite, set = suite.set.read()): StoredCases {
@@ -90,7 +104,7 @@ function moveFinished(suite: LabellingSuite, cases: StoredCases): StoredCases {
   if (!hasCasesToMove(cases)) return cases;
   const { dir } = suite.definition;
   const { finished, moved } = cases;
-  mergeByUnion(dir);
+  setUpGit(dir);
   const added = finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item) }));
   suite.set.swap(added);
   keepCopies(dir, 'finished', finished.map(finishedLine));
@@ -121,7 +135,7 @@ export function saveEdit<Planned extends CaseEdit>(
       keepCopies(dir, 'discarded', [item.text]);
       rememberDiscarded(dir, item);
     }
-    if (file === 'set') mergeByUnion(dir);
+    if (file === 'set') setUpGit(dir);
     suite[file].swap([{ id, from: item?.text, to }]);
     const cases = moveFinished(suite, readFiles(suite, file === 'inbox' ? earlier.set : undefined));
     return { edit, saved: { id, before, after: placeIn(cases, id) }, earlier, cases };

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
@@ -5,6 +6,7 @@ import { createAdaptorServer } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
+import { timingSafeEqual } from 'hono/utils/buffer';
 import { StaleError } from '../cases/case-file.ts';
 import { browserLanguage } from '../messages/browser-language.ts';
 import { type Words, wordsIn } from '../messages/say.ts';
@@ -15,7 +17,7 @@ import { InputError } from '../suite/problems.ts';
 import { RefusedError } from './edits.ts';
 import { type ActionRefusal, actionSchema } from './protocol.ts';
 import type { LabelSession } from './session.ts';
-import { inEveryLanguage } from './views.ts';
+import { inEveryLanguage } from './snapshot.ts';
 
 const LOOPBACK = '127.0.0.1';
 // Any port, so that a forwarded one works.
@@ -29,10 +31,16 @@ const PAGE = `<!doctype html>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="label.css">
 <link rel="stylesheet" href="label-case.css">
+<link rel="stylesheet" href="label-list.css">
 <script src="label.js" defer></script>
 `;
 
-const ASSETS = { 'label.js': 'text/javascript', 'label.css': 'text/css', 'label-case.css': 'text/css' };
+const ASSETS = {
+  'label.js': 'text/javascript',
+  'label.css': 'text/css',
+  'label-case.css': 'text/css',
+  'label-list.css': 'text/css',
+};
 
 function refusalOf(error: Error): ActionRefusal | undefined {
   if (error instanceof StaleError) return { refusal: 'stale' };
@@ -46,7 +54,7 @@ function wordsFor(context: Context): Words {
   return wordsIn(browserLanguage(context.req.header('accept-language')?.split(',') ?? []));
 }
 
-function createApp(session: LabelSession): Hono {
+function createApp(session: LabelSession, token: string): Hono {
   const app = new Hono();
   const [self, none] = [["'self'"], ["'none'"]];
   app.use(
@@ -75,14 +83,26 @@ function createApp(session: LabelSession): Hono {
     context.header('cache-control', 'no-store');
     await next();
   });
-  app.get('/', (context) => context.html(PAGE));
+  // The token stops other accounts on this machine. It is in the path, so every relative address has it.
+  app.use(async (context, next) => {
+    if (await timingSafeEqual(context.req.path.split('/')[1] ?? '', token)) return next();
+    if (context.req.method === 'POST') return context.json({ refusal: 'oldAddress' } satisfies ActionRefusal, 403);
+    return context.text(wordsFor(context)('labelling.needsToken'), 403);
+  });
+  const root = `/${token}/`;
+  app.get(`/${token}`, (context) => context.redirect(root));
+  app.get(root, (context) => context.html(PAGE));
   for (const [name, type] of Object.entries(ASSETS)) {
     const text = readFileSync(new URL(`pages/${name}`, import.meta.url), 'utf8');
-    app.get(`/${name}`, (context) => context.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
+    app.get(root + name, (context) => context.body(text, 200, { 'content-type': `${type}; charset=utf-8` }));
   }
   const tooLarge = refusalOf(new InputError({ cause: message('labelling.tooLarge') }));
   app.use(bodyLimit({ maxSize: LIMITS.lineBytes, onError: (context) => context.json(tooLarge, 413) }));
-  app.post('/act', async (context) => {
+  app.post(`${root}release`, async (context) => {
+    session.release(await context.req.text());
+    return context.body(null, 204);
+  });
+  app.post(`${root}act`, async (context) => {
     const words = wordsFor(context);
     // Another site cannot send this type without asking first, and is never told yes.
     if (context.req.header('content-type') !== 'application/json')
@@ -103,8 +123,9 @@ function createApp(session: LabelSession): Hono {
 
 /** Serves the page until the process ends, and gives its address. Port 0 means any free one. */
 export async function serveSession(session: LabelSession, port: number): Promise<string> {
+  const token = randomBytes(16).toString('hex');
   const server = createAdaptorServer({
-    fetch: createApp(session).fetch,
+    fetch: createApp(session, token).fetch,
     hostname: LOOPBACK,
     overrideGlobalObjects: false,
   });
@@ -115,5 +136,5 @@ export async function serveSession(session: LabelSession, port: number): Promise
       (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'labelling.portInUse' : 'labelling.portRefused';
     throw new InputError({ cause: message(code, { port }), fix: message('labelling.nameAnotherPort') });
   }
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${token}/`;
 }

@@ -1,8 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { type LabellingSuite, readStored, type SavedEdit, saveEdit, undoEdit, upToDate } from '../commands/label.ts';
+import {
+  type LabellingSuite,
+  readStored,
+  type SavedEdit,
+  type StoredCases,
+  saveEdit,
+  undoEdit,
+  upToDate,
+} from '../commands/label.ts';
+import { caseView, correctedRecap, finishedRecap } from './case-view.ts';
 import { type CaseAction, editOf, RefusedError, writtenCase } from './edits.ts';
-import type { Action, ActionOf, ActionResult, Queue } from './protocol.ts';
-import { finishedRecap, type LabelProgress, queueOf, reviewedRecap, snapshotOf } from './views.ts';
+import type { Action, ActionOf, ActionResult, PagePlace, Queue } from './protocol.ts';
+import { queuesOf, startingAt } from './queues.ts';
+import { releaseCase } from './reservations.ts';
+import { type LabelProgress, snapshotOf } from './snapshot.ts';
 
 interface Undoable {
   saved: SavedEdit;
@@ -10,7 +21,7 @@ interface Undoable {
   left: Queue | undefined;
 }
 
-/** One run of `label`: carries out what the page asks, and remembers how to undo it. */
+/** One run of `label`: carries out what the pages ask, and remembers how to undo it. */
 export class LabelSession {
   readonly progress: LabelProgress = { done: { inbox: 0, review: 0 }, finished: new Set() };
   private readonly undoable = new Map<string, Undoable>();
@@ -20,9 +31,21 @@ export class LabelSession {
   async act(action: Action): Promise<ActionResult> {
     const suite = await upToDate(this.suite);
     this.suite = suite;
-    if (action.kind === 'show') return { snapshot: snapshotOf(suite, await readStored(suite), this.progress, action) };
+    if (action.kind === 'show') return this.show(suite, await readStored(suite), action);
     if (action.kind === 'undo') return this.undo(suite, action);
     return action.kind === 'write' ? this.write(suite, action) : this.edit(suite, action);
+  }
+
+  /** A page was closed, so its case can go to another. */
+  release(browser: string): void {
+    releaseCase(this.suite.definition.dir, browser);
+  }
+
+  private show(suite: LabellingSuite, cases: StoredCases, place: PagePlace, named = place.id): ActionResult {
+    const snapshot = snapshotOf(suite, cases, this.progress, place);
+    if (named === undefined || snapshot.item?.id === named) return { snapshot };
+    const left = cases.set.get(named) ?? cases.inbox.get(named);
+    return { snapshot, left: left && caseView(suite, cases, left, 'all') };
   }
 
   private remember(undoable: Undoable): string {
@@ -33,19 +56,21 @@ export class LabelSession {
   }
 
   private async edit(suite: LabellingSuite, action: CaseAction): Promise<ActionResult> {
-    const { queue, id } = action;
+    const { tab, id } = action;
     const { saved, earlier, cases } = await saveEdit(suite, (found) => editOf(suite, found, action));
-    const hasLeft = !queueOf(suite, cases, queue).some((item) => item.id === id);
-    const order = queueOf(suite, earlier, queue);
-    const next = hasLeft ? order[order.findIndex((item) => item.id === id) + 1]?.id : id;
     const { before, after } = saved;
+    const queue = tab === 'review' ? tab : 'inbox';
+    const [first, next] = startingAt(queuesOf(suite, earlier)[queue], id);
+    const hasLeft = first?.id === id && !queuesOf(suite, cases)[queue].some((item) => item.id === id);
     const token = this.remember({ saved, left: hasLeft ? queue : undefined });
-    const result: ActionResult = { token, snapshot: snapshotOf(suite, cases, this.progress, { queue, id: next }) };
+    const place = hasLeft && tab === queue ? { ...action, id: next?.id } : action;
+    const result: ActionResult = { token, ...this.show(suite, cases, place, id) };
     if (before.inbox && !before.set && after.set) {
       this.progress.finished.add(id);
       result.recap = finishedRecap(suite, before.inbox, after.set);
     }
-    if (before.set && action.kind === 'label') result.recap = reviewedRecap(suite, before.set, action);
+    if (before.set && after.set && action.kind === 'label')
+      result.recap = correctedRecap(suite, before.set, after.set, action.question);
     return result;
   }
 
@@ -53,17 +78,16 @@ export class LabelSession {
   private async write(suite: LabellingSuite, action: ActionOf<'write'>): Promise<ActionResult> {
     const { edit, saved, cases } = await saveEdit(suite, (found) => writtenCase(suite, found, action));
     const token = this.remember({ saved, left: undefined });
-    const snapshot = snapshotOf(suite, cases, this.progress, { queue: 'inbox', id: saved.id });
-    return { token, masked: edit.masked, snapshot };
+    return { token, masked: edit.masked, ...this.show(suite, cases, { ...action, tab: 'inbox', id: saved.id }) };
   }
 
-  private async undo(suite: LabellingSuite, { queue, token }: ActionOf<'undo'>): Promise<ActionResult> {
-    const found = this.undoable.get(token);
+  private async undo(suite: LabellingSuite, action: ActionOf<'undo'>): Promise<ActionResult> {
+    const found = this.undoable.get(action.token);
     if (!found) throw new RefusedError('cannotUndo');
     const cases = await undoEdit(suite, found.saved);
-    this.undoable.delete(token);
-    if (found.left === 'inbox') this.progress.finished.delete(found.saved.id);
+    this.undoable.delete(action.token);
+    if (!found.saved.before.set) this.progress.finished.delete(found.saved.id);
     if (found.left) this.progress.done[found.left]--;
-    return { snapshot: snapshotOf(suite, cases, this.progress, { queue, id: found.saved.id }) };
+    return this.show(suite, cases, { ...action, id: found.saved.id });
   }
 }

@@ -11,6 +11,10 @@ export const LABEL = {
     zh: (p) =>
       `${zh.count(p.waiting, '条用例')}待标注；回归集共 ${zh.count(p.cases, '条')}，其中 ${zh.count(p.suspect, '条')}标签可疑。`,
   }),
+  'labelling.unchecked': entry<{ cases: number }>({
+    en: (p) => `Review cannot judge ${en.count(p.cases, 'case')}, which no baseline has answered as asked today.`,
+    zh: (p) => `有 ${zh.count(p.cases, '条用例')}无法复核：基线中没有它们按当前问法得到的回答。`,
+  }),
   'labelling.howToStop': {
     en: 'Every choice is saved as you make it. Press Ctrl+C to stop.',
     zh: '每次选择都会立即保存。按 Ctrl+C 退出。',
@@ -35,6 +39,10 @@ export const LABEL = {
   'labelling.onlyOwnPage': {
     en: 'jevreg label answers only its own page, on this machine.',
     zh: 'jevreg label 只响应本机上它自己的页面。',
+  },
+  'labelling.needsToken': {
+    en: 'Open the whole address that jevreg label printed. It has a token, which is new at every start.',
+    zh: '请打开 jevreg label 输出的完整地址。地址中带有令牌，每次启动都会更换。',
   },
   'labelling.tooLarge': { en: 'This is over the limit for one line.', zh: '内容超过了单行的大小上限。' },
   'labelling.sendJson': { en: 'Send JSON.', zh: '请发送 JSON。' },

@@ -6,17 +6,21 @@ export interface LabelStart {
   url: string;
   waiting: number;
   suspect: number;
+  /** Cases whose labels no baseline can speak to, since it never answered them as they are asked today. */
+  unchecked: number;
   cases: number;
   /** Inbox lines that contradict the set, and are left out. */
   held: string[];
   heldMessages: Problem[];
 }
 
-export function labelLines({ url, waiting, suspect, cases, heldMessages }: LabelStart, screen: Screen): string[] {
+export function labelLines(start: LabelStart, screen: Screen): string[] {
+  const { url, waiting, suspect, unchecked, cases, heldMessages } = start;
   const { words, colors } = screen;
   return [
     words('labelling.address', { url: colors.bold(url) }),
     words('labelling.counts', { waiting, cases, suspect }),
+    ...(unchecked > 0 ? wrap(words('labelling.unchecked', { cases: unchecked }), screen) : []),
     ...heldMessages.flatMap((problem) => wrap(colors.yellow(describeProblem(problem, words)), screen)),
     colors.dim(words('labelling.howToStop')),
   ];

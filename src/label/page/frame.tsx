@@ -3,26 +3,30 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { LABEL_PAGE } from '../../messages/label-page.ts';
 import { LANGUAGE_TAGS } from '../../render/html/language.ts';
 import type { Snapshot } from '../protocol.ts';
-import { open } from './commands.ts';
-import { COMMANDS, TABS } from './keys.ts';
+import { openTab } from './commands.ts';
+import { answering, canAnswer } from './intent.ts';
+import { COMMANDS, type PageCommand, TABS } from './keys.ts';
 import { needsSearch } from './options.ts';
-import { activeRow, page, queue, setLanguage, shownCase, update, whenIdle, words } from './store.ts';
+import { activeRow, currentTab, page, setLanguage, update, words } from './store.ts';
+
+function isSearching(): boolean {
+  const question = activeRow()?.question;
+  return question !== undefined && needsSearch(question);
+}
+
+/** Beside a search box, letters are text. */
+const shownKey = (key: string): string => (isSearching() && /^[A-Z]$/.test(key) ? `Alt+${key}` : key);
 
 function Tabs({ counts, done }: Snapshot): JSX.Element {
-  const progress = { done: done[queue()], all: done[queue()] + counts[queue()] };
+  const queue = currentTab() === 'review' ? 'review' : 'inbox';
+  const progress = { done: done[queue], all: done[queue] + counts[queue] };
   const caption = words('header.progress', progress);
   return (
     <>
       <nav class="row">
         {TABS.map(({ tab, key }) => (
-          <button
-            key={tab}
-            type="button"
-            class="row"
-            aria-current={tab === page.tab}
-            onClick={() => whenIdle(() => open(tab))}
-          >
-            <kbd>{key}</kbd>
+          <button key={tab} type="button" class="row" aria-current={tab === currentTab()} onClick={() => openTab(tab)}>
+            {!isSearching() && <kbd>{key}</kbd>}
             {words(`tab.${tab}`)}
             {tab !== 'write' && <span class="chip">{counts[tab]}</span>}
           </button>
@@ -65,27 +69,30 @@ export function Header({ snapshot }: { snapshot: Snapshot | undefined }): JSX.El
   );
 }
 
-type PageCommand = keyof typeof COMMANDS;
-
-function offered(): PageCommand[] {
-  if (!shownCase()) return ['undo', 'help'];
-  const always: PageCommand[] = ['skip', 'undo', 'note', 'blank'];
-  if (page.tab === 'review') return ['keep', ...always, 'help'];
-  return shownCase()?.isInSet ? [...always, 'help'] : [...always, 'discard', 'help'];
+function offered(): (keyof typeof COMMANDS)[] {
+  if (!page.item) return ['undo', 'help'];
+  const always = ['undo', 'note', 'blank'] as const;
+  const discard = page.item.isInSet ? [] : (['discard'] as const);
+  if (currentTab() === 'review') return ['keep', 'skip', ...always, 'help'];
+  return [
+    ...(currentTab() === 'all' ? (['list', 'next'] as const) : (['skip'] as const)),
+    ...always,
+    ...discard,
+    'help',
+  ];
 }
 
-/** Letters are text in a box, so these take their place. */
-const KEYS_IN_SEARCH: Partial<Record<PageCommand, string>> = { keep: 'Enter', skip: '→', undo: 'Ctrl+Z', help: '?' };
+function clickFor({ run, when }: PageCommand): (event: MouseEvent) => void {
+  return when === canAnswer ? answering(run) : () => (when?.() ?? true) && run();
+}
 
 export function KeyBar(): JSX.Element {
-  const question = activeRow()?.question;
-  const direct = question && needsSearch(question) && page.note === undefined ? KEYS_IN_SEARCH : {};
   return (
     <footer class="keys bar row wrap hint">
       {offered().map((name) => (
-        <button key={name} type="button" class="row" onClick={() => whenIdle(COMMANDS[name].run)}>
-          {!direct[name] && <kbd class="escape">Esc</kbd>}
-          <kbd>{direct[name] ?? COMMANDS[name].key}</kbd>
+        <button key={name} type="button" class="row" onClick={clickFor(COMMANDS[name])}>
+          {!page.item && <kbd class="escape">Esc</kbd>}
+          <kbd>{shownKey(COMMANDS[name].key)}</kbd>
           {words(`command.${name}`)}
         </button>
       ))}
@@ -93,19 +100,33 @@ export function KeyBar(): JSX.Element {
   );
 }
 
-export function Empty({ done, hasAnswers }: Snapshot): JSX.Element {
-  const [text, command] =
-    page.tab === 'review'
-      ? hasAnswers
-        ? [words('empty.reviewed')]
-        : [words('empty.noBaseline'), 'jevreg accept']
-      : done.inbox > 0
-        ? [words('empty.check'), 'jevreg check']
-        : [words('empty.sample'), 'jevreg sample shadow.jsonl'];
+interface EmptyText {
+  title: string;
+  text: string;
+  command?: string;
+  /** False where there is work that this page cannot offer. */
+  isDone: boolean;
+}
+
+function emptyText({ tab, done, counts, unchecked }: Snapshot): EmptyText {
+  const taken = counts[tab === 'review' ? tab : 'inbox'];
+  if (taken > 0) return { title: words('empty.taken'), text: words('empty.withOthers', { n: taken }), isDone: false };
+  if (tab === 'review') {
+    if (unchecked.cases === 0) return { title: words('empty.review'), text: words('empty.reviewed'), isDone: true };
+    const title = words('empty.unchecked', { n: unchecked.cases });
+    return { title, text: words('empty.noBaseline', unchecked), command: 'jevreg accept', isDone: false };
+  }
+  const title = words('empty.inbox');
+  if (done.inbox > 0) return { title, text: words('empty.check'), command: 'jevreg check', isDone: true };
+  return { title, text: words('empty.sample'), command: 'jevreg sample shadow.jsonl', isDone: true };
+}
+
+export function Empty(snapshot: Snapshot): JSX.Element {
+  const { title, text, command, isDone } = emptyText(snapshot);
   return (
     <section class="empty stack">
-      <span class="mark good" />
-      <h2>{words(`empty.${queue()}`)}</h2>
+      {isDone && <span class="mark good" />}
+      <h2>{title}</h2>
       <p>{text}</p>
       {command && <code class="card literal">{command}</code>}
     </section>
@@ -116,7 +137,9 @@ const KEY_HELP = [
   ['1 … 9 0', 'help.choose'],
   ['Y N', 'help.yesOrNo'],
   ['Enter', 'help.enter'],
-  ['Esc /', 'help.search'],
+  ['+ - .', 'help.several'],
+  ['Alt', 'help.search'],
+  ['Esc', 'help.escape'],
   ['↑ ↓', 'help.move'],
   ['S →', 'help.skip'],
   ['←', 'help.back'],
@@ -125,7 +148,7 @@ const KEY_HELP = [
   ['B', 'help.blank'],
   ['X', 'help.discard'],
   ['J K PgDn PgUp', 'help.scroll'],
-  ['I W R', 'help.tabs'],
+  ['I W R A', 'help.tabs'],
 ] as const;
 
 export function Help(): JSX.Element {

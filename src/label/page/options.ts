@@ -1,8 +1,9 @@
+import { valueName } from '../../model/output.ts';
 import type { Criterion, QuestionType } from '../../model/question.ts';
 import { YES } from '../../model/types/noul.ts';
-import { readable } from '../../text/json-text.ts';
 import { fold } from '../../text/strings.ts';
 import type { QuestionView } from '../protocol.ts';
+import { searchOptions } from './option-search.ts';
 
 const DIGIT_KEYS = 10;
 
@@ -12,10 +13,13 @@ export interface KeyedOption extends Criterion {
   alternativeKey?: string;
 }
 
-export const needsSearch = ({ criteria }: QuestionView): boolean => criteria.length > DIGIT_KEYS;
+export const needsSearch = ({ criteria, takesAnyValue }: QuestionView): boolean =>
+  takesAnyValue || criteria.length > DIGIT_KEYS;
 
 /** Levels, and options that are named by numbers, keep their own numbers. */
 function numbered(question: QuestionView): KeyedOption[] {
+  // A number that is typed is then the value itself.
+  if (question.takesAnyValue) return question.criteria.map((criterion) => ({ ...criterion, key: '' }));
   const isLong = needsSearch(question);
   const hasOwnNumbers = question.criteria.every(({ option }) => (isLong ? /^\d+$/ : /^\d$/).test(option));
   return question.criteria.map((criterion, at) => ({
@@ -34,6 +38,9 @@ const LISTS: Record<QuestionType, (question: QuestionView) => KeyedOption[]> = {
   noul: yesThenNo,
   choice: numbered,
   score: numbered,
+  output: numbered,
+  open: numbered,
+  set: numbered,
 };
 
 export const listedOptions = (question: QuestionView): KeyedOption[] => LISTS[question.type](question);
@@ -44,27 +51,11 @@ export function optionForKey(question: QuestionView, pressed: string): string | 
     ?.option;
 }
 
-const spaced = (text: string): string => fold(text).replace(/[\s_./-]+/g, ' ');
-
-/** The options that match a search, best first. */
+/** The options that match a search, best first. Where any value will do, the first is exactly what was typed. */
 export function matching(question: QuestionView, query: string): KeyedOption[] {
-  const wanted = spaced(query).trim();
-  if (wanted === '') return listedOptions(question);
-  const hasEveryWord = (text: string, start = ''): boolean =>
-    wanted.split(' ').every((word) => text.includes(start + word));
-  function rankOf({ option, description, key }: KeyedOption): number {
-    const name = spaced(option);
-    return [
-      name === wanted,
-      key === wanted,
-      name.startsWith(wanted),
-      hasEveryWord(` ${name}`, ' '),
-      hasEveryWord(name),
-      hasEveryWord(`${name} ${spaced(readable(description ?? '""'))}`),
-    ].indexOf(true);
-  }
-  return listedOptions(question)
-    .map((listed) => ({ ...listed, rank: rankOf(listed) }))
-    .filter(({ rank }) => rank >= 0)
-    .sort((a, b) => a.rank - b.rank);
+  if (query.trim() === '') return listedOptions(question);
+  const found = searchOptions(listedOptions(question), query);
+  if (!question.takesAnyValue) return found;
+  const typed = valueName(query.trim());
+  return [{ option: typed, description: undefined, key: '' }, ...found.filter(({ option }) => option !== typed)];
 }

@@ -2,43 +2,68 @@ import { translatorOf } from '../../messages/entry.ts';
 import { LABEL_PAGE } from '../../messages/label-page.ts';
 import type { Language } from '../../model/message.ts';
 import { preferredLanguage, rememberLanguage } from '../../render/html/language.ts';
+import type { LabelParts } from '../label-parts.ts';
 import type {
-  Action,
   ActionRefusal,
-  ActionResult,
+  CaseFilters,
   CaseView,
+  ChosenLabel,
   QuestionRow,
-  Queue,
   Recap,
   Snapshot,
+  Tab,
 } from '../protocol.ts';
-
-export type Tab = Queue | 'write';
 
 export interface PageState {
   snapshot?: Snapshot;
-  tab: Tab;
+  /** The case on screen. It stays when the snapshot moves on, if a note is open or an action was refused. */
+  item?: CaseView;
+  /** Choices for that case that are not on disk yet, by question id. */
+  unsaved: ReadonlyMap<string, ChosenLabel>;
   /** The id of the question that keys go to. */
   active?: string;
   query: string;
   /** The marked search result; none until the person types or moves, so that a stray Enter chooses nothing. */
   cursor: number;
-  /** The note while it is being written. */
-  note?: string;
+  /** A label of several options, while it is being put together. */
+  ticked?: LabelParts;
+  /** Notes that are not on disk yet, by case id. */
+  notes: ReadonlyMap<string, string>;
+  isNoting: boolean;
   /** The boxes of the Write tab, by name. */
   typed: ReadonlyMap<string | null, string>;
+  filters: CaseFilters;
+  /** How many cases the list shows, once the person has asked for more. */
+  listed?: number;
   recap?: Recap;
   /** Worded at every draw, so that it follows the language switch. */
   notice?: () => string;
   error?: ActionRefusal;
-  isBusy: boolean;
+  /** The case has only just appeared, so nobody can have read it. */
+  isNew: boolean;
+  /** A key was ignored, and so are the rest until the person pauses. */
+  isIgnoring: boolean;
+  /** The server is taking long to answer. */
+  isSlow: boolean;
   showsHelp: boolean;
 }
 
 export const NO_SEARCH = { query: '', cursor: -1 };
+export const NO_DRAFT = { ...NO_SEARCH, ticked: undefined };
 export const NO_MESSAGES = { notice: undefined, error: undefined };
 
-export const page: PageState = { tab: 'inbox', ...NO_SEARCH, typed: new Map(), isBusy: false, showsHelp: false };
+export const page: PageState = {
+  ...NO_SEARCH,
+  unsaved: new Map(),
+  notes: new Map(),
+  isNoting: false,
+  typed: new Map(),
+  filters: {},
+  isNew: false,
+  isIgnoring: false,
+  isSlow: false,
+  showsHelp: false,
+};
 
 let draw = (): void => {};
 
@@ -47,7 +72,7 @@ export function drawWith(render: () => void): void {
 }
 
 /** Draws at once, so that the focus has moved before the next key arrives. */
-export function update(changes: Partial<PageState>): void {
+export function update(changes: Partial<PageState> = {}): void {
   Object.assign(page, changes);
   draw();
 }
@@ -61,73 +86,24 @@ export function setLanguage(language: Language): void {
   draw();
 }
 
-export const queue = (): Queue => (page.tab === 'review' ? 'review' : 'inbox');
+export const currentTab = (): Tab => page.snapshot?.tab ?? 'inbox';
 
-export const shownCase = (): CaseView | undefined => (page.tab === 'write' ? undefined : page.snapshot?.item);
-
-export const activeRow = (): QuestionRow | undefined =>
-  shownCase()?.rows.find(({ question }) => question.id === page.active);
-
-/** What was pressed during a save. */
-const waiting: { run(): void; id: string | undefined; isForAnyCase: boolean }[] = [];
-
-/** Keys pressed during a save wait for it. They never reach the next case, which the person has not yet read. */
-export function whenIdle(run: () => void, isForAnyCase = false): void {
-  if (page.isBusy) waiting.push({ run, id: page.snapshot?.item?.id, isForAnyCase });
-  else run();
+/** The case's questions, with the choices that are still being saved. */
+export function shownRows(): QuestionRow[] {
+  return (page.item?.rows ?? []).map((row) => {
+    const label = page.unsaved.get(row.question.id);
+    return label === undefined ? row : { question: row.question, label, isOpen: false };
+  });
 }
 
-export function forgetWaiting(): void {
-  waiting.length = 0;
-}
+export const activeRow = (): QuestionRow | undefined => shownRows().find(({ question }) => question.id === page.active);
 
-async function post(action: Action): Promise<ActionResult | ActionRefusal> {
-  try {
-    const headers = { 'content-type': 'application/json' };
-    return await (await fetch('act', { method: 'POST', headers, body: JSON.stringify(action) })).json();
-  } catch {
-    return { refusal: 'unreachable' };
-  }
-}
-
-/** The first open question from the one with the id `from`, or else from the top. */
-function firstOpen({ item }: Snapshot, from: string | undefined): string | undefined {
-  const rows = item?.rows ?? [];
+/** The first open question from the one with the id `from`, going round. */
+export function firstOpen(rows: readonly QuestionRow[], from?: string): string | undefined {
   const at = rows.findIndex(({ question }) => question.id === from);
-  return ([...rows.slice(Math.max(0, at)), ...rows].find(({ isOpen }) => isOpen) ?? rows[0])?.question.id;
+  return [...rows.slice(Math.max(0, at)), ...rows].find(({ isOpen }) => isOpen)?.question.id;
 }
 
-function showing(snapshot: Snapshot): Partial<PageState> {
-  const isSameCase = snapshot.item?.id === page.snapshot?.item?.id;
-  const active = firstOpen(snapshot, isSameCase && page.tab !== 'review' ? page.active : undefined);
-  return { snapshot, active, ...NO_SEARCH, note: isSameCase ? page.note : undefined };
-}
-
-/** The page moves on only when the server says that the action is on disk. */
-export async function send(
-  action: Action,
-  onSaved: (reply: ActionResult) => Partial<PageState>,
-  onRefused?: (reply: ActionRefusal) => void,
-): Promise<void> {
-  update({ isBusy: true });
-  const reply = await post(action);
-  if ('refusal' in reply) {
-    const id = page.snapshot?.item?.id;
-    const fresh = reply.refusal === 'stale' && (await post({ kind: 'show', queue: queue(), id }));
-    onRefused?.(reply);
-    forgetWaiting();
-    update({
-      ...(fresh && 'snapshot' in fresh && showing(fresh.snapshot)),
-      notice: undefined,
-      error: reply,
-      isBusy: false,
-    });
-    return;
-  }
-  update({ ...showing(reply.snapshot), ...NO_MESSAGES, ...onSaved(reply), isBusy: false });
-  while (!page.isBusy) {
-    const pressed = waiting.shift();
-    if (!pressed) return;
-    if (pressed.isForAnyCase || pressed.id === page.snapshot?.item?.id) pressed.run();
-  }
+export function withoutNote(id: string): PageState['notes'] {
+  return new Map([...page.notes].filter(([each]) => each !== id));
 }

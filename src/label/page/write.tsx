@@ -2,9 +2,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Snapshot } from '../protocol.ts';
 import { typedIn, write } from './commands.ts';
-import { page, update, whenIdle, words } from './store.ts';
+import { answering } from './intent.ts';
+import { isSaving } from './outbox.ts';
+import { page, update, words } from './store.ts';
 
-export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
+export function WritePanes({ form, scarce, given }: Snapshot): JSX.Element {
   const card = useRef<HTMLElement>(null);
   useLayoutEffect(() => card.current?.querySelector('textarea')?.focus(), []);
   return (
@@ -15,13 +17,14 @@ export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
         {form.map((field) => (
           <label key={field.name} class="stack">
             <bdi class="name">
-              {field.name ?? words('case.state')}
+              {field.name ?? words(`case.${given}`)}
               {field.skeleton !== null && ' · JSON'}
             </bdi>
             <textarea
               class={field.skeleton === null ? undefined : 'literal'}
               rows={form.length === 1 ? 8 : 3}
               dir="auto"
+              readOnly={isSaving()}
               spellcheck={field.skeleton === null}
               value={typedIn(field)}
               onInput={({ currentTarget }) =>
@@ -30,7 +33,7 @@ export function WritePanes({ form, scarce }: Snapshot): JSX.Element {
             />
           </label>
         ))}
-        <button type="button" class="primary card row" onClick={() => whenIdle(write)}>
+        <button type="button" class="primary card row" onClick={answering(write)}>
           {words('write.submit')} <kbd>Ctrl+Enter</kbd>
         </button>
       </section>
