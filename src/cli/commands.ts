@@ -8,7 +8,6 @@ import type { RelabelOptions } from '../commands/relabel.ts';
 import type { SampleOptions } from '../commands/sample.ts';
 import type { TuneOptions } from '../commands/tune.ts';
 import type { WhyOptions } from '../commands/why.ts';
-import { message } from '../model/message.ts';
 import { amount, nonBlank, wholeNumber } from './arguments.ts';
 import { type CommandSpec, type CommonFlags, EXIT, type FlagSpec } from './command.ts';
 
@@ -185,16 +184,10 @@ export const COMMANDS: CommandSpec[] = [
     async run(flags: CommonFlags & Omit<SampleOptions, 'logs'>, terminal, files) {
       const { sample } = await import('../commands/sample.ts');
       const { renderSample } = await import('../render/sample.ts');
-      const { InputError } = await import('../suite/problems.ts');
-      if (files.length === 0 && process.stdin.isTTY) {
-        throw new InputError({ cause: message('cli.noLog'), fix: message('cli.nameOrPipeLog') });
-      }
-      const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
-      const result = await sample(await terminal.loadDefinition(), {
-        ...flags,
-        logs: files.length > 0 ? files : ['-'],
-        onProgress: (lines) => show(terminal.words('progress.linesRead', { lines })),
-      }).finally(() => show(''));
+      const { logsOrInput, withLineCount } = await import('./log-input.ts');
+      const logs = logsOrInput(files);
+      const suite = await terminal.loadDefinition();
+      const result = await withLineCount(terminal, (onProgress) => sample(suite, { ...flags, logs, onProgress }));
       terminal.print(result, (_, screen) => renderSample(result, screen, flags.suite));
       return EXIT.done;
     },

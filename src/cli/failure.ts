@@ -27,7 +27,7 @@ export function printBreakdown(breakdown: Breakdown, words: Words): void {
   process.stderr.write(`${linesOf(breakdown, words).join('\n')}\n`);
 }
 
-/** Says why there is no result: on the terminal, and for `check` also in its report files and to CI. */
+/** Says why there is no result: on the terminal, in the command's report files, and to CI. */
 export async function fail(
   error: unknown,
   command: string | undefined,
@@ -37,7 +37,7 @@ export async function fail(
   const breakdown = breakdownOf(error);
   await terminal.findLanguage();
   printBreakdown(breakdown, terminal.words);
-  if (command === 'check') {
+  if (command === 'check' || command === 'replay' || command === 'canary') {
     // The flags are read anew, since they may be what failed.
     const { values } = skim(args, ['html', 'markdown', 'junit']);
     await (await import('./report-files.ts')).writeFailure(values, breakdown.problems, terminal.sharedWords);

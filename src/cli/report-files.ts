@@ -70,6 +70,17 @@ export async function writeReports(files: ReportFiles, report: Report): Promise<
   for (const [format, file] of files) writeSigned(file, await RENDERERS[format](report));
 }
 
+/** For a command with a result of its own. Each renderer is loaded only if its file is wanted. */
+export async function writeRendered(
+  files: ReportFiles,
+  renderers: Partial<Record<ReportFormat, () => Promise<string>>>,
+): Promise<void> {
+  for (const [format, file] of files) {
+    const text = await renderers[format]?.();
+    if (text !== undefined) writeSigned(file, text);
+  }
+}
+
 /** Puts the error in place of each report that CI reads, and removes the page. */
 export async function writeFailure(flags: ReportFlags, problems: Problem[], words: Words): Promise<void> {
   for (const format of FORMATS) {

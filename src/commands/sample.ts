@@ -1,32 +1,29 @@
 import { join } from 'node:path';
 import { CaseFile } from '../cases/case-file.ts';
 import { readDiscarded } from '../cases/discarded.ts';
-import type { MaskCounts } from '../cases/mask.ts';
-import { type KnownCases, type Survey, survey } from '../logs/draw/candidates.ts';
+import { type KnownCases, survey } from '../logs/draw/candidates.ts';
 import type { ClassSize } from '../logs/draw/class-sizes.ts';
 import { differences, type LogNotice } from '../logs/draw/differences.ts';
 import { type Drawn, type DrawReason, placesFor } from '../logs/draw/draw.ts';
 import { type Intake, intake } from '../logs/draw/intake.ts';
 import type { Agreement, Disagreement } from '../logs/draw/reconcile.ts';
-import { type LogCount, Logs, mapAdvice } from '../logs/read/logs.ts';
-import { readMappings } from '../logs/read/mappings.ts';
-import { type LanguageOption, sharedWords } from '../messages/say.ts';
+import { type LogCount, Logs } from '../logs/read/logs.ts';
+import { checkHasInputs, type LogOptions, logSchemaOf, noCallsError } from '../logs/read/options.ts';
+import { sharedWords } from '../messages/say.ts';
 import type { Source } from '../model/case.ts';
-import { message } from '../model/message.ts';
+import { withFields } from '../suite/case-lines.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
+import { setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
-import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
-import { appendLines, mergeByUnion, rewriteFile } from '../suite/rewrite.ts';
+import { type WordedProblem, wordProblem } from '../suite/problems.ts';
+import { appendLines, rewriteFile } from '../suite/rewrite.ts';
 import { type Definition, openDefinition } from '../suite/suite.ts';
 import { sumOf } from '../text/lists.ts';
+import type { MaskCounts } from '../text/mask/mask.ts';
 
-export interface SampleOptions extends LanguageOption {
+export interface SampleOptions extends LogOptions {
   /** `-` is standard input. */
   logs: readonly string[];
-  /** Files of `actual` and `error`, joined on id. */
-  actual?: readonly string[];
-  /** Each as FIELD=PATH. */
-  map?: readonly string[];
   /** The places, the constructed ones included. Default 200. */
   size?: number;
   seed?: number;
@@ -57,10 +54,16 @@ export interface SampleResult {
   disagreements: Disagreement[];
   mix: Record<Source, { places: number; drawn: number }>;
   reasons: Record<DrawReason, number>;
+  /** The new cases that have a `weight`, and the drawn calls that they stand for. */
+  weighted: { cases: number; calls: number };
+  /** The earlier cases whose `weight` grew, and by how many calls. */
+  reweighted: { cases: number; calls: number };
   toInbox: number;
   toCases: number;
   /** Null when masking was off. */
   masked: MaskCounts | null;
+  /** Where each stand-in is. */
+  replacements: Intake['replacements'];
   /** The classes with the fewest cases, which the constructed places are for. */
   needed: ClassSize[];
   notices: (LogNotice & { message: string })[];
@@ -81,11 +84,18 @@ function countsOf(drawn: readonly Drawn[], size: number): Pick<SampleResult, 'mi
   return { mix, reasons };
 }
 
-function checkHasCalls({ counts, findings }: Logs, { reconciliation }: Survey): void {
-  if (reconciliation.calls + reconciliation.failedAttempts > 0) return;
-  const file = counts[0]?.file;
-  if (counts.every(({ lines }) => lines === 0)) throw new InputError({ file, cause: message('sample.emptyLog') });
-  throw new InputError({ file, cause: message('sample.noStates'), fix: mapAdvice(findings.keys) });
+const countWeights = (weights: ReadonlyMap<unknown, number>): SampleResult['weighted'] => ({
+  cases: weights.size,
+  calls: sumOf([...weights.values()], Number),
+});
+
+/** Call it inside `withSuiteLock`. */
+function addWeights(file: CaseFile, more: Intake['weights']['known']): void {
+  const own = file.read();
+  const swaps = [...more].filter(([{ id, text }]) => own.get(id)?.text === text);
+  file.swap(
+    swaps.map(([{ id, text, weight }, n]) => ({ id, from: text, to: withFields(text, { weight: `${weight + n}` }) })),
+  );
 }
 
 /** Draws cases from shadow logs into the inbox. */
@@ -94,34 +104,35 @@ export async function sample(given: Definition | string, options: SampleOptions)
   const suite = await openDefinition(given);
   const { dir, questions, settings } = suite;
   const words = sharedWords(options, settings);
-  const ids = questions.map(({ id }) => id);
-  const mappings = readMappings(options.map ?? [], ids);
+  const schema = logSchemaOf(suite, options);
   const files = [CASES_FILE, INBOX_FILE].map((name) => new CaseFile(join(dir, name), suite));
   const readKnown = (): KnownCases => ({
     cases: files.flatMap((file) => [...file.read().values()]),
     discarded: readDiscarded(dir),
   });
   const before = readKnown();
-  const logs = new Logs(dir, { questions, mappings });
+  const logs = new Logs(dir, schema);
   try {
     await logs.read({ files: options.logs, outcomeFiles: options.actual ?? [], onProgress });
     const found = survey(logs, before, size, seed);
-    checkHasCalls(logs, found);
+    const { reconciliation, unmatched, known } = found;
+    const { calls, errors, failedAttempts } = reconciliation;
+    if (calls + failedAttempts === 0) throw noCallsError(logs);
+    checkHasInputs(logs);
     const take = (): Intake =>
-      intake({ logs, questions, candidates: found.candidates, known: readKnown(), size, seed, actualIsLabel, mask });
+      intake({ logs, suite, candidates: found.candidates, known: readKnown(), size, seed, actualIsLabel, mask });
     const taken = dryRun
       ? take()
       : await withSuiteLock(dir, () => {
           const result = take();
-          if (result.drawn.length > 0) mergeByUnion(dir);
+          if (result.drawn.length > 0) setUpGit(dir);
           rewriteFile(join(dir, CASES_FILE), (text) => appendLines(text, result.labelled));
           rewriteFile(join(dir, INBOX_FILE), (text) => appendLines(text, result.waiting));
+          for (const file of files) addWeights(file, result.weights.known);
           return result;
         });
 
-    const { reconciliation, unmatched, known } = found;
-    const { calls, errors, failedAttempts } = reconciliation;
-    const notices = differences(logs, reconciliation, suite);
+    const notices = differences(logs, found, suite);
     return {
       seed,
       dryRun,
@@ -140,9 +151,12 @@ export async function sample(given: Definition | string, options: SampleOptions)
         .sort((a, b) => b.n - a.n)
         .slice(0, MOST_DISAGREEMENTS),
       ...countsOf(taken.drawn, size),
+      weighted: countWeights(taken.weights.drawn),
+      reweighted: countWeights(taken.weights.known),
       toInbox: taken.waiting.length,
       toCases: taken.labelled.length,
       masked: mask ? taken.masked : null,
+      replacements: taken.replacements,
       needed: taken.needed,
       notices: Array.from(notices, (notice) => ({ ...notice, message: words.say(notice) })),
     };

@@ -28,6 +28,7 @@ import { SUITE } from './suite.ts';
 import { SUMMARY } from './summary.ts';
 import { TERMINAL } from './terminal.ts';
 import { TERMINAL_ANALYSIS } from './terminal-analysis.ts';
+import { TRAFFIC } from './traffic.ts';
 
 /** Every message by code. `--help` and the two browser pages keep their own words apart, so that no command loads them. */
 export const CATALOGUE = {
@@ -53,6 +54,7 @@ export const CATALOGUE = {
   ...IMPORT,
   ...LOGS,
   ...SAMPLE,
+  ...TRAFFIC,
   ...PHRASES,
   ...TERMINAL,
   ...TERMINAL_ANALYSIS,

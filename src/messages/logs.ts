@@ -60,6 +60,7 @@ export const LOGS = {
   }),
 
   'logs.noState': { en: 'This line has no state.', zh: '这一行没有 state。' },
+  'logs.noInput': { en: 'This line has no input.', zh: '这一行没有 input。' },
   'logs.noId': { en: 'This line has no id to join it to a call.', zh: '这一行没有 id，无法关联到调用。' },
   'logs.badState': { en: 'The state is not text, an object or a list.', zh: 'state 不是文本、对象或数组。' },
   'logs.stateTooDeep': entry<{ depth: number }>({

@@ -32,6 +32,37 @@ export const SAMPLE = {
     zh: (p, say) =>
       `线上的回答来自 ${zhCounted(p.logged, say)}，而套件请求的是 ${quote(p.model)}。如果不是有意试用别的模型，请把 \`model\` 设为线上使用的版本。`,
   }),
+  'sample.withAssets': entry<Count>({
+    en: (p) =>
+      `Left out ${en.count(p.n, 'call')} with images, which a log does not hold. To test those, set \`run\` and log the application's \`input\`.`,
+    zh: (p) =>
+      `有 ${zh.count(p.n, '次调用')}带图片，而日志不保存图片，已略过。要测试这类调用，请配置 \`run\`，并记录应用的 \`input\`。`,
+  }),
+  'sample.undeclaredValues': entry<{ question: string; values: CountedTexts }>({
+    en: (p, say) =>
+      `In production, ${quote(p.question)} has values that \`outputs\` does not declare: ${enCounted(p.values, say)}.`,
+    zh: (p, say) => `线上 ${quote(p.question)} 出现了 \`outputs\` 里没有声明的值：${zhCounted(p.values, say)}。`,
+  }),
+  'sample.noInputs': {
+    en: "The log has the states that were sent, but not the application's `input`.",
+    zh: '日志里只有发出的 state，没有应用的 `input`。',
+  },
+  'sample.logInputs': {
+    en: 'Log it with `recorder.run`, or say where it is with --map input=PATH. If the function takes the state as it is, that is --map input=state.',
+    zh: '请用 `recorder.run` 记录，或用 --map input=PATH 指明位置。如果函数接收的就是 state 本身，请写 --map input=state。',
+  },
+  'sample.weighted': entry<{ cases: number; calls: number }>({
+    en: (p) =>
+      `Near-duplicates were folded: the \`weight\` of ${en.count(p.cases, 'shadow case')} stands for ${en.count(p.calls, 'drawn call')}.`,
+    zh: (p) =>
+      `已合并近似重复的调用：${zh.count(p.cases, '条 shadow 用例')}通过 \`weight\` 代表了抽中的 ${zh.count(p.calls, '次调用')}。`,
+  }),
+  'sample.reweighted': entry<{ cases: number; calls: number }>({
+    en: (p) =>
+      `The \`weight\` of ${en.count(p.cases, 'earlier case')} grows by the ${en.count(p.calls, 'near-duplicate')} in this draw.`,
+    zh: (p) =>
+      `本次抽中的 ${zh.count(p.calls, '次调用')}与已有的 ${zh.count(p.cases, '条用例')}近似，已计入它们的 \`weight\`。`,
+  }),
   'sample.extraQuestions': entry<{ questions: CountedTexts }>({
     en: (p, say) => `Production asks questions that the suite lacks: ${enCounted(p.questions, say)}.`,
     zh: (p, say) => `线上问了套件里没有的问题：${zhCounted(p.questions, say)}。`,

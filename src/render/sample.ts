@@ -6,7 +6,7 @@ import { describeProblem } from '../suite/problems.ts';
 import { percent, thousands } from '../text/numbers.ts';
 import { plain } from '../text/strings.ts';
 import { fit, type Screen, table, wrap } from './layout.ts';
-import { maskingLine } from './masking.ts';
+import { maskingLine, replacementLines } from './masking.ts';
 import { nextCommand } from './next-command.ts';
 
 const MOST_SHOWN = 8;
@@ -58,7 +58,7 @@ function disagreements(result: SampleResult, { words, colors }: Screen): string[
 }
 
 function* advice(result: SampleResult, words: Words): Generator<string> {
-  const { mix, questions, known, needed } = result;
+  const { mix, questions, known, needed, weighted, reweighted } = result;
   const short = (source: Source): number => mix[source].places - mix[source].drawn;
   const hasActual = Object.values(questions).some(({ compared }) => compared > 0);
   const empty = short('disagreement') + short('hard') + short('shadow');
@@ -68,6 +68,8 @@ function* advice(result: SampleResult, words: Words): Generator<string> {
   if (short('shadow') < 0) yield words('sample.gapFilled', { n: -short('shadow') });
   if (empty > 0) yield words('sample.placesEmpty', { n: empty });
   if (known > 0) yield words('sample.leftOutKnown', { n: known });
+  if (weighted.cases > 0) yield words('sample.weighted', weighted);
+  if (reweighted.cases > 0) yield words('sample.reweighted', reweighted);
   const first = needed.slice(0, MOST_CLASSES).map((each) => ({ ...each, ...typed(result, each.question, each.label) }));
   if (mix.constructed.places > 0) yield words('sample.writeConstructed', { first, total: needed.length });
 }
@@ -89,10 +91,14 @@ function drawing(result: SampleResult, screen: Screen): string[] {
   ];
 }
 
-function closing({ dryRun, toInbox, toCases, masked }: SampleResult, screen: Screen, folder: string): string[] {
+function closing(
+  { dryRun, toInbox, toCases, masked, replacements }: SampleResult,
+  screen: Screen,
+  folder: string,
+): string[] {
   const { words } = screen;
   if (toInbox + toCases === 0) return [words('sample.nothingWritten')];
-  const lines = wrap(maskingLine(masked, words), screen);
+  const lines = [...wrap(maskingLine(masked, words), screen), ...replacementLines(replacements, screen)];
   if (dryRun) return [...lines, words('sample.dryRun')];
   if (toCases > 0) lines.push(words('sample.addedToCases', { n: toCases }));
   if (toInbox > 0) lines.push(words('sample.addedToInbox', { n: toInbox }));

@@ -57,22 +57,45 @@ export function findDialect(text: string, isHeaderWord: IsHeaderWord): { dialect
 
 const [LINE_FEED, RETURN, SPACE, QUOTE] = [10, 13, 32, 34];
 
+/** So many lines that each have a whole row's separators are rows, even if two stray quotes enclose them. */
+const SURELY_ROWS = 4;
+
+function looksLikeRows(bytes: Uint8Array, { separator }: CsvDialect, columns: number): boolean {
+  const lines = new TextDecoder().decode(bytes).trimEnd().split('\n');
+  return columns > 1 && lines.length >= SURELY_ROWS && lines.every((line) => line.split(separator).length === columns);
+}
+
 /**
  * The position after the row that begins at `start`, or undefined if the bytes end first. It lets a file that does
- * not fit in memory be parsed a row at a time, since a line break inside a quoted cell ends no row.
+ * not fit in memory be parsed a row at a time, since a line break inside a quoted cell ends no row. A row with a stray
+ * quote ends with its first line, so that it cannot swallow those after it.
  */
-export function endOfCsvRow(bytes: Uint8Array, start: number, dialect: CsvDialect): number | undefined {
+export function endOfCsvRow(
+  bytes: Uint8Array,
+  start: number,
+  dialect: CsvDialect,
+  columns: number,
+): number | undefined {
   const separator = dialect.separator.charCodeAt(0);
-  for (let at = start, cellStart = start; at < bytes.length; at++) {
+  let firstLineEnd: number | undefined;
+  for (let at = start, cellStart = start, { length } = bytes; at < length; at++) {
     const byte = bytes[at];
-    if (byte === LINE_FEED) return at + 1;
+    if (byte === LINE_FEED)
+      return firstLineEnd && looksLikeRows(bytes.subarray(start, at), dialect, columns) ? firstLineEnd : at + 1;
     if (byte === separator) cellStart = at + (dialect.isSpaced && bytes[at + 1] === SPACE ? 2 : 1);
     else if (byte === QUOTE && at === cellStart) {
       // A doubled quote closes the cell and opens it again at once.
-      do at++;
-      while (at < bytes.length && bytes[at] !== QUOTE);
+      for (at++; at < length && bytes[at] !== QUOTE; at++) if (bytes[at] === LINE_FEED) firstLineEnd ??= at + 1;
       cellStart = at + 1;
+      if (firstLineEnd && !closesCell(bytes, cellStart, separator)) return firstLineEnd;
     } else if (byte === RETURN && ![LINE_FEED, RETURN, undefined].includes(bytes[at + 1])) return at + 1;
   }
   return undefined;
+}
+
+/** Whether the quote before `after` is one of a pair, or the end of its cell. */
+function closesCell(bytes: Uint8Array, after: number, separator: number): boolean {
+  let at = after;
+  while (bytes[at] === SPACE) at++;
+  return bytes[after] === QUOTE || [separator, LINE_FEED, RETURN, undefined].includes(bytes[at]);
 }

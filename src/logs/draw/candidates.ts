@@ -2,8 +2,8 @@ import type { StoredCase } from '../../cases/case-file.ts';
 import type { Discarded } from '../../cases/discarded.ts';
 import type { Question } from '../../model/question.ts';
 import { getOrCreate } from '../../text/lists.ts';
-import type { CallSummary } from '../read/call.ts';
-import { hashId, idKey, rankOf, roughLikeness } from '../read/hashes.ts';
+import { type CallSummary, inClasses } from '../read/call.ts';
+import { hashId, hashState, idKey, rankOf } from '../read/hashes.ts';
 import type { Logs } from '../read/logs.ts';
 import { Pool } from './pool.ts';
 import { type Disagreement, Reconciliation } from './reconcile.ts';
@@ -31,6 +31,8 @@ export interface Candidates {
   traffic: CallSummary[];
   errors: CallSummary[];
   questions: QuestionPools[];
+  /** Whether any call of the traffic was passed over for one like it. */
+  hasFolded: boolean;
 }
 
 export interface Survey {
@@ -40,6 +42,8 @@ export interface Survey {
   unmatched: number;
   /** Calls that are, or are like, a known case. */
   known: number;
+  /** Calls whose images are not in the log. */
+  withAssets: number;
 }
 
 /** A pool holds more than can be wanted of it, since some of its calls are drawn for other reasons or prove alike. */
@@ -50,7 +54,7 @@ const LAST = 2 ** 32;
 function knownTest({ cases, discarded }: KnownCases): (call: CallSummary) => boolean {
   const ids = new Set([...cases, ...discarded].map(({ id }) => idKey(hashId(id))));
   if (ids.size === 0) return () => false;
-  const likenesses = new Set(cases.map(({ state }) => roughLikeness(JSON.parse(state))));
+  const likenesses = new Set(cases.map(({ state }) => hashState(JSON.parse(state))?.likeness));
   return (call) => likenesses.has(call.likeness) || ids.has(idKey(call));
 }
 
@@ -74,7 +78,7 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
   const failures = new Pool(size + SPARE);
   const unmatched = logs.eachCall((call) => {
     reconciliation.add(call);
-    if (call.isFailedAttempt) failures.offer(call, rankOf(call, seed));
+    if (call.isFailedAttempt && !call.hasAssets) failures.offer(call, rankOf(call, seed));
   });
 
   const found = questions.map((question) => ({ question, kinds: reconciliation.disagreements(question) }));
@@ -83,11 +87,12 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
   const traffic = new Pool(4 * size + SPARE);
   const errors = new Pool(2 * size + SPARE);
   const isKnown = knownTest(before);
-  let known = 0;
+  let [known, withAssets] = [0, 0];
   logs.eachCall((call) => {
     const rank = rankOf(call, seed);
     // A failed attempt is no hard case if the same state got an answer in the end.
     if (reconciliation.failedAttempts > 0 && call.hasAnswers) failures.remove(call.likeness);
+    if (call.hasAssets) return void withAssets++;
     if (isKnown(call)) {
       if (!call.isFailedAttempt) known++;
       return;
@@ -95,7 +100,8 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
     if (call.isFailedAttempt) return traffic.offer(call, LAST + rank);
     traffic.offer(call, rank);
     if (call.errorPlace) errors.offer(call, rank);
-    for (const { question, decision, actual, isNearTie } of call.questions) {
+    for (const summary of call.questions) {
+      const { question, decision, actual, isNearTie } = inClasses(summary);
       const own = pools.get(question);
       if (isNearTie) own?.nearTies.offer(call, rank);
       if (actual !== undefined && decision !== undefined && actual !== decision)
@@ -107,6 +113,11 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
   });
 
   const hard = [...errors.calls(), ...failures.calls()];
-  const candidates = { traffic: traffic.calls(), errors: hard, questions: [...pools.values()] };
-  return { reconciliation, candidates, unmatched, known };
+  const candidates = {
+    traffic: traffic.calls(),
+    errors: hard,
+    questions: [...pools.values()],
+    hasFolded: traffic.hasFolded || known > 0,
+  };
+  return { reconciliation, candidates, unmatched, known, withAssets };
 }

@@ -1,5 +1,6 @@
 import { FEWEST } from '../../cases/mix.ts';
 import type { Question } from '../../model/question.ts';
+import { isUnlisted } from '../read/packing.ts';
 
 export interface ClassSize {
   question: string;
@@ -12,15 +13,21 @@ export class ClassSizes {
   readonly #sizes: Map<string, Map<string, number>>;
 
   constructor(questions: readonly Question[]) {
-    this.#sizes = new Map(questions.map(({ id, options }) => [id, new Map(options.map((label) => [label, 0]))]));
+    this.#sizes = new Map(
+      questions
+        .filter((question) => !isUnlisted(question))
+        .map(({ id, options }) => [id, new Map(options.map((label) => [label, 0]))]),
+    );
   }
 
   of(question: string, label: string): number {
-    return this.#sizes.get(question)?.get(label) ?? 0;
+    // Values that no list names are never a class to fill or to protect.
+    return this.#sizes.get(question)?.get(label) ?? Number.POSITIVE_INFINITY;
   }
 
   add(question: string, label: string, n = 1): void {
-    this.#sizes.get(question)?.set(label, this.of(question, label) + n);
+    const sizes = this.#sizes.get(question);
+    if (sizes?.has(label)) sizes.set(label, this.of(question, label) + n);
   }
 
   /** The classes that need more cases, and at least three. The smallest first. */

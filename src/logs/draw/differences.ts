@@ -1,12 +1,13 @@
-import { maskText } from '../../cases/mask.ts';
 import type { CountedTexts } from '../../messages/sample.ts';
 import { didYouMean, type Message, message } from '../../model/message.ts';
+import { isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import { isVersion } from '../../model/run.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { requestedModel } from '../../service/service.ts';
 import type { Definition } from '../../suite/suite.ts';
-import { shortlist, sumOf } from '../../text/lists.ts';
+import { idsOf, shortlist, sumOf } from '../../text/lists.ts';
+import { maskText } from '../../text/mask/mask.ts';
 import { quote } from '../../text/strings.ts';
 import {
   commonest,
@@ -17,11 +18,11 @@ import {
   type TextCounts,
 } from '../read/findings.ts';
 import type { Logs } from '../read/logs.ts';
-import type { Reconciliation } from './reconcile.ts';
+import type { Survey } from './candidates.ts';
 
 /** Something to know before trusting a sample. */
 export interface LogNotice extends Message {
-  kind: 'model' | 'questions' | 'options' | 'answers' | 'actual' | 'map';
+  kind: 'model' | 'questions' | 'options' | 'answers' | 'actual' | 'map' | 'assets';
   question?: string;
 }
 
@@ -54,7 +55,9 @@ type NoticeOfKind = [kind: LogNotice['kind'], fact: Message];
 
 function* questionNotices({ id: question, type, options }: Question, found: QuestionFindings): Generator<NoticeOfKind> {
   const hasLevels = TYPES[type].options === 'numbered';
-  if (found.unknownOptions.size > 0)
+  if (isOutput({ type }) && found.unknownOptions.size > 0)
+    yield ['options', message('sample.undeclaredValues', { question, values: counted(found.unknownOptions) })];
+  else if (found.unknownOptions.size > 0)
     yield ['options', message('sample.extraOptions', { question, hasLevels, options: counted(found.unknownOptions) })];
   const unlisted = shortlist(options.filter((option) => !found.listed.has(option)).map(quote));
   if (found.listed.size > 0 && unlisted.total > 0)
@@ -68,29 +71,45 @@ function* questionNotices({ id: question, type, options }: Question, found: Ques
 }
 
 /** How production, as its logs show it, differs from the suite; and what in them could not be used. */
-export function* differences(logs: Logs, reconciliation: Reconciliation, suite: Definition): Generator<LogNotice> {
+export function* differences(
+  logs: Logs,
+  { reconciliation, withAssets }: Survey,
+  suite: Definition,
+): Generator<LogNotice> {
   const { questions, leftOut, settings } = suite;
   const model = requestedModel(settings);
   const { findings } = logs;
-  const ids = questions.map(({ id }) => id);
+  const ids = idsOf(questions);
   const others = without(findings.models, (logged) => isSameModel(logged, model));
-  if (others.size > 0) yield { kind: 'model', ...message('sample.otherModel', { logged: counted(others), model }) };
+  if (withAssets > 0) yield { kind: 'assets', ...message('sample.withAssets', { n: withAssets }) };
+  // An application names its own model.
+  if (others.size > 0 && !logs.schema.isApplication)
+    yield { kind: 'model', ...message('sample.otherModel', { logged: counted(others), model }) };
   const extra = without(findings.unknownAnswers, (id) => leftOut.includes(id));
-  if (extra.size > 0) yield { kind: 'questions', ...message('sample.extraQuestions', { questions: counted(extra) }) };
+  // An application may ask questions that no file lists.
+  if (extra.size > 0 && !logs.schema.isApplication)
+    yield { kind: 'questions', ...message('sample.extraQuestions', { questions: counted(extra) }) };
   const unanswered = questions.filter(
     (question) => reconciliation.agreement(question).answered + findingsOn(findings, question).badAnswers.size === 0,
   );
   const names = shortlist(unanswered.map(({ id }) => quote(id)));
   const isAll = names.total === ids.length;
   if (names.total > 0) yield { kind: 'questions', ...message('sample.unanswered', { questions: names, isAll }) };
+  yield* unusedParts(logs, suite);
+}
+
+/** What in the logs could not be used. */
+export function* unusedParts(logs: Logs, { questions, leftOut }: Definition): Generator<LogNotice> {
+  const { findings } = logs;
   for (const question of questions)
     for (const [kind, fact] of questionNotices(question, findingsOn(findings, question)))
       yield { kind, question: question.id, ...fact };
   for (const { id: question, options } of logs.countedFromOne())
     yield { kind: 'actual', question, ...message('sample.countedFromOne', { question, levels: options.length }) };
-  const strays = without(findings.unknownActuals, (id) => leftOut.includes(id));
+  const isAskedByCode = (id: string): boolean => Boolean(logs.schema.isApplication) && findings.unknownAnswers.has(id);
+  const strays = without(findings.unknownActuals, (id) => leftOut.includes(id) || isAskedByCode(id));
   const [stray] = commonest(strays);
-  const guess = stray && didYouMean(stray[0], ids);
+  const guess = stray && didYouMean(stray[0], idsOf(questions));
   if (guess) yield { kind: 'actual', ...message('sample.strayActuals', { keys: counted(strays), guess }) };
   for (const { written: path } of logs.schema.mappings)
     if (!findings.usedPaths.has(path)) yield { kind: 'map', ...message('sample.unusedMap', { path }) };

@@ -7,6 +7,8 @@ interface RankedCall {
 
 /** The calls of the lowest rank among those offered, with one for each likeness: a uniform sample in bounded memory. */
 export class Pool {
+  /** Whether a call that could have been drawn was passed over for one like it. */
+  hasFolded = false;
   #kept = new Map<number, RankedCall>();
   #worst = Number.POSITIVE_INFINITY;
 
@@ -15,6 +17,7 @@ export class Pool {
   offer(call: CallSummary, rank: number): void {
     if (rank >= this.#worst) return;
     const alike = this.#kept.get(call.likeness);
+    if (alike) this.hasFolded = true;
     if (alike && alike.rank <= rank) return;
     this.#kept.set(call.likeness, { rank, call });
     if (this.#kept.size < 2 * this.size) return;

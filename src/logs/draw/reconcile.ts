@@ -1,6 +1,6 @@
 import { inOptionOrder, type Question, type QuestionType } from '../../model/question.ts';
 import { getOrCreate, sumOf } from '../../text/lists.ts';
-import type { CallSummary } from '../read/call.ts';
+import { type CallSummary, inClasses } from '../read/call.ts';
 
 /** How many calls got one decision where `actual` was another. */
 export interface Disagreement {
@@ -36,7 +36,8 @@ export class Reconciliation {
     }
     this.calls++;
     if (errorPlace) this.errors++;
-    for (const { question, decision, actual } of questions) {
+    for (const summary of questions) {
+      const { question, decision, actual } = inClasses(summary);
       if (decision === undefined) continue;
       const byDecision = getOrCreate(this.#counts, question, () => new Map());
       const byActual = getOrCreate(byDecision, decision, () => new Map());

@@ -41,11 +41,15 @@ function cutAtLineBreak(fd: number, start: number, end: number): BlockCut | unde
 }
 
 /** A line break may be inside a cell, so CSV is cut by following its rows. */
-function cutAtRow(fd: number, start: number, end: number, { dialect }: CsvColumns): BlockCut | undefined {
+function cutAtRow(fd: number, start: number, end: number, { dialect, columns }: CsvColumns): BlockCut | undefined {
   for (const length of [BLOCK, LIMITS.lineBytes]) {
     const bytes = read(fd, start, Math.min(length, end - start));
     const rowEnds: number[] = [];
-    for (let at = endOfCsvRow(bytes, 0, dialect); at; at = endOfCsvRow(bytes, at, dialect)) rowEnds.push(at);
+    const endOfRow = (from: number): number | undefined => endOfCsvRow(bytes, from, dialect, columns.length);
+    for (let at = endOfRow(0); at; at = endOfRow(at)) rowEnds.push(at);
+    // A quote that is not closed within the limit is a stray one, and spoils only its own line.
+    if (rowEnds.length === 0 && bytes.length === LIMITS.lineBytes && bytes.includes(10))
+      rowEnds.push(bytes.indexOf(10) + 1);
     const last = rowEnds.at(-1);
     if (last) return { end: start + last, rowEnds: Uint32Array.from(rowEnds) };
   }

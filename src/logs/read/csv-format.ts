@@ -1,15 +1,23 @@
 import { message } from '../../model/message.ts';
 import { InputError } from '../../suite/problems.ts';
 import { type CsvDialect, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
+import { loosely, objectOf, unwrapped } from '../../text/fields.ts';
 import { type GridHeader, holdsData, overflows } from '../../text/grid.ts';
+import { ID_NAMES, partOf, readHeader } from '../../text/headers.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
 import { groupBy } from '../../text/lists.ts';
-import { fold } from '../../text/strings.ts';
 import type { LogFormat } from './formats.ts';
-import { objectOf, unwrapped } from './layout.ts';
-import type { LogMapping } from './mappings.ts';
+import { LOG_FIELDS, type LogMapping } from './mappings.ts';
 
-const OWN_COLUMN = /^(?:(id|time|model|error|request|response|state|answers|actual)|(state|answers|actual)\.(.+))$/i;
+const WHOLE_COLUMNS = [...LOG_FIELDS, 'request', 'response', 'retryable'];
+const SPLIT_COLUMNS = ['state', 'answers', 'actual', 'input', 'outputs'];
+
+/** The field that a column gives by its name alone. */
+function ownColumn(name: string): Omit<LogColumn, 'at'> | undefined {
+  const whole = WHOLE_COLUMNS.find((key) => key === loosely(name));
+  if (whole) return { key: whole, part: undefined };
+  return SPLIT_COLUMNS.map((key) => ({ key, part: partOf(name, key) })).find(({ part }) => part !== undefined);
+}
 
 /** The column `actual.route` has the key `actual` and the part `route`. */
 interface LogColumn {
@@ -30,22 +38,30 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
   // A log that was cut from a longer one starts in mid-line.
   if (/^\s*\{|^[^\n]*\n\s*\{"/.test(top)) return undefined;
   const isKnown = (name: string): boolean =>
-    OWN_COLUMN.test(name) || mappings.some(({ path }) => path.some(({ key }) => key === name));
-  const { dialect, header } = findDialect(top.replace(/^\ufeff/, ''), (cell) => isKnown(cell.trim()));
+    ownColumn(name) !== undefined ||
+    mappings.some(({ path }) => path.some(({ key }) => loosely(key) === loosely(name)));
+  const { dialect, header } = findDialect(top.replace(/^\ufeff/, ''), (cell) => isKnown(readHeader(cell).name));
   if (!header?.known) return undefined;
-  const names = header.names.map((name) => name.trim());
+  const names = header.names.map((cell) => readHeader(cell).name);
   const name = names.find((each, at) => each !== '' && names.indexOf(each) < at);
   if (name) throw new InputError({ file, cause: message('logs.twoColumns', { name }), fix: message('logs.renameOne') });
-  const columns = names.map((name, at) => {
-    const isMapped = mappings.some(({ written }) => written === name);
-    const [, whole, parent, part] = (!isMapped && OWN_COLUMN.exec(name)) || [];
-    return { at, key: fold(whole ?? parent ?? '') || name, part };
+  const isMapped = (name: string): boolean => mappings.some(({ written }) => loosely(written) === loosely(name));
+  const [idColumn] = ID_NAMES.flatMap((id) => names.filter((name) => loosely(name) === id));
+  const columns = names.map((name, at): LogColumn => {
+    const own = name === idColumn ? { key: 'id', part: undefined } : ownColumn(name);
+    return { at, ...(own && !isMapped(name) ? own : { key: name, part: undefined }) };
   });
   return { dialect, header, columns };
 }
 
 const cellText = (cell: string): JsonText =>
   typeof unwrapped(cell) === 'object' ? compact(cell) : JSON.stringify(cell);
+
+/** The last row of a file may lack its line break. It is whole if its quotes are closed. */
+function endOfUnclosedRow(bytes: Buffer, start: number, dialect: CsvDialect): number | undefined {
+  const rest = Buffer.concat([bytes.subarray(start), Buffer.from('\n')]);
+  return endOfCsvRow(rest, 0, dialect, 0) === rest.length ? undefined : bytes.indexOf(10, start) + 1 || undefined;
+}
 
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
 export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
@@ -69,7 +85,9 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
   }
 
   return {
-    endOfLine: (bytes, start) => endOfCsvRow(bytes, start, dialect),
+    // A block ends with a row, so a quote that is still open there is a stray one.
+    endOfLine: (bytes, start) =>
+      endOfCsvRow(bytes, start, dialect, columns.length) ?? endOfUnclosedRow(bytes, start, dialect),
     parse(text) {
       // Without its Windows line end, a row seldom has any to convert.
       const { rows, misquoted } = parseCsv(text.endsWith('\r\n') ? text.slice(0, -2) : text);

@@ -40,6 +40,8 @@ export interface LogFindings {
   models: TextCounts;
   unknownAnswers: TextCounts;
   unknownActuals: TextCounts;
+  /** Whether any line is a run of the application. The other calls are then only parts of those. */
+  hasInputs: boolean;
   /** The keys of the first line, to show what `--map` could name. */
   keys: string[];
   /** The paths of the mappings that found something. */
@@ -52,6 +54,7 @@ export function noFindings(): LogFindings {
     models: new Map(),
     unknownAnswers: new Map(),
     unknownActuals: new Map(),
+    hasInputs: false,
     keys: [],
     usedPaths: new Set(),
     questions: new Map(),
@@ -77,12 +80,13 @@ export function countBadAnswer({ badAnswers, whyBad }: QuestionFindings, why: Me
   if (badAnswers.has(key)) whyBad.set(key, why);
 }
 
-function addCounts(total: TextCounts, more: TextCounts): void {
+export function addCounts(total: TextCounts, more: TextCounts): void {
   for (const [text, n] of more) countText(total, text, n);
 }
 
 export function addFindings(total: LogFindings, more: LogFindings): void {
   for (const name of ['models', 'unknownAnswers', 'unknownActuals'] as const) addCounts(total[name], more[name]);
+  total.hasInputs ||= more.hasInputs;
   if (total.keys.length === 0) total.keys = more.keys;
   for (const path of more.usedPaths) total.usedPaths.add(path);
   for (const [id, found] of more.questions) {

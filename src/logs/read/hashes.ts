@@ -1,6 +1,7 @@
 import { LIMITS } from '../../suite/limits.ts';
 import { isObject } from '../../text/json-text.ts';
-import type { CallSummary } from './call.ts';
+import type { CallSummary, StateHashes } from './call.ts';
+import { NUMBER, type NumberRole, roleInText, roleOfValue } from './number-roles.ts';
 
 // These have 32 bits and are quick enough for every line of a log, which SHA-256 is not.
 // Changing any of them changes the calls that a seed draws.
@@ -34,8 +35,13 @@ export function idKey({ idHash, secondIdHash }: IdHashes): number {
   return (secondIdHash >> 11) * 2 ** 32 + idHash;
 }
 
-export function hashContent(idHash: number, likeness: number, time: string): number {
-  return mix(mix(mix(SECOND_SEED, idHash), likeness), hashId(time).idHash);
+export function hashContent(idHash: number, text: number, time: string): number {
+  return mix(mix(mix(SECOND_SEED, idHash), text), hashId(time).idHash);
+}
+
+/** The content hash of a call that is the `n`th repeat of one with this hash. */
+export function hashRepeat(contentHash: number, n: number): number {
+  return mix(mix(contentHash, n), 3);
 }
 
 /** A call's place in a random order. It follows from the content, so how the log is split or packed does not matter. */
@@ -52,10 +58,9 @@ const FOLDED = new Uint16Array(2 ** 16).map((_, unit) => {
   const character = String.fromCharCode(unit);
   return /[\d\s]/.test(character) ? 0 : character.toLowerCase().charCodeAt(0);
 });
-const ADDRESS = /(?:(?<![\w.+-])[\w.+-]+)?@[\w.+-]*/g;
+const ADDRESS = /(?:(?<![\w.+-])[\w.+-]+)?@([\w.+-]*)/g;
 
-function addText(start: number, given: string): number {
-  const text = given.includes('@') ? given.replace(ADDRESS, '') : given;
+function addLetters(start: number, text: string): number {
   let hash = start | 0;
   for (let at = 0, { length } = text; at < length; at++) {
     const folded = FOLDED[charCodeAt.call(text, at)] ?? 0;
@@ -65,24 +70,62 @@ function addText(start: number, given: string): number {
   return hash;
 }
 
-function addValue(start: number, value: unknown, depth: number): number | undefined {
-  if (typeof value === 'string') return addText(start, value);
-  if (typeof value === 'number') return add(start, 1);
-  if (!isObject(value) && !Array.isArray(value)) return add(start, String(value).charCodeAt(0));
-  if (depth >= LIMITS.depth) return undefined;
-  let hash: number | undefined = add(start, (isObject(value) ? '{' : '[').charCodeAt(0));
-  if (isObject(value)) {
-    for (const key in value) if (hash !== undefined) hash = addValue(add(addText(hash, key), 2), value[key], depth + 1);
+/** The hashes of a state so far: of its text, of its addresses' domains, and of its numbers by role. */
+type PartialHashes = Record<'rest' | 'domains' | NumberRole, number>;
+
+function addNumber(hashes: PartialHashes, role: NumberRole, digits: string): void {
+  if (role !== 'identifier') hashes[role] = mix(hashes[role], hashId(digits).idHash);
+}
+
+const DIGIT = /\d/;
+
+function addText(hashes: PartialHashes, key: string, given: string): void {
+  const text = given.includes('@') ? given.replace(ADDRESS, '') : given;
+  // A sender's domain may decide the answer, as a number may.
+  if (text !== given)
+    for (const [, domain = ''] of given.matchAll(ADDRESS)) hashes.domains = addLetters(hashes.domains, domain);
+  hashes.rest = addLetters(hashes.rest, text);
+  if (!DIGIT.test(text)) return;
+  for (let found = NUMBER.exec(text); found; found = NUMBER.exec(text))
+    addNumber(hashes, roleInText(key, text, found.index, found[0]), found[0]);
+}
+
+/** False for a value that is nested past the limit. */
+function addValue(hashes: PartialHashes, key: string, value: unknown, depth: number): boolean {
+  if (typeof value === 'string') addText(hashes, key, value);
+  else if (typeof value === 'number') {
+    hashes.rest = add(hashes.rest, 1);
+    addNumber(hashes, roleOfValue(key, `${value}`), `${value}`);
+  } else if (!isObject(value) && !Array.isArray(value)) hashes.rest = add(hashes.rest, String(value).charCodeAt(0));
+  else if (depth >= LIMITS.depth) return false;
+  else if (isObject(value)) {
+    hashes.rest = add(hashes.rest, '{'.charCodeAt(0));
+    for (const name in value) {
+      hashes.rest = add(addLetters(hashes.rest, name), 2);
+      if (!addValue(hashes, name, value[name], depth + 1)) return false;
+    }
   } else {
-    for (const item of value) if (hash !== undefined) hash = addValue(add(hash, 2), item, depth + 1);
+    hashes.rest = add(hashes.rest, '['.charCodeAt(0));
+    for (const item of value) {
+      hashes.rest = add(hashes.rest, 2);
+      if (!addValue(hashes, key, item, depth + 1)) return false;
+    }
   }
-  return hash;
+  return true;
 }
 
 /**
- * A quick first cut at `likeness`, from a parsed state. It catches most near-duplicates, and the calls that are drawn
- * get the exact test. Undefined for a state that is nested past the limit.
+ * A quick first cut at near-duplicates, from a parsed state. The calls that are drawn get the exact test too. `text` is
+ * of all but the numbers. `numbers` is of those that may decide an answer, and 0 if there are none. Undefined for a state that is nested past the limit.
  */
-export function roughLikeness(state: unknown): number | undefined {
-  return addValue(0, state, 1);
+export function hashState(state: unknown): (StateHashes & { text: number; numbers: number }) | undefined {
+  const hashes = { rest: 0, domains: 0, identifier: 0, quantity: 0, unknown: 0 };
+  if (!addValue(hashes, '', state, 1)) return undefined;
+  const template = mix(hashes.rest, hashes.quantity);
+  return {
+    template,
+    text: hashes.rest,
+    likeness: mix(mix(template, hashes.unknown), hashes.domains),
+    numbers: add(hashes.quantity, hashes.unknown),
+  };
 }

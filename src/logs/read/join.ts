@@ -1,20 +1,32 @@
 import type { CallSummary } from './call.ts';
-import { idKey } from './hashes.ts';
-import { isSurelyCall, type SummaryPacking } from './packing.ts';
+import { hashRepeat, idKey } from './hashes.ts';
+import { isSurelyCall, type SummaryPacking, secondIdHashIn } from './packing.ts';
 import type { Spool } from './spool.ts';
 import { PARTITIONS, SummaryStore } from './summary-store.ts';
 
-/** Lays a later line's `actual` and `error` over an earlier one's. */
+const MOST_LATER_LINES = 100;
+
+/** Lays a later line's `actual`, `outputs` and `error` over an earlier one's. */
 function overlay(onto: CallSummary, later: CallSummary): void {
   onto.errorPlace = later.errorPlace ?? onto.errorPlace;
+  // Only the last few can be needed, and a log may give one id to countless lines.
+  onto.laterPlaces = [...onto.laterPlaces, later.place, ...later.laterPlaces].slice(-MOST_LATER_LINES);
   const questions = [...onto.questions];
   for (const given of later.questions) {
     const { question, actual } = given;
     const at = questions.findIndex((each) => each.question === question);
     const earlier = at < 0 ? undefined : questions[at];
     if (!earlier) questions.push(given);
-    else if (actual !== undefined)
-      questions[at] = { question, decision: earlier.decision, actual, isNearTie: earlier.isNearTie };
+    else
+      questions[at] = {
+        question,
+        decision: earlier.decision ?? given.decision,
+        actual: actual ?? earlier.actual,
+        isNearTie: earlier.isNearTie,
+        isEscalated: earlier.isEscalated,
+        isUnreadable: earlier.isUnreadable || given.isUnreadable,
+        isUnlisted: earlier.isUnlisted,
+      };
   }
   onto.questions = questions;
 }
@@ -35,7 +47,7 @@ export class Join {
 
   add(rows: DataView): void {
     for (let row = 0; row < rows.byteLength; row += this.packing.rowBytes)
-      (isSurelyCall(rows, row) ? this.#calls : this.#outcomes).add(rows, row);
+      (isSurelyCall(rows, row) ? this.#calls : this.#outcomes).add(rows, row, secondIdHashIn(rows, row));
   }
 
   /** Gives the number of ids that match no call. */
@@ -43,7 +55,14 @@ export class Join {
     let unmatched = 0;
     for (let partition = 0; partition < PARTITIONS; partition++) {
       const outcomes = this.#outcomesById(partition);
+      const repeats = new Map<number, number>();
       this.#calls.each(partition, (call) => {
+        // Identical lines must each get their own place in a draw.
+        if (call.mayRepeat) {
+          const n = repeats.get(call.contentHash) ?? 0;
+          repeats.set(call.contentHash, n + 1);
+          if (n > 0) call.contentHash = hashRepeat(call.contentHash, n);
+        }
         const found = outcomes.size > 0 ? outcomes.get(idKey(call)) : undefined;
         if (found) {
           found.isMatched = true;
@@ -66,8 +85,9 @@ export class Join {
       const found = outcomes.get(idKey(later));
       if (!found) return void outcomes.set(idKey(later), { outcome: later, isMatched: false });
       overlay(found.outcome, later);
-      const { errorPlace, questions, hasState } = found.outcome;
-      if (later.hasState && !hasState) found.outcome = { ...later, errorPlace, questions };
+      const { errorPlace, questions, hasState, place, laterPlaces } = found.outcome;
+      if (later.hasState && !hasState)
+        found.outcome = { ...later, errorPlace, questions, laterPlaces: [place, ...laterPlaces] };
     });
     return outcomes;
   }

@@ -1,28 +1,17 @@
 import {
-  compact,
-  elements,
-  isObject,
-  type JsonText,
-  members,
-  objectText,
-  parseOrNothing,
-} from '../../text/json-text.ts';
-import { type FieldPath, type LogField, type LogMapping, parsePath } from './mappings.ts';
+  exactPath,
+  type FieldNavigator,
+  type FieldPath,
+  follow,
+  IN_TEXT,
+  IN_VALUES,
+  stateInRequest,
+  unwrapped,
+} from '../../text/fields.ts';
+import { compact, isObject, type JsonText } from '../../text/json-text.ts';
+import type { LogField, LogMapping } from './mappings.ts';
 
 export type LogLine = Record<string, unknown>;
-
-/** Loggers often write a body as a string of JSON. */
-export function unwrapped(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  return parseOrNothing(value) ?? value;
-}
-
-/** `Object.fromEntries` takes several times as long. */
-export function objectOf(fields: readonly [string, unknown][]): LogLine {
-  const object: LogLine = {};
-  for (const [key, value] of fields) if (key !== '__proto__') object[key] = value;
-  return object;
-}
 
 const inResponse = (...keys: string[]): string[] =>
   ['response', 'response.body', 'result'].flatMap((parent) => keys.map((key) => `${parent}.${key}`));
@@ -36,51 +25,19 @@ const IN_PAIR: Record<LogField, string[]> = {
   answers: ['answers', ...inResponse('answers')],
   actual: ['actual'],
   error: ['error', ...inResponse('error', 'detail')],
+  input: ['input'],
+  outputs: ['outputs'],
+  wordings: ['wordings', 'request.questions', 'request.body.questions'],
 };
 
 const isPair = (line: LogLine): boolean =>
   line.request !== undefined || line.response !== undefined || line.result !== undefined;
 
-/** Paths are followed through parsed values, which is quick, or through JSON text, which is exact. */
-interface Navigator<Node> {
-  child(node: Node, key: string): Node | undefined;
-  withParts(whole: Node | undefined, parts: [string, Node][]): Node;
-}
-
-/** Several paths in a row go through the same string, which is parsed once. */
-let lastString: { text: string; value: unknown } | undefined;
-
-const IN_VALUES: Navigator<unknown> = {
-  child(node, key) {
-    if (typeof node === 'string' && node !== lastString?.text) lastString = { text: node, value: unwrapped(node) };
-    const parent = typeof node === 'string' ? lastString?.value : node;
-    if (typeof parent !== 'object' || parent === null || !Object.hasOwn(parent, key)) return undefined;
-    return Reflect.get(parent, key) ?? undefined;
-  },
-  withParts(whole, parts) {
-    const base = unwrapped(whole);
-    return objectOf(isObject(base) ? [...Object.entries(base), ...parts] : parts);
-  },
-};
-
-const IN_TEXT: Navigator<JsonText> = {
-  child(node, key) {
-    const isWrapped = node[0] === '"' && typeof unwrapped(JSON.parse(node)) === 'object';
-    const parent: JsonText = isWrapped ? JSON.parse(node).trim() : node;
-    const found = parent[0] === '{' ? new Map(members(parent)).get(key) : undefined;
-    const text = parent[0] === '[' ? elements(parent)[Number(key)] : found;
-    return text === 'null' ? undefined : text;
-  },
-  withParts: (whole, parts) => objectText(new Map([...(whole?.[0] === '{' ? members(whole) : []), ...parts])),
-};
-
-function follow<Node>(node: Node, path: FieldPath, navigator: Navigator<Node>): Node | undefined {
-  for (const { key, rest } of path) {
-    const next = navigator.child(node, key);
-    const found = next === undefined || rest === undefined ? next : follow(next, rest, navigator);
-    if (found !== undefined) return found;
-  }
-  return undefined;
+/** A whole request body holds the state, and is never taken for it. */
+function stateWithin(given: unknown): unknown {
+  const body = typeof given === 'string' && given.includes('"questions"') ? unwrapped(given) : given;
+  if (!isObject(body) || !isObject(body.questions)) return given;
+  return (Object.values(body.questions).every(isObject) ? body.state : undefined) ?? given;
 }
 
 /** Where to look for one field: by its mappings first, and then where it usually is. */
@@ -102,7 +59,8 @@ export class LogLayout {
       const mappings = all.filter((mapping) => mapping.field === field);
       // A log whose state is mapped may use the word `state` for something else.
       if (field === 'state' && mappings.length > 0) return { mappings, inLine: [], inPair: [] };
-      return { mappings, inLine: parsePath(field), inPair: IN_PAIR[field].flatMap(parsePath) };
+      const inLine = field === 'wordings' ? [field, 'questions'] : [field];
+      return { mappings, inLine: inLine.flatMap(exactPath), inPair: IN_PAIR[field].flatMap(exactPath) };
     };
     this.#isMapped = all.length > 0;
     this.#searches = {
@@ -113,34 +71,50 @@ export class LogLayout {
       answers: search('answers'),
       actual: search('actual'),
       error: search('error'),
+      input: search('input'),
+      outputs: search('outputs'),
+      wordings: search('wordings'),
     };
   }
 
   /** The line as if it were in jevreg's own format. Key order and long numbers do not survive: see `text`. */
   values(line: LogLine): LogLine {
     const inPair = isPair(line);
-    if (!this.#isMapped && !inPair) return line;
-    const find = (search: FieldSearch): unknown => this.#find(search, inPair, line, IN_VALUES);
-    const { id, time, state, model, answers, actual, error } = this.#searches;
+    if (!this.#isMapped && !inPair) {
+      const state = stateWithin(line.state);
+      return state === line.state ? line : { ...line, state };
+    }
+    // Most lines have no field of these names, and a mapping is seldom given for more than a few.
+    const find = (search: FieldSearch, own: unknown): unknown =>
+      inPair || search.mappings.length > 0 ? this.#find(search, inPair, line, IN_VALUES) : own;
+    const { id, time, state, model, answers, actual, error, input, outputs } = this.#searches;
     return {
-      id: find(id),
-      time: find(time),
-      state: find(state),
-      model: find(model),
-      answers: find(answers),
-      actual: find(actual),
-      error: find(error),
+      id: find(id, line.id),
+      time: find(time, line.time),
+      state: stateWithin(find(state, line.state)),
+      model: find(model, line.model),
+      answers: find(answers, line.answers),
+      actual: find(actual, line.actual),
+      error: find(error, line.error),
+      input: input.mappings.length > 0 ? find(input, line.input) : line.input,
+      outputs: outputs.mappings.length > 0 ? find(outputs, line.outputs) : line.outputs,
       retryable: line.retryable,
+      assets: line.assets,
     };
+  }
+
+  /** The digests of the questions that were asked, or the questions themselves. */
+  wordings(line: LogLine): unknown {
+    return unwrapped(this.#find(this.#searches.wordings, isPair(line), line, IN_VALUES));
   }
 
   /** One field, exactly as it is written in the line. */
   text(field: LogField, line: LogLine, text: JsonText): JsonText | undefined {
     const found = this.#find(this.#searches[field], isPair(line), text, IN_TEXT);
-    return found && compact(found);
+    return found && compact((field === 'state' && stateInRequest(found)) || found);
   }
 
-  #find<Node>(search: FieldSearch, inPair: boolean, root: Node, navigator: Navigator<Node>): Node | undefined {
+  #find<Node>(search: FieldSearch, inPair: boolean, root: Node, navigator: FieldNavigator<Node>): Node | undefined {
     let whole: Node | undefined;
     const parts: [string, Node][] = [];
     for (const { part, path, written } of search.mappings) {

@@ -1,10 +1,14 @@
-import { readLabel } from '../../model/label.ts';
+import { isEscalated } from '../../model/decision.ts';
+import { readGivenOption } from '../../model/given-label.ts';
 import { isMessage, message, type Problem } from '../../model/message.ts';
+import { isOutput } from '../../model/output.ts';
 import { hasOption } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
+import type { Period } from '../../model/traffic.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { LIMITS } from '../../suite/limits.ts';
+import { loosely, unwrapped } from '../../text/fields.ts';
 import { isObject } from '../../text/json-text.ts';
 import { fold } from '../../text/strings.ts';
 import type { CallSummary, LinePlace, QuestionSummary } from './call.ts';
@@ -18,27 +22,53 @@ import {
   type QuestionFindings,
 } from './findings.ts';
 import type { ParsedLine } from './formats.ts';
-import { hashContent, hashId, roughLikeness } from './hashes.ts';
-import { LogLayout, unwrapped } from './layout.ts';
-import { errorText, isNearTie, readLoggedAnswer } from './logged-values.ts';
+import { hashContent, hashId, hashState } from './hashes.ts';
+import { LogLayout } from './layout.ts';
+import { errorText, isBlank, isNearTie, readLoggedAnswer } from './logged-values.ts';
 import type { LogMapping } from './mappings.ts';
+import { isUnlisted } from './packing.ts';
+import { countVersion, noPeriods } from './periods.ts';
+import { readTime } from './times.ts';
 
 /** All that it takes to read a line. It is sent to worker threads, so it is plain data. */
 export interface LogSchema {
   questions: readonly RuledQuestion[];
   mappings: readonly LogMapping[];
+  /** Whether the suite runs the application, so that a line's `input` stands in the place of its state. */
+  isApplication?: boolean;
+  /** The time, in milliseconds, from which calls are of the period `after`. */
+  splitAt?: number;
+}
+
+/** What a file is to the command. */
+export interface LogRole {
+  /** As for the `--actual` file: no line is a call. */
+  hasOnlyOutcomes: boolean;
+  period?: Period;
 }
 
 /** A question, with what the whole block and the current line have said of it. */
 interface QuestionState {
   question: RuledQuestion;
   found: QuestionFindings;
-  decision?: string;
-  actual?: string;
-  isNearTie?: boolean;
+  isUnlisted: boolean;
+  decision: string | undefined;
+  actual: string | undefined;
+  isNearTie: boolean;
+  isEscalated: boolean;
+  isUnreadable: boolean;
 }
 
+const NO_STATE = { likeness: 0, template: 0, text: 0 };
+const NO_PLACES: readonly LinePlace[] = [];
+/** The wordings and options of one call in so many are looked at, which is enough to see a version change. */
+const VERSION_EVERY = 64;
+
 const isGiven = (value: unknown): boolean => value !== undefined && value !== null;
+
+/** The recorder writes their number, and a logged request body has them whole. */
+const hasAssets = (assets: unknown): boolean =>
+  assets !== undefined && (isObject(assets) ? Object.keys(assets).length > 0 : Number(assets) > 0);
 
 /** A CSV cell gives it as text. */
 const isTrue = (value: unknown): boolean => value === true || (typeof value === 'string' && fold(value) === 'true');
@@ -46,64 +76,108 @@ const isTrue = (value: unknown): boolean => value === true || (typeof value === 
 /** Summarises the parsed lines of one block, and gathers what they say about production. */
 export class LineReader {
   readonly findings = noFindings();
+  readonly periods = noPeriods();
   readonly #layout: LogLayout;
   readonly #states: QuestionState[];
   readonly #byName: Map<string, QuestionState>;
+  readonly #answered = { before: 0, after: 0 };
 
-  /** With `hasOnlyOutcomes`, as for the `--actual` file, no line is a call. */
   constructor(
-    { questions, mappings }: LogSchema,
-    readonly hasOnlyOutcomes: boolean,
+    private readonly schema: LogSchema,
+    private readonly role: LogRole,
   ) {
-    this.#layout = new LogLayout(mappings);
+    this.#layout = new LogLayout(schema.mappings);
     this.findings.usedPaths = this.#layout.usedPaths;
-    this.#states = questions.map((question) => ({ question, found: findingsOn(this.findings, question) }));
-    this.#byName = new Map(this.#states.map((state) => [fold(state.question.id), state]));
+    this.#states = schema.questions.map((question) => ({
+      question,
+      found: findingsOn(this.findings, question),
+      isUnlisted: isUnlisted(question),
+      decision: undefined,
+      actual: undefined,
+      isNearTie: false,
+      isEscalated: false,
+      isUnreadable: false,
+    }));
+    this.#byName = new Map(this.#states.map((state) => [loosely(state.question.id), state]));
     for (const state of this.#states) this.#byName.set(state.question.id, state);
   }
 
   /** A problem in place of the summary says why the line is of no use. */
   read(line: ParsedLine, place: LinePlace): CallSummary | Problem {
-    const { findings, hasOnlyOutcomes } = this;
+    const { findings } = this;
+    const { hasOnlyOutcomes } = this.role;
+    const { isApplication = false } = this.schema;
     if (findings.keys.length === 0) findings.keys = Object.keys(line.value).slice(0, 20);
-    const { id: givenId, time, state, model, answers, actual, error, retryable } = this.#layout.values(line.value);
-    const id = this.#idOf(givenId, line);
-    const hasState = !hasOnlyOutcomes && isGiven(state);
-    if (!hasState && !hasOnlyOutcomes && (answers || !isGiven(actual ?? error)))
-      return { cause: message('logs.noState') };
-    if (!hasState && id === undefined) return { cause: message('logs.noId') };
-    if (hasState && typeof state !== 'string' && typeof state !== 'object') return { cause: message('logs.badState') };
-    const likeness = hasState ? roughLikeness(state) : 0;
-    if (likeness === undefined) return { cause: message('logs.stateTooDeep', { depth: LIMITS.depth }) };
+    const fields = this.#layout.values(line.value);
+    const { time, state, model, answers, actual, error, input, outputs } = fields;
+    const id = this.#idOf(fields.id, line);
+    const hasInput = isApplication && !hasOnlyOutcomes && isGiven(input);
+    const hasState = hasInput || (!hasOnlyOutcomes && isGiven(state));
+    // Where the suite does not run the application, the line of a run only adds to those of its calls.
+    const isOfRun = isGiven(outputs) || (isGiven(input) && isGiven(error));
+    if (!hasState && !hasOnlyOutcomes && !isOfRun && (answers || !isGiven(actual ?? error)))
+      return { cause: message(isApplication ? 'logs.noInput' : 'logs.noState') };
+    if (!hasState && id === undefined)
+      return { cause: message(isOfRun && !isApplication ? 'logs.noState' : 'logs.noId') };
+    if (hasState && !hasInput && typeof state !== 'string' && typeof state !== 'object')
+      return { cause: message('logs.badState') };
+    const hashes = hasState ? hashState(hasInput ? input : state) : NO_STATE;
+    if (hashes === undefined) return { cause: message('logs.stateTooDeep', { depth: LIMITS.depth }) };
 
+    findings.hasInputs ||= hasInput;
     const hasAnswers = hasState && this.#readAnswers(unwrapped(answers));
     if (hasAnswers && typeof model === 'string') countText(findings.models, model);
+    if (isApplication) this.#readOutputs(unwrapped(outputs));
     if (isGiven(actual)) this.#readActuals(unwrapped(actual), true);
     // A file of outcomes may have a column per question, among others.
     else if (hasOnlyOutcomes) this.#readActuals(line.value, false);
+    const period = hasState ? this.#periodOf(time) : undefined;
+    if (period && hasAnswers) this.#noteVersion(period, line, model, answers);
     const hasError = errorText(error) !== undefined;
     const { idHash, secondIdHash } = hashId(id ?? line.text());
+    const stamp = typeof time === 'string' || typeof time === 'number' ? `${time}` : '';
     return {
       idHash,
       secondIdHash,
-      contentHash: hashContent(idHash, likeness, typeof time === 'string' ? time : ''),
-      likeness,
+      contentHash: hashContent(idHash, hashes.text, stamp),
+      likeness: hashes.likeness,
+      template: hashes.template,
+      mayRepeat: id === undefined || stamp === '',
       hasState,
+      hasInput,
+      hasAssets: !hasInput && hasAssets(fields.assets),
       hasAnswers,
-      isFailedAttempt: hasState && hasError && !hasAnswers && isTrue(retryable),
+      isFailedAttempt: hasState && hasError && !hasAnswers && isTrue(fields.retryable),
+      period,
       place,
       errorPlace: hasError ? place : undefined,
+      laterPlaces: NO_PLACES,
       questions: this.#takeQuestions(),
     };
+  }
+
+  #periodOf(time: unknown): Period | undefined {
+    const { splitAt } = this.schema;
+    if (splitAt === undefined) return this.role.period;
+    const at = readTime(time);
+    return at === undefined ? undefined : at < splitAt ? 'before' : 'after';
+  }
+
+  #noteVersion(period: Period, line: ParsedLine, model: unknown, answers: unknown): void {
+    const found = this.periods[period];
+    if (typeof model === 'string') countText(found.models, model);
+    if (this.#answered[period]++ % VERSION_EVERY === 0)
+      countVersion(found, this.#layout.wordings(line.value), unwrapped(answers));
   }
 
   #takeQuestions(): QuestionSummary[] {
     const summaries: QuestionSummary[] = [];
     for (const state of this.#states) {
-      const { question, decision, actual, isNearTie = false } = state;
-      if (decision !== undefined || actual !== undefined)
-        summaries.push({ question: question.id, decision, actual, isNearTie });
-      state.decision = state.actual = state.isNearTie = undefined;
+      const { question, decision, actual, isNearTie, isEscalated, isUnreadable, isUnlisted } = state;
+      if (decision !== undefined || actual !== undefined || isUnreadable)
+        summaries.push({ question: question.id, decision, actual, isNearTie, isEscalated, isUnreadable, isUnlisted });
+      state.decision = state.actual = undefined;
+      state.isNearTie = state.isEscalated = state.isUnreadable = false;
     }
     return summaries;
   }
@@ -115,7 +189,20 @@ export class LineReader {
   }
 
   #named(id: string): QuestionState | undefined {
-    return this.#byName.get(id) ?? this.#byName.get(fold(id));
+    return this.#byName.get(id) ?? this.#byName.get(loosely(id));
+  }
+
+  #readOutputs(outputs: unknown): void {
+    if (!isObject(outputs)) return;
+    for (const name in outputs) {
+      const state = this.#named(name);
+      if (!state || !isOutput(state.question)) continue;
+      const given = outputs[name];
+      state.decision = readGivenOption(state.question, given);
+      state.isUnreadable = state.decision === undefined;
+      if (state.isUnreadable)
+        countText(state.found.unknownOptions, typeof given === 'object' ? OBJECT_OR_LIST : `${given}`);
+    }
   }
 
   /** Says whether there are any, for the suite's questions or for others. */
@@ -126,8 +213,8 @@ export class LineReader {
       if (answers[id] === null) continue;
       hasAny = true;
       const state = this.#named(id);
-      if (state) readAnswerInto(state, answers[id]);
-      else countText(this.findings.unknownAnswers, id);
+      if (state && !isOutput(state.question)) readAnswerInto(state, answers[id]);
+      else if (!state) countText(this.findings.unknownAnswers, id);
     }
     return hasAny;
   }
@@ -154,6 +241,8 @@ function readAnswerInto(state: QuestionState, given: unknown): void {
   const answer = isBad ? undefined : logged.answer;
   if (isBad) countBadAnswer(found, logged);
   else state.decision = logged.decision;
+  state.isUnreadable = isBad;
+  state.isEscalated = answer !== undefined && isEscalated(question, answer);
   state.isNearTie = answer !== undefined && isNearTie(question, answer);
   // A whole answer has no unknown option, so it tells nothing new once every option has been listed.
   if (TYPES[question.type].options === 'fixed' || (answer && found.listed.size === question.options.length)) return;
@@ -167,9 +256,9 @@ function readAnswerInto(state: QuestionState, given: unknown): void {
 }
 
 function readActualInto(state: QuestionState, given: unknown): void {
-  if (given === null || given === '') return;
-  const label = readLabel(state.question, given);
+  if (isBlank(state.question, given)) return;
+  const label = readGivenOption(state.question, given);
   if (label === undefined) countText(state.found.badActuals, typeof given === 'object' ? OBJECT_OR_LIST : `${given}`);
-  else state.found.actuals.add(label);
+  else if (!state.isUnlisted) state.found.actuals.add(label);
   state.actual = label ?? state.actual;
 }

@@ -1,14 +1,14 @@
 import { type Answer, readAnswer } from '../../model/answer.ts';
 import { decide } from '../../model/decision.ts';
-import { readLabel } from '../../model/label.ts';
+import { readGivenOption } from '../../model/given-label.ts';
 import { isMessage, type Message, message } from '../../model/message.ts';
-import type { QuestionType } from '../../model/question.ts';
+import { hasOption, type Question, type QuestionType } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { probabilityOfYes } from '../../model/types/noul.ts';
+import { unwrapped } from '../../text/fields.ts';
 import { isObject } from '../../text/json-text.ts';
 import { EPSILON } from '../../text/numbers.ts';
 import { fold } from '../../text/strings.ts';
-import { unwrapped } from './layout.ts';
 
 export interface LoggedAnswer {
   decision: string;
@@ -37,6 +37,9 @@ const SHORT_FORMS: Record<QuestionType, ShortForms> = {
     decisionIn: ({ probabilities, score, choice }) =>
       !probabilities && typeof score === 'number' ? Math.round(score) : choice,
   },
+  output: {},
+  open: {},
+  set: {},
 };
 
 /** A message in place of the answer says why not even a decision can be read. */
@@ -44,11 +47,22 @@ export function readLoggedAnswer(question: RuledQuestion, logged: unknown): Logg
   const { expand, decisionIn } = SHORT_FORMS[question.type];
   const given = unwrapped(logged);
   const isBare = typeof given !== 'object';
+  // Most logs that keep only a decision spell it exactly.
+  if (typeof given === 'string' && !expand && hasOption(question, given)) return { decision: given, answer: undefined };
   const answer = readAnswer(question, (isBare && expand?.(given)) || given);
   if (!isMessage(answer)) return { decision: decide(question, answer), answer };
-  const decision = readLabel(question, isObject(given) ? decisionIn?.(given) : given);
+  const decision = readGivenOption(question, (isObject(given) ? decisionIn?.(given) : undefined) ?? given);
   if (decision !== undefined) return { decision, answer: undefined };
   return isBare ? message('logs.notAnOption') : answer;
+}
+
+/** In a log, an empty value means that nothing is known, unless an output declares null as one of its values. */
+export function isBlank(question: Question, actual: unknown): boolean {
+  return actual === '' || (actual === null && !hasOption(question, 'null'));
+}
+
+export function readActual(question: Question, actual: unknown): string | undefined {
+  return isBlank(question, actual) ? undefined : readGivenOption(question, actual);
 }
 
 const NEAR = 0.1;

@@ -2,22 +2,22 @@ import { closeSync } from 'node:fs';
 import { countedFromOne } from '../../model/label.ts';
 import { type Message, message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
-import { readId } from '../../suite/json-lines.ts';
+import { PERIODS } from '../../model/traffic.ts';
 import { InputError } from '../../suite/problems.ts';
-import { isObject } from '../../text/json-text.ts';
 import { shortlist, sumOf } from '../../text/lists.ts';
-import { fold, quote } from '../../text/strings.ts';
+import { quote } from '../../text/strings.ts';
 import { blocksOf, type LogBlock } from './blocks.ts';
 import type { CallSummary, LinePlace, LoggedCall } from './call.ts';
 import { findColumns } from './csv-format.ts';
+import { loggedCallOf } from './fetch.ts';
 import { addFindings, findingsOn, type LogFindings, noFindings } from './findings.ts';
 import { formatOf, type ParsedLine } from './formats.ts';
 import { hashId, idKey } from './hashes.ts';
 import { Join } from './join.ts';
-import { LogLayout, unwrapped } from './layout.ts';
-import type { LogSchema } from './line-reader.ts';
-import { errorText } from './logged-values.ts';
+import { LogLayout } from './layout.ts';
+import type { LogRole, LogSchema } from './line-reader.ts';
 import { SummaryPacking } from './packing.ts';
+import { addPeriod, noPeriods, type PeriodsFindings } from './periods.ts';
 import { MOST_EXAMPLES, type ScannedBlock, type UnreadableLine } from './scan.ts';
 import { MOST_UNDER_WAY, Scanners } from './scanners.ts';
 import { logName, openSource, STANDARD_INPUT } from './source.ts';
@@ -26,6 +26,8 @@ import { readAt, Spool } from './spool.ts';
 export interface LogFiles {
   /** `-` is standard input. */
   files: readonly string[];
+  /** More logs, whose calls are of the period `after`. Those of `files` are then of the period `before`. */
+  laterFiles?: readonly string[];
   /** Files of `actual` and `error`, joined on id. */
   outcomeFiles: readonly string[];
   onProgress?(lines: number): void;
@@ -50,6 +52,8 @@ const MOST_WITH_ONE_ID = 1000;
 export class Logs {
   readonly counts: LogCount[] = [];
   readonly findings: LogFindings = noFindings();
+  readonly periods: PeriodsFindings = noPeriods();
+  readonly packing: SummaryPacking;
   readonly #layout: LogLayout;
   readonly #copies: Spool;
   readonly #join: Join;
@@ -62,23 +66,29 @@ export class Logs {
   ) {
     this.#layout = new LogLayout(schema.mappings);
     this.#copies = new Spool(suiteDir);
-    this.#join = new Join(new SummaryPacking(schema.questions), new Spool(suiteDir));
+    this.packing = new SummaryPacking(schema.questions);
+    this.#join = new Join(this.packing, new Spool(suiteDir));
   }
 
-  async read({ files, outcomeFiles, onProgress }: LogFiles): Promise<void> {
-    if ([...files, ...outcomeFiles].filter((file) => file === STANDARD_INPUT).length > 1)
+  async read({ files, laterFiles = [], outcomeFiles, onProgress }: LogFiles): Promise<void> {
+    if ([...files, ...laterFiles, ...outcomeFiles].filter((file) => file === STANDARD_INPUT).length > 1)
       throw new InputError({ cause: message('logs.inputTwice'), fix: message('logs.inputOnlyOnce') });
     const scanners = new Scanners(this.schema);
     const onBlock = (): void => onProgress?.(sumOf(this.counts, ({ lines }) => lines));
+    const roles: [readonly string[], LogRole][] = [
+      [files, { hasOnlyOutcomes: false, period: laterFiles.length > 0 ? 'before' : undefined }],
+      [laterFiles, { hasOnlyOutcomes: false, period: 'after' }],
+      [outcomeFiles, { hasOnlyOutcomes: true }],
+    ];
     try {
-      for (const file of new Set(files)) await this.#readOne(file, false, scanners, onBlock);
-      for (const file of new Set(outcomeFiles)) await this.#readOne(file, true, scanners, onBlock);
+      for (const [named, role] of roles)
+        for (const file of new Set(named)) await this.#readOne(file, role, scanners, onBlock);
     } finally {
       await scanners.stop();
     }
   }
 
-  async #readOne(file: string, hasOnlyOutcomes: boolean, scanners: Scanners, onBlock: () => void): Promise<void> {
+  async #readOne(file: string, role: LogRole, scanners: Scanners, onBlock: () => void): Promise<void> {
     const log: LogCount = { file: logName(file), lines: 0, unreadable: 0, examples: [] };
     this.counts.push(log);
     const source = await openSource(file, this.#copies);
@@ -87,11 +97,23 @@ export class Logs {
     const underWay: Promise<ScannedBlock>[] = [];
     let linesBefore = 0;
     let keys: string[] = [];
-    const take = ({ rows, lines, readable, unreadable, examples, refusal, findings }: ScannedBlock): void => {
+    const take = ({
+      rows,
+      lines,
+      readable,
+      unreadable,
+      examples,
+      refusal,
+      findings,
+      periods,
+      values,
+    }: ScannedBlock): void => {
       if (refusal)
         throw new InputError({ ...refusal, file: log.file, line: refusal.line && refusal.line + linesBefore });
       this.#join.add(rows);
       addFindings(this.findings, findings);
+      for (const period of PERIODS) addPeriod(this.periods[period], periods[period]);
+      for (const value of values) this.packing.remember(value);
       if (keys.length === 0) keys = findings.keys;
       log.lines += readable + unreadable;
       log.unreadable += unreadable;
@@ -103,7 +125,7 @@ export class Logs {
     };
     for await (const { block, rowEnds, bytesAhead } of blocksOf(log.file, source, csv)) {
       const number = this.#blocks.push(block) - 1;
-      const scanned = scanners.scan({ ...block, rowEnds, number, hasOnlyOutcomes }, bytesAhead);
+      const scanned = scanners.scan({ ...block, rowEnds, number, ...role }, bytesAhead);
       // It is awaited in its turn, unless an earlier block fails.
       scanned.catch(() => {});
       const oldest = underWay.push(scanned) >= MOST_UNDER_WAY && underWay.shift();
@@ -129,11 +151,13 @@ export class Logs {
    */
   eachCall(visit: (call: CallSummary) => void): number {
     const misread = new Set(this.countedFromOne().map(({ id }) => id));
-    if (misread.size === 0) return this.#join.eachCall(visit);
+    const { hasInputs } = this.findings;
     return this.#join.eachCall((call) => {
-      call.questions = call.questions.map((each) =>
-        misread.has(each.question) ? { ...each, actual: undefined } : each,
-      );
+      if (hasInputs && !call.hasInput) return;
+      if (misread.size > 0)
+        call.questions = call.questions.map((each) =>
+          misread.has(each.question) ? { ...each, actual: undefined } : each,
+        );
       visit(call);
     });
   }
@@ -149,24 +173,13 @@ export class Logs {
   }
 
   /** Reads a call's line again. */
-  fetch({ place, errorPlace, questions }: CallSummary): LoggedCall {
-    const layout = this.#layout;
-    const line = this.#lineAt(place);
-    const text = line.text();
-    const { time, model, answers } = layout.values(line.value);
-    const state = layout.text('state', line.value, text);
-    if (state === undefined) throw changedMeanwhile();
-    const given = unwrapped(answers);
-    const all = isObject(given) ? Object.entries(given) : [];
-    return {
-      id: readId(layout.text('id', line.value, text)),
-      state,
-      time,
-      model,
-      answerTo: (wanted) => (all.find(([id]) => id === wanted) ?? all.find(([id]) => fold(id) === fold(wanted)))?.[1],
-      actual: new Map(questions.flatMap(({ question, actual }) => (actual === undefined ? [] : [[question, actual]]))),
-      error: errorPlace && errorText(layout.values(this.#lineAt(errorPlace).value).error),
-    };
+  fetch(summary: CallSummary): LoggedCall {
+    const { place, laterPlaces, errorPlace } = summary;
+    const later = laterPlaces.map((each) => this.#lineAt(each));
+    const lines = { own: this.#lineAt(place), later, error: errorPlace && this.#lineAt(errorPlace) };
+    const call = loggedCallOf(summary, lines, this.#layout, this.schema);
+    if (!call) throw changedMeanwhile();
+    return call;
   }
 
   #lineAt({ block: number, offset, length }: LinePlace): ParsedLine {
@@ -191,7 +204,7 @@ export function mapAdvice(keys: readonly string[], field = 'state'): Message {
   return message('logs.mapField', { field, keys: shortlist(keys.map(quote), 12) });
 }
 
-const MISSING_FIELD: Record<string, string> = { 'logs.noState': 'state', 'logs.noId': 'id' };
+const MISSING_FIELD: Record<string, string> = { 'logs.noState': 'state', 'logs.noInput': 'input', 'logs.noId': 'id' };
 
 function mostlyUnreadable({ file, lines, unreadable, examples }: LogCount, keys: readonly string[]): InputError {
   const field = examples[0] && MISSING_FIELD[examples[0].cause.code];

@@ -5,15 +5,14 @@ import type { BlockCut, LogBlock } from './blocks.ts';
 import type { CallSummary } from './call.ts';
 import type { LogFindings } from './findings.ts';
 import { formatOf } from './formats.ts';
-import { LineReader, type LogSchema } from './line-reader.ts';
+import { LineReader, type LogRole, type LogSchema } from './line-reader.ts';
 import { SummaryPacking } from './packing.ts';
+import type { PeriodsFindings } from './periods.ts';
 import { NOT_UTF8 } from './source.ts';
 import { reusingReader } from './spool.ts';
 
-export interface ScanJob extends LogBlock, Pick<BlockCut, 'rowEnds'> {
+export interface ScanJob extends LogBlock, Pick<BlockCut, 'rowEnds'>, LogRole {
   number: number;
-  /** For the `--actual` file. */
-  hasOnlyOutcomes: boolean;
 }
 
 export type UnreadableLine = Problem & { line: number };
@@ -30,6 +29,9 @@ export interface ScannedBlock {
   /** Why the whole file is refused, if it is. */
   refusal?: Problem;
   findings: LogFindings;
+  periods: PeriodsFindings;
+  /** The unlisted values that the rows hold as hashes. */
+  values: string[];
 }
 
 export const MOST_EXAMPLES = 3;
@@ -56,7 +58,7 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   const bytes = readBlock(job.fd, job.start, job.length);
   const isText = isUtf8(bytes);
   const format = formatOf(job.csv);
-  const reader = new LineReader(schema, job.hasOnlyOutcomes);
+  const reader = new LineReader(schema, job);
   const packing = new SummaryPacking(schema.questions);
 
   function read(start: number, end: number, explains: boolean): CallSummary | Problem | undefined {
@@ -84,5 +86,16 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   }
   rows = new DataView(rows.buffer, 0, readable * packing.rowBytes);
   const refusal = job.csv && csvRefusal(bytes, isText, lines);
-  return { rows, lines, readable, unreadable, examples, refusal, findings: reader.findings };
+  const { findings, periods } = reader;
+  return {
+    rows,
+    lines,
+    readable,
+    unreadable,
+    examples,
+    refusal,
+    findings,
+    periods,
+    values: [...packing.names.values()],
+  };
 }

@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../text/lists.ts';
 import type { CallSummary } from './call.ts';
-import { type SummaryPacking, secondIdHashIn } from './packing.ts';
+import type { SummaryPacking } from './packing.ts';
 import { reusingReader, type Spool } from './spool.ts';
 
 export const PARTITIONS = 256;
@@ -13,7 +13,7 @@ interface Partition {
   stored: number[];
 }
 
-/** Summaries on disk, partitioned by id, so that a join needs only one partition in memory at a time. */
+/** Summaries on disk, partitioned by a hash, so that a join or a grouping needs only one partition in memory at a time. */
 export class SummaryStore {
   readonly #partitions = new Map<number, Partition>();
   readonly #readPage = reusingReader();
@@ -32,8 +32,8 @@ export class SummaryStore {
     stored: [],
   });
 
-  add(rows: DataView, row: number): void {
-    const partition = getOrCreate(this.#partitions, secondIdHashIn(rows, row) & (PARTITIONS - 1), this.#newPartition);
+  add(rows: DataView, row: number, hash: number): void {
+    const partition = getOrCreate(this.#partitions, hash & (PARTITIONS - 1), this.#newPartition);
     const { page, filled } = partition;
     for (let at = 0; at < this.packing.rowBytes; at += 4) page.setInt32(filled + at, rows.getInt32(row + at));
     partition.filled += this.packing.rowBytes;

@@ -1,0 +1,29 @@
+import type { CallSummary, LoggedCall } from '../read/call.ts';
+import { rankOf } from '../read/hashes.ts';
+import type { Logs } from '../read/logs.ts';
+
+export interface UniformDraw {
+  /** In a random order, so a smaller draw with the same seed is the start of a larger one. */
+  calls: LoggedCall[];
+  /** The calls that it was drawn from. */
+  total: number;
+  /** Calls that were left out, since their images are not in the log. */
+  withAssets: number;
+}
+
+/** Every call has the same chance, duplicates and those in the set included. Failed attempts are no calls. */
+export function drawUniformly(logs: Logs, { size, seed }: { size: number; seed: number }): UniformDraw {
+  let kept: { rank: number; call: CallSummary }[] = [];
+  let [worst, total, withAssets] = [Number.POSITIVE_INFINITY, 0, 0];
+  const best = (): typeof kept => kept.sort((a, b) => a.rank - b.rank).slice(0, size);
+  logs.eachCall((call) => {
+    if (call.isFailedAttempt) return;
+    if (call.hasAssets) return void withAssets++;
+    total++;
+    const rank = rankOf(call, seed);
+    if (rank >= worst || kept.push({ rank, call }) < 2 * size) return;
+    kept = best();
+    worst = kept.at(-1)?.rank ?? worst;
+  });
+  return { calls: best().map(({ call }) => logs.fetch(call)), total, withAssets };
+}

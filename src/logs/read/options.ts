@@ -1,0 +1,34 @@
+import type { LanguageOption } from '../../messages/say.ts';
+import { message } from '../../model/message.ts';
+import { InputError } from '../../suite/problems.ts';
+import { type Definition, isApplication } from '../../suite/suite.ts';
+import { idsOf } from '../../text/lists.ts';
+import type { LogSchema } from './line-reader.ts';
+import { type Logs, mapAdvice } from './logs.ts';
+import { readMappings } from './mappings.ts';
+
+/** What every command that reads logs takes. */
+export interface LogOptions extends LanguageOption {
+  /** Files of `actual` and `error`, joined on id. */
+  actual?: readonly string[];
+  /** Each as FIELD=PATH. */
+  map?: readonly string[];
+}
+
+export function logSchemaOf(suite: Definition, { map = [] }: LogOptions): LogSchema {
+  const { questions } = suite;
+  return { questions, mappings: readMappings(map, idsOf(questions)), isApplication: isApplication(suite) };
+}
+
+export function noCallsError({ counts, findings, schema }: Logs): InputError {
+  const file = counts[0]?.file;
+  if (counts.every(({ lines }) => lines === 0)) return new InputError({ file, cause: message('sample.emptyLog') });
+  const fix = mapAdvice(findings.keys, schema.isApplication ? 'input' : 'state');
+  return new InputError({ file, cause: message('sample.noStates'), fix });
+}
+
+/** An application builds its states from its input, so a logged state is seldom what its function takes. */
+export function checkHasInputs({ counts, findings, schema }: Logs): void {
+  if (!schema.isApplication || findings.hasInputs || schema.mappings.some(({ field }) => field === 'state')) return;
+  throw new InputError({ file: counts[0]?.file, cause: message('sample.noInputs'), fix: message('sample.logInputs') });
+}
