@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
-const ALL = ['cached', 'live', 'scale', 'sample', 'label', 'limits', 'rate', 'faults', 'gate'];
+const ALL = ['cached', 'live', 'application', 'scale', 'sample', 'label', 'limits', 'rate', 'faults', 'gate'];
 
 const { values, positionals } = parseArgs({ options: { promptfoo: { type: 'string' } }, allowPositionals: true });
 const unknown = positionals.find((name) => !ALL.includes(name));

@@ -20,14 +20,15 @@ export interface Expectation {
   memory?: boolean;
 }
 
-/** Runs Node in a bare environment: an extra CA file alone would double its start. */
-export async function timeNode(
+/** Runs a program in a bare environment: an extra CA file alone would double Node's start. */
+export async function timeProgram(
+  program: string,
   cwd: string,
   args: string[],
   { codes = [0], env, memory }: Expectation = {},
 ): Promise<Measured> {
   const started = performance.now();
-  const child = spawn(process.execPath, [...(memory ? ['--require', PEAK] : []), ...args], {
+  const child = spawn(program, [...(memory ? ['--require', PEAK] : []), ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: cwd, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -37,9 +38,14 @@ export async function timeNode(
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
   const code = await new Promise<number | null>((resolve) => child.on('close', resolve));
   const ms = performance.now() - started;
-  if (!codes.includes(code!)) throw new Error(`${args.join(' ')} exited ${code}: ${output.stderr.slice(-2000)}`);
+  if (code === null || !codes.includes(code))
+    throw new Error(`${args.join(' ')} exited ${code}: ${output.stderr.slice(-2000)}`);
   const peaks = [...output.stderr.matchAll(/^peak (\d+)$/gm)].map(([, kibibytes]) => (Number(kibibytes) * 1024) / 1e6);
   return { ms, megabytes: Math.round(Math.max(0, ...peaks)), code, ...output };
+}
+
+export function timeNode(cwd: string, args: string[], expectation?: Expectation): Promise<Measured> {
+  return timeProgram(process.execPath, cwd, args, expectation);
 }
 
 export function timeCommand(cwd: string, command: string, expectation?: Expectation): Promise<Measured> {
@@ -47,16 +53,16 @@ export function timeCommand(cwd: string, command: string, expectation?: Expectat
 }
 
 export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
 /** The median milliseconds of each contender. They take turns, so that a busy spell slows all alike. */
 export async function race(rounds: number, contenders: (() => Promise<{ ms: number }>)[]): Promise<number[]> {
-  const times = contenders.map((): number[] => []);
+  const timed = contenders.map((run) => ({ run, all: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
-    for (const [at, run] of contenders.entries()) times[at]!.push((await run()).ms);
+    for (const { run, all } of timed) all.push((await run()).ms);
   }
-  return times.map((all) => Math.round(median(all)));
+  return timed.map(({ all }) => Math.round(median(all)));
 }
 
 export const times = (slow: number, fast: number): number => Number((slow / fast).toFixed(1));

@@ -56,8 +56,9 @@ export class Attempt {
   /** When the function returned. */
   returnedAt: number | undefined;
   #count = 0;
-  /** When each open call arrived, oldest first. */
-  readonly #open = new Map<Exchange, number>();
+  #openCount = 0;
+  /** The calls that have arrived whole and have no reply yet, with the time since when, oldest first. */
+  readonly #waiting = new Map<Exchange, number>();
   readonly #waits = new Map<string, UnheardCall & { isHeard: boolean }>();
   readonly #replies: Replies;
 
@@ -69,9 +70,12 @@ export class Attempt {
     return this.#count > 0;
   }
 
-  /** When the oldest open call arrived. */
+  get hasOpenCall(): boolean {
+    return this.#openCount > 0;
+  }
+
   get waitingSince(): number | undefined {
-    return this.#open.values().next().value;
+    return this.#waiting.values().next().value;
   }
 
   /** `patienceMs` is the shortest wait after which this application has been seen to hang up. */
@@ -82,7 +86,7 @@ export class Attempt {
   async serve(exchange: Exchange): Promise<void> {
     const arrivedAt = performance.now();
     this.#count++;
-    this.#open.set(exchange, arrivedAt);
+    this.#openCount++;
     try {
       const received = await exchange.read();
       if (!received) {
@@ -95,6 +99,7 @@ export class Attempt {
         throw new RefusedCall(message('relay.tooManyCalls', { most: MOST_CALLS }));
       this.calls.set(key, call);
       const kept = this.#replies.to(key, call);
+      this.#waiting.set(exchange, performance.now());
       const reply = await kept.reply;
       if ('failure' in reply) throw new RefusedCall(reply.failure);
       this.#noteWait(key, kept, arrivedAt, exchange.abandonedAt);
@@ -104,7 +109,8 @@ export class Attempt {
       this.failure ??= error.why;
       exchange.reply({ failure: error.why });
     } finally {
-      this.#open.delete(exchange);
+      this.#openCount--;
+      this.#waiting.delete(exchange);
     }
   }
 

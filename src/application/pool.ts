@@ -99,9 +99,13 @@ export class Pool {
     const spent = [...this.#workers].filter(({ isIdle }) => isIdle);
     const toStop = count - room - this.#count(({ state }) => state === 'stopping');
     for (const worker of spent.slice(0, Math.max(0, toStop))) worker.stop();
-    const added = Array.from({ length: Math.min(count, room) }, () => new AppWorker(this.#setup));
-    for (const worker of added) this.#workers.add(worker);
-    if (added.some(({ isIdle }) => isIdle)) this.#schedule();
+    try {
+      for (let added = 0; added < Math.min(count, room); added++) this.#workers.add(new AppWorker(this.#setup));
+    } catch (error) {
+      this.#setup.onError(error);
+    }
+    // A command takes its first case at once.
+    if (room > 0 && !this.#setup.program.task) this.#schedule();
   }
 
   #growSoon(): void {
@@ -109,9 +113,8 @@ export class Pool {
     this.#growth = setTimeout(() => {
       this.#growth = undefined;
       this.#schedule();
-      const isYoung = ({ waitingSince = 0 }: AppWorker): boolean => performance.now() - waitingSince < 2 * WAITING_MS;
-      if (this.#count(isYoung) > 0) this.#growSoon();
-    }, WAITING_MS + 1);
+      if (this.#count(({ hasOpenCall }) => hasOpenCall) > 0) this.#growSoon();
+    }, WAITING_MS + 1).unref();
   }
 
   #changed(worker: AppWorker): void {

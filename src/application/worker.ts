@@ -119,6 +119,10 @@ export class AppWorker {
     return this.state === 'ready' && !this.#hasAnswered && !this.#case?.attempt.hasCalled;
   }
 
+  get hasOpenCall(): boolean {
+    return this.#case?.attempt.hasOpenCall === true;
+  }
+
   get waitingSince(): number | undefined {
     return this.#case?.attempt.waitingSince;
   }
@@ -228,7 +232,7 @@ export class AppWorker {
     if (!open?.ending) return;
     // The log and any last call come by other pipes, which are read in this same turn.
     await nextTurn();
-    if (open !== this.#case || open.isBusy || open.attempt.waitingSince !== undefined) return;
+    if (open !== this.#case || open.isBusy || open.attempt.hasOpenCall) return;
     this.#case = undefined;
     const { ending, hasLostCall = false, isUnread = false } = open;
     open.resolve({ ending, log: this.#log.slice(-LOG_CHARACTERS), hasLostCall, isUnread });

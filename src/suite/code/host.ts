@@ -7,6 +7,7 @@ import type { ModuleError } from '../../messages/documents.ts';
 import { didYouMean, message, type Problem } from '../../model/message.ts';
 import { shortlist } from '../../text/lists.ts';
 import { LIMITS } from '../limits.ts';
+import { InputError } from '../problems.ts';
 import { type ProcessStart, startProcess } from './processes.ts';
 import { projectOf } from './project.ts';
 import { pythonFor } from './python.ts';
@@ -98,12 +99,19 @@ export interface StartedProgram {
 
 /** Node cannot move its standard output aside, as the Python host does, so its host gets two pipes of its own. */
 export function startProgram(
-  { kind, program, args, cwd }: Program,
+  given: Program,
   env: NodeJS.ProcessEnv,
   on: { line(text: string): void; log(text: string): void },
 ): StartedProgram {
+  const { kind, program, args, cwd } = given;
   const stdio: ProcessStart['stdio'] = kind === 'node' ? ['ignore', 'pipe', 'pipe', 'pipe', 'pipe'] : 'pipe';
-  const child = startProcess({ program, args, cwd, env, stdio });
+  let child: ChildProcess;
+  try {
+    child = startProcess({ program, args, cwd, env, stdio });
+  } catch (error) {
+    // Node throws some of these errors and emits the others.
+    throw new InputError(startProblem(given, error as Error));
+  }
   const [input, lines] = (kind === 'node' ? child.stdio.slice(3) : child.stdio) as [Writable, Readable];
   input.on('error', () => {});
   for (const stream of [child.stdout, child.stderr])

@@ -154,6 +154,7 @@ class Caller:
     def __init__(self, function):
         self.function = function
         self.loop = None
+        self.endless = set()
 
     def call(self, given):
         result = self.function(given)
@@ -164,35 +165,48 @@ class Caller:
             result = self.loop.run_until_complete(result)
         return result._asdict() if hasattr(result, "_asdict") else result
 
-    def threads(self):
+    def unfinished(self):
+        """The threads and tasks that are at work, apart from those that have shown that they never end."""
         threads = sys.modules["threading"].enumerate() if "threading" in sys.modules else []
-        return {thread for thread in threads if thread.name != "MainThread"}
+        if len(threads) > 1:
+            # This lets a thread that has just been handed work wake up.
+            time.sleep(0.0002)
+        frames = sys._current_frames() if len(threads) > 1 else {}
+        working = {thread for thread in threads if thread.name != "MainThread" and is_working(frames.get(thread.ident))}
+        tasks = sys.modules["asyncio"].all_tasks(self.loop) if self.loop else set()
+        return (working | tasks) - self.endless
 
-    def tasks(self):
-        return sys.modules["asyncio"].all_tasks(self.loop) if self.loop else set()
-
-    def wait_for(self, threads, tasks):
+    def linger(self):
         deadline = time.monotonic() + LINGER_SECONDS
-        for thread in threads:
-            thread.join(max(0, deadline - time.monotonic()))
-        if tasks:
-            self.loop.run_until_complete(sys.modules["asyncio"].wait(tasks, timeout=LINGER_SECONDS))
+        while self.unfinished() and time.monotonic() < deadline:
+            if self.loop:
+                self.loop.run_until_complete(sys.modules["asyncio"].sleep(0.001))
+            else:
+                time.sleep(0.001)
+        self.endless |= self.unfinished()
+
+
+def is_working(frame):
+    """A pool's thread that waits for work stands in one of these functions of the standard library."""
+    if frame is None:
+        return False
+    return not (frame.f_code.co_name in ("_worker", "wait") and frame.f_code.co_filename.startswith(STANDARD_LIBRARY))
 
 
 def serve(caller):
+    caller.endless = caller.unfinished()
     send(ready=True)
     for text in CASES:
         case = json.loads(text)
-        threads, tasks = caller.threads(), caller.tasks()
         try:
             result = {"outputs": caller.call(case["input"])}
         except BaseException as error:
             result = {"error": summary(error), "trace": trace_of(error)}
         check_variables()
-        threads, tasks = caller.threads() - threads, caller.tasks() - tasks
-        send(id=case["id"], busy=bool(threads or tasks), **result)
-        if threads or tasks:
-            caller.wait_for(threads, tasks)
+        is_busy = bool(caller.unfinished())
+        send(id=case["id"], busy=is_busy, **result)
+        if is_busy:
+            caller.linger()
             send(idle=True)
 
 
