@@ -31,6 +31,7 @@ describe('files as people save them', () => {
     ['a space after each comma but those before a quote', CLEAN.replace(/,(?![ "])/g, ', ')],
     ['a title and empty rows', `Labels, by the team,,\n,,,\n\n${CLEAN.replace('\nb', '\n,,,\nb')}\n\n`],
     ['other spellings', CLEAN.replace(/^.*/, '编号,文本,Route,Is Urgent?').replace('billing,1', 'Billing ,是')],
+    ['words under the ids', CLEAN.replace('route,is_urgent', '"ROUTE\nWhich team?","Is Urgent\nToday?"')],
     ['a repeated header', CLEAN.replace('\nb', '\nid,text,route,is_urgent\nb')],
     ['a JSON list', FLAT, 'in.json'],
     ['a JSON list inside an object', { version: 2, data: FLAT }, 'in.json'],
@@ -103,6 +104,12 @@ describe('columns', () => {
     const { cases, result } = await imported('id,text,route,is_urgent,anger,source,skip\na,Hello,other,,,email,0\n');
     expect(cases).toEqual([{ id: 'a', state: 'Hello', labels: { route: 'other' } }]);
     expect(result.unusedColumns).toEqual(['source', 'skip']);
+  });
+
+  test('a weight may have a decimal comma, but not one that could mark thousands', async () => {
+    const sheet = (weight) => `text;route;weight\nA;sales;3\nB;sales;${weight}\n`;
+    expect((await imported(sheet('2,5'))).cases.map(({ weight }) => weight)).toEqual([3, 2.5]);
+    await expect(imported(sheet('1,000'))).rejects.toThrow('Row 3: "weight"');
   });
 
   test('--ignore leaves out a column that looks like labels', async () => {

@@ -229,6 +229,18 @@ describe('a workbook for colleagues', () => {
     await expect(importCases(dir, file)).rejects.toThrow('"furious" is not a label');
   });
 
+  test("cuts a level's text to fit a drop-down, and reads it back", async () => {
+    const criteria = ['Calm', 'Cross', 'Livid'].map((name) => `${name}: ${'and so on, '.repeat(40)}`);
+    const cases = [ticket('a', { anger: 2 }), ticket('b', { anger: [0, 1] })];
+    const result = await carried({ 'questions.json': { anger: { type: 'score', criteria } } }, cases, 'xlsx');
+    expect(result.cases).toEqual(cases);
+    const [, ...cells] = (await readWorkbook(join(result.dir, 'out.xlsx')))[0].data.map((row) => row[2]);
+    expect(cells).toEqual([
+      expect.stringMatching(/^Livid.{200,250}$/),
+      expect.stringMatching(/^Calm.{99,120}\/Cross.{99,120}$/),
+    ]);
+  });
+
   test('keeps numbers for levels that are described by numbers', async () => {
     const files = { 'questions.json': { stars: { type: 'score', criteria: ['1', '2', '3'] } } };
     const cases = [0, 1, 2].map((stars) => ticket(word(stars), { stars }));

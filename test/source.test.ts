@@ -63,7 +63,13 @@ test('only the catalogue holds sentences', () => {
   const sentencesIn = (files) => search(files, (node) => isText(node) && sentence.test(node.text) && node.text);
   const isCatalogue = ({ fileName }) => folderOf(fileName) === 'messages';
   // These hold what jevreg recognises when it reads: words to ignore, column names, and its own marks in files.
-  const recognised = ['service/offline-terms.ts', 'sheets/names.ts', 'sheets/guards.ts', 'cli/report-files.ts'];
+  const recognised = [
+    'service/offline-terms.ts',
+    'text/headers.ts',
+    'sheets/names.ts',
+    'sheets/guards.ts',
+    'cli/report-files.ts',
+  ];
   const others = sources.filter((file) => !isCatalogue(file) && !recognised.includes(file.fileName));
   expect(sentencesIn(others)).toEqual([]);
   expect(sentencesIn(sources.filter(isCatalogue)).length).toBeGreaterThan(1000);

@@ -72,7 +72,13 @@ function optionsByDescription(question: Question): Map<string, string | undefine
 
 function optionMeant(question: Question, value: unknown): string | undefined {
   const option = readOption(question, value);
-  return option ?? (typeof value === 'string' ? optionsByDescription(question).get(plainly(value)) : undefined);
+  if (option !== undefined || typeof value !== 'string') return option;
+  const options = optionsByDescription(question);
+  if (!value.trimEnd().endsWith('…')) return options.get(plainly(value));
+  // A drop-down has room for only the start of a long description.
+  const start = plainly(value.trimEnd().slice(0, -1));
+  const [only, another] = [...options].filter(([text]) => start !== '' && text.startsWith(start));
+  return options.get(plainly(value)) ?? (another ? undefined : only?.[1]);
 }
 
 /** A comma between digits is a decimal point. */
@@ -95,6 +101,8 @@ function optionsMeant(question: Question, value: unknown): unknown[] | undefined
 
 /** A label in any form: as cases.jsonl has it, wrapped, an option's description, `billing/technical` or `not sales`. */
 export function readGivenLabel(question: Question, given: unknown): Label | undefined {
+  const exact = isSet(question) ? undefined : readOption(question, given);
+  if (exact !== undefined) return exact;
   const value = unwrapLabel(question, given);
   if (value === null) return readAnyLabel(question, value);
   const hasNames = question.options.length > 0 && TYPES[question.type].options !== 'numbered';

@@ -17,12 +17,17 @@ export function yesOrNo(text: string): boolean | undefined {
   return YES.includes(fold(text)) || (NO.includes(fold(text)) ? false : undefined);
 }
 
+/** Also with a decimal comma, as much of Europe saves it. `1,000` could be either, so it is not a number. */
+export function numberIn(text: string): number {
+  return Number(fold(text).replace(/,(?!\d{3}$)/, '.'));
+}
+
 /** A column called `source` or `skip` in someone's own sheet often means something else. */
 export function suitsField(field: CaseField, values: readonly string[]): boolean {
   if (field === 'source')
     return values.length === 0 || values.some((value) => SOURCES.some((source) => source === fold(value)));
   if (field === 'skip') return values.every((value) => value === 'false' || yesOrNo(value) === undefined);
-  if (field === 'weight') return values.filter((value) => Number(value) > 0).length * 2 >= values.length;
+  if (field === 'weight') return values.filter((value) => numberIn(value) > 0).length * 2 >= values.length;
   return true;
 }
 

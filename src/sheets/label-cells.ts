@@ -5,6 +5,7 @@ import { isOutput, membersOf } from '../model/output.ts';
 import { hasOption, type Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
 import { parseOrNothing, readable } from '../text/json-text.ts';
+import { clip } from '../text/strings.ts';
 import { type Column, cellOf, type Row, type Sheet, textOf } from './sheet.ts';
 
 // A label as a cell, both ways. A cell is written in the plainest form that reads back as the same label.
@@ -83,20 +84,27 @@ export function plainCell(question: Question, label: Label): string | number {
   return readsAs(question, text, label) ? text : JSON.stringify(value);
 }
 
-function optionWord(question: Question, option: string, words: Words): string {
+/** Excel takes at most 255 characters from a drop-down. */
+const DROP_DOWN_LENGTH = 250;
+
+function optionWord(question: Question, option: string, room: number, words: Words): string {
   const style = TYPES[question.type].options;
   if (style === 'fixed') return words(option === '1' ? 'workbook.yes' : 'workbook.no');
   const description = style === 'numbered' ? question.descriptions.get(option) : undefined;
-  return description ? readable(description).trim().replace(/\s+/g, ' ') : option;
+  return description ? clip(readable(description).trim().replace(/\s+/g, ' '), room) : option;
 }
 
 /** Writes labels as people say them: yes and no, a level's text, `not sales`. */
 export function cellWords(question: Question, words: Words): (label: Label) => string | number {
-  const wordFor = (option: string): string => optionWord(question, option, words);
+  const wordsFor = (label: Label): string => {
+    const parts = typeof label === 'string' ? 1 : ('not' in label ? label.not : label).length;
+    const room = Math.floor(DROP_DOWN_LENGTH / parts) - 1;
+    return joined(question, label, (option) => optionWord(question, option, room, words));
+  };
   // A list that is half words and half numbers would mislead.
-  const hasWords = question.options.every((option) => readsAs(question, wordFor(option), option));
+  const hasWords = isSet(question) || question.options.every((option) => readsAs(question, wordsFor(option), option));
   return (label) => {
-    const text = joined(question, label, wordFor);
+    const text = wordsFor(label);
     const forms =
       typeof label === 'object' && 'not' in label ? [words('workbook.not', { text: text.slice(1) }), text] : [text];
     return (hasWords && forms.find((form) => readsAs(question, form, label))) || plainCell(question, label);

@@ -158,7 +158,9 @@ export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnCh
   const inSuite = sheetQuestions(definition, choices.labelled);
   for (const column of sheet.columns) {
     const id = firstLine(column.name);
-    if (inSuite.some((question) => id === question.id || id === LABEL_PREFIX + question.id)) column.name = id;
+    if (id === column.name) continue;
+    if (inSuite.some((question) => [question.id, LABEL_PREFIX + question.id].map(loosely).includes(loosely(id))))
+      column.name = id;
   }
   readPublishedShapes(sheet, inSuite);
   const free = new Set(sheet.columns.filter(({ role }) => role !== 'bookkeeping'));

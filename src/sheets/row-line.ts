@@ -2,7 +2,7 @@ import { message, type Problem } from '../model/message.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
 import { findDetails } from '../text/mask/mask.ts';
 import { fold } from '../text/strings.ts';
-import { yesOrNo } from './guesses.ts';
+import { numberIn, yesOrNo } from './guesses.ts';
 import type { Importing } from './importing.ts';
 import type { SheetLayout } from './layout.ts';
 import type { CaseField, CONFLICT, STAMP } from './names.ts';
@@ -15,7 +15,7 @@ const SPELLINGS: Record<Exclude<CaseField, 'id' | typeof STAMP | typeof CONFLICT
   // What is neither yes nor no is left for the reader of cases to refuse.
   pinned: (text) => (yesOrNo(text) === undefined ? text : yesOrNo(text) || undefined),
   skip: (text) => (yesOrNo(text) === false ? undefined : text.trim()),
-  weight: (text) => (Number(text) === 1 ? undefined : Number(text) || text),
+  weight: (text) => (numberIn(text) === 1 ? undefined : numberIn(text) || text),
   note: (text) => text.trim(),
 };
 

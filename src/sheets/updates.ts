@@ -20,7 +20,7 @@ export interface LabelChange {
   to: string | null;
 }
 
-export interface Relabelled {
+export interface RowUpdate {
   item: StoredCase;
   changes: LabelChange[];
   /** Labels that stay although their cells are empty. */
@@ -33,10 +33,10 @@ export interface Relabelled {
 const stampCell = (row: Row, { layout }: Importing): string => textOf(row, layout.fields.get(STAMP)).trim();
 
 /** The case with the row's labels. An empty cell is far more often a slip than a decision, so it removes nothing. */
-export function relabel({ rowCase, item, differs }: RowMatch, importing: Importing, clearsEmpty: boolean): Relabelled {
+export function relabel({ rowCase, item, differs }: RowMatch, importing: Importing, clearsEmpty: boolean): RowUpdate {
   const { questions, layout, newCases, complain } = importing;
   const { row } = rowCase;
-  const result: Relabelled = { item, changes: [], kept: [], newer: [], conflicts: [] };
+  const result: RowUpdate = { item, changes: [], kept: [], newer: [], conflicts: [] };
   const cell = differs === 'id' ? '' : stampCell(row, importing);
   // The state that the row came with gives each detail the stand-in that it has in the case.
   const masked = newCases.maskLabels(rowCase.labels, typeof rowCase.state === 'string' ? rowCase.state : item.state);
