@@ -26,6 +26,19 @@ function endpointsOf({ endpoint, settings: { url, baseUrl } }: ApplicationOption
   });
 }
 
+/** The file and the function in `FILE#FUNCTION`. The file must be there. */
+export function functionNamed(run: string, dir: string, settingsFile?: string): { file: string; name: string } {
+  const { path, name = 'default' } = fileAndName(run);
+  const file = resolve(dir, path);
+  const isCode = isPython(file) || isModule(file) || file.endsWith('.jsx');
+  if (!isCode || (/\s/.test(path) && !existsSync(file))) {
+    const cause = message('running.badRun', { run });
+    throw new InputError({ file: settingsFile, cause, fix: message('running.writeRun') });
+  }
+  readText(file);
+  return { file, name };
+}
+
 function programOf(options: ApplicationOptions): Program {
   const { run, dir, python, settingsFile } = options;
   if (typeof run !== 'string') {
@@ -34,16 +47,7 @@ function programOf(options: ApplicationOptions): Program {
     SOURCES_CHANNEL.publish(run.map((word) => resolve(dir, word)).filter(isFile));
     return { kind: 'command', program, args, cwd: dir };
   }
-  const { path, name = 'default' } = fileAndName(run);
-  const file = resolve(dir, path);
-  const isCode = isPython(file) || isModule(file) || file.endsWith('.jsx');
-  if (!isCode || (/\s/.test(path) && !existsSync(file)))
-    throw new InputError({
-      file: settingsFile,
-      cause: message('running.badRun', { run }),
-      fix: message('running.writeRun'),
-    });
-  readText(file);
+  const { file, name } = functionNamed(run, dir, settingsFile);
   return hostProgram({ mode: 'call', file, names: [name], suiteDir: dir, endpoints: endpointsOf(options) }, python);
 }
 

@@ -32,17 +32,26 @@ const LOG_FLAGS: FlagSpec[] = [
 export const COMMANDS: CommandSpec[] = [
   {
     name: 'init',
-    examples: () => ['jevreg init evals --questions src/triage.ts#questions', 'jevreg init tickets --example'],
+    examples: () => [
+      'jevreg init evals --run app/triage.py#triage',
+      'jevreg init evals --questions src/triage.ts#questions',
+      'jevreg init tickets --example',
+    ],
     flags: [
-      ['--example', 'help.init.example'],
+      ['--example [python]', 'help.init.example'],
+      ['--run <file#function>', 'help.init.run'],
       ['--questions <path[#export]>', 'help.init.questions'],
     ],
     async run(flags: CommonFlags & InitOptions, terminal) {
       const { init, openTarget } = await import('../commands/init.ts');
       const { renderStarted } = await import('../render/init.ts');
-      const target = await openTarget(flags.suite);
+      // In `init --example tickets`, the word after the flag is the folder.
+      const { suite, example } = flags;
+      const isFolder = typeof example === 'string' && example !== 'python' && suite === '.';
+      const target = await openTarget(isFolder ? example : suite);
       terminal.settings = { language: target.language };
-      terminal.print(await init(target, { ...flags, lang: terminal.words.language }), renderStarted);
+      const options = { ...flags, example: isFolder || example, lang: terminal.words.language };
+      terminal.print(await init(target, options), renderStarted);
       return EXIT.done;
     },
   },

@@ -56,3 +56,20 @@ ${words('starter.aboutQuestions')}
 # questions:
 ${questionSettings(asked)}`;
 }
+
+export function applicationSettings(run: string, questionsFile: string | undefined, words: Words): string {
+  return `${languageLines(words)}
+
+${words('starter.aboutRun')}
+run: ${JSON.stringify(run)}
+${questionsFile === undefined ? '' : `questionsFile: ${JSON.stringify(questionsFile)}\n`}
+${words('starter.aboutOutputs')}
+outputs:
+  action: {}
+  # action: { values: [page, queue, ignore], costs: { page: 10 } }
+  # tags: { set: true }
+
+${words('starter.aboutBaseUrl')}
+# baseUrl: http://localhost:11434
+`;
+}

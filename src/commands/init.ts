@@ -23,15 +23,24 @@ import {
   type SettingsSource,
 } from '../suite/suite.ts';
 import { compact, members } from '../text/json-text.ts';
-import { languageLines, starterQuestions, starterSettings } from './init-starter.ts';
+import { applicationSettings, languageLines, starterQuestions, starterSettings } from './init-starter.ts';
 
-const EXAMPLE_DIR = fileURLToPath(new URL('../example', import.meta.url));
 const SCHEMA = 'settings.schema.json';
 const SETTINGS_FILE = 'jevreg.yaml';
 const QUESTIONS_FILE = 'questions.json';
 
+/** Each example's folder in the package, and the file to edit first. */
+const EXAMPLES = {
+  questions: { folder: 'example', source: QUESTIONS_FILE },
+  python: { folder: 'example-python', source: 'triage.py' },
+};
+type ExampleName = keyof typeof EXAMPLES;
+
 export interface InitOptions {
-  example?: boolean;
+  /** True for the example with a questions file, or `python`. */
+  example?: boolean | string;
+  /** The application's deciding function, as `FILE#FUNCTION` from the current folder. */
+  run?: string;
   /** Production's questions, as a path from the current folder, with `#name` for a named export. */
   questions?: string;
   /** The language of the new files, which becomes the setting `language`. */
@@ -41,6 +50,8 @@ export interface InitOptions {
 export interface Started {
   dir: string;
   kind: 'example' | 'starter';
+  /** The suite runs an application. */
+  isApplication: boolean;
   /** Names from the suite folder. */
   written: string[];
   /** Files that were there already, and are as they were. */
@@ -90,10 +101,15 @@ function completionFor(dir: string): Started['completion'] {
   return { file: basename(file), line: file.endsWith('.json') ? inJson() : schemaLine(dir) };
 }
 
+const runsApplication = (source: SettingsSource | undefined): boolean =>
+  Boolean(JSON.parse(source?.document.text ?? 'null')?.run);
+
 const questionsIn = (text: string): Question[] => members(compact(text)).map(([id, text]) => readQuestion(id, text));
 
 /** Only the files named here are taken, so that nothing a user has left in the installed example comes along. */
-function exampleDraft(dir: string, words: Words): SuiteDraft {
+function exampleDraft(dir: string, example: ExampleName, words: Words): SuiteDraft {
+  const { folder, source } = EXAMPLES[example];
+  const from = fileURLToPath(new URL(`../${folder}`, import.meta.url));
   const suitePart =
     findFile(dir, 'jevreg') ??
     findFile(dir, 'questions') ??
@@ -102,30 +118,77 @@ function exampleDraft(dir: string, words: Words): SuiteDraft {
     const cause = message('init.suiteExists', { file: basename(suitePart) });
     throw new InputError({ file: dir, cause, fix: message('init.nameNewFolder') });
   }
-  const read = (name: string): string => readText(join(EXAMPLE_DIR, name));
-  const baselines = readdirSync(join(EXAMPLE_DIR, BASELINES_DIR))
+  // Left as it is, the user's own file would be run in place of the example's.
+  if (existsSync(join(dir, source)))
+    throw new InputError({
+      file: join(dir, source),
+      cause: message('init.fileExists'),
+      fix: message('init.nameNewFolder'),
+    });
+  const read = (name: string): string => readText(join(from, name));
+  const baselines = readdirSync(join(from, BASELINES_DIR))
     .filter(isBaselineName)
     .map((name) => `${BASELINES_DIR}/${name}`);
   const head = `${schemaLine(dir)}\n${languageLines(words)}`;
   const files = new Map([[SETTINGS_FILE, read(SETTINGS_FILE).replace(/^# yaml-language-server:.*/, () => head)]]);
-  for (const name of [QUESTIONS_FILE, CASES_FILE, ...baselines, 'CHANGELOG.md', 'README.md'])
-    files.set(name, read(name));
-  return { files, questions: questionsIn(read(QUESTIONS_FILE)) };
+  for (const name of [source, CASES_FILE, ...baselines, 'CHANGELOG.md', 'README.md']) files.set(name, read(name));
+  return { files, questions: source === QUESTIONS_FILE ? questionsIn(read(source)) : [] };
 }
 
-/** A suite on production's own questions, which must be valid. */
-async function productionDraft(dir: string, typed: string, words: Words): Promise<SuiteDraft> {
+/** A path from the current folder as a setting, which starts from the suite's. */
+function settingFor(name: 'questionsFile' | 'run', dir: string, typed: string): string {
+  const path = pathFrom(dir, resolve(typed)) || '.';
+  const file = findFile(dir, 'jevreg');
+  if (file === undefined) return path;
+  throw new InputError({ file, cause: message('init.hasSettings'), fix: message('init.setIt', { name, path }) });
+}
+
+/** Production's own questions, which must be valid. */
+async function productionQuestions(dir: string, typed: string): Promise<{ path: string; questions: Question[] }> {
   if (typed.replace(/#.*/s, '').trim() === '') {
     throw new InputError({ cause: message('init.noQuestionsFile'), fix: message('init.questionsExample') });
   }
-  const path = pathFrom(dir, resolve(typed)) || '.';
-  const file = findFile(dir, 'jevreg');
-  if (file !== undefined) {
-    throw new InputError({ file, cause: message('init.hasSettings'), fix: message('init.setQuestionsFile', { path }) });
-  }
-  const { questions } = await readQuestions(await openQuestionsFile(dir, path));
+  const path = settingFor('questionsFile', dir, typed);
+  return { path, questions: (await readQuestions(await openQuestionsFile(dir, path))).questions };
+}
+
+async function productionDraft(dir: string, typed: string, words: Words): Promise<SuiteDraft> {
+  const { path, questions } = await productionQuestions(dir, typed);
   const settings = `${schemaLine(dir)}\n${starterSettings(path, questions, words)}`;
   return { files: new Map([[SETTINGS_FILE, settings]]).set(CASES_FILE, ''), questions };
+}
+
+async function applicationDraft(
+  dir: string,
+  typed: string,
+  questions: string | undefined,
+  words: Words,
+): Promise<SuiteDraft> {
+  const { functionNamed } = await import('../application/application.ts');
+  const { checkHasFunction } = await import('../suite/code/read-export.ts');
+  const { file, name } = functionNamed(typed, process.cwd());
+  const run = settingFor('run', dir, typed);
+  await checkHasFunction(file, name, dir);
+  const own = questions === undefined ? undefined : await productionQuestions(dir, questions);
+  const settings = `${schemaLine(dir)}\n${applicationSettings(run, own?.path, words)}`;
+  return { files: new Map([[SETTINGS_FILE, settings]]).set(CASES_FILE, ''), questions: [] };
+}
+
+function exampleNamed(example: string | true): ExampleName {
+  if (example === true) return 'questions';
+  if (example === 'python') return example;
+  throw new InputError({ cause: message('init.unknownExample', { name: example }), fix: message('init.whichExample') });
+}
+
+function draftOf(
+  target: TargetFolder,
+  { example, questions, run }: InitOptions,
+  words: Words,
+): SuiteDraft | Promise<SuiteDraft> {
+  const { dir } = target;
+  if (example) return exampleDraft(dir, exampleNamed(example), words);
+  if (run !== undefined) return applicationDraft(dir, run, questions, words);
+  return questions === undefined ? starterDraft(target, words) : productionDraft(dir, questions, words);
 }
 
 /** A questions or settings file of any format stands for the starter's, since a suite may not have two. */
@@ -134,7 +197,8 @@ async function starterDraft({ dir, source, problems }: TargetFolder, words: Word
   // Settings that cannot be read may say where the questions are.
   if (ownFile === undefined && problems.length > 0) throw new InputError(problems);
   const starter = starterQuestions(words);
-  const isNew = !hasQuestions(dir, source);
+  // An application builds its own questions.
+  const isNew = !hasQuestions(dir, source) && !runsApplication(source);
   // What is wrong in files that are kept is for `check` to say.
   const own = await collecting([], async () => readQuestions(await openQuestions(dir, source)));
   const questions = own?.questions ?? questionsIn(starter);
@@ -153,18 +217,20 @@ export async function openTarget(folder: string): Promise<TargetFolder> {
 }
 
 /** Starts a suite. No file that is there is ever replaced. */
-export async function init(target: TargetFolder, { example, questions, lang = 'en' }: InitOptions): Promise<Started> {
+export async function init(target: TargetFolder, options: InitOptions): Promise<Started> {
+  const { example, questions, run, lang = 'en' } = options;
   const { dir } = target;
   const words = wordsIn(lang);
   if (example && questions !== undefined) {
     throw new InputError({ cause: message('init.exampleHasQuestions'), fix: message('init.exampleOrQuestions') });
   }
+  if (example && run !== undefined) {
+    throw new InputError({ cause: message('init.exampleHasCode'), fix: message('init.exampleOrRun') });
+  }
   if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new InputError({ file: dir, cause: message('init.isFile'), fix: message('init.nameFolder') });
   }
-  const draft = example
-    ? exampleDraft(dir, words)
-    : await (questions === undefined ? starterDraft(target, words) : productionDraft(dir, questions, words));
+  const draft = await draftOf(target, options, words);
   const written: string[] = [];
   const kept: string[] = [];
   await withSuiteLock(dir, () => {
@@ -173,14 +239,22 @@ export async function init(target: TargetFolder, { example, questions, lang = 'e
       const isFree = (): boolean => lstatSync(file, { throwIfNoEntry: false }) === undefined;
       (isFree() && writeWhole(file, content, isFree) ? written : kept).push(name);
     }
-    const attributes = (): string => readTextIfAny(join(dir, '.gitattributes'));
-    const before = attributes();
+    const contentOf = (name: string): string => readTextIfAny(join(dir, name));
+    const [attributes, ignored] = ['.gitattributes', '.gitignore'].map(contentOf);
     setUpGit(dir);
-    (attributes() === before ? kept : written).push('.gitattributes');
+    (contentOf('.gitattributes') === attributes ? kept : written).push('.gitattributes');
+    if (contentOf('.gitignore') !== ignored) written.push('.gitignore');
   });
   const labels = draft.questions.map((question) => [question, question.options[0]] as const);
-  const sampleCase = withLabels(caseLine({ id: '"1"', state: JSON.stringify(words('starter.state')) }), labels);
+  const isApplication = run !== undefined || example === 'python' || runsApplication(target.source);
+  const sampleCase = isApplication
+    ? caseLine({
+        id: '"1"',
+        input: JSON.stringify(words('starter.input')),
+        labels: JSON.stringify({ action: words('starter.output') }),
+      })
+    : withLabels(caseLine({ id: '"1"', state: JSON.stringify(words('starter.state')) }), labels);
   const hasCases = Boolean(statSync(join(dir, CASES_FILE), { throwIfNoEntry: false })?.size);
   const completion = (await collecting([], () => completionFor(dir))) ?? null;
-  return { dir, kind: example ? 'example' : 'starter', written, kept, sampleCase, hasCases, completion };
+  return { dir, kind: example ? 'example' : 'starter', isApplication, written, kept, sampleCase, hasCases, completion };
 }

@@ -52,12 +52,16 @@ export const HELP = {
 
   'help.init': { en: 'start a suite', zh: '新建套件' },
   'help.init.example': {
-    en: 'write a complete suite that runs with no key',
-    zh: '生成完整的示例套件，不用密钥就能运行',
+    en: 'write a complete suite that runs with no key; with python, a small application',
+    zh: '生成完整的示例套件，不用密钥就能运行；加上 python 则生成一个小应用',
+  },
+  'help.init.run': {
+    en: "test the application's own deciding function: TypeScript, JavaScript or Python",
+    zh: '测试应用自己的判定函数：TypeScript、JavaScript 或 Python',
   },
   'help.init.questions': {
-    en: "use production's own questions: JSON, YAML, TypeScript or JavaScript",
-    zh: '直接使用线上的问题文件：JSON、YAML、TypeScript 或 JavaScript',
+    en: "use production's own questions: JSON, YAML, TypeScript, JavaScript or Python",
+    zh: '直接使用线上的问题文件：JSON、YAML、TypeScript、JavaScript 或 Python',
   },
 
   'help.check': {

@@ -1,4 +1,5 @@
 import type { Shortlist } from '../text/lists.ts';
+import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
@@ -24,10 +25,21 @@ export const INIT = {
     en: 'This suite has settings, and init never changes them.',
     zh: '这个套件已有配置，init 不会改动它。',
   },
-  'init.setQuestionsFile': entry<{ path: string }>({
-    en: (p) => `Set questionsFile to ${JSON.stringify(p.path)} in it.`,
-    zh: (p) => `请在其中把 questionsFile 设为 ${JSON.stringify(p.path)}。`,
+  'init.setIt': entry<{ name: string; path: string }>({
+    en: (p) => `Set ${p.name} to ${JSON.stringify(p.path)} in it.`,
+    zh: (p) => `请在其中把 ${p.name} 设为 ${JSON.stringify(p.path)}。`,
   }),
+  'init.fileExists': { en: 'The example has a file of this name.', zh: '示例里有同名文件。' },
+  'init.unknownExample': entry<{ name: string }>({
+    en: (p) => `There is no example called ${quote(p.name)}.`,
+    zh: (p) => `没有名为 ${quote(p.name)} 的示例。`,
+  }),
+  'init.whichExample': {
+    en: 'Use --example alone, or --example python.',
+    zh: '请单独使用 --example，或写 --example python。',
+  },
+  'init.exampleHasCode': { en: 'The example cannot run your application.', zh: '示例套件不能运行你的应用。' },
+  'init.exampleOrRun': { en: 'Use --example or --run.', zh: '--example 和 --run 只能用一个。' },
   'init.exampleHasQuestions': { en: 'The example has its own questions.', zh: '示例套件自带问题。' },
   'init.exampleOrQuestions': { en: 'Use --example or --questions.', zh: '--example 和 --questions 只能用一个。' },
   'init.isFile': { en: 'This is a file, not a folder.', zh: '这是文件，不是目录。' },
@@ -64,6 +76,15 @@ export const INIT = {
     en: (p) => `Reword an option in ${p.file}, and check again.`,
     zh: (p) => `改一改 ${p.file} 里某个选项的措辞，再检查一次。`,
   }),
+  'init.editCode': entry<{ file: string }>({
+    en: (p) => `Change a cut-off or a question in ${p.file}, and check again.`,
+    zh: (p) => `改一改 ${p.file} 里的某个阈值或问题，再检查一次。`,
+  }),
+  'init.declareOutputs': entry<{ file: string }>({
+    en: (p) =>
+      `In ${p.file}, name what the function returns under outputs. It really runs, so it should decide and not act.`,
+    zh: (p) => `在 ${p.file} 的 outputs 下列出函数返回的各项输出。函数会真的执行，所以它应当只做判定，不执行动作。`,
+  }),
   'init.replaceQuestions': entry<{ file: string }>({
     en: (p) => `Replace ${p.file} with the questions that production sends.`,
     zh: (p) => `把 ${p.file} 换成线上实际发送的问题。`,
@@ -90,6 +111,18 @@ export const INIT = {
   },
 
   'starter.state': { en: 'what production sends', zh: '线上发送的内容' },
+  'starter.input': { en: 'what the function is given', zh: '传给函数的内容' },
+  'starter.output': { en: 'what it should return', zh: '它应该返回的值' },
+  'starter.aboutRun': {
+    en: `# jevreg calls this function with each case's input, and answers the calls that it makes.
+# The key is TYPESAFE_API_KEY, in the environment or .env. \`model: offline\` is a stand-in that needs none.`,
+    zh: `# jevreg 用每条用例的 input 调用这个函数，并回答它发起的调用。
+# 密钥是 TYPESAFE_API_KEY，放在环境变量或 .env 里。\`model: offline\` 是不需要密钥的替身模型。`,
+  },
+  'starter.aboutOutputs': {
+    en: '# The fields of the object that it returns. With values, each is a class of its own and can have a cost.',
+    zh: '# 函数所返回对象的字段。写了 values 后，每个值各为一个类别，并且可以设置代价。',
+  },
   'starter.isUrgent': { en: 'Does this message need an answer today?', zh: '这条消息需要今天就回复吗？' },
   'starter.route': { en: 'Which team should take this message?', zh: '这条消息应该交给哪个团队处理？' },
   'starter.billing': { en: 'Invoices, charges and refunds', zh: '发票、扣费和退款' },

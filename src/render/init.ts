@@ -10,21 +10,27 @@ import { nextCommand } from './next-command.ts';
 /** What to do, then what to type. */
 type InitStep = [advice: string, ...lines: string[]];
 
-function exampleSteps(folder: string, words: Words): InitStep[] {
+function exampleSteps(folder: string, words: Words, { isApplication }: Started): InitStep[] {
   return [
     [words('init.checkExample'), nextCommand(folder, 'check')],
-    [words('init.rewordOption', { file: join(folder, 'questions.json') })],
+    [
+      isApplication
+        ? words('init.editCode', { file: join(folder, 'triage.py') })
+        : words('init.rewordOption', { file: join(folder, 'questions.json') }),
+    ],
   ];
 }
 
 function starterSteps(
   folder: string,
   words: Words,
-  { written, sampleCase, hasCases, completion }: Started,
+  { isApplication, written, sampleCase, hasCases, completion }: Started,
 ): InitStep[] {
   const at = (name: string): { file: string } => ({ file: join(folder, name) });
   const steps: InitStep[] = [];
   if (written.includes('questions.json')) steps.push([words('init.replaceQuestions', at('questions.json'))]);
+  const hasNewSettings = written.includes('jevreg.yaml');
+  if (hasNewSettings && isApplication) steps.push([words('init.declareOutputs', at('jevreg.yaml'))]);
   if (completion) steps.push([words('init.addCompletion', at(completion.file)), completion.line]);
   if (!hasCases) {
     steps.push(
@@ -32,7 +38,7 @@ function starterSteps(
       [words('init.importCases'), nextCommand(folder, 'import', 'FILE'), nextCommand(folder, 'sample', 'LOG')],
     );
   }
-  if (written.includes('jevreg.yaml')) steps.push([words('init.setModel', at('jevreg.yaml'))]);
+  if (hasNewSettings && !isApplication) steps.push([words('init.setModel', at('jevreg.yaml'))]);
   return [...steps, [words('init.checkAndAccept'), nextCommand(folder, 'check'), nextCommand(folder, 'accept')]];
 }
 
@@ -49,7 +55,7 @@ export function renderStarted(started: Started, screen: Screen): string[] {
   if (kept.length > 0) lines.push(...row(words('init.kept'), words('init.keptFiles', shortlist(kept, Infinity))));
   if (kept.includes('CHANGELOG.md')) lines.push(...wrap(yellow(words('init.sharedChangelog')), screen, '  '));
   lines.push('', bold(words('init.next')));
-  const steps = kind === 'example' ? exampleSteps(folder, words) : starterSteps(folder, words, started);
+  const steps = kind === 'example' ? exampleSteps(folder, words, started) : starterSteps(folder, words, started);
   for (const [advice, ...typed] of steps) {
     lines.push(...wrap(plain(advice), screen, '  '), ...typed.map((line) => `    ${cyan(plain(line))}`));
   }

@@ -25,6 +25,7 @@ import { addressVariables, variablesWithToken } from './variables.ts';
 
 const LOAD_SECONDS = 120;
 
+/** What the host sends first: its value, `null` if it is ready to call a function, or a problem. */
 function valueFrom(program: Program, file: string, env: NodeJS.ProcessEnv): Promise<JsonText | Problem> {
   return new Promise((resolve) => {
     let log = '';
@@ -52,7 +53,8 @@ function valueFrom(program: Program, file: string, env: NodeJS.ProcessEnv): Prom
             : 'value' in line
               ? new Map(members(compact(text))).get('value')
               : hostProblem(program, line);
-        if (result !== undefined) end(result);
+        if (line.ready) end('null');
+        else if (result !== undefined) end(result);
       },
     });
     child.on('error', (error) => end(startProblem(program, error, file)));
@@ -63,22 +65,8 @@ function valueFrom(program: Program, file: string, env: NodeJS.ProcessEnv): Prom
   });
 }
 
-/**
- * The questions that a module exports, read in a process of its own. The module is the application's, so it gets no
- * key, and any call that it makes as it loads is refused.
- */
-export async function readExport(
-  file: string,
-  name: string | undefined,
-  dir: string,
-  { python, headers }: { python?: unknown; headers?: unknown },
-): Promise<Document> {
-  readText(file);
-  const names = name !== undefined ? [name] : isPython(file) ? ['QUESTIONS', 'questions'] : ['questions', 'default'];
-  const program = hostProgram(
-    { mode: 'read', file, names, suiteDir: dir, endpoints: [] },
-    typeof python === 'string' ? python : undefined,
-  );
+/** The module is the application's, so it gets no key, and any call that it makes as it loads is refused. */
+async function loadAlone(program: Program, file: string, headers?: unknown): Promise<JsonText | Problem> {
   let hasCalled = false;
   const refuser = createServer((request, response) => {
     hasCalled = true;
@@ -89,6 +77,29 @@ export async function readExport(
     ...variablesWithToken(`jevreg-${randomUUID()}`, { headers }, foldersOf(program)),
     ...addressVariables(`http://127.0.0.1:${(refuser.address() as AddressInfo).port}`),
   }).finally(() => refuser.close().closeAllConnections());
-  if (typeof result === 'string') return moduleDocument(file, result);
-  throw new InputError(hasCalled ? { ...result, fix: message('running.noCallsForQuestions') } : result);
+  return hasCalled && typeof result !== 'string' && result.cause.code === 'module.failed'
+    ? { ...result, fix: message('running.noCallsForQuestions') }
+    : result;
+}
+
+/** The questions that a module exports, read in a process of its own. The settings may not have been checked yet. */
+export async function readExport(
+  file: string,
+  name: string | undefined,
+  suiteDir: string,
+  { python, headers }: { python?: unknown; headers?: unknown },
+): Promise<Document> {
+  readText(file);
+  const names = name !== undefined ? [name] : isPython(file) ? ['QUESTIONS', 'questions'] : ['questions', 'default'];
+  const task = { mode: 'read' as const, file, names, suiteDir, endpoints: [] };
+  const result = await loadAlone(hostProgram(task, typeof python === 'string' ? python : undefined), file, headers);
+  if (typeof result !== 'string') throw new InputError(result);
+  return moduleDocument(file, result);
+}
+
+/** Throws if the module loads and lacks this function. Whatever keeps it from loading is for `check` to say. */
+export async function checkHasFunction(file: string, name: string, suiteDir: string): Promise<void> {
+  const task = { mode: 'call' as const, file, names: [name], suiteDir, endpoints: [] };
+  const result = await loadAlone(hostProgram(task, undefined), file);
+  if (typeof result !== 'string' && result.cause.code === 'running.noFunction') throw new InputError(result);
 }
