@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { CLI, cleanEnv, jevreg, ROOT } from './support/cli.ts';
 import { folder, read, write } from './support/folder.ts';
-import { CASES, commit, git, missing, wordedService } from './support/repository.ts';
+import { CASES, commit, git, missing, startAfresh, wordedService } from './support/repository.ts';
 import { send } from './support/server.ts';
 
 const ACTION = parse(read(ROOT, 'action.yml'));
@@ -159,7 +159,7 @@ test.each(['merge', 'change'])('replacing the baselines fails, on a checkout of 
   const suite = "-a $(touch owned) 'b',c";
   const { origin, comments, reword, accept, pullRequest } = await project(`app/${suite}`);
   reword('t0', 't6', 't7', 't8');
-  rmSync(join(origin, 'app', suite, 'baselines'), { recursive: true });
+  startAfresh(join(origin, 'app', suite));
   await accept();
   const { code, log, workspace } = await pullRequest({ suite, 'working-directory': 'app' }, { ref });
   expect(code).toBe(1);
@@ -180,6 +180,47 @@ test('a fork is judged on the committed answers, with no key and no right to com
   expect([code, service.requests, comments]).toEqual([0, [], []]);
   expect(log).toContain('::warning title=jevreg::No comment was posted');
   expect(summary).toContain('Sales matter more');
+});
+
+const TRIAGE = `import json, os, urllib.request
+
+def triage(text):
+    question = {"type": "choice", "instructions": "Miss none", "criteria": {"billing": "Money", "sales": "Buying"}}
+    body = json.dumps({"model": "jev-1.14.0", "state": text, "questions": {"route": question}}).encode()
+    headers = {"authorization": "Bearer " + os.environ["TYPESAFE_API_KEY"], "content-type": "application/json"}
+    request = urllib.request.Request(os.environ["TYPESAFE_BASE_URL"] + "/v1/systemone", body, headers)
+    route = json.load(urllib.request.urlopen(request))["answers"]["route"]["choice"]
+    print("::error::printed by the application")
+    return {"action": "page" if route == "billing" else "queue"}
+`;
+
+test('a Python application with no package.json is gated by a global jevreg, on a fork too', async () => {
+  const service = await wordedService();
+  const root = folder({
+    '.gitignore': '__pycache__\n',
+    'triage.py': TRIAGE,
+    'evals/jevreg.json': { run: '../triage.py#triage', outputs: { action: { values: ['page', 'queue'] } } },
+    'evals/cases.jsonl': CASES.map(({ id }, at) => ({ id, input: id, labels: { action: at < 6 ? 'page' : 'queue' } })),
+  });
+  git(root, 'init', '-b', 'main');
+  expect(await jevreg(root, ['accept', 'evals'], service)).toMatchObject({ code: 0 });
+  const sha = commit(root);
+  const bin = folder();
+  symlinkSync(CLI, join(bin, 'jevreg'));
+  const run = () => {
+    rmSync(join(root, 'evals/.jevreg'), { recursive: true });
+    const github = { event: { pull_request: { head: { sha, repo: { full_name: 'fork/app' } } } } };
+    const env = { ...service.env, PATH: `${bin}:${process.env.PATH}` };
+    return runAction(root, { suite: 'evals', against: 'main', junit: 'junit.xml' }, { github, env });
+  };
+  service.requests.length = 0;
+  expect(await run()).toMatchObject({ code: 0, outputs: { verdict: 'green' } });
+  write(root, { 'triage.py': TRIAGE.replace('route == "billing"', 'False') });
+  const { code, outputs, log } = await run();
+  expect([code, outputs.verdict, service.requests]).toEqual([1, 'red', []]);
+  expect(log).toMatch(/^::error file=evals\/cases.jsonl,line=1,/m);
+  expect(log).not.toMatch(/^::error::printed/m);
+  expect(read(root, 'junit.xml')).toContain('<failure');
 });
 
 test('a project without jevreg, or a mistyped input, is told so', async () => {
@@ -246,4 +287,19 @@ test('the GitLab recipe gates a merge request and keeps one note', async () => {
   expect(await run('')).toEqual({ code: 0, log: expect.stringContaining('no usable token') });
   expect((await run('personal')).code).toBe(0);
   expect(comments.map(({ body }) => body)).toEqual([expect.stringContaining('Reason: Sales matter more')]);
+});
+
+test.for([
+  [{ CI_PIPELINE_SOURCE: 'merge_request_event' }, true],
+  [{ CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'change', CI_OPEN_MERGE_REQUESTS: 'team/app!7' }, false],
+  [{ CI_PIPELINE_SOURCE: 'push', CI_COMMIT_BRANCH: 'main' }, true],
+  [{ CI_PIPELINE_SOURCE: 'push', CI_COMMIT_TAG: 'v1' }, true],
+  [{ CI_PIPELINE_SOURCE: 'schedule', CI_COMMIT_BRANCH: 'main', CI_OPEN_MERGE_REQUESTS: 'team/app!8' }, true],
+])('under the GitLab recipe, %j starts a pipeline: %s', ([variables, isStarted]) => {
+  const holds = (test) => {
+    const [, name, value] = /^\$(\w+)(?: == "(\w+)")?$/.exec(test);
+    return value ? variables[name] === value : name in variables;
+  };
+  const rule = recipe('gitlab-ci').workflow.rules.find((each) => each.if?.split(' && ').every(holds) ?? true);
+  expect(rule !== undefined && rule.when !== 'never').toBe(isStarted);
 });

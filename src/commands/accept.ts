@@ -4,7 +4,7 @@ import { hasSameProbabilities } from '../model/answer.ts';
 import { baselineFile, latestOf, listReleases } from '../suite/baselines.ts';
 import { recordReleases } from '../suite/changelog.ts';
 import { writeWhole } from '../suite/files.ts';
-import { ignoredByGit, setUpGit } from '../suite/git-setup.ts';
+import { commitNotices, setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { shownPath } from '../suite/problems.ts';
 import type { Suite } from '../suite/suite.ts';
@@ -84,7 +84,7 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
     }
     asker.forgetLastCheck();
     const outcome = isNew ? 'archived' : 'unchanged';
-    const notices = noticesOf([...report.noticeMessages, ...ignoredByGit(dir, file)], words);
+    const notices = noticesOf([...report.noticeMessages, ...commitNotices(dir, file)], words);
     return { outcome, release, file: shownPath(file), needs: [], report: { ...report, ...notices, accepted: release } };
   });
 }

@@ -60,7 +60,7 @@ function holdsSecret(file: string): boolean {
 }
 
 /** What a commit of this release would get wrong: files that git ignores, and a key that it already tracks. */
-export function ignoredByGit(dir: string, baseline: string): Message[] {
+export function commitNotices(dir: string, baseline: string): Message[] {
   const files = [baseline, join(dir, 'CHANGELOG.md'), join(dir, CASES_FILE)].filter((file) => existsSync(file));
   const notices = files.flatMap((file) => {
     // With --verbose, git also names a rule that takes a file back in.

@@ -11,10 +11,10 @@ export interface ThreeWay<T> {
 }
 
 /** Undefined stands for a case, field or label that is not there. */
-type Versions = ThreeWay<JsonText | undefined>;
+type ValueVersions = ThreeWay<JsonText | undefined>;
 
 /** The two are the same if the merge is clear. Otherwise each has all that was clear, and its own side of the rest. */
-type MergedValue = Omit<Versions, 'base'>;
+type MergedValue = Omit<ValueVersions, 'base'>;
 
 interface CaseLines {
   lines: Map<string, JsonText>;
@@ -39,23 +39,29 @@ function isSame(a: JsonText | undefined, b: JsonText | undefined): boolean {
 const agreed = (value: JsonText | undefined): MergedValue => ({ ours: value, theirs: value });
 
 /** A change on one side wins over no change on the other. `mergeParts` is tried when both sides changed the value. */
-function mergeValue({ base, ours, theirs }: Versions, mergeParts?: (versions: Versions) => MergedValue): MergedValue {
+function mergeValue(
+  { base, ours, theirs }: ValueVersions,
+  mergeParts?: (versions: ValueVersions) => MergedValue,
+): MergedValue {
   if (isSame(ours, theirs) || isSame(theirs, base)) return agreed(ours);
   if (isSame(ours, base)) return agreed(theirs);
   return mergeParts?.({ base, ours, theirs }) ?? { ours, theirs };
 }
 
-const membersOf = (versions: Versions): ThreeWay<Map<string, JsonText>> =>
+const membersOf = (versions: ValueVersions): ThreeWay<Map<string, JsonText>> =>
   mapThreeWay(versions, (text = '{}') => new Map(members(text)));
 
-const under = (maps: ThreeWay<Map<string, JsonText>>, key: string): Versions =>
+const under = (maps: ThreeWay<Map<string, JsonText>>, key: string): ValueVersions =>
   mapThreeWay(maps, (map) => map.get(key));
 
-function allOpenWith(bracket: string, { base, ours, theirs }: Versions): boolean {
+function allOpenWith(bracket: string, { base, ours, theirs }: ValueVersions): boolean {
   return [base, ours, theirs].every((text = bracket) => text.startsWith(bracket));
 }
 
-function mergeMembers(versions: Versions, mergeMember: (member: Versions, key: string) => MergedValue): MergedValue {
+function mergeMembers(
+  versions: ValueVersions,
+  mergeMember: (member: ValueVersions, key: string) => MergedValue,
+): MergedValue {
   const maps = membersOf(versions);
   const keys = unique([...maps.ours.keys(), ...maps.theirs.keys()]);
   const merged = keys.map((key) => ({ key, ...mergeMember(under(maps, key), key) }));
@@ -64,11 +70,11 @@ function mergeMembers(versions: Versions, mergeMember: (member: Versions, key: s
   return { ours: textOf('ours'), theirs: textOf('theirs') };
 }
 
-function mergeLabels(versions: Versions): MergedValue {
+function mergeLabels(versions: ValueVersions): MergedValue {
   return allOpenWith('{', versions) ? mergeMembers(versions, (label) => mergeValue(label)) : versions;
 }
 
-function mergeTags(versions: Versions): MergedValue {
+function mergeTags(versions: ValueVersions): MergedValue {
   if (!allOpenWith('[', versions)) return versions;
   const { base, ours, theirs } = mapThreeWay(versions, (text = '[]') => elements(compact(text)));
   const isKept = (tag: JsonText): boolean => !base.includes(tag) || (ours.includes(tag) && theirs.includes(tag));
@@ -85,7 +91,7 @@ const FIELD_MERGES = new Map([
 ]);
 
 /** Whether a side gave labels to a text that the other side has changed, so that they may not fit it. */
-function labelsAnotherText(versions: Versions): boolean {
+function labelsAnotherText(versions: ValueVersions): boolean {
   const fields = membersOf(versions);
   const labels = under(fields, 'labels');
   return SUBJECTS.some((name) => {
@@ -99,7 +105,7 @@ function labelsAnotherText(versions: Versions): boolean {
   });
 }
 
-function mergeCase(versions: Versions): MergedValue {
+function mergeCase(versions: ValueVersions): MergedValue {
   const isDeletedAndEdited = versions.ours === undefined || versions.theirs === undefined;
   if (isDeletedAndEdited || labelsAnotherText(versions)) return versions;
   return mergeMembers(versions, (field, name) => mergeValue(field, FIELD_MERGES.get(name)));
