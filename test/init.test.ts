@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { loadSuite } from '../dist/index.js';
 import { jevreg, jevregJson, ROOT } from './support/cli.ts';
 import { folder, read, write } from './support/folder.ts';
+import { ASK_PY } from './support/running.ts';
 
 const QUESTIONS = { spam: { type: 'noul', instructions: 'Is it spam?' } };
 const MODULE = `export const triage = ${JSON.stringify(QUESTIONS)};`;
@@ -60,7 +61,7 @@ describe('init', () => {
     };
     const dir = folder({ ...files, '.gitattributes': '*.png binary' });
     const started = await jevregJson(dir, ['init']);
-    expect(started).toMatchObject({ code: 0, written: ['.gitattributes'], kept: Object.keys(files) });
+    expect(started).toMatchObject({ code: 0, written: ['.gitattributes', '.gitignore'], kept: Object.keys(files) });
     for (const [name, text] of Object.entries(files)) expect(read(dir, name)).toBe(text);
     expect(read(dir, '.gitattributes')).toMatch(/^\*\.png binary\n\/cases/);
     expect((await jevreg(dir, ['init'])).stdout).toMatch(/Kept +jevreg.json, questions.yaml, cases.jsonl/);
@@ -75,7 +76,7 @@ describe('init', () => {
 
   test('writes starter questions only where the settings name none', async () => {
     const named = folder({ 'jevreg.yaml': 'questionsFile: triage.ts#triage', 'triage.ts': MODULE });
-    expect((await jevregJson(named, ['init'])).written).toEqual(['cases.jsonl', '.gitattributes']);
+    expect((await jevregJson(named, ['init'])).written).toEqual(['cases.jsonl', '.gitattributes', '.gitignore']);
     const unnamed = folder({ 'jevreg.yaml': 'model: offline' });
     expect((await jevregJson(unnamed, ['init'])).written).toContain('questions.json');
   });
@@ -154,5 +155,80 @@ describe.each([[[]], [['--example']]])('editor completion after init %j', (args)
     rmSync(join(dir, '.jevreg'), { recursive: true });
     await jevreg(dir, ['init']);
     expect(existsSync(join(dir, schemaPath(dir)))).toBe(true);
+  });
+});
+
+describe('init --run', () => {
+  const app = {
+    'app/triage.py': `${ASK_PY}\nQUESTIONS = ${JSON.stringify(QUESTIONS)}\ndef triage(text):\n    return act(ask(text))\n`,
+  };
+
+  test('writes settings that reach green by the steps that it prints', async () => {
+    const dir = folder(app);
+    const args = ['--run', 'app/triage.py#triage', '--questions', 'app/triage.py#QUESTIONS'];
+    const { code, stdout } = await jevreg(dir, ['init', 'evals', ...args]);
+    expect([code, stdout.replace(/\s+/g, ' ')]).toEqual([0, expect.stringContaining('decide and not act')]);
+    const suite = join(dir, 'evals');
+    const settings = read(suite, 'jevreg.yaml');
+    expect(settings).toContain('run: "../app/triage.py#triage"\nquestionsFile: "../app/triage.py#QUESTIONS"');
+    write(suite, {
+      'cases.jsonl': /\{"id".*/.exec(stdout)[0].replace('what it should return', 'queue'),
+      'jevreg.yaml': `${settings.replace('  action: {}\n  # ', '  ')}model: offline\n`,
+    });
+    expect((await jevreg(suite, ['accept'])).code).toBe(0);
+    expect(await jevregJson(suite, ['check'])).toMatchObject({
+      verdict: 'green',
+      questions: { action: { accuracy: 1 } },
+    });
+  });
+
+  test('a second init adds no questions to it', async () => {
+    const dir = folder(app);
+    await jevreg(dir, ['init', '--run', 'app/triage.py#triage']);
+    expect((await jevregJson(dir, ['init'])).written).toEqual([]);
+  });
+
+  test.each([
+    [['app/gone.py#triage'], 'no such file'],
+    [['app/triage.py#triag'], 'Did you mean "triage"'],
+    [['go run .'], 'FILE#FUNCTION'],
+    [['app/triage.py#triage', '--example'], '--example or --run'],
+  ])('refuses %j and writes no suite', async (args, message) => {
+    const dir = folder(app);
+    const { code, stderr } = await jevreg(dir, ['init', '--run', ...args]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+    expect(readdirSync(dir)).toEqual(['app']);
+  });
+});
+
+describe('init --example python', () => {
+  test('is green with no key, and red after the edit that its README suggests', async () => {
+    const dir = folder();
+    expect((await jevreg(dir, ['init', '--example', 'python'])).stdout).toContain('triage.py, and check again');
+    expect(await jevregJson(dir, ['check', '--require-accepted'])).toMatchObject({
+      verdict: 'green',
+      code: 0,
+      requests: 0,
+    });
+    expect((await jevregJson(dir, ['check', '--fresh'])).questions.action).toMatchObject({
+      broken: [],
+      fixed: [],
+      wobbles: [],
+    });
+    write(dir, { 'triage.py': read(dir, 'triage.py').replace('PAGE_FROM = 0.6', 'PAGE_FROM = 0.99') });
+    expect(await jevregJson(dir, ['check'])).toMatchObject({ verdict: 'red', requests: 0 });
+  });
+
+  test("is refused beside the user's own triage.py", async () => {
+    const dir = folder({ 'triage.py': 'mine' });
+    expect((await jevreg(dir, ['init', '--example', 'python'])).code).toBe(2);
+    expect(readdirSync(dir)).toEqual(['triage.py']);
+  });
+
+  test('any other word after the flag is the folder, unless one is named already', async () => {
+    const dir = folder();
+    expect((await jevregJson(dir, ['init', '--example', 'tickets'])).written).toContain('questions.json');
+    expect(readdirSync(dir)).toEqual(['tickets']);
+    expect((await jevreg(dir, ['init', 'more', '--example', 'ruby'])).stderr).toContain('no example called "ruby"');
   });
 });
