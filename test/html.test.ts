@@ -1,78 +1,26 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { describeBrowser, launchBrowser, seriousFindings } from './support/browser.ts';
-import { jevreg, jevregJson, ROOT } from './support/cli.ts';
+import { expect, test } from 'vitest';
+import { describeBrowser, seriousFindings } from './support/browser.ts';
+import { jevreg, jevregJson } from './support/cli.ts';
 import { folder, read, write } from './support/folder.ts';
+import {
+  CHINESE,
+  cellsOf,
+  editedExample,
+  expectSound,
+  idsIn,
+  LAPTOP,
+  languageOf,
+  open,
+  overflowOf,
+  PHONE,
+  speak,
+  unfold,
+  useBrowser,
+} from './support/report-page.ts';
+import { ANSWERS, released, route, routed } from './support/routed.ts';
 import { describeShared, SHARED } from './support/shared.ts';
-
-const LAPTOP = { width: 1280, height: 640 };
-const PHONE = { width: 390, height: 660 };
-const CHINESE = { locale: 'zh-CN' };
-const ANSWERS = ['--answers', 'answers.jsonl'];
-
-let browser: Awaited<ReturnType<typeof launchBrowser>>;
-
-/** Checks the suite and opens its page with the network off. An error or a request fails the test. */
-async function open(dir, args = [], options = {}) {
-  const report = await jevregJson(dir, ['check', '--html', 'report.html', ...args]);
-  const context = await browser.newContext({ offline: true, viewport: LAPTOP, locale: 'en-GB', ...options });
-  const page = await context.newPage();
-  const url = pathToFileURL(join(dir, 'report.html')).href;
-  const faults = [];
-  page.on('console', (message) => faults.push(message.text()));
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('request', (request) => request.url() === url || faults.push(request.url()));
-  onTestFinished(async () => {
-    await context.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(url);
-  return { page, report };
-}
-
-const route = (options) => ({
-  type: 'choice',
-  criteria: Object.fromEntries(options.map((name) => [name, `On ${name}`])),
-});
-
-/** A suite of one Choice, from rows of [id, label, decision, more fields]. */
-function routed(options, rows, id = 'route') {
-  const answer = (choice) => ({
-    type: 'choice',
-    choice,
-    probabilities: Object.fromEntries(options.map((name) => [name, Number(name === choice)])),
-  });
-  return {
-    'questions.json': { [id]: route(options) },
-    'cases.jsonl': rows.map(([key, label, , more]) => ({
-      id: key,
-      state: `Ticket ${key}`,
-      labels: { [id]: label },
-      ...more,
-    })),
-    'answers.jsonl': rows
-      .filter(([, , decision]) => decision)
-      .map(([key, , decision]) => ({ id: key, model: 'jev-1.14.0', answers: { [id]: answer(decision) } })),
-  };
-}
-
-async function released(before, after) {
-  const dir = folder(before);
-  expect((await jevreg(dir, ['accept', ...ANSWERS])).code).toBe(0);
-  write(dir, after);
-  return dir;
-}
-
-function editedExample() {
-  const dir = folder();
-  cpSync(join(ROOT, 'example'), dir, { recursive: true, filter: (file) => !file.endsWith('.jevreg') });
-  const questions = JSON.parse(read(dir, 'questions.json'));
-  questions.route.criteria.sales += ' Also invoices, fees and refunds.';
-  write(dir, { 'questions.json': questions });
-  return dir;
-}
 
 /** A forced release and then an edit, on every type of question. None of the user's own text has a Latin letter. */
 async function chineseSuite() {
@@ -124,62 +72,8 @@ const wordsOn = (page) =>
     ]),
   );
 
-const speak = (page, language) => page.getByRole('radio', { name: language }).check();
-const languageOf = (page) => page.locator('html').getAttribute('lang');
-
-/** The ids on every page of a list. */
-async function idsIn(list) {
-  const ids = await list.locator('.case-id').allTextContents();
-  const next = list.getByRole('button', { name: 'Next', exact: true, disabled: false }).first();
-  if ((await next.count()) === 0) return ids;
-  await next.click();
-  return [...ids, ...(await idsIn(list))];
-}
-
-/** Clicks every cell of a view, and gives what each shows and lists, by its headings. */
-async function cellsOf(page, view) {
-  await page.getByRole('radio', { name: view }).check();
-  const cells = {};
-  for (const cell of await page.locator('.matrix button:visible').all()) {
-    const name = await cell.evaluate(({ parentElement: td }) => {
-      const before = [...td.parentElement.cells].slice(0, td.cellIndex);
-      const column = before.reduce((sum, { colSpan }) => sum + colSpan, 0);
-      return `${before[0].textContent} > ${td.closest('table').rows[0].cells[column].textContent}`;
-    });
-    await cell.click();
-    cells[name] = [await cell.textContent(), ...(await idsIn(page.getByRole('dialog'))).sort()].join(' ');
-    await page.keyboard.press('Escape');
-  }
-  return cells;
-}
-
-const unfold = (page) => page.$$eval('details', (all) => all.map((details) => details.toggleAttribute('open', true)));
-const overflowOf = (page) => page.evaluate('document.documentElement.scrollWidth - innerWidth');
-
-async function expectSound(page) {
-  await unfold(page);
-  const ids = await page.$$eval('[id]', (all) => all.map(({ id }) => id));
-  expect(ids).toEqual([...new Set(ids)]);
-  for (const [language, colorScheme, viewport, view] of [
-    ['中文', 'light', PHONE, 'before'],
-    ['English', 'light', LAPTOP, 'after'],
-    ['English', 'dark', PHONE, 'change'],
-  ]) {
-    await speak(page, language);
-    await page.emulateMedia({ colorScheme });
-    for (const radio of await page.locator(`input[value=${view}]`).all()) await radio.check();
-    await page.setViewportSize(viewport);
-    expect(await page.locator('main').innerHTML()).not.toMatch(/\bNaN\b|undefined|Infinity|\[object/);
-    expect(await overflowOf(page)).toBe(0);
-    expect(await seriousFindings(page)).toEqual([]);
-  }
-}
-
 describeBrowser('the HTML report', () => {
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser.close());
+  useBrowser();
 
   const OPTIONS = ['10', 'billing', 'constructor', 'other'];
   const BEFORE = [
@@ -209,8 +103,8 @@ describeBrowser('the HTML report', () => {
       ...same,
     });
     expect(await cellsOf(page, 'Difference')).toEqual({
-      'billing > billing': '-1 a b c',
-      'billing > other': '+1 a b c',
+      'billing > billing': '-1 1 came, 2 left a b c',
+      'billing > other': '+1 2 came, 1 left a b c',
     });
   });
 
@@ -250,7 +144,10 @@ describeBrowser('the HTML report', () => {
       [cell(40, 12)]: '1 c1',
       [cell(76, 3)]: '1 c2',
     });
-    expect(await cellsOf(page, 'Difference')).toEqual({ [cell(40, 12)]: '+1 c1', [cell(40, 40)]: '-1 c1' });
+    expect(await cellsOf(page, 'Difference')).toEqual({
+      [cell(40, 12)]: '+1 1 came, 0 left c1',
+      [cell(40, 40)]: '-1 0 came, 1 left c1',
+    });
     await expectSound(page);
   });
 
@@ -270,7 +167,7 @@ describeBrowser('the HTML report', () => {
     expect(await page.locator('.lost').textContent()).toContain('route: billing');
     const panels = (at) => page.locator(`#question-${at} h3`).allTextContents();
     const common = ['Confusion', 'Classes', 'Reliability'];
-    const last = ['Across releases', 'By source and tag'];
+    const last = ['Across releases', 'Classes across releases', 'By source and tag'];
     expect(await panels(0)).toEqual([...common, 'Cost curve', ...last]);
     expect(await panels(1)).toEqual([...common, 'The other row and column', ...last]);
     expect(await panels(2)).toEqual([...common, 'Bias per level', ...last]);
@@ -506,7 +403,9 @@ describeBrowser('the HTML report', () => {
     test('the cases that zh-voice-routing lost are a click away', async () => {
       const { page, report } = await open(await recorded('zh-voice-routing', 'jev-1.13', 'jev-1.14'), ANSWERS);
       const cells = await cellsOf(page, 'Difference');
-      expect(cells['音乐点播 > 音乐点播']).toBe(['-3', ...report.questions.route.broken.toSorted()].join(' '));
+      expect(cells['音乐点播 > 音乐点播']).toBe(
+        ['-3 0 came, 3 left', ...report.questions.route.broken.toSorted()].join(' '),
+      );
     });
   });
 });

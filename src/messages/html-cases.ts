@@ -1,5 +1,6 @@
 import type { Message } from '../model/message.ts';
 import { thousands } from '../text/numbers.ts';
+import { DECISIONS } from './decisions.ts';
 import { type Catalogue, entry, type Translator } from './entry.ts';
 import { en, type TypedLabel, zh } from './words.ts';
 
@@ -17,6 +18,7 @@ interface ListFacts {
 
 /** The HTML report's lists of cases. Only these entries go into the page's script. */
 export const HTML_CASES = {
+  ...DECISIONS,
   'html.caseCount': entry<{ n: number }>({ en: (p) => en.count(p.n, 'case'), zh: (p) => zh.count(p.n, '条用例') }),
   'html.labelName': entry<TypedLabel>({ en: en.label, zh: zh.label }),
   'html.case': { en: 'Case', zh: '用例' },
@@ -28,7 +30,7 @@ export const HTML_CASES = {
   'html.noSource': { en: 'no source', zh: '未注明来源' },
   'html.tag': { en: 'Tag', zh: 'tag' },
   'html.search': { en: 'Search', zh: '搜索' },
-  'html.searchHint': { en: 'Text, id, note or tag', zh: '正文、id、备注或 tag' },
+  'html.searchHint': { en: 'Text, id, class, note or tag', zh: '正文、id、类别、备注或 tag' },
   'html.show': { en: 'Show', zh: '显示' },
   'html.all': { en: 'All', zh: '全部' },
 
@@ -75,6 +77,10 @@ export const HTML_CASES = {
         .filter(Boolean)
         .join('，')}`,
   }),
+  'html.cameAndLeft': entry<{ came: number; left: number }>({
+    en: (p) => `${thousands(p.came)}\u00a0came, ${thousands(p.left)}\u00a0left`,
+    zh: (p) => `进\u00a0${thousands(p.came)} 出\u00a0${thousands(p.left)}`,
+  }),
   'html.close': { en: 'Close', zh: '关闭' },
   'html.noMatch': { en: 'No case matches.', zh: '没有符合条件的用例。' },
   'html.pageOf': entry<{ page: number; pages: number }>({
@@ -95,13 +101,17 @@ export const HTML_CASES = {
     zh: (p) => `另有 ${zh.count(p.n, '个问题')}`,
   }),
   'html.ofQuestion': entry<{ id: string }>({ en: (p) => `${p.id}: `, zh: (p) => `${p.id}：` }),
-  'html.wasLabelled': entry<TypedLabel>({
-    en: (p) => `was labelled ${en.label(p)}`,
-    zh: (p) => `原标签：${zh.label(p)}`,
+  'html.wasLabelled': entry<{ label: Message }>({
+    en: (p, say) => `was labelled ${say(p.label)}`,
+    zh: (p, say) => `原标签：${say(p.label)}`,
+  }),
+  'html.callAndQuestion': { en: 'Call · question', zh: '第几次调用 · 问题' },
+  'html.callAnswers': entry<{ n: number }>({
+    en: (p) => `The ${en.count(p.n, 'answer')} behind it`,
+    zh: (p) => `背后的 ${zh.count(p.n, '个回答')}`,
   }),
   'html.right': { en: 'right', zh: '判对' },
   'html.wrong': { en: 'wrong', zh: '判错' },
-  'html.escalated': { en: 'escalated', zh: '转人工' },
   'html.meanOfAnswers': entry<{ n: number; decision: string }>({
     en: (p) => `mean of ${p.n} answers: ${p.decision}`,
     zh: (p) => `${p.n} 次回答的均值：${p.decision}`,

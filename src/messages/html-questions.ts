@@ -118,6 +118,16 @@ export const HTML_QUESTIONS = {
     zh: (p, say) =>
       `${say(p.side)}，${p.span}：${zh.count(p.n, '条用例')}中 ${percent(p.observed, 0)} ${ZH_OUTCOMES[p.outcome]}`,
   }),
+  'html.badBucket': entry<{ span: string; stated: number; observed: number; outcome: BucketOutcome }>({
+    en: (p) =>
+      `At ${p.span} the model says ${percent(p.stated, 0)}, but ${percent(p.observed, 0)} are ${EN_OUTCOMES[p.outcome]}.`,
+    zh: (p) =>
+      `在 ${p.span} 这个分桶，模型给出 ${percent(p.stated, 0)}，而${ZH_OUTCOMES[p.outcome]}的比例是 ${percent(p.observed, 0)}。`,
+  }),
+  'html.bucketCases': entry<{ question: string; span: string }>({
+    en: (p) => `${p.question}: probability ${p.span}`,
+    zh: (p) => `${p.question}：概率 ${p.span}`,
+  }),
   'html.bucketsTable': entry<{ id: string }>({ en: (p) => `${p.id}: buckets`, zh: (p) => `${p.id}：分桶` }),
   'html.bucket': { en: 'Bucket', zh: '分桶' },
   'html.mean': { en: 'Mean', zh: '平均概率' },
@@ -170,6 +180,20 @@ export const HTML_QUESTIONS = {
     zh: (p, say) => `${say(p.release)}：${p.figure}`,
   }),
   'html.trendTable': entry<{ id: string }>({ en: (p) => `${p.id}: releases`, zh: (p) => `${p.id}：历次发布` }),
+  'html.classTrends': { en: 'Classes across releases', zh: '各类别的历次发布' },
+  'html.classTrendsKey': {
+    en: "Cases right on their first answer, by today's labels, of those that the releases share. ▼ marks a firm loss that the latest release has not made good; sentences count firm changes only.",
+    zh: '按当前标签，各次发布共有的用例中首次回答判对的条数。▼ 表示确定的损失，且到最近一次发布仍未恢复；文字说明只统计确定的变化。',
+  },
+  'html.classTrendsTable': entry<{ id: string }>({
+    en: (p) => `${p.id}: classes across releases`,
+    zh: (p) => `${p.id}：各类别的历次发布`,
+  }),
+  'html.allReleases': { en: 'All releases', zh: '走势' },
+  'html.lostSince': entry<{ name: Message; release: string }>({
+    en: (p, say) => `${say(p.name)}, lost since ${p.release}`,
+    zh: (p, say) => `${say(p.name)}，${p.release} 之后变错的用例`,
+  }),
   'html.release': { en: 'Release', zh: '发布' },
   'html.date': { en: 'Date', zh: '日期' },
 } satisfies Catalogue;

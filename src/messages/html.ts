@@ -2,7 +2,7 @@ import type { Message } from '../model/message.ts';
 import type { Verdict } from '../model/reason.ts';
 import { signed, thousands } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
-import { en, zh } from './words.ts';
+import { en, type TypedLabel, zh } from './words.ts';
 
 const EN_VERDICTS: Record<Verdict, string> = {
   green: 'Green',
@@ -14,6 +14,22 @@ const EN_VERDICTS: Record<Verdict, string> = {
 };
 
 const dotted = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+/** How many of a class's cases changed in each way. */
+export interface ShiftStory {
+  broken: number;
+  /** Where the broken ones went, the commonest first. */
+  went: (TypedLabel & { n: number })[];
+  fixed: number;
+  moved: number;
+  escalated: number;
+  automated: number;
+  /** What wobbles add to the cases right, on net. */
+  wobbles: number;
+}
+
+const places = ({ went, broken }: ShiftStory, place: (to: TypedLabel & { n: number }) => string): string[] =>
+  went.map(place).concat(went.reduce((sum, { n }) => sum + n, 0) < broken ? ['…'] : []);
 
 /** The HTML report's frame, verdict, changes and trade-off. A `slot` marks where an element goes in its sentence. */
 export const HTML = {
@@ -64,6 +80,9 @@ export const HTML = {
     zh: (p) => `已跳过 ${p.slot}：${p.reason}`,
   }),
 
+  'html.likeliestEdit': { en: 'Likeliest edit', zh: '最可疑的改动' },
+  'html.edited': { en: 'Edited', zh: '本次改动' },
+  'html.allEdits': entry<{ n: number }>({ en: (p) => `all ${p.n} edits`, zh: (p) => `全部 ${p.n} 处改动` }),
   'html.whatChanged': { en: 'What changed', zh: '改动' },
   'html.since': entry<{ release: string }>({ en: (p) => `since ${p.release}`, zh: (p) => `自 ${p.release} 以来` }),
   'html.acceptedReleases': { en: 'Accepted releases', zh: '已接受的发布' },
@@ -80,11 +99,45 @@ export const HTML = {
   'html.costColumn': { en: 'cost', zh: '代价' },
   'html.noClass': { en: 'No class.', zh: '没有这样的类别。' },
   'html.systematic': { en: 'systematic', zh: '系统性' },
-  'html.shiftFacts': entry<{ broken: number; fixed: number; meaning?: Message }>({
-    en: (p, say) =>
-      dotted(p.broken > 0 && `${p.broken} broken`, p.fixed > 0 && `${p.fixed} fixed`, p.meaning && say(p.meaning)),
-    zh: (p, say) =>
-      dotted(p.broken > 0 && `变错 ${p.broken} 条`, p.fixed > 0 && `修复 ${p.fixed} 条`, p.meaning && say(p.meaning)),
+  'html.shiftFacts': entry<ShiftStory>({
+    en: (p) =>
+      dotted(
+        p.broken > 0 &&
+          `${p.broken} broken${p.went.length > 0 ? ` (${places(p, (to) => `${to.n} to ${en.label(to)}`).join(', ')})` : ''}`,
+        p.fixed > 0 && `${p.fixed} fixed`,
+        p.moved > 0 && `${p.moved} wrong in another way`,
+        p.escalated > 0 && `${p.escalated} now escalated to a person`,
+        p.automated > 0 && `${p.automated} no longer escalated to a person`,
+        p.wobbles !== 0 && `${signed(p.wobbles)} by wobbles`,
+      ),
+    zh: (p) =>
+      dotted(
+        p.broken > 0 &&
+          `变错 ${p.broken} 条${p.went.length > 0 ? `（${places(p, (to) => `${to.n} 条判为 ${zh.label(to)}`).join('，')}）` : ''}`,
+        p.fixed > 0 && `修复 ${p.fixed} 条`,
+        p.moved > 0 && `${p.moved} 条换了错法`,
+        p.escalated > 0 && `${p.escalated} 条改为转人工`,
+        p.automated > 0 && `${p.automated} 条不再转人工`,
+        p.wobbles !== 0 && `抖动 ${signed(p.wobbles)}`,
+      ),
+  }),
+  'html.costSettings': { en: 'How the cost is counted', zh: '代价的算法' },
+  'html.costOfClass': entry<TypedLabel & { cost: number }>({
+    en: (p) => `missing a case of ${en.label(p)} costs ${p.cost}.`,
+    zh: (p) => `漏判一条 ${zh.label(p)}，代价为 ${p.cost}。`,
+  }),
+  'html.costOfCell': entry<TypedLabel & { decision: string; cost: number }>({
+    en: (p) => `${en.label(p)} decided as ${en.label({ ...p, label: p.decision })} costs ${p.cost}.`,
+    zh: (p) => `把 ${zh.label(p)} 判为 ${zh.label({ ...p, label: p.decision })}，代价为 ${p.cost}。`,
+  }),
+  'html.defaultCost': entry<{ isByLevel: boolean; hasOthers: boolean }>({
+    en: (p) =>
+      `${p.hasOthers ? 'any other' : 'a'} mistake costs 1${p.isByLevel ? ' for each level that it is off' : ''}.`,
+    zh: (p) => `${p.hasOthers ? '其他错误，' : ''}${p.isByLevel ? '每差一级' : '每判错一条'}代价为 1。`,
+  }),
+  'html.costOfEscalation': entry<{ minConfidence: number; cost: number }>({
+    en: (p) => `under a confidence of ${p.minConfidence}, a case is escalated to a person, which costs ${p.cost}.`,
+    zh: (p) => `置信度低于 ${p.minConfidence} 的用例转人工，每条代价为 ${p.cost}。`,
   }),
   'html.outOf': entry<{ n: number }>({ en: (p) => `of ${p.n}`, zh: (p) => `/ ${p.n}` }),
   'html.noShifts': { en: 'No class won or lost.', zh: '没有类别劣化或改善。' },

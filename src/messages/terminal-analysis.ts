@@ -44,6 +44,21 @@ const LOSS = entry<LossSinceBest>({
 export const TERMINAL_ANALYSIS = {
   'historyView.noRelease': { en: 'There is no release yet.', zh: '还没有任何发布。' },
   'historyView.asGood': { en: 'It is as good as in any earlier release.', zh: '目前不比以往任何一次发布差。' },
+  'historyView.neverRight': { en: 'It has been wrong in every release.', zh: '它在每一次发布中都是错的。' },
+  'historyView.unknown': {
+    en: 'There is nothing to compare: it is skipped or has no labelled case, or the latest release did not answer it.',
+    zh: '无法比较：它已被跳过、没有已标注的用例，或者最近一次发布没有回答它。',
+  },
+  'historyView.noFirmLoss': {
+    en: 'It has no firm loss against any earlier release.',
+    zh: '与以往任何一次发布相比，都没有确定的损失。',
+  },
+  'historyView.tableDiffers': entry<{ label: string | null; best: string; gap: number; n: number }>({
+    en: (p) =>
+      `Against ${p.best}, the table shows ${p.label === null ? `a cost of ${signed(p.gap)}` : `${signed(-p.gap)} right`}. It counts first answers, wobbles included, on the ${en.count(p.n, 'case')} that all its releases share; the sentences count firm changes, on every case that two releases share.`,
+    zh: (p) =>
+      `与 ${p.best} 相比，表中${p.label === null ? `代价 ${signed(p.gap)}` : `判对条数 ${signed(-p.gap)}`}。表格统计的是各次发布共有的 ${zh.count(p.n, '条用例')}的首次回答，包含抖动；文字只统计确定的变化，范围是两次发布共有的全部用例。`,
+  }),
   'historyView.rescored': entry<{ n: number }>({
     en: (p) => `${en.count(p.n, 'release')}, rescored on today's labels over the cases that they share.`,
     zh: (p) => `共 ${zh.count(p.n, '次发布')}，已按当前标签在共有的用例上重新评分。`,
@@ -123,6 +138,12 @@ export const TERMINAL_ANALYSIS = {
   'whyView.unclear': entry<{ names: Shortlist }>({
     en: (p) => `${en.list(p.names)}: no single one accounts for these.`,
     zh: (p) => `${zh.list(p.names)}：其中任何一处都无法单独解释这些用例。`,
+  }),
+  'whyView.checkLabels': { en: 'Check these labels first', zh: '先核对这些标签' },
+  'whyView.taken': entry<{ question: string; option: string; cases: Shortlist }>({
+    en: (p) =>
+      `${p.question}: the new option ${p.option} took ${en.list(p.cases)}. If it is right, relabel them; if not, narrow its description.`,
+    zh: (p) => `${p.question}：${zh.list(p.cases)} 被判给了新选项 ${p.option}。判得对就改标签，不对就收窄它的描述。`,
   }),
   'whyView.undo': { en: 'Undo', zh: '建议撤销' },
   'whyView.noUndoHelps': { en: 'Undoing edits would not help.', zh: '撤销改动也解决不了。' },

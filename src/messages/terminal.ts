@@ -3,7 +3,7 @@ import type { Reason } from '../model/reason.ts';
 import type { Shortlist } from '../text/lists.ts';
 import { percent, signed } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
-import { en, type TypedLabel, zh } from './words.ts';
+import { en, zh } from './words.ts';
 
 const HIDDEN = {
   reasons: { one: 'reason', many: 'reasons', zh: '条原因' },
@@ -49,9 +49,9 @@ export const TERMINAL = {
   'terminal.acceptedSince': { en: 'Accepted since then', zh: '此后的发布' },
   'terminal.worse': { en: 'Worse', zh: '劣化的用例' },
   'terminal.wobbles': { en: 'Wobbles', zh: '抖动' },
-  'terminal.labelled': entry<TypedLabel & { question: string }>({
-    en: (p) => `${p.question} is ${en.label(p)}`,
-    zh: (p) => `${p.question} 应为 ${zh.label(p)}`,
+  'terminal.labelled': entry<{ question: string; label: Message }>({
+    en: (p, say) => `${p.question} is ${say(p.label)}`,
+    zh: (p, say) => `${p.question} 应为 ${say(p.label)}`,
   }),
   'terminal.worseGroup': entry<{ name: Message; kind: Reason['kind'] }>({
     en: (p, say) => say(p.name) + (GROUPS[p.kind]?.en ?? ''),
@@ -61,11 +61,6 @@ export const TERMINAL = {
   'terminal.groupSize': entry<{ n: number; shown: number }>({
     en: (p) => `(${p.n > p.shown ? `${p.shown} of ` : ''}${en.count(p.n, 'case')})`,
     zh: (p) => `共 ${zh.count(p.n, '条用例')}${p.n > p.shown ? `，列出 ${p.shown} 条` : ''}`,
-  }),
-  'terminal.noShift': { en: 'No class won or lost.', zh: '没有类别改善或劣化。' },
-  'terminal.wobblesSetAside': entry<{ n: number }>({
-    en: (p) => `${en.count(p.n, 'wobble')} set aside as noise: in the counts, not in the cost.`,
-    zh: (p) => `${zh.count(p.n, '处抖动')}视为噪声：计入条数，不计入代价。`,
   }),
   'terminal.systematicKey': {
     en: '! is systematic: three or more cases on net.',

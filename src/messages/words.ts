@@ -1,3 +1,4 @@
+import { ABSENT } from '../model/output.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { Shortlist } from '../text/lists.ts';
 import { thousands } from '../text/numbers.ts';
@@ -36,7 +37,7 @@ export const en = {
   list: ({ first, total }: Shortlist): string =>
     first.join(', ') + (total > first.length ? ` and ${thousands(total - first.length)} more` : ''),
   /** `billing`, `yes`, `level 2`. */
-  label: ({ type, label }: TypedLabel): string => EN_LABELS[type](label),
+  label: ({ type, label }: TypedLabel): string => (label === ABSENT ? label : EN_LABELS[type](label)),
 };
 
 /** The grammar that Chinese entries share. */
@@ -45,5 +46,5 @@ export const zh = {
   count: (n: number, noun: string): string => `${thousands(n)} ${noun}`,
   list: ({ first, total }: Shortlist): string =>
     first.join('、') + (total > first.length ? ` 等 ${thousands(total)} 项` : ''),
-  label: ({ type, label }: TypedLabel): string => ZH_LABELS[type](label),
+  label: ({ type, label }: TypedLabel): string => (label === ABSENT ? label : ZH_LABELS[type](label)),
 };

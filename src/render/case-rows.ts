@@ -1,13 +1,22 @@
+import { className } from '../commands/report/phrases.ts';
 import type { CaseChange, CaseReport, Decision, Report } from '../commands/report/types.ts';
 import { type Message, message } from '../model/message.ts';
+import { ABSENT, ANY_VALUE, isOutput, membersOf } from '../model/output.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
+import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
 import { byId, unique } from '../text/lists.ts';
 import { clip } from '../text/strings.ts';
+import { type EditedCutOffs, editedCutOffs, labelMessage, thresholdMessage } from './decisions.ts';
 
 /** One case on one question, as a report lists it. */
-export type CaseRow = CaseReport['questions'][string] & { item: CaseReport; question: string; type: QuestionType };
+export type CaseRow = CaseReport['questions'][string] & {
+  item: CaseReport;
+  question: string;
+  type: QuestionType;
+  cutOffs: EditedCutOffs;
+};
 
 const COSTLY_CHANGES: readonly (CaseChange | null)[] = ['broken', 'moved', 'escalated', 'automated'];
 
@@ -23,7 +32,9 @@ export function caseNamed({ cases }: Report, id: string): CaseReport | undefined
 export function rowsOfCase(report: Report, item: CaseReport | undefined, questions: readonly string[]): CaseRow[] {
   return questions.flatMap((question) => {
     const [asked, result] = [own(report.questions, question), own(item?.questions, question)];
-    return item && asked && result ? [{ ...result, item, question, type: asked.type }] : [];
+    return item && asked && result
+      ? [{ ...result, item, question, type: asked.type, cutOffs: editedCutOffs(asked) }]
+      : [];
   });
 }
 
@@ -44,6 +55,27 @@ export function rowsWith(report: Report, change: CaseChange): CaseRow[] {
   );
 }
 
+/** The changed cases of one class. In a set, that is those where the member came or went. */
+export function rowsOfClass(report: Report, question: string, label: string): CaseRow[] {
+  const has = (side: Decision | null): boolean =>
+    side !== null && membersOf((side.settled ?? side).decision).includes(label);
+  return report.cases
+    .filter((item) => own(item.questions, question)?.change)
+    .flatMap((item) => rowsOfCase(report, item, [question]))
+    .filter((row) =>
+      TYPES[row.type].options === 'members' ? has(row.before) !== has(row.after) : row.label === label,
+    );
+}
+
+/** What heads the cases behind a reason; undefined for a reason that is about no class. */
+export function groupName(report: Report, { kind, question, label }: Reason): Message | undefined {
+  if (question === null || label === null) return undefined;
+  const name =
+    label === ANY_VALUE ? message('common.verbatim', { text: question }) : className(report, question, label);
+  const drift = report.worse.find((each) => each.kind === kind && each.question === question && each.label === label);
+  return drift?.release === undefined ? name : message('phrase.driftGroup', { name, release: drift.release });
+}
+
 /** A filter that passes each row once, however many lists it is used on. */
 export function firstShowing(): (row: CaseRow) => boolean {
   const shown = new Set<string>();
@@ -56,17 +88,23 @@ export function rowsByReason(report: Report, isNew = firstShowing()): { reason: 
   return groups.filter(({ rows }) => rows.length > 0);
 }
 
-/** A decision as the gate judged it: `billing 0.93`. */
-export function decisionMessage(type: QuestionType, shown: Decision | null): Message {
+/** One side's decision as the gate judged it: `billing 0.93`. */
+export function decisionMessage(row: CaseRow, side: 'before' | 'after'): Message {
+  const { type, [side]: shown } = row;
   if (shown === null) return message('phrase.noAnswer');
-  const { decision, probability } = shown.settled ?? shown;
-  return message('phrase.decision', { type, label: decision, probability, escalated: shown.escalated });
+  const judged = shown.settled ?? shown;
+  const probability = isOutput(row) || judged.decision === ABSENT ? null : judged.probability;
+  const what =
+    thresholdMessage(type, judged, row.cutOffs[side]) ??
+    message('phrase.decision', { type, label: judged.decision, probability });
+  if (!shown.escalated) return what;
+  return message('phrase.remarked', { what, remark: message('phrase.escalatedUnder', row.cutOffs[side]) });
 }
 
 /** Today's decision, after the baseline's if it has one. */
-export function moveMessage({ type, before, after }: CaseRow): Message {
-  const now = decisionMessage(type, after);
-  return before ? message('phrase.move', { before: decisionMessage(type, before), after: now }) : now;
+export function moveMessage(row: CaseRow): Message {
+  const after = decisionMessage(row, 'after');
+  return row.before ? message('phrase.move', { before: decisionMessage(row, 'before'), after }) : after;
 }
 
 /** The case's text and its note, each cut at `most` characters. */
@@ -76,6 +114,6 @@ export function textMessage({ item: { text, note } }: CaseRow, most: number): Me
 
 /** The whole row in a sentence. */
 export function rowMessage(row: CaseRow, most: number): Message {
-  const { question, type, label } = row;
-  return message('phrase.caseRow', { question, type, label, move: moveMessage(row), text: textMessage(row, most) });
+  const [question, label] = [row.question, labelMessage(row.type, row)];
+  return message('phrase.caseRow', { question, label, move: moveMessage(row), text: textMessage(row, most) });
 }

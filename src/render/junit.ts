@@ -6,8 +6,18 @@ import type { Reason } from '../model/reason.ts';
 import { describeProblems } from '../suite/problems.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
+import { callsMessage } from './calls.ts';
 import { rowMessage, rowsBehind } from './case-rows.ts';
-import { classesIn, type ListedClass, type ListedQuestion, levelMeaning, listQuestions } from './phrases.ts';
+import { nextSteps } from './next-steps.ts';
+import {
+  classesIn,
+  type ListedClass,
+  type ListedQuestion,
+  levelMeaning,
+  listQuestions,
+  traceLines,
+} from './phrases.ts';
+import { reconciliation } from './reconcile.ts';
 
 /** Past this many, a failure names its cases by id alone. */
 const MOST_DESCRIBED = 50;
@@ -74,9 +84,14 @@ function reasonLines(report: Report, reason: Reason, words: Words): string[] {
   return [
     words.say(reason),
     ...(meaning ? [words.say(meaning)] : []),
-    ...described.map(
-      (row) => `- ${row.item.id} (${report.run.casesFile}:${row.item.line}) ${words.say(rowMessage(row, 200))}`,
-    ),
+    ...described.flatMap((row) => {
+      const calls = callsMessage(row, MOST_DESCRIBED);
+      const place = `${report.run.casesFile}:${row.item.line}`;
+      return [
+        `- ${row.item.id} (${place}) ${words.say(rowMessage(row, 200))}`,
+        ...(calls ? [`  ${words.say(calls)}`] : []),
+      ];
+    }),
     ...(rest.length > 0
       ? [words(described.length > 0 ? 'junit.otherCases' : 'junit.cases', { ids: shortlist(rest, rest.length) })]
       : []),
@@ -111,7 +126,13 @@ export function renderJunit(report: Report): string {
     name: `${prefix}.${question.id}`,
     tests: classesIn(question).map((reading) => classTest(question, reading)),
   }));
-  const lines = reasons.flatMap((reason) => (placed.has(reason) ? [reason.text] : reasonLines(report, reason, words)));
+  const lines = [
+    ...reasons.flatMap((reason) => (placed.has(reason) ? [reason.text] : reasonLines(report, reason, words))),
+    ...report.failures.flatMap(({ id, trace }) => [words('phrase.traceOf', { id }), ...traceLines(trace)]),
+    ...nextSteps(report).map(({ command, purpose }) =>
+      words('phrase.titled', { title: words('next.heading'), text: `${command}  # ${words.say(purpose)}` }),
+    ),
+  ];
   const message = words('phrase.titled', { title: verdict, text: summary });
   const accuracy = accuracyMessage(report);
   const overall: Test = {
@@ -119,6 +140,7 @@ export function renderJunit(report: Report): string {
     outcome: verdict === 'green' ? undefined : { tag: isJudged ? 'failure' : 'error', type: verdict, message, lines },
     output: [
       ...[summary, standing?.text, accuracy && words.say(accuracy)].filter((line) => typeof line === 'string'),
+      ...reconciliation(report, MOST_DESCRIBED).map(words.say),
       ...report.notices,
       ...report.skipped.map((skipped) => words('junit.skipped', skipped)),
     ],

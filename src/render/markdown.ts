@@ -6,9 +6,20 @@ import type { Verdict } from '../model/reason.ts';
 import { describeProblems } from '../suite/problems.ts';
 import { dayOf, linesAbout, releaseEntry, sayLine } from '../suite/release-entry.ts';
 import { markdownText } from '../text/markdown.ts';
-import { fixed, percent, signed, thousands } from '../text/numbers.ts';
+import { percent, signed, thousands } from '../text/numbers.ts';
 import { clip, plain } from '../text/strings.ts';
-import { type CaseRow, decisionMessage, firstShowing, rowsByReason, rowsWith, textMessage } from './case-rows.ts';
+import { callsMessage } from './calls.ts';
+import {
+  type CaseRow,
+  decisionMessage,
+  firstShowing,
+  groupName,
+  rowsByReason,
+  rowsWith,
+  textMessage,
+} from './case-rows.ts';
+import { labelMessage } from './decisions.ts';
+import { likeliestFirst } from './likeliest-edit.ts';
 import {
   type Block,
   type CommentStyle,
@@ -24,12 +35,16 @@ import { nextSteps } from './next-steps.ts';
 import {
   costMessage,
   earlierOf,
+  eceText,
   levelMeaning,
   listedReasons,
   listQuestions,
   namedFindings,
+  traceLines,
+  tradeNotes,
   usageMessage,
 } from './phrases.ts';
+import { reconciliation } from './reconcile.ts';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 64_000;
@@ -63,12 +78,19 @@ function verdictBlocks(report: Report, style: CommentStyle): Block[] {
   return [
     `## ${MARKS[isStopped ? 'red' : verdict]} jevreg: ${words('markdown.verdict', { verdict, isStopped, isAccepted })}`,
     // Without the space, bold that ends in punctuation is not closed, in Chinese too.
-    `**${summary}**${accuracy ? ` ${text(accuracy, style)}` : ''}`,
+    `**${markdownText(clip(summary, 2000))}**${accuracy ? ` ${text(accuracy, style)}` : ''}`,
     standing?.text && `> ${standing.allowed ? '✅' : '⛔'} ${text(standing.text, style)}`,
     list(listedReasons(report), style.items, words, (reason) => {
       const meaning = levelMeaning(report, reason);
       return `${text(reason, style)}${meaning ? `<br><i>${text(clip(words.say(meaning), 200), style)}</i>` : ''}`;
     }),
+    // Indented, since a trace may hold a fence of its own.
+    ...report.failures.flatMap(({ id, trace }) => [
+      `<b>${text(message('phrase.traceOf', { id }), style)}</b>`,
+      traceLines(trace)
+        .map((line) => `    ${clip(line, style.characters)}`)
+        .join('\n'),
+    ]),
     ...notices.slice(0, style.notices).map((notice) => `> ⚠️ ${text(notice, style)}`),
     notices.length > style.notices && `> ⚠️ ${words('markdown.moreNotices', { n: notices.length - style.notices })}`,
     folded(
@@ -106,16 +128,23 @@ function tradeBlocks(report: Report, style: CommentStyle): Block[] {
       words(shift.systematic ? 'markdown.systematic' : 'markdown.caseOrTwo'),
     ]);
   const tables = [shifts('lost', report.losers), shifts('won', report.winners)];
-  return [...tables, tables.some(Boolean) && words('phrase.fullStop', { clause: costMessage(report) })];
+  const sentences = [message('phrase.fullStop', { clause: costMessage(report) }), ...tradeNotes(report)].map(words.say);
+  return [
+    ...tables,
+    tables.some(Boolean) && words('phrase.sentences', { sentences }),
+    list(reconciliation(report, style.items), style.items, words, (account) => text(account, style)),
+  ];
 }
 
 function caseTable(rows: CaseRow[], style: CommentStyle): Block {
   const { words } = style;
   return table('cases', rows, style.cases, words, (row) => {
-    const { item, question, type, label, before, after } = row;
-    const labelled = words('phrase.titled', { title: question, text: words('common.label', { type, label }) });
-    const decisions = [before ? decisionMessage(type, before) : '–', decisionMessage(type, after)];
-    return [item.id, String(item.line), labelled, ...decisions, textMessage(row, 200)].map((cell) => text(cell, style));
+    const { item, question, type, before } = row;
+    const labelled = words('phrase.titled', { title: question, text: words.say(labelMessage(type, row)) });
+    const decisions = [before ? decisionMessage(row, 'before') : '–', decisionMessage(row, 'after')];
+    const cells = [item.id, String(item.line), labelled, ...decisions].map((cell) => text(cell, style));
+    const calls = callsMessage(row, style.items);
+    return [...cells, text(textMessage(row, 200), style) + (calls ? `<br><i>${text(calls, style)}</i>` : '')];
   });
 }
 
@@ -124,8 +153,8 @@ type CaseGroups = Record<'behind' | 'others', { heading: string; rows: CaseRow[]
 
 function groupCases(report: Report, words: Words): CaseGroups {
   const isNew = firstShowing();
-  const behind = rowsByReason(report, isNew).map(({ reason: { question, label }, rows }) => ({
-    heading: question && label ? words.say(className(report, question, label)) : words('markdown.otherCostChanges'),
+  const behind = rowsByReason(report, isNew).map(({ reason, rows }) => ({
+    heading: words.say(groupName(report, reason) ?? message('markdown.otherCostChanges')),
     rows,
   }));
   const others = (['broken', 'fixed', 'wobble'] as const).map((change) => ({
@@ -159,7 +188,7 @@ function figureBlocks(report: Report, style: CommentStyle): Block[] {
       percent(question.accuracy),
       question.accuracyInterval?.map((bound) => percent(bound, 0)).join('–') ?? '–',
       percent(earlierOf(question)?.accuracy ?? null),
-      `${fixed(question.ece)} (${fixed(question.chanceEce)})`,
+      eceText(question),
       ...[question.broken, question.fixed].map(({ length }) => (question.paired ? thousands(length) : '–')),
     ]),
     folded(
@@ -193,7 +222,7 @@ function comment(report: Report, groups: CaseGroups, style: CommentStyle): strin
     section(words('phrase.lostAndWon'), ...tradeBlocks(report, style)),
     section(
       words('markdown.whatChanged'),
-      list(report.edits, items, words, (edit) => editItem(edit, style)),
+      list(likeliestFirst(report), items, words, (edit) => editItem(edit, style)),
       list(changes, items, words, (change) => text(change, style)),
     ),
     section(words('markdown.cases'), ...caseBlocks(groups, style)),

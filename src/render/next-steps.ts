@@ -12,6 +12,34 @@ export function flag(name: string, value: string | null): string[] {
   return value === null ? [] : [name, value];
 }
 
+const MOST_DRIFTS = 2;
+
+/** A rollback gives up what was won since, which a reason covers. A pinned case or a limit has to be overruled. */
+export function needsForce({ verdict, reasons, rollbackTo }: Report): boolean {
+  return (
+    reasons.some(({ kind }) => kind === 'pinned' || kind === 'limit') || (verdict === 'red' && rollbackTo === null)
+  );
+}
+
+/** Whether the labels are to be doubted before the edit is. */
+export function doubtsLabels({ verdict, labelsToCheck, rollbackTo }: Report): boolean {
+  return labelsToCheck.length > 0 && rollbackTo === null && verdict !== 'green' && verdict !== 'incomplete';
+}
+
+/** Where to look before deciding: at the labels that a new option took, and at the releases of a drift. */
+export function inquiries(report: Report): NextStep[] {
+  const { suite } = report.run;
+  const labels = { command: nextCommand(suite, 'label'), purpose: message('next.checkLabels') };
+  const drifts = report.worse
+    .filter(({ kind }) => kind === 'drift')
+    .slice(0, MOST_DRIFTS)
+    .map(({ question, label }) => ({
+      command: nextCommand(suite, 'history', '--question', question, ...flag('--class', label)),
+      purpose: message('next.seeDrift'),
+    }));
+  return [...(doubtsLabels(report) ? [labels] : []), ...drifts];
+}
+
 /** What to type after this report. `why` passes `suggestsWhy: false`, having just been run. */
 export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep[] {
   const { verdict, reasons, edits, accepted, standing, run } = report;
@@ -28,7 +56,11 @@ export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep
   };
   const hasChanges = reasons.some(({ kind }) => kind !== 'limit' && kind !== 'pinned');
   const why = suggestsWhy && edits.length > 1 && hasChanges ? step(message('next.why'), 'why', ...experiment) : [];
+  const first = [...inquiries(report), ...why];
   const retry = (purpose: Message): NextStep[] => step(purpose, 'check', ...experiment);
+  if (report.rollbackTo !== null && verdict !== 'green' && verdict !== 'incomplete')
+    return accept(message('next.recordRollback'), ...(needsForce(report) ? ['--force'] : []), '--reason', '...');
+  if (doubtsLabels(report)) return [...first, ...retry(message('next.afterLabels'))];
   switch (verdict) {
     case 'incomplete':
       return retry(message(run.answers === null ? 'next.askMissing' : 'next.completeAnswers'));
@@ -37,11 +69,11 @@ export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep
         ? accept(message('next.archiveFailing'), '--force', '--reason', '...')
         : accept(message('next.firstBaseline'));
     case 'red':
-      return [...why, ...retry(message(edits.length > 0 ? 'next.afterRollback' : 'next.afterFix'))];
+      return [...first, ...retry(message(edits.length > 0 ? 'next.afterRollback' : 'next.afterFix'))];
     case 'tradeoff':
-      return [...why, ...accept(message('next.recordTradeoff'), '--reason', '...')];
+      return [...first, ...accept(message('next.recordTradeoff'), '--reason', '...')];
     case 'review':
-      return accept(message('next.vouch'), '--reason', '...');
+      return [...inquiries(report), ...accept(message('next.vouch'), '--reason', '...')];
     case 'green':
       return accepted === null ? accept(message('next.archive')) : [];
   }

@@ -1,13 +1,18 @@
-import type { QuestionReport, Report } from '../commands/report/types.ts';
+import type { ClassShift, QuestionReport, Report } from '../commands/report/types.ts';
+import type { BucketOutcome } from '../messages/html-questions.ts';
 import type { Bucket } from '../metrics/calibration.ts';
 import type { ClassReading } from '../metrics/confusion.ts';
 import type { Reading } from '../metrics/reading.ts';
 import type { Interval } from '../metrics/statistics.ts';
 import { type Message, message } from '../model/message.ts';
+import { ABSENT, WRONG_VALUE } from '../model/output.ts';
+import type { QuestionType } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
 import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
+import { unique } from '../text/lists.ts';
 import { fixed, round } from '../text/numbers.ts';
+import { clip, plain } from '../text/strings.ts';
 
 // What the terminal, Markdown, JUnit and HTML all say of a report. Nothing here is escaped yet.
 
@@ -28,12 +33,23 @@ export interface ListedClass extends ClassReading {
   label: string;
 }
 
-/** In the order of the question's options. */
+/** In the order of the question's options, and then those that it does not declare. */
 export function classesIn({ options, classes }: QuestionReport): ListedClass[] {
-  return options.flatMap(({ label }) => {
+  return unique([...options.map(({ label }) => label), ...Object.keys(classes)]).flatMap((label) => {
     const reading = own(classes, label);
-    return reading ? [{ ...reading, label }] : [];
+    const isColumnOnly = label === WRONG_VALUE || (label === ABSENT && reading?.n === 0);
+    return reading && !isColumnOnly ? [{ ...reading, label }] : [];
   });
+}
+
+/** The classes, and then whatever else heads a row or a column of the confusion matrix. */
+export function matrixNames(
+  question: QuestionReport,
+  confusion = question.confusion,
+): Record<'rows' | 'columns', string[]> {
+  const classes = classesIn(question).map(({ label }) => label);
+  const decisions = Object.values(confusion).flatMap((row) => Object.keys(row));
+  return { rows: unique([...classes, ...Object.keys(confusion)]), columns: unique([...classes, ...decisions]) };
 }
 
 /** For a list that mixes the findings of several questions. */
@@ -56,7 +72,20 @@ export const intervalText = (interval: Interval | null): string =>
 
 export const costText = (cost: number | null): string => (cost === null ? '–' : String(round(cost, 1)));
 
-export const spanOf = ({ from }: Bucket): string => `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`;
+export const eceText = ({ ece, chanceEce }: Reading): string =>
+  ece === null ? fixed(ece) : `${fixed(ece)} (${fixed(chanceEce)})`;
+
+/** What a calibration bucket counts. An output has no probabilities, and so no buckets. */
+export const BUCKET_OUTCOMES: Record<QuestionType, BucketOutcome | null> = {
+  noul: 'yes',
+  choice: 'right',
+  score: 'right',
+  output: null,
+  open: null,
+  set: null,
+};
+
+export const spanOf = ({ from }: Pick<Bucket, 'from'>): string => `${fixed(from, 1)}–${fixed(from + 0.1, 1)}`;
 
 /** The reasons to list under the summary, which already gives the cost. */
 export function listedReasons({ reasons }: Report): Report['reasons'] {
@@ -95,6 +124,29 @@ export function levelMeaning(report: Report, about: Pick<Reason, 'question' | 'l
 export function costMessage({ costChange, costChangeBySource }: Report): Message {
   const hasSources = costChangeBySource.some(({ source }) => source !== null);
   return message('phrase.netCost', { costChange: costChange ?? 0, bySource: hasSources ? costChangeBySource : [] });
+}
+
+/** Said only where a class's count moved by more or less than its firm changes. */
+export function tradeNotes({ losers, winners }: Report): Message[] {
+  const hasWobbles = [...losers, ...winners].some((shift) => wobblesIn(shift) !== 0);
+  return hasWobbles ? [message('phrase.wobblesInCounts')] : [];
+}
+
+/** What wobbles add to a class's right answers, on net. */
+export function wobblesIn({ rightBefore, rightAfter, broken, fixed: mended }: ClassShift): number {
+  return rightAfter - rightBefore + broken - mended;
+}
+
+const MOST_TRACE_LINES = 30;
+
+/** An exception's trace as plain lines. Python names the error last and JavaScript first, so both ends are kept. */
+export function traceLines(trace: string): string[] {
+  const lines = trace
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => plain(clip(line, 300)));
+  const half = MOST_TRACE_LINES / 2;
+  return lines.length <= MOST_TRACE_LINES ? lines : [...lines.slice(0, half), '…', ...lines.slice(-half)];
 }
 
 export function usageMessage(usage: Pick<Report, 'requests' | 'inputTokens' | 'dollars'>): Message {

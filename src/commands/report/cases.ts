@@ -71,8 +71,10 @@ function comparing(compared: ComparedQuestion, wanted: ReadonlySet<string>, word
     const pair = pairs.get(id);
     if (!pair) return {};
     const beforeLabel = classOf(pair.before) === REMOVED ? null : nameOf(classOf(pair.before));
+    const beforeRightLabels = pair.before.labels.map((label) => nameOf(label));
     return {
       ...(beforeLabel === classOf(pair) ? {} : { beforeLabel }),
+      ...(beforeRightLabels.join('\n') === pair.labels.join('\n') ? {} : { beforeRightLabels }),
       before: compared.isUntouched ? after : decisionOf(pair.before, nameOf),
       change: changes.get(id) ?? null,
     };

@@ -162,6 +162,8 @@ export interface CaseReport {
       ruledOut?: string[];
       /** Where `paired.before` counts the case under another label, that one; null where `paired` leaves it out. */
       beforeLabel?: string | null;
+      /** Where other options were right for the baseline: those. */
+      beforeRightLabels?: string[];
       before: Decision | null;
       after: Decision | null;
       change: CaseChange | null;

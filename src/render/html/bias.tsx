@@ -1,16 +1,19 @@
 import type { JSX } from 'preact';
 import { signed } from '../../text/numbers.ts';
+import { fit } from '../layout.ts';
 import type { ListedQuestion } from '../phrases.ts';
 import { BottomAxis, Chart, Legend, Mark, scale, sideName, WIDTH } from './chart.tsx';
 import { Panel } from './parts.tsx';
 import { phrase, Say, say } from './phrase.tsx';
 import { sharedCount, sidesOf } from './sides.ts';
 
-const ROW = 40;
+const ROW = 54;
+/** How many columns of a level's description fit across the chart. */
+const MEANING_WIDTH = 54;
 const FEW_IN_LEVEL = 5;
 
 export function Bias({ question }: { question: ListedQuestion }): JSX.Element | null {
-  const { id, type, levels } = question;
+  const { id, type, options, levels } = question;
   if (!levels) return null;
   const sides = sidesOf(question);
   const all = sides.flatMap(({ side, reading: { levels = [] } }) =>
@@ -23,7 +26,8 @@ export function Bias({ question }: { question: ListedQuestion }): JSX.Element | 
   const bottom = levels.length * ROW + 4;
   const rows = levels.map(({ label }) => {
     const readings = all.filter((level) => level.label === label);
-    return { label, readings, figures: readings.map(({ bias }) => signed(bias)).join(' → ') || '–' };
+    const meaning = options.find((option) => option.label === label)?.description ?? '';
+    return { label, meaning, readings, figures: readings.map(({ bias }) => signed(bias)).join(' → ') || '–' };
   });
   return (
     <Panel title={say('html.bias')} note={say('html.biasKey', { shared: sharedCount(question) })}>
@@ -35,20 +39,24 @@ export function Bias({ question }: { question: ListedQuestion }): JSX.Element | 
           <Say as="text" x={x(reach / 2)} text={phrase('html.tooHigh')} />
         </g>
         <line class="ideal" x1={x(0)} x2={x(0)} y2={bottom} />
-        {rows.map(({ label, readings, figures }, row) => (
+        {rows.map(({ label, meaning, readings, figures }, row) => (
           <g transform={`translate(0 ${row * ROW + 4})`}>
             <line class="grid" x2={WIDTH} y1={ROW} y2={ROW} />
-            <Say as="text" class="strong" y={17} text={phrase('common.label', { type, label })} />
+            <Say as="text" class="strong" y={15} text={phrase('common.label', { type, label })} />
+            <text class="level-meaning" x={48} y={15}>
+              <title>{meaning}</title>
+              {fit(meaning, MEANING_WIDTH)}
+            </text>
             <Say
               as="text"
-              y={31}
+              y={39}
               text={phrase('html.caseCount', readings.find(({ side }) => side === 'today') ?? { n: 0 })}
             />
-            <text class="strong" x={WIDTH} y={24} text-anchor="end">
+            <text class="strong" x={WIDTH} y={39} text-anchor="end">
               {figures}
             </text>
             {readings.map(({ side, bias, interval }) => {
-              const y = sides.length === 1 ? 20 : side === 'today' ? 26 : 14;
+              const y = sides.length === 1 ? 35 : side === 'today' ? 41 : 29;
               const title = phrase('html.biasTip', { side: sideName(side), bias, interval });
               return (
                 <>

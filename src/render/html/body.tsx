@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import type { Report } from '../../commands/report/types.ts';
-import { LANGUAGES } from '../../model/message.ts';
 import { dayOf } from '../../suite/release-entry.ts';
 import { type ListedQuestion, listQuestions, usageMessage } from '../phrases.ts';
 import type { CaseData } from './case-data.ts';
@@ -8,7 +7,7 @@ import { CaseTable } from './case-table.tsx';
 import { AcceptedSince, Changes } from './changes.tsx';
 import { Overview } from './figures.tsx';
 import { matchesOf } from './filter.ts';
-import { LANGUAGE_TAGS } from './language.ts';
+import { LanguageSwitch } from './page.tsx';
 import { Section, Terms } from './parts.tsx';
 import { PAGE_WORDS, type Phrase, phrase, say, useWords } from './phrase.tsx';
 import { QuestionCard } from './question.tsx';
@@ -35,14 +34,7 @@ function Header({ report: { caseCount, model, baseline } }: { report: Report }):
           <a href="#questions">{say('html.questions')}</a>
           <a href="#cases">{say('html.cases')}</a>
         </nav>
-        <div class="switch scripted" role="radiogroup" {...useWords(phrase('html.language'), 'aria-label')}>
-          {LANGUAGES.map((language) => (
-            <label lang={LANGUAGE_TAGS[language]}>
-              <input type="radio" name="language" value={language} />
-              {PAGE_WORDS[language]('html.languageName')}
-            </label>
-          ))}
-        </div>
+        <LanguageSwitch />
       </div>
     </header>
   );
@@ -98,7 +90,13 @@ export function Body({ report, data }: { report: Report; data: CaseData }): JSX.
         </div>
         <Overview report={report} questions={questions} />
         {questions.map((question, position) => (
-          <QuestionCard report={report} question={question} position={position} isOpen={open.includes(question)} />
+          <QuestionCard
+            report={report}
+            data={data}
+            question={question}
+            position={position}
+            isOpen={open.includes(question)}
+          />
         ))}
         <Cases report={report} data={data} />
       </main>

@@ -1,29 +1,29 @@
 import type { JSX } from 'preact';
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import type { Source } from '../../model/case.ts';
 import { unique } from '../../text/lists.ts';
 import type { CaseData } from './case-data.ts';
 import { type CaseListProps, CaseTable } from './case-table.tsx';
-import { type Filter, isShown, matchesOf, SHOWS, type Show, titleOf } from './filter.ts';
+import { cameOf, type Filter, isShown, matchesOf, SHOWS, type Show, termsOf, titleOf } from './filter.ts';
 
 const PAGE_SIZE = 25;
 
 interface FilteredProps extends CaseListProps {
   filter: Filter;
+  onFilter: (filter: Filter) => void;
 }
 
-/** Starts again at the first page whenever the filter changes. */
-function PagedCases({ data, words, filter }: FilteredProps): JSX.Element {
+function PagedCases({ data, words, filter, onFilter }: FilteredProps): JSX.Element {
   const matches = useMemo(() => matchesOf(data, filter), [data, filter]);
-  const [turned, setTurned] = useState({ filter, page: 0 });
   const top = useRef<HTMLDivElement>(null);
-  const page = turned.filter === filter ? turned.page : 0;
   const pages = Math.ceil(matches.length / PAGE_SIZE);
+  const page = Math.min(filter.page ?? 1, Math.max(1, pages)) - 1;
+  const came = filter.side === 'change' ? cameOf(matches, filter) : undefined;
   const shown = matches.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE);
   const turn = (name: string, to: number): JSX.Element => {
     const isPage = to >= 0 && to < pages;
     const go = (): void => {
-      setTurned({ filter, page: to });
+      onFilter({ ...filter, page: to === 0 ? undefined : to + 1 });
       top.current?.scrollIntoView({ block: 'nearest' });
     };
     // Not `disabled`, which would drop the keyboard's focus on the last page.
@@ -46,9 +46,12 @@ function PagedCases({ data, words, filter }: FilteredProps): JSX.Element {
         <strong role="status">
           {pages === 0 ? words('html.noMatch') : words('html.caseCount', { n: matches.length })}
         </strong>
+        {came !== undefined && (
+          <span class="note">{words('html.cameAndLeft', { came, left: matches.length - came })}</span>
+        )}
         {pager}
       </div>
-      {shown.length > 0 && <CaseTable data={data} words={words} matches={shown} />}
+      {shown.length > 0 && <CaseTable data={data} words={words} matches={shown} terms={termsOf(filter.search)} />}
       {pager && <div class="paging">{pager}</div>}
     </>
   );
@@ -79,26 +82,28 @@ function choicesOf({ cases }: CaseData): { shows: Show[]; sources: (Source | nul
   };
 }
 
-export function CaseBrowser({
-  onFilter,
-  ...list
-}: FilteredProps & { onFilter: (filter: Filter) => void }): JSX.Element {
+export function CaseBrowser(list: FilteredProps): JSX.Element {
   const { data, words, filter } = list;
+  const onFilter = (next: Filter): void => list.onFilter({ ...next, page: undefined });
   const { shows, sources, tags } = useMemo(() => choicesOf(data), [data]);
   const question = data.questions.find(({ id }) => id === filter.question);
-  const questionIds = data.questions.length > 1 ? data.questions.map(({ id }) => id) : [];
-  const select = <Value,>(
-    key: 'show' | 'question' | 'label' | 'source' | 'tag',
-    values: readonly Value[],
-    textOf: (value: Value) => string = String,
+  const select = <Key extends 'show' | 'question' | 'label' | 'source' | 'tag'>(
+    key: Key,
+    offered: readonly Exclude<Filter[Key], undefined>[],
+    textOf: (value: Exclude<Filter[Key], undefined>) => string = String,
   ): JSX.Element | false => {
+    // A link from another run may ask for what this one lacks, and the control has to say so.
+    const values = unique([...offered, filter[key]]).filter(
+      (value): value is Exclude<Filter[Key], undefined> => value !== undefined,
+    );
     // A label belongs to its question.
     const kept = key === 'question' ? { ...filter, label: undefined } : filter;
     return (
       values.length > 0 && (
         <label>
-          <span class="note">{words(`html.${key}`)}</span>
+          <span class="note">{words.say({ code: `html.${key}`, params: {} })}</span>
           <select
+            autocomplete="off"
             value={values.findIndex((value) => Object.is(value, filter[key]))}
             onChange={({ currentTarget }) => onFilter({ ...kept, [key]: values[Number(currentTarget.value)] })}
           >
@@ -118,12 +123,18 @@ export function CaseBrowser({
           <span class="note">{words('html.search')}</span>
           <input
             type="search"
+            autocomplete="off"
+            value={filter.search ?? ''}
             placeholder={words('html.searchHint')}
-            onInput={({ currentTarget }) => onFilter({ ...filter, search: currentTarget.value })}
+            onInput={({ currentTarget }) => onFilter({ ...filter, search: currentTarget.value || undefined })}
           />
         </label>
         {select('show', shows, (show) => words(`html.show.${show}`))}
-        {select('question', questionIds)}
+        {data.questions.length > 1 &&
+          select(
+            'question',
+            data.questions.map(({ id }) => id),
+          )}
         {question && select('label', question.labels, (label) => words('html.labelName', { ...question, label }))}
         {select('source', sources, (source) => source ?? words('html.noSource'))}
         {select('tag', tags)}

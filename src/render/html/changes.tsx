@@ -2,25 +2,69 @@ import type { JSX } from 'preact';
 import { editName, setMessages, settingMessages } from '../../commands/report/phrases.ts';
 import type { Report, WordedEdit, WordedRelease } from '../../commands/report/types.ts';
 import { linesAbout, releaseEntry, sayLine } from '../../suite/release-entry.ts';
-import { wordDiff } from '../../text/word-diff.ts';
-import { Fold } from './fold.tsx';
+import { clip } from '../../text/strings.ts';
+import { elided, type Segment, wordDiff } from '../../text/word-diff.ts';
+import { likeliestFirst } from '../likeliest-edit.ts';
+import { Fold, Long } from './fold.tsx';
 import { Badge, CappedList, Section, sentenceItem } from './parts.tsx';
 import { type Phrase, Say, say } from './phrase.tsx';
 
 const MOST_EDITS = 6;
 const MOST_NAMED = 20;
 
-function editItem(edit: WordedEdit): JSX.Element {
-  const { kind, before, after } = edit;
+/** How much of an edit is shown at first: characters beside a change and of a change, and pieces in all. */
+const BRIEF = { context: 30, characters: 110, segments: 5 };
+const FULLER = { context: 120, characters: 400, segments: 24 };
+
+function segmentsOf({ kind, before, after }: WordedEdit): Segment[] {
+  return kind === 'changed' || kind === 'unknown' ? [] : wordDiff(before, after);
+}
+
+function shortened(segments: readonly Segment[], size: typeof BRIEF): Segment[] {
+  const kept = elided(segments, size.context)
+    .slice(0, size.segments)
+    .map(({ kind, text }) => ({ kind, text: kind === 'same' ? text : clip(text, size.characters) }));
+  return segments.length > kept.length ? [...kept, { kind: 'same', text: ' …' }] : kept;
+}
+
+function diffOf(segments: readonly Segment[]): JSX.Element | false {
+  return (
+    segments.length > 0 && (
+      <p class="text diff">
+        {segments.map(({ kind, text }) =>
+          kind === 'same' ? text : kind === 'added' ? <ins>{text}</ins> : <del>{text}</del>,
+        )}
+      </p>
+    )
+  );
+}
+
+function nameOf(edit: WordedEdit): JSX.Element {
+  return <Say as="code" class="edit-name" text={edit.kind === 'reworded' ? editName(edit) : edit} />;
+}
+
+/** An edit in a few lines, however long its wording. */
+export function BriefEdit({ edit }: { edit: WordedEdit }): JSX.Element {
+  return (
+    <div class="brief-edit">
+      {nameOf(edit)} {diffOf(shortened(segmentsOf(edit), BRIEF))}
+    </div>
+  );
+}
+
+export function editItem(edit: WordedEdit): JSX.Element {
+  const whole = segmentsOf(edit);
+  const short = shortened(whole, FULLER);
+  const isCut = short.some(({ text }, at) => text !== whole[at]?.text);
   return (
     <li>
-      <Say as="code" class="edit-name" text={kind === 'reworded' ? editName(edit) : edit} />
-      {kind !== 'changed' && kind !== 'unknown' && (
-        <p class="text diff">
-          {wordDiff(before, after).map(({ kind, text }) =>
-            kind === 'same' ? text : kind === 'added' ? <ins>{text}</ins> : <del>{text}</del>,
-          )}
-        </p>
+      {nameOf(edit)}
+      {isCut ? (
+        <Long preview={diffOf(short)} more={say('html.showAll')} less={say('html.showLess')}>
+          {diffOf(whole)}
+        </Long>
+      ) : (
+        diffOf(whole)
       )}
     </li>
   );
@@ -31,16 +75,10 @@ function Sentences({ items }: { items: readonly Phrase[] }): JSX.Element | null 
 }
 
 export function Changes({ report }: { report: Report }): JSX.Element | null {
-  const { baseline, reasons } = report;
+  const { baseline } = report;
   const sentences = [...settingMessages(report), ...setMessages(report, MOST_NAMED)];
   if (!baseline || report.edits.length + sentences.length === 0) return null;
-  // Edits to a class that got worse, or to all of its question, come first.
-  const suspicion = ({ question, part }: WordedEdit): number => {
-    const named = reasons.filter((reason) => question === null || reason.question === question);
-    const isAimed = named.some(({ label }) => !part.startsWith('criteria.') || part === `criteria.${label}`);
-    return Number(named.length > 0) + Number(isAimed);
-  };
-  const edits = report.edits.toSorted((a, b) => suspicion(b) - suspicion(a));
+  const edits = likeliestFirst(report);
   return (
     <Section id="changes" title={say('html.whatChanged')} note={say('html.since', { release: baseline.release })}>
       <CappedList class="edits" items={edits} most={MOST_EDITS} item={editItem} />

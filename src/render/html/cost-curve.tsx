@@ -10,8 +10,8 @@ const x = scale([0, 1], [40, WIDTH - 10]);
 
 export function CostCurve({ question }: { question: ListedQuestion }): JSX.Element | null {
   const { id, costCurve: curve, rules, type } = question;
-  if (!curve) return null;
   const setting = TYPES[type].cutOff;
+  if (!curve || !setting) return null;
   const escalates = setting === 'minConfidence';
   const current = rules[setting] ?? 0;
   const y = scale([0, Math.max(0.01, ...curve.map(({ cost }) => cost))], [190, 24]).nice(4);

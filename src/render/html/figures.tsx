@@ -30,10 +30,13 @@ const ECE: ShownFigure = {
 const BRIER: ShownFigure = { name: 'Brier', text: ({ brier }) => fixed(brier) };
 const COST: ShownFigure = { name: phrase('html.cost'), text: ({ cost }) => costText(cost) };
 const OTHER_RATE: ShownFigure = { name: phrase('html.otherRate'), text: ({ otherRate = null }) => percent(otherRate) };
-const OF_TYPE: Record<QuestionType, ShownFigure> = {
-  noul: { name: 'AUROC', text: ({ auroc = null }) => fixed(auroc) },
-  choice: OTHER_RATE,
-  score: { name: 'MAE', text: ({ mae = null }) => fixed(mae, 2) },
+const OF_TYPE: Record<QuestionType, ShownFigure[]> = {
+  noul: [ECE, BRIER, { name: 'AUROC', text: ({ auroc = null }) => fixed(auroc) }],
+  choice: [ECE, BRIER, OTHER_RATE],
+  score: [ECE, BRIER, { name: 'MAE', text: ({ mae = null }) => fixed(mae, 2) }],
+  output: [],
+  open: [],
+  set: [],
 };
 const OF_ESCALATION: ShownFigure[] = [
   { name: phrase('html.automatic'), text: ({ automatic }) => percent(automatic?.share ?? null) },
@@ -42,7 +45,7 @@ const OF_ESCALATION: ShownFigure[] = [
 
 /** The figures that a question of this type, with these rules, has. */
 export function figuresOf({ type, rules, automatic }: QuestionReport): ShownFigure[] {
-  const figures = [ACCURACY, ECE, BRIER, OF_TYPE[type], COST, ...(automatic ? OF_ESCALATION : [])];
+  const figures = [ACCURACY, ...OF_TYPE[type], COST, ...(automatic ? OF_ESCALATION : [])];
   return figures.filter((figure) => figure !== OTHER_RATE || rules.other.length > 0);
 }
 
@@ -85,15 +88,15 @@ export function Overview({ report, questions }: { report: Report; questions: Lis
   );
 }
 
-function LongTable({ rows, ...table }: TableProps): JSX.Element {
+export function LongTable({ rows, ...table }: TableProps): JSX.Element {
   return <Capped items={rows} most={MOST_ROWS} draw={(some) => <Table {...table} rows={some} />} />;
 }
 
 export function Classes({ question }: { question: ListedQuestion }): JSX.Element {
-  const { id, type, options } = question;
+  const { id, type } = question;
   const earlier = earlierOf(question);
   const classes = classesIn(question).map((now) => ({ label: now.label, now, was: own(earlier?.classes, now.label) }));
-  const isLong = options.length > MOST_ROWS + 1;
+  const isLong = classes.length > MOST_ROWS + 1;
   // A class with no F1 goes last.
   if (isLong) classes.sort((a, b) => (a.now.f1 ?? 2) - (b.now.f1 ?? 2));
   const rows = classes.map(

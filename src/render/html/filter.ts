@@ -2,13 +2,13 @@ import type { CaseChange } from '../../commands/report/types.ts';
 import type { CaseWords } from '../../messages/html-cases.ts';
 import type { TypedLabel } from '../../messages/words.ts';
 import type { Source } from '../../model/case.ts';
-import { isRight } from '../../model/observation.ts';
 import { byId, getOrCreate, unique } from '../../text/lists.ts';
 import { fold } from '../../text/strings.ts';
 import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
+import { cellsOn, isRightOn, type MatrixCell, movesOf } from './cells.ts';
 
-export function isWrong({ label, after }: ListedAnswer): boolean {
-  return after !== null && !isRight([label], after.decision);
+export function isWrong(answer: ListedAnswer): boolean {
+  return answer.after !== null && !isRightOn(answer, 'after');
 }
 
 /** In the order that the page offers them. */
@@ -44,12 +44,14 @@ export interface Filter {
   /** Whose cell: today's unless it is the baseline's, or the cases that entered or left it. */
   side?: 'before' | 'change';
   show?: Show;
-  /** The cases behind this one of the report's reasons. */
-  reason?: number;
+  /** The key of some cases that the report names. */
+  group?: string;
   /** Null for the cases with none. */
   source?: Source | null;
   tag?: string;
   search?: string;
+  /** From 1. */
+  page?: number;
 }
 
 /** A case with those of its answers that match, the most telling first. */
@@ -59,11 +61,21 @@ export interface CaseMatch {
 }
 
 function isInCell(answer: ListedAnswer, { label, decision, side }: Filter): boolean {
-  const isIn = answer.label === label && (decision === undefined || answer.after?.decision === decision);
-  if (side === undefined) return isIn;
-  if (answer.before === null || answer.beforeLabel === null) return false;
-  const wasIn = answer.beforeLabel === label && answer.before.decision === decision;
-  return side === 'before' ? wasIn : wasIn !== isIn;
+  if (decision === undefined && !answer.question.hasMembers) return answer.label === label;
+  const isIt = (cell: MatrixCell): boolean =>
+    decision === undefined
+      ? cell.label === label || cell.decision === label
+      : cell.label === label && cell.decision === decision;
+  const moves = (): MatrixCell[] => Object.values(movesOf(answer)).flat();
+  if (side === 'change') return moves().some(isIt);
+  return cellsOn(answer, side ?? 'after').some(isIt) || (decision === undefined && moves().some(isIt));
+}
+
+/** For a cell of the difference: how many of its cases came into it. The others left it. */
+export function cameOf(matches: readonly CaseMatch[], { label, decision }: Filter): number {
+  const hasCome = (answer: ListedAnswer): boolean =>
+    movesOf(answer).came.some((cell) => cell.label === label && cell.decision === decision);
+  return matches.filter(({ answers }) => answers.some(hasCome)).length;
 }
 
 const RANKS: Record<CaseChange, number> = { broken: 1, escalated: 2, moved: 2, automated: 3, fixed: 3, wobble: 4 };
@@ -76,9 +88,30 @@ function rankOf(item: ListedCase, answer: ListedAnswer | undefined): number {
 }
 
 const searchTexts = new Map<ListedCase, string>();
+const searchNames = new Map<string, string>();
+
+/** Phones and word processors curl the quotes that a keyboard types straight. */
+export function searchable(text: string): string {
+  return fold(text.replace(/[‘’‛ʼ´`]/g, "'").replace(/[“”„]/g, '"'));
+}
+
+export function termsOf(search = ''): string[] {
+  return searchable(search).split(/\s+/).filter(Boolean);
+}
 
 function searchTextOf(item: ListedCase): string {
-  return getOrCreate(searchTexts, item, () => fold([item.id, item.text, item.note, ...item.tags].join('\n')));
+  return getOrCreate(searchTexts, item, () => searchable([item.id, item.text, item.note, ...item.tags].join('\n')));
+}
+
+/** A term is in the case's own text, or in a class that one of these answers is labelled or decided as. */
+function hasTerm(item: ListedCase, answers: readonly ListedAnswer[], term: string): boolean {
+  const isIn = (name = ''): boolean => getOrCreate(searchNames, name, () => searchable(name)).includes(term);
+  return (
+    searchTextOf(item).includes(term) ||
+    answers.some(({ label, rightLabels = [], ruledOut, after }) =>
+      [...(ruledOut ?? [label, ...rightLabels]), after?.decision].some(isIn),
+    )
+  );
 }
 
 function casesNamed({ cases }: CaseData, ids: readonly string[]): ListedCase[] {
@@ -86,17 +119,16 @@ function casesNamed({ cases }: CaseData, ids: readonly string[]): ListedCase[] {
   return unique(ids).flatMap((id) => known.get(id) ?? []);
 }
 
-/** Unanswered and broken cases first, then other changes, then mistakes; otherwise in the order of the file. */
+/** An id that was searched for first; then unanswered and broken cases, other changes and mistakes, in the file's order. */
 export function matchesOf(data: CaseData, filter: Filter): CaseMatch[] {
   const { label, show, source, tag, search = '' } = filter;
-  const reason = data.reasons[filter.reason ?? -1];
-  const question = filter.question ?? reason?.question ?? null;
-  const terms = fold(search).split(/\s+/).filter(Boolean);
+  const group = data.groups.find(({ key }) => key === filter.group);
+  const question = filter.question ?? group?.question ?? null;
+  const terms = termsOf(search);
   const ranked: CaseMatch[][] = [];
-  for (const item of reason ? casesNamed(data, reason.cases) : data.cases) {
+  for (const item of filter.group === undefined ? data.cases : casesNamed(data, group?.cases ?? [])) {
     if (source !== undefined && item.source !== source) continue;
     if (tag !== undefined && !item.tags.includes(tag)) continue;
-    if (!terms.every((term) => searchTextOf(item).includes(term))) continue;
     const answers = item.answers
       .filter(
         (answer) =>
@@ -105,8 +137,10 @@ export function matchesOf(data: CaseData, filter: Filter): CaseMatch[] {
           (show === undefined || isShown(show, item, answer)),
       )
       .sort((a, b) => rankOf(item, a) - rankOf(item, b));
-    if (answers.length === 0 && !reason && (question !== null || show !== undefined)) continue;
-    const rank = rankOf(item, answers[0]);
+    if (answers.length === 0 && !group && (question !== null || show !== undefined)) continue;
+    if (!terms.every((term) => hasTerm(item, answers, term))) continue;
+    const isNamed = terms.length > 0 && searchable(item.id) === searchable(search);
+    const rank = isNamed ? 0 : 1 + rankOf(item, answers[0]);
     ranked[rank] ??= [];
     ranked[rank].push({ item, answers });
   }
@@ -114,8 +148,8 @@ export function matchesOf(data: CaseData, filter: Filter): CaseMatch[] {
 }
 
 export function titleOf(data: CaseData, filter: Filter, words: CaseWords): string {
-  const reason = data.reasons[filter.reason ?? -1];
-  if (reason) return reason.title[words.language];
+  const group = data.groups.find(({ key }) => key === filter.group);
+  if (group) return group.title[words.language];
   const type = data.questions.find(({ id }) => id === filter.question)?.type;
   const typed = (label?: string): TypedLabel | undefined => (type && label !== undefined ? { type, label } : undefined);
   const show = filter.show && { code: `html.show.${filter.show}`, params: {} };

@@ -8,3 +8,27 @@ export function Fold({ title, children }: { title: ComponentChildren; children: 
     </details>
   );
 }
+
+interface LongProps {
+  preview: ComponentChildren;
+  more: ComponentChildren;
+  less: ComponentChildren;
+  isOpen?: boolean;
+  children: ComponentChildren;
+}
+
+/** A long text behind its beginning. The text is outside the summary, so selecting it folds nothing. */
+export function Long({ preview, more, less, isOpen, children }: LongProps): JSX.Element {
+  return (
+    <div class="long">
+      <div class="preview">{preview}</div>
+      <details open={isOpen}>
+        <summary>
+          <span class="show-all">{more}</span>
+          <span class="show-less">{less}</span>
+        </summary>
+        {children}
+      </details>
+    </div>
+  );
+}

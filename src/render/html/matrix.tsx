@@ -1,39 +1,37 @@
 import type { JSX } from 'preact';
-import type { Confusion } from '../../metrics/confusion.ts';
-import type { Reading } from '../../metrics/reading.ts';
-import type { Message } from '../../model/message.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { own } from '../../text/json-text.ts';
 import { signed } from '../../text/numbers.ts';
 import { widthOf } from '../layout.ts';
 import type { ListedQuestion } from '../phrases.ts';
+import type { CaseData } from './case-data.ts';
 import type { Filter } from './filter.ts';
+import { type CellCount, isLarge, type MatrixView, viewsOf } from './matrix-views.ts';
 import { pageJson } from './page-json.ts';
 import { Panel, Scroller } from './parts.tsx';
 import { phrase, Say, say, useWords } from './phrase.tsx';
-import { labelsOf, sharedCount } from './sides.ts';
-
-/** With more labels than this, a matrix takes the page's width and small cells. */
-const MOST_ROOMY = 8;
+import { shortNames } from './short-names.ts';
+import { labelsOf } from './sides.ts';
 
 /** Column names stand upright once they need more than this many characters across. */
 const MOST_NAMES_WIDTH = 72;
 
-export const isLarge = (question: ListedQuestion): boolean => labelsOf(question).length > MOST_ROOMY;
+/** How many columns of a large matrix fit across a sheet of paper. Those of the difference are wider. */
+const PRINTED_COLUMNS = { counts: 16, difference: 8 };
 
-interface MatrixView {
-  name: Message;
-  side: Filter['side'];
-  cells: Confusion;
-  /** Where the size of each class comes from. */
-  reading: Reading;
-  key: Message;
+/** What all the tables of one question share. */
+interface MatrixFrame {
+  question: ListedQuestion;
+  /** Where each label stands among the question's, which is how a cell tells the script what it is. */
+  places: Map<string, number>;
+  shortNames: Map<string, string>;
+  isDense: boolean;
 }
 
-/** A row or a column, with its place among the question's labels. */
-interface MatrixLine {
-  label: string;
-  place: number;
+interface GridProps {
+  frame: MatrixFrame;
+  view: MatrixView;
+  isPrinted?: boolean;
 }
 
 /** From 1 to 4, by the share of the true class. Mistakes are shaded sooner, as a tenth of a class is a lot to lose. */
@@ -42,126 +40,131 @@ function shadeOf(cases: number, of: number, isMain: boolean): number {
   return 1 + bounds.filter((bound) => Math.abs(cases) >= bound * of).length;
 }
 
-function cellsOfRow(
-  view: MatrixView,
-  row: MatrixLine,
-  columns: MatrixLine[],
-  { isDense, isFirst }: { isDense: boolean; isFirst: boolean },
-): JSX.Element[] {
-  const isChange = view.side === 'change';
-  const size = own(view.reading.classes, row.label)?.n ?? 0;
-  const counts = new Map(Object.entries(own(view.cells, row.label) ?? {}));
-  const tabStop = isFirst && columns.find(({ label }) => counts.has(label));
+function lookOf({ cases, moves }: CellCount, classSize: number, isDiagonal: boolean): string {
+  const isGood = isDiagonal ? cases > 0 : cases < 0;
+  const tone = cases === 0 ? 'level' : isGood ? (moves ? 'better' : 'right') : 'worse';
+  return `cell ${tone} shade-${shadeOf(cases, classSize, isDiagonal && !moves)}`;
+}
+
+function cellsOfRow({ frame, view, isPrinted }: GridProps, label: string, isFirst: boolean): JSX.Element[] {
+  const size = own(view.reading.classes, label)?.n ?? 0;
+  const counts = view.counts.get(label);
+  const tabStop = isFirst ? view.columns.find((decision) => counts?.has(decision)) : undefined;
   const cells: JSX.Element[] = [];
   let next = 0;
   // Nearly all of a large matrix is empty, so a run of empty cells is one.
   const skipTo = (at: number): void => {
-    if (!isDense) cells.push(...Array.from({ length: at - next }, () => <td />));
+    if (!frame.isDense) cells.push(...Array.from({ length: at - next }, () => <td />));
     else if (at > next) cells.push(<td colSpan={at - next} />);
     next = at + 1;
   };
-  columns.forEach((column, at) => {
-    const [cases, isDiagonal] = [counts.get(column.label), column.place === row.place];
-    if (!cases && !isDiagonal) return;
-    skipTo(at);
-    const isGood = cases && (isDiagonal ? cases > 0 : cases < 0);
-    const tone = isGood ? (isChange ? 'better' : 'right') : 'worse';
-    cells.push(
-      <td class={isDiagonal ? 'diagonal' : undefined}>
-        {cases && (
-          <button
-            type="button"
-            class={`${tone} shade-${shadeOf(cases, size, isDiagonal && !isChange)}`}
-            value={`${row.place},${column.place}`}
-            tabIndex={column === tabStop ? 0 : -1}
-          >
-            {isChange ? signed(cases) : cases}
-          </button>
-        )}
-      </td>,
+  const filled = (count: CellCount, decision: string): JSX.Element => {
+    const { cases, moves } = count;
+    const look = lookOf(count, size, decision === label);
+    const text = moves ? [signed(cases), ' ', <Say as="small" text={phrase('html.cameAndLeft', moves)} />] : cases;
+    if (isPrinted) return <div class={look}>{text}</div>;
+    const place = `${frame.places.get(label)},${frame.places.get(decision)}`;
+    return (
+      <button type="button" class={look} value={place} tabIndex={decision === tabStop ? 0 : -1}>
+        {text}
+      </button>
     );
+  };
+  view.columns.forEach((decision, at) => {
+    const count = counts?.get(decision);
+    if (!count && decision !== label) return;
+    skipTo(at);
+    cells.push(<td class={decision === label ? 'diagonal' : undefined}>{count && filled(count, decision)}</td>);
   });
-  skipTo(columns.length);
+  skipTo(view.columns.length);
   return cells;
 }
 
-/** A large difference keeps only the rows and columns that changed. */
-function rowsAndColumns(question: ListedQuestion, { side, cells }: MatrixView): [MatrixLine[], MatrixLine[]] {
-  const all = labelsOf(question).map((label, place) => ({ label, place }));
-  const lines = side === undefined ? all.slice(0, question.options.length) : all;
-  if (side !== 'change' || !isLarge(question)) return [lines, lines];
-  const decisions = new Set(Object.values(cells).flatMap((row) => Object.keys(row)));
-  return [lines.filter(({ label }) => own(cells, label)), lines.filter(({ label }) => decisions.has(label))];
-}
-
-function Grid({ question, view }: { question: ListedQuestion; view: MatrixView }): JSX.Element {
-  const { id, type, options } = question;
-  const [rows, columns] = rowsAndColumns(question, view);
-  const first = rows.find(({ label }) => own(view.cells, label));
-  if (first === undefined) return <p class="well empty">{say('html.noCellChanged')}</p>;
-  const isDense = isLarge(question);
-  const isUpright = isDense || columns.some(({ label }) => widthOf(label) * columns.length > MOST_NAMES_WIDTH);
-  // A name may be cut short, so its tooltip repeats it. Other labels are short, and theirs says what they mean.
-  const isNamed = TYPES[type].options === 'named';
+function Grid(props: GridProps): JSX.Element {
+  const { frame, view } = props;
+  const { id, type, options } = frame.question;
+  const { rows, columns, counts, side } = view;
+  const first = rows.find((label) => counts.has(label));
+  const isUpright = frame.isDense || columns.some((label) => widthOf(label) * columns.length > MOST_NAMES_WIDTH);
+  // A column's name may be cut short, so its tooltip repeats it. A level's or a Noul's says what it means.
+  const isNamed = TYPES[type].options !== 'numbered' && TYPES[type].cutOff !== 'threshold';
   const meaningOf = (label: string): string => options.find((option) => option.label === label)?.description ?? label;
-  const heading = (scope: 'row' | 'col', { label }: MatrixLine): JSX.Element => (
-    <th scope={scope} title={isNamed ? label : meaningOf(label)}>
-      <Say as="span" class="clipped" text={isNamed ? label : phrase('common.label', { type, label })} />
-    </th>
-  );
+  const heading = (scope: 'row' | 'col', label: string): JSX.Element => {
+    const name = scope === 'col' ? (frame.shortNames.get(label) ?? label) : label;
+    return (
+      <th scope={scope} title={isNamed ? label : meaningOf(label)}>
+        <Say as="span" text={isNamed ? name : phrase('common.label', { type, label })} />
+      </th>
+    );
+  };
+  const looks = ['matrix', frame.isDense && 'dense', isUpright && 'upright', side === 'change' && 'difference'];
   return (
-    <Scroller name={phrase('html.matrixTable', { id, view: view.name })}>
-      <table
-        class={`matrix${isDense ? ' dense' : ''}${isUpright ? ' upright' : ''}`}
-        data-list={pageJson({ question: id, side: view.side } satisfies Filter)}
-      >
-        <thead>
+    <table class={looks.filter(Boolean).join(' ')} data-list={pageJson({ question: id, side } satisfies Filter)}>
+      <thead>
+        <tr>
+          <Say as="td" class="corner" text={phrase('html.matrixCorner')} />
+          {columns.map((label) => heading('col', label))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((label) => (
           <tr>
-            <Say as="td" class="corner" text={phrase('html.matrixCorner')} />
-            {columns.map((column) => heading('col', column))}
+            {heading('row', label)}
+            {cellsOfRow(props, label, label === first)}
           </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => (
-            <tr>
-              {heading('row', row)}
-              {cellsOfRow(view, row, columns, { isDense, isFirst: row === first })}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Scroller>
+        ))}
+      </tbody>
+    </table>
   );
 }
 
-function viewsOf(question: ListedQuestion): MatrixView[] {
-  const { paired, confusion, confusionChange } = question;
-  const today: MatrixView = {
-    name: phrase('html.today'),
-    side: undefined,
-    cells: confusion,
-    reading: question,
-    key: phrase('html.matrixKey', {}),
-  };
-  if (!paired || !confusionChange) return [today];
-  const { before, after } = paired;
-  const shared = sharedCount(question);
-  const baselineKey = phrase('html.matrixKey', { shared });
-  const differenceKey = phrase('html.differenceKey', { shared, onlyChanged: isLarge(question) });
-  return [
-    today,
-    { name: phrase('html.baseline'), side: 'before', cells: before.confusion, reading: before, key: baselineKey },
-    { name: phrase('html.difference'), side: 'change', cells: confusionChange, reading: after, key: differenceKey },
-  ];
+/** Paper cannot scroll, so there a wide matrix is cut into blocks of columns, each with the rows that have cases in it. */
+function printedBlocks(view: MatrixView): MatrixView[] {
+  const width = PRINTED_COLUMNS[view.side === 'change' ? 'difference' : 'counts'];
+  if (view.columns.length <= width) return [];
+  return Array.from({ length: Math.ceil(view.columns.length / width) }, (_, block) => {
+    const columns = view.columns.slice(block * width, (block + 1) * width);
+    const rows = view.rows.filter((label) => columns.some((decision) => view.counts.get(label)?.has(decision)));
+    return { ...view, rows, columns };
+  }).filter(({ rows }) => rows.length > 0);
+}
+
+function OneView({ frame, view }: GridProps): JSX.Element {
+  if (view.counts.size === 0) return <p class="well empty">{say('html.noCellChanged')}</p>;
+  const blocks = printedBlocks(view);
+  return (
+    <>
+      <div class={blocks.length > 0 ? 'unprinted' : undefined}>
+        <Scroller name={phrase('html.matrixTable', { id: frame.question.id, view: view.name })}>
+          <Grid frame={frame} view={view} />
+        </Scroller>
+      </div>
+      {blocks.map((block) => (
+        <div class="printed">
+          <Grid frame={frame} view={block} isPrinted />
+        </div>
+      ))}
+    </>
+  );
 }
 
 /** The views are switched by radio buttons and CSS, which need no script. `group` is the name of those buttons. */
-export function Matrix({ question, group }: { question: ListedQuestion; group: string }): JSX.Element {
-  const views = viewsOf(question);
+export function Matrix({
+  question,
+  data,
+  group,
+}: {
+  question: ListedQuestion;
+  data: CaseData;
+  group: string;
+}): JSX.Element {
+  const [views, labels, isDense] = [viewsOf(question, data), labelsOf(question), isLarge(question)];
+  const places = new Map(labels.map((label, place) => [label, place]));
+  const frame = { question, places, shortNames: shortNames(labels), isDense };
   const groupName = useWords(phrase('html.whichMatrix', { id: question.id }), 'aria-label');
-  const note = isLarge(question) && say('html.matrixScrolls', { n: question.options.length });
+  const note = isDense && <span class="unprinted">{say('html.matrixScrolls', { n: labels.length })}</span>;
   return (
-    <Panel title={say('html.confusion')} note={note} isWide={isLarge(question)}>
+    <Panel title={say('html.confusion')} note={note} isWide={isDense}>
       <div class="views">
         {views.length > 1 && (
           <div class="switch" role="radiogroup" {...groupName}>
@@ -175,7 +178,8 @@ export function Matrix({ question, group }: { question: ListedQuestion; group: s
         )}
         {views.map((view) => (
           <div data-view={view.side ?? 'after'}>
-            <Grid question={question} view={view} />
+            {views.length > 1 && <Say as="h4" class="printed" text={view.name} />}
+            <OneView frame={frame} view={view} />
             <p class="note">
               <Say text={view.key} /> <span class="scripted">{say('html.cellListsCases')}</span>
             </p>

@@ -22,6 +22,7 @@ type PackedAnswer = [
   change: CaseChange | 0,
   /** Left out where it is the label. */
   beforeLabel?: number,
+  several?: Pick<ListedAnswer, 'rightLabels' | 'ruledOut' | 'beforeRightLabels'>,
 ];
 
 export interface PackedCases extends Omit<CaseData, 'cases'> {
@@ -44,10 +45,13 @@ export function packCases(data: CaseData): PackedCases {
       packed[2] = [...option(shown.settled.decision, shown.settled.probability), shown.settled.answers];
     return getOrCreate(known, JSON.stringify(packed), () => decisions.push(packed) - 1);
   };
-  const answer = ({ question, label, beforeLabel, after, before, change }: ListedAnswer): PackedAnswer => {
+  const answer = (listed: ListedAnswer): PackedAnswer => {
+    const { question, label, beforeLabel, after, before, change, rightLabels, ruledOut, beforeRightLabels } = listed;
     const at = data.questions.indexOf(question);
     const packed: PackedAnswer = [at, name(label), decision(after), decision(before), change ?? 0];
-    if (beforeLabel !== label) packed[5] = name(beforeLabel);
+    const hasSeveral = rightLabels ?? ruledOut ?? beforeRightLabels;
+    if (beforeLabel !== label || hasSeveral) packed[5] = name(beforeLabel);
+    if (hasSeveral) packed[6] = { rightLabels, ruledOut, beforeRightLabels };
     return packed;
   };
   const cases = data.cases.map((item) => ({ ...item, answers: item.answers.map(answer) }));
@@ -72,7 +76,16 @@ export function unpackCases({ names, decisions: packedDecisions, ...data }: Pack
     }),
   );
   const decision = (at: number): Decision | null => (at === NONE ? null : entryAt(decisions, at));
-  const answer = ([question, label, after, before, change, beforeLabel = label]: PackedAnswer): ListedAnswer => ({
+  const answer = ([
+    question,
+    label,
+    after,
+    before,
+    change,
+    beforeLabel = label,
+    several,
+  ]: PackedAnswer): ListedAnswer => ({
+    ...several,
     question: entryAt(data.questions, question),
     label: name(label),
     beforeLabel: beforeLabel === NONE ? null : name(beforeLabel),

@@ -1,13 +1,17 @@
 import type { JSX } from 'preact';
 import type { Report } from '../../commands/report/types.ts';
+import { isOutput } from '../../model/output.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { earlierOf, type ListedQuestion } from '../phrases.ts';
 import { Bias } from './bias.tsx';
+import type { CaseData } from './case-data.ts';
+import { ClassTrends } from './class-trends.tsx';
 import { CostCurve } from './cost-curve.tsx';
 import { Classes, figuresOf, Slices } from './figures.tsx';
 import { CommonMistakes, OtherFlows } from './flows.tsx';
 import { Fold } from './fold.tsx';
-import { isLarge, Matrix } from './matrix.tsx';
+import { Matrix } from './matrix.tsx';
+import { isLarge } from './matrix-views.ts';
 import { CappedList, sentenceItem, Terms } from './parts.tsx';
 import { type Phrase, phrase, Say, say } from './phrase.tsx';
 import { Reliability } from './reliability.tsx';
@@ -46,12 +50,13 @@ function wordingOf({ type, instructions, options, rules }: ListedQuestion): [Phr
 
 interface QuestionCardProps {
   report: Report;
+  data: CaseData;
   question: ListedQuestion;
   position: number;
   isOpen: boolean;
 }
 
-export function QuestionCard({ report, question, position, isOpen }: QuestionCardProps): JSX.Element {
+export function QuestionCard({ report, data, question, position, isOpen }: QuestionCardProps): JSX.Element {
   const { id, type, n, accuracy, findings } = question;
   return (
     <details id={`question-${position}`} class="card question" open={isOpen}>
@@ -60,9 +65,11 @@ export function QuestionCard({ report, question, position, isOpen }: QuestionCar
         <span class="note">{say('html.questionFacts', { type, n, accuracy })}</span>
         {report.worse.some((worse) => worse.question === id) && <span class="chip bad">{say('html.gotWorse')}</span>}
       </summary>
-      <Fold title={say('html.wording')}>
-        <Terms terms={wordingOf(question)} />
-      </Fold>
+      {!isOutput(question) && (
+        <Fold title={say('html.wording')}>
+          <Terms terms={wordingOf(question)} />
+        </Fold>
+      )}
       {n === 0 ? (
         <p class="well empty">{say('html.nothingAnswered')}</p>
       ) : (
@@ -70,8 +77,8 @@ export function QuestionCard({ report, question, position, isOpen }: QuestionCar
           <Stats question={question} />
           <CappedList class="marked findings" items={findings} most={MOST_FINDINGS} item={sentenceItem} />
           <div class="panels halves">
-            <Matrix question={question} group={`view-${position}`} />
-            {isLarge(question) && TYPES[type].options === 'named' && <CommonMistakes question={question} />}
+            <Matrix question={question} data={data} group={`view-${position}`} />
+            {isLarge(question) && TYPES[type].options !== 'numbered' && <CommonMistakes question={question} />}
             <Classes question={question} />
           </div>
           <div class="panels">
@@ -81,6 +88,7 @@ export function QuestionCard({ report, question, position, isOpen }: QuestionCar
             <CostCurve question={question} />
             <Trend question={question} />
           </div>
+          <ClassTrends question={question} />
           <Slices question={question} />
         </>
       )}

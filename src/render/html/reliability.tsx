@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import type { BucketOutcome } from '../../messages/html-questions.ts';
 import type { Bucket } from '../../metrics/calibration.ts';
-import type { QuestionType } from '../../model/question.ts';
 import { fixed, percent, thousands } from '../../text/numbers.ts';
-import { intervalText, type ListedQuestion, spanOf } from '../phrases.ts';
+import { BUCKET_OUTCOMES, intervalText, type ListedQuestion, spanOf } from '../phrases.ts';
 import { BottomAxis, Chart, LeftAxis, Legend, Line, Mark, scale, sideName, WIDTH } from './chart.tsx';
-import { FoldedTable, Panel, type TableRow } from './parts.tsx';
+import { GROUP_KEYS } from './groups.ts';
+import { FoldedTable, ListButton, Panel, type TableRow } from './parts.tsx';
 import { phrase, Say, say } from './phrase.tsx';
 import { type ChartSide, sharedCount, sidesOf } from './sides.ts';
 
@@ -15,7 +15,6 @@ const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 const COUNTS_TOP = 246;
 /** A bucket with fewer cases is drawn faint and left off the line, which it would throw about. */
 const FEW_IN_BUCKET = 5;
-const OUTCOMES: Record<QuestionType, BucketOutcome> = { noul: 'yes', choice: 'right', score: 'right' };
 
 type FilledBucket = { [Key in keyof Bucket]: NonNullable<Bucket[Key]> };
 
@@ -41,9 +40,11 @@ function Series(props: { side: ChartSide; buckets: FilledBucket[]; outcome: Buck
   );
 }
 
-export function Reliability({ question }: { question: ListedQuestion }): JSX.Element {
-  const { id, type } = question;
-  const outcome = OUTCOMES[type];
+export function Reliability({ question }: { question: ListedQuestion }): JSX.Element | null {
+  const { id, type, buckets, badBuckets = [] } = question;
+  const outcome = BUCKET_OUTCOMES[type];
+  if (!outcome) return null;
+  const bad = buckets.filter(isFilled).filter((bucket) => badBuckets.some(({ from }) => from === bucket.from));
   const isYes = outcome === 'yes';
   const sides = sidesOf(question);
   const todayFirst = sides.toReversed();
@@ -75,6 +76,9 @@ export function Reliability({ question }: { question: ListedQuestion }): JSX.Ele
         {sides.map(({ side, reading }) => (
           <Series side={side} buckets={reading.buckets.filter(isFilled)} outcome={outcome} />
         ))}
+        {bad.map(({ meanProbability, observed }) => (
+          <circle class="flagged" cx={x(meanProbability)} cy={y(observed)} r={8} />
+        ))}
         {todayFirst.map(({ side, reading }, row) => (
           <g class={`counts ${side}`} text-anchor="middle" transform={`translate(0 ${COUNTS_TOP + row * 16})`}>
             <Say as="text" x={x(0) - 8} text-anchor="end" text={sideName(side)} />
@@ -84,6 +88,16 @@ export function Reliability({ question }: { question: ListedQuestion }): JSX.Ele
           </g>
         ))}
       </Chart>
+      {bad.length > 0 && (
+        <ul class="marked notices bad-buckets">
+          {bad.map(({ from, n, meanProbability: stated, observed }) => (
+            <li>
+              {say('html.badBucket', { span: spanOf({ from }), stated, observed, outcome })}{' '}
+              <ListButton filter={{ group: GROUP_KEYS.bucket(id, from) }}>{say('html.caseCount', { n })}</ListButton>
+            </li>
+          ))}
+        </ul>
+      )}
       <FoldedTable name={phrase('html.bucketsTable', { id })} head={head} rows={rows} />
     </Panel>
   );

@@ -2,20 +2,19 @@ import { render } from 'preact';
 import { type FixedEntry, translatorOf } from '../../messages/entry.ts';
 import { type CaseWords, HTML_CASES } from '../../messages/html-cases.ts';
 import { type Language, languageNamed } from '../../model/message.ts';
+import { placeIn, type ReaderPlace, writeAddress } from './address.ts';
 import { CaseBrowser, Drawer } from './case-browser.tsx';
 import type { CaseData } from './case-data.ts';
-import { type Filter, titleOf } from './filter.ts';
+import { CaseTable } from './case-table.tsx';
+import { ignoreRepeatedClicks, onBackdropClick } from './clicks.ts';
+import { type Filter, matchesOf, titleOf } from './filter.ts';
 import { LANGUAGE_TAGS, preferredLanguage, rememberLanguage, translatePage } from './language.ts';
 import { moveInMatrix, placeOf } from './matrix-keys.ts';
 import { type PackedCases, unpackCases } from './packing.ts';
 
 /** What the reader has chosen. It changes only through `update`. */
-interface ReportState {
+interface ReportState extends ReaderPlace {
   language: Language;
-  /** Of the case browser. */
-  filter: Filter;
-  /** Of the drawer, while that is open. */
-  list: Filter | null;
 }
 
 const closest = (target: EventTarget | null, selector: string): HTMLElement | null =>
@@ -33,14 +32,36 @@ function filterAt(target: EventTarget | null, { questions }: CaseData): Filter |
   return { ...filter, label: labels?.[row], decision: labels?.[column] };
 }
 
+/** Paper gets everything once: every fold open, and every case in place of one filtered page. */
+function unfoldForPrint(browser: Element, drawAll: (sheet: Element) => void): void {
+  const sheet = document.createElement('div');
+  sheet.id = 'printed-cases';
+  let folded: Element[] = [];
+  addEventListener('beforeprint', () => {
+    browser.before(sheet);
+    drawAll(sheet);
+    folded = [...folded, ...document.querySelectorAll('details:not([open])')];
+    for (const details of folded) details.setAttribute('open', '');
+  });
+  addEventListener('afterprint', () => {
+    for (const details of folded.splice(0)) details.removeAttribute('open');
+    render(null, sheet);
+    sheet.remove();
+  });
+}
+
 function start(language: Language): void {
   const [json, browser] = [document.querySelector('#page-data')?.textContent, document.querySelector('#case-browser')];
   const drawer = document.querySelector('dialog');
   if (!json || !browser || !drawer) return;
   const { translations, cases }: { translations: FixedEntry[]; cases: PackedCases } = JSON.parse(json);
   const data = unpackCases(cases);
-  const onlyQuestion = data.questions.length === 1 ? data.questions[0] : undefined;
-  const state: ReportState = { language, filter: { question: onlyQuestion?.id }, list: null };
+  const cards = new Map(
+    data.questions.map(({ id }, position) => [id, document.getElementById(`question-${position}`)]),
+  );
+  const openIds = (): string[] => [...cards].flatMap(([id, card]) => (card?.hasAttribute('open') ? [id] : []));
+  const openAtFirst = openIds();
+  const state: ReportState = { language, ...placeIn(location.hash, data) };
   const words = (): CaseWords => translatorOf(HTML_CASES, state.language);
 
   const update = (change: Partial<ReportState>): void => {
@@ -48,21 +69,59 @@ function start(language: Language): void {
     if (LANGUAGE_TAGS[language] !== document.documentElement.lang) translatePage(translations, language);
     for (const radio of document.querySelectorAll<HTMLInputElement>('[name=language]'))
       radio.checked = radio.value === language;
+    if (change.open !== undefined)
+      for (const [id, card] of cards) card?.toggleAttribute('open', (change.open ?? openAtFirst).includes(id));
     const shared = { data, words: words() };
-    render(<CaseBrowser {...shared} filter={filter} onFilter={(next) => update({ filter: next })} />, browser);
-    render(list && <Drawer {...shared} filter={list} onClose={() => update({ list: null })} />, drawer);
+    render(<CaseBrowser {...shared} filter={filter} onFilter={onFilter} />, browser);
+    render(list && <Drawer {...shared} filter={list} onFilter={showList} onClose={() => showList(null)} />, drawer);
     if (!list) drawer.close();
     else if (!drawer.open) drawer.showModal();
   };
+  const go = (change: Partial<ReaderPlace>, isStep = true): void => {
+    update(change);
+    writeAddress(state, isStep);
+  };
+  const showList = (list: Filter | null): void => go({ list });
+  const onFilter = (filter: Filter): void => {
+    // Typing a search is one step, however many keys it takes.
+    const isTyping =
+      state.filter.search !== undefined && filter.search !== undefined && filter.search !== state.filter.search;
+    go({ filter, at: 'cases' }, !isTyping);
+  };
+  const scroll = (): void => document.getElementById(state.at ?? '')?.scrollIntoView();
+  const followAddress = (): void => {
+    update(placeIn(location.hash, data));
+    // The browser restores the scroll position of a place that it has been at, and those have a state.
+    if (history.state !== null) return;
+    scroll();
+    if (location.hash) writeAddress(state, false);
+  };
 
+  addEventListener('popstate', followAddress);
   // The event comes a moment after Escape, by when another list may be open.
-  drawer.addEventListener('close', () => drawer.open || update({ list: null }));
-  document.addEventListener('click', ({ target }) => {
-    const list = filterAt(target, data);
-    // Only the backdrop is the dialog itself.
-    if (list || target === drawer) update({ list });
-    const anchor = closest(target, 'a[href^="#question-"]')?.getAttribute('href');
-    if (anchor) document.querySelector(anchor)?.setAttribute('open', '');
+  drawer.addEventListener('close', () => drawer.open || state.list === null || showList(null));
+  ignoreRepeatedClicks(drawer);
+  onBackdropClick(drawer, () => showList(null));
+  unfoldForPrint(browser, (sheet) =>
+    render(<CaseTable data={data} words={words()} matches={matchesOf(data, {})} />, sheet),
+  );
+  document.addEventListener('click', (event) => {
+    const list = filterAt(event.target, data);
+    if (list) return showList(list);
+    const summary = closest(event.target, '.question > summary');
+    const at = summary?.parentElement?.id ?? closest(event.target, 'a[href^="#"]')?.getAttribute('href')?.slice(1);
+    if (at === undefined || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    const [id, card] = [...cards].find(([, each]) => each?.id === at) ?? [];
+    const others = openIds().filter((each) => each !== id);
+    const isClosing = summary !== null && card?.hasAttribute('open');
+    go({ at, ...(id !== undefined && { open: isClosing ? others : [...others, id] }) });
+    if (summary) return;
+    scroll();
+    // As a plain link would, this moves the keyboard there too.
+    const heading = card?.querySelector('summary') ?? document.getElementById(at);
+    if (heading && !card) heading.tabIndex = -1;
+    heading?.focus({ preventScroll: true });
   });
   document.addEventListener('change', ({ target }) => {
     const chosen = languageNamed(closest(target, '[name=language]')?.getAttribute('value'));
@@ -80,7 +139,7 @@ function start(language: Language): void {
   document.addEventListener('keydown', moveInMatrix);
 
   browser.replaceChildren();
-  update({});
+  followAddress();
 }
 
 // This runs before the body is read, so a page in another language than the reader's is never painted.

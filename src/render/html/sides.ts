@@ -1,6 +1,7 @@
 import type { QuestionReport } from '../../commands/report/types.ts';
 import type { Reading } from '../../metrics/reading.ts';
 import { unique } from '../../text/lists.ts';
+import { matrixNames } from '../phrases.ts';
 
 export type ChartSide = 'today' | 'baseline';
 
@@ -15,8 +16,16 @@ export function sidesOf(question: QuestionReport): { side: ChartSide; reading: R
 }
 
 /** Today's options, then those that only the baseline had. */
-export function labelsOf({ options, paired }: QuestionReport): string[] {
-  return unique([...options.map(({ label }) => label), ...Object.keys(paired?.before.classes ?? {})]);
+export function labelsOf(question: QuestionReport): string[] {
+  const { paired } = question;
+  const [now, was] = [matrixNames(question), matrixNames(question, paired?.before.confusion)];
+  return unique([
+    ...now.rows,
+    ...now.columns,
+    ...Object.keys(paired?.before.classes ?? {}),
+    ...was.rows,
+    ...was.columns,
+  ]);
 }
 
 /** How many cases both sides share; undefined if that is all of them. */

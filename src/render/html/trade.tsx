@@ -1,15 +1,43 @@
 import type { JSX } from 'preact';
 import { className } from '../../commands/report/phrases.ts';
-import type { ClassShift, Report } from '../../commands/report/types.ts';
+import type { CaseChange, ClassShift, Report } from '../../commands/report/types.ts';
+import type { ShiftStory } from '../../messages/html.ts';
+import { TYPES } from '../../model/types/index.ts';
+import { groupBy, sumOf } from '../../text/lists.ts';
 import { signed } from '../../text/numbers.ts';
-import { costMessage, levelMeaning } from '../phrases.ts';
-import { Bar, CappedList, ListButton, Move, Section } from './parts.tsx';
+import { rowsOfClass } from '../case-rows.ts';
+import { costMessage, levelMeaning, wobblesIn } from '../phrases.ts';
+import { reconciliation } from '../reconcile.ts';
+import { CostSettings } from './cost-settings.tsx';
+import { Bar, CappedList, ListButton, Move, Section, sentenceItem } from './parts.tsx';
 import { Around, phrase, Say, say, useWords } from './phrase.tsx';
 
 const MOST_CLASSES = 6;
 
+const MOST_DESTINATIONS = 3;
+
+/** What happened to a class's cases, which is more than broken and fixed where its cost moved for other causes. */
+function storyOf(report: Report, shift: ClassShift): ShiftStory {
+  const rows = rowsOfClass(report, shift.question, shift.label);
+  const broken = rows.filter(({ change, type }) => change === 'broken' && TYPES[type].options !== 'members');
+  const went = Array.from(
+    groupBy(broken, ({ after }) => (after?.settled ?? after)?.decision ?? ''),
+    ([label, cases]) => ({ type: cases[0].type, label, n: cases.length }),
+  ).sort((a, b) => b.n - a.n);
+  const count = (kind: CaseChange): number => sumOf(rows, ({ change }) => change === kind);
+  return {
+    broken: shift.broken,
+    went: went.slice(0, MOST_DESTINATIONS),
+    fixed: shift.fixed,
+    moved: count('moved'),
+    escalated: count('escalated'),
+    automated: count('automated'),
+    wobbles: wobblesIn(shift),
+  };
+}
+
 function ShiftRow({ report, shift }: { report: Report; shift: ClassShift }): JSX.Element {
-  const { question, label, n, rightBefore, rightAfter, broken, fixed, costChange, systematic } = shift;
+  const { question, label, n, rightBefore, rightAfter, costChange, systematic } = shift;
   const meaning = levelMeaning(report, shift);
   const tooltip = useWords(meaning ?? '', 'title');
   return (
@@ -19,9 +47,12 @@ function ShiftRow({ report, shift }: { report: Report; shift: ClassShift }): JSX
           <Say text={className(report, question, label)} />
         </ListButton>{' '}
         {systematic && <span class="chip">{say('html.systematic')}</span>}
-        <small class="clipped" {...(meaning && tooltip)}>
-          {say('html.shiftFacts', { broken, fixed, meaning })}
-        </small>
+        <small>{say('html.shiftFacts', storyOf(report, shift))}</small>
+        {meaning && (
+          <small class="clipped" {...tooltip}>
+            <Say text={meaning} />
+          </small>
+        )}
       </span>
       <Bar share={rightAfter / n} was={rightBefore / n} />
       <span class="number">
@@ -58,7 +89,8 @@ export function Trade({ report }: { report: Report }): JSX.Element | null {
   const { losers, winners, questions } = report;
   const hasWobbles = Object.values(questions).some(({ wobbles }) => wobbles.length > 0);
   const hasShifts = losers.length + winners.length > 0;
-  if (!hasShifts && !hasWobbles) return null;
+  const accounts = reconciliation(report, Number.POSITIVE_INFINITY);
+  if (!hasShifts && !hasWobbles && accounts.length === 0) return null;
   return (
     <Section id="trade" title={say('phrase.lostAndWon')} note={say('html.byTrueClass')}>
       {hasShifts && <Shifts report={report} side="lost" shifts={losers} />}
@@ -73,6 +105,8 @@ export function Trade({ report }: { report: Report }): JSX.Element | null {
           </span>
         )}
       </p>
+      <CappedList class="accounts note" items={accounts} most={MOST_CLASSES} item={sentenceItem} />
+      {hasShifts && <CostSettings report={report} />}
     </Section>
   );
 }

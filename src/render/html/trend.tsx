@@ -30,7 +30,7 @@ const FIGURES: TrendFigure[] = [
 const acrossOf = (points: TrendPoint[]): ((at: number) => number) => scale([0, points.length - 1], [116, WIDTH - 48]);
 
 /** The last point is no release, and has the key `today`. */
-const nameOf = (release: string): Message =>
+export const releaseName = (release: string): Message =>
   release === 'today' ? sideName('today') : message('common.verbatim', { text: release });
 
 function Track({ figure, points }: { figure: TrendFigure; points: TrendPoint[] }): JSX.Element | null {
@@ -54,7 +54,7 @@ function Track({ figure, points }: { figure: TrendFigure; points: TrendPoint[] }
       <Line side="today" points={marks.map((mark) => [mark.x, y(mark.value)])} />
       {marks.length <= MOST_MARKS &&
         marks.map((mark) => {
-          const title = phrase('html.trendTip', { release: nameOf(mark.release), figure: format(mark.value) });
+          const title = phrase('html.trendTip', { release: releaseName(mark.release), figure: format(mark.value) });
           return <Mark side="today" x={mark.x} y={y(mark.value)} title={title} />;
         })}
     </>
@@ -75,7 +75,7 @@ export function Trend({ question: { id, trend = [], rules } }: { question: Liste
     .toReversed()
     .map(
       (point): TableRow => [
-        <Say text={nameOf(point.release)} />,
+        <Say text={releaseName(point.release)} />,
         dayOf(point),
         point.model ?? '–',
         thousands(point.n),
@@ -93,7 +93,13 @@ export function Trend({ question: { id, trend = [], rules } }: { question: Liste
         {points.map(
           ({ release }, at) =>
             (points.length - 1 - at) % stride === 0 && (
-              <Say as="text" x={x(at)} y={bottom + 17} text-anchor="middle" text={nameOf(release.replace(/-.*/, ''))} />
+              <Say
+                as="text"
+                x={x(at)}
+                y={bottom + 17}
+                text-anchor="middle"
+                text={releaseName(release.replace(/-.*/, ''))}
+              />
             ),
         )}
       </Chart>

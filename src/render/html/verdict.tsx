@@ -1,12 +1,16 @@
 import type { JSX } from 'preact';
 import { accuracyMessage } from '../../commands/report/phrases.ts';
 import type { Report, WordedReason } from '../../commands/report/types.ts';
+import { likeliestFirst } from '../likeliest-edit.ts';
 import { nextSteps } from '../next-steps.ts';
 import { describeLevel, listedReasons } from '../phrases.ts';
+import { BriefEdit } from './changes.tsx';
+import { GROUP_KEYS } from './groups.ts';
 import { Badge, CappedList, ListButton, sentenceItem } from './parts.tsx';
 import { Around, phrase, Say, say, useWords } from './phrase.tsx';
 
 const MOST_REASONS = 6;
+const MOST_SKIPPED = 3;
 
 function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }): JSX.Element {
   const level = describeLevel(report, reason);
@@ -17,7 +21,9 @@ function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }
     <li>
       <Say text={reason} />{' '}
       {n > 0 && (
-        <ListButton filter={{ reason: report.reasons.indexOf(reason) }}>{say('html.caseCount', { n })}</ListButton>
+        <ListButton filter={{ group: GROUP_KEYS.reason(report.reasons.indexOf(reason)) }}>
+          {say('html.caseCount', { n })}
+        </ListButton>
       )}
       {level && (
         <p class="meaning note">
@@ -30,17 +36,37 @@ function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }
 }
 
 function NoticeList({ report: { noticeMessages, skipped } }: { report: Report }): JSX.Element {
+  const skippedItem = ({ id, reason }: Report['skipped'][number]): JSX.Element => (
+    <li>
+      <Around sentence={(slot) => phrase('html.skippedCase', { slot, reason })}>
+        <code>{id}</code>
+      </Around>
+    </li>
+  );
   return (
-    <ul class="marked notices" {...useWords(phrase('html.notices'), 'aria-label')}>
-      {noticeMessages.map(sentenceItem)}
-      {skipped.map(({ id, reason }) => (
-        <li>
-          <Around sentence={(slot) => phrase('html.skippedCase', { slot, reason })}>
-            <code>{id}</code>
-          </Around>
-        </li>
-      ))}
-    </ul>
+    <div class="notices" role="note" {...useWords(phrase('html.notices'), 'aria-label')}>
+      {noticeMessages.length > 0 && <ul class="marked">{noticeMessages.map(sentenceItem)}</ul>}
+      <CappedList class="marked" items={skipped} most={MOST_SKIPPED} item={skippedItem} />
+    </div>
+  );
+}
+
+function LikeliestEdit({ report }: { report: Report }): JSX.Element | null {
+  const [edit, ...others] = likeliestFirst(report);
+  if (!edit) return null;
+  const isSuspect = others.length > 0 && report.reasons.length > 0;
+  return (
+    <div class="likeliest">
+      <div class="row">
+        <h2>{say(isSuspect ? 'html.likeliestEdit' : 'html.edited')}</h2>
+        {others.length > 0 && (
+          <a class="note" href="#changes">
+            {say('html.allEdits', { n: others.length + 1 })}
+          </a>
+        )}
+      </div>
+      <BriefEdit edit={edit} />
+    </div>
   );
 }
 
@@ -48,7 +74,7 @@ function Next({ report }: { report: Report }): JSX.Element | null {
   const steps = nextSteps(report);
   if (steps.length === 0) return null;
   return (
-    <div class="row next">
+    <div class="next">
       <h2>{say('next.heading')}</h2>
       {steps.map(({ command, purpose }) => (
         <p>
@@ -59,7 +85,7 @@ function Next({ report }: { report: Report }): JSX.Element | null {
   );
 }
 
-/** All that a reader of the first screen needs. */
+/** The verdict, the likeliest edit and the next step come before anything that can be long. */
 export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const { verdict, standing } = report;
   const accuracy = accuracyMessage(report);
@@ -67,23 +93,34 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const listed = listedReasons(report);
   return (
     <section id="verdict" class="card verdict" data-verdict={verdict}>
-      <h1 class="row">
+      <h1>
         <Badge verdict={verdict} /> <Say text={report.summaryMessage} />
       </h1>
-      {accuracy && (
-        <p class="lead was">
-          {verdict === 'incomplete' ? say('html.partialAccuracy', { accuracy }) : <Say text={accuracy} />}
-        </p>
-      )}
-      <CappedList
-        class="marked reasons"
-        items={listed.length > 0 ? listed : report.reasons}
-        most={MOST_REASONS}
-        item={(reason) => <ReasonItem report={report} reason={reason} />}
-      />
-      {standing?.message && <Say as="p" class="lead was" text={standing.message} />}
-      {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
-      <Next report={report} />
+      <div class="brief">
+        <LikeliestEdit report={report} />
+        <Next report={report} />
+      </div>
+      <div class="grounds">
+        {accuracy && (
+          <p class="lead was">
+            {verdict === 'incomplete' ? say('html.partialAccuracy', { accuracy }) : <Say text={accuracy} />}
+          </p>
+        )}
+        <CappedList
+          class="marked reasons"
+          items={listed.length > 0 ? listed : report.reasons}
+          most={MOST_REASONS}
+          item={(reason) => <ReasonItem report={report} reason={reason} />}
+        />
+        {report.failures.map(({ id, trace }) => (
+          <div class="trace">
+            <h2>{say('phrase.traceOf', { id })}</h2>
+            <pre>{trace}</pre>
+          </div>
+        ))}
+        {standing?.message && <Say as="p" class="lead was" text={standing.message} />}
+        {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
+      </div>
     </section>
   );
 }

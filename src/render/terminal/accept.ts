@@ -3,26 +3,27 @@ import { message } from '../../model/message.ts';
 import { plain } from '../../text/strings.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { flag } from '../next-steps.ts';
+import { flag, inquiries, needsForce } from '../next-steps.ts';
 import { usageMessage } from '../phrases.ts';
 import { noticeLines, verdictLines } from './check.ts';
 import { nextLines } from './parts.ts';
 
 const MOST_REASONS = 12;
 
-function refusalLines({ report }: Acceptance, screen: Screen): string[] {
+function refusalLines({ report, needs }: Acceptance, screen: Screen): string[] {
   const { colors, words } = screen;
   const { suite, answers, fresh } = report.run;
   const flags = [...flag('--answers', answers), ...(fresh ? ['--fresh'] : [])];
   const check = { command: nextCommand(suite, 'check', ...flags), purpose: message('next.seeCases') };
   if (report.verdict === 'incomplete')
     return [colors.bold(words('terminal.incompleteNotArchived')), ...nextLines([check], screen)];
-  const needsForce = report.verdict === 'red' || report.verdict === 'no-baseline';
-  const accept = nextCommand(suite, 'accept', ...(needsForce ? ['--force'] : []), '--reason', '...', ...flags);
+  const isForced = needs.includes('force') || needsForce(report);
+  const accept = nextCommand(suite, 'accept', ...(isForced ? ['--force'] : []), '--reason', '...', ...flags);
+  const purpose = message(report.rollbackTo === null ? 'next.releaseAnyway' : 'next.recordRollback');
   return [
-    colors.bold(words('terminal.reasonNeeded', { needsForce })),
+    colors.bold(words('terminal.reasonNeeded', { needsForce: isForced })),
     ...wrap(words('terminal.replaceDots'), screen),
-    ...nextLines([check, { command: accept, purpose: message('next.releaseAnyway') }], screen),
+    ...nextLines([...inquiries(report), check, { command: accept, purpose }], screen),
   ];
 }
 

@@ -2,10 +2,12 @@ import { accuracyMessage, setMessages, settingMessages } from '../../commands/re
 import type { Report } from '../../commands/report/types.ts';
 import { dayOf, linesAbout, releaseEntry } from '../../suite/release-entry.ts';
 import { shortlist } from '../../text/lists.ts';
+import { plain } from '../../text/strings.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
+import { likeliestFirst } from '../likeliest-edit.ts';
 import { nextCommand } from '../next-command.ts';
 import { nextSteps } from '../next-steps.ts';
-import { levelMeaning, listedReasons, usageMessage } from '../phrases.ts';
+import { levelMeaning, listedReasons, traceLines, usageMessage } from '../phrases.ts';
 import { type FigureDepth, figureLines } from './figures.ts';
 import { badge, bullet, bullets, editLines, hanging, more, nextLines, section } from './parts.ts';
 import { changeLines, tradeLines, worseLines } from './worse.ts';
@@ -48,7 +50,7 @@ export function verdictLines(report: Report, screen: Screen, mostReasons = ALL):
   const reasons = listedReasons(report);
   const accuracy = accuracyMessage(report);
   return [
-    ...wrap(`${badge(verdict, screen)}  ${colors.bold(words.say(summaryMessage))}`, screen, '  ', ''),
+    ...wrap(`${badge(verdict, screen)}  ${colors.bold(plain(words.say(summaryMessage)))}`, screen, '  ', ''),
     ...reasons.slice(0, mostReasons).flatMap((reason) => {
       const meaning = levelMeaning(report, reason);
       return [
@@ -62,14 +64,18 @@ export function verdictLines(report: Report, screen: Screen, mostReasons = ALL):
       ? bullets(standing.allowed ? colors.green('✓') : colors.red('✗'), [standing.message], screen)
       : []),
     ...noticeLines(report, screen, mostReasons),
+    ...report.failures.flatMap(({ id, trace }) =>
+      section(
+        words('phrase.traceOf', { id }),
+        traceLines(trace).map((line) => `  ${line}`),
+        screen,
+      ),
+    ),
   ];
 }
 
 function changedLines(report: Report, screen: Screen, size: ReportSize): string[] {
-  // Edits to the questions that got worse come first.
-  const isSuspect = (question: string | null): number =>
-    Number(question === null || report.reasons.some((reason) => reason.question === question));
-  const edits = report.edits.toSorted((a, b) => isSuspect(b.question) - isSuspect(a.question));
+  const edits = likeliestFirst(report);
   const others = [...settingMessages(report), ...setMessages(report, size.cases)];
   return [
     ...edits.slice(0, size.edits).flatMap((edit) => editLines(edit, screen, size.tables)),

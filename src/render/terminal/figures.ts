@@ -1,13 +1,14 @@
 import type { QuestionReport, Report } from '../../commands/report/types.ts';
 import type { HeadingName } from '../../messages/terminal.ts';
 import type { Reading } from '../../metrics/reading.ts';
-import type { QuestionType } from '../../model/question.ts';
 import { fixed, percent, signed } from '../../text/numbers.ts';
 import { fit, type Screen } from '../layout.ts';
 import {
+  BUCKET_OUTCOMES,
   classesIn,
   costText,
   earlierOf,
+  eceText,
   intervalText,
   type ListedQuestion,
   listQuestions,
@@ -20,10 +21,9 @@ import { bullets, headedTable, headings, more } from './parts.ts';
 
 /** Where the probability is that of one fixed option, how often that option is true differs from the accuracy. */
 const BUCKET_COLUMNS = {
-  noul: { probability: 'noul', observed: 'reallyYes', hasAccuracy: true },
-  choice: { probability: 'probability', observed: 'right', hasAccuracy: false },
-  score: { probability: 'probability', observed: 'right', hasAccuracy: false },
-} as const satisfies Record<QuestionType, object>;
+  yes: { probability: 'noul', observed: 'reallyYes', hasAccuracy: true },
+  right: { probability: 'probability', observed: 'right', hasAccuracy: false },
+} as const;
 
 /** The figures that only some questions have. */
 function ownFigures({ auroc, otherRate, mae, automatic }: Reading, { words }: Screen): string {
@@ -52,7 +52,7 @@ function readingTable(first: HeadingName, rows: readonly ReadingRow[], screen: S
     percent(reading.accuracy),
     intervalText(reading.accuracyInterval),
     ...(hasEarlier ? [percent(was)] : []),
-    `${fixed(reading.ece)} (${fixed(reading.chanceEce)})`,
+    eceText(reading),
     ...(isWide ? [fixed(reading.brier), costText(reading.cost)] : []),
     ownFigures(reading, screen),
   ]);
@@ -76,7 +76,9 @@ function classLines(question: QuestionReport, screen: Screen): string[] {
 }
 
 function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[] {
-  const { probability, observed, hasAccuracy } = BUCKET_COLUMNS[type];
+  const outcome = BUCKET_OUTCOMES[type];
+  if (!outcome) return [];
+  const { probability, observed, hasAccuracy } = BUCKET_COLUMNS[outcome];
   const rows = buckets
     .filter(({ n }) => n > 0)
     .map((bucket) => [
@@ -88,7 +90,7 @@ function bucketLines({ type, buckets }: QuestionReport, screen: Screen): string[
       ...(hasAccuracy ? [percent(bucket.accuracy, 0)] : []),
     ]);
   const top = headings(screen, probability, 'n', 'mean', observed, 'interval', hasAccuracy && 'accuracy');
-  return headedTable(top, rows, screen, 'lr', '    ');
+  return ['', ...headedTable(top, rows, screen, 'lr', '    ')];
 }
 
 function sliceLines(question: QuestionReport, screen: Screen): string[] {
@@ -119,7 +121,7 @@ function questionLines(question: ListedQuestion, screen: Screen, depth: FigureDe
     ...bullets('•', findings, screen, '    '),
     ...more(question.findings.length - findings.length, 'findings', screen, '    '),
     ...(depth.tables
-      ? ['', ...classLines(question, screen), '', ...bucketLines(question, screen), ...sliceLines(question, screen)]
+      ? ['', ...classLines(question, screen), ...bucketLines(question, screen), ...sliceLines(question, screen)]
       : []),
   ];
 }

@@ -3,24 +3,28 @@ import { own } from '../../text/json-text.ts';
 import { sumOf } from '../../text/lists.ts';
 import { percent } from '../../text/numbers.ts';
 import { fit, type Screen, widthOf } from '../layout.ts';
-import { classesIn } from '../phrases.ts';
+import { classesIn, matrixNames } from '../phrases.ts';
 import { headedTable, headings } from './parts.ts';
 
 const MOST_COLUMNS = 14;
+const NAME_WIDTH = 14;
 
 function grid(question: QuestionReport, screen: Screen, isNumbered: boolean): string[] {
   const { colors, words } = screen;
-  const classes = classesIn(question);
+  const names = matrixNames(question);
   const name = (label: string, columns: number): string =>
     fit(words('common.label', { type: question.type, label }), columns);
-  const rows = classes.map(({ label, recall }, row) => {
-    const cells = classes.map(({ label: decision }) => {
+  const rows = names.rows.map((label, row) => {
+    const recall = own(question.classes, label)?.recall ?? null;
+    const cells = names.columns.map((decision) => {
       const cases = own(own(question.confusion, label), decision) ?? 0;
       return cases === 0 ? colors.dim('·') : label === decision ? colors.bold(cases) : colors.yellow(cases);
     });
     return [`${isNumbered ? `#${row + 1} ` : ''}${name(label, 24)}`, ...cells, percent(recall, 0)];
   });
-  const decisions = classes.map(({ label }, column) => (isNumbered ? `#${column + 1}` : name(label, 14)));
+  const decisions = names.columns.map((label, column) =>
+    isNumbered && names.rows[column] === label ? `#${column + 1}` : name(label, NAME_WIDTH),
+  );
   const top = [words('heading.trueByDecided'), ...decisions, words('heading.caught')];
   return headedTable(top, rows, screen, 'lr', '    ');
 }
@@ -54,9 +58,11 @@ function list(question: QuestionReport, screen: Screen, most: number): string[] 
 
 /** The confusion matrix in the first form that fits the screen. */
 export function matrixLines(question: QuestionReport, screen: Screen, isWhole: boolean): string[] {
-  for (const isNumbered of question.options.length <= MOST_COLUMNS ? [false, true] : []) {
+  const { columns } = matrixNames(question);
+  const isDistinct = new Set(columns.map((label) => fit(label, NAME_WIDTH))).size === columns.length;
+  for (const isNumbered of columns.length > MOST_COLUMNS ? [] : isDistinct ? [false, true] : [true]) {
     const lines = grid(question, screen, isNumbered);
     if (lines.every((line) => widthOf(line) <= screen.columns)) return lines;
   }
-  return list(question, screen, isWhole ? question.options.length : 6);
+  return list(question, screen, isWhole ? classesIn(question).length : 6);
 }

@@ -28,6 +28,11 @@ export function section(heading: string, lines: readonly string[], { colors }: S
   return lines.length === 0 ? [] : ['', colors.bold(plain(heading)), ...lines];
 }
 
+/** The sentence that a view begins with. */
+export function headline(text: string, screen: Screen): string[] {
+  return wrap(plain(text), screen).map(screen.colors.bold);
+}
+
 /** A sentence that may hold users' text, wrapped under a mark. */
 export function bullet(mark: string, text: string, screen: Screen, indent = '  '): string[] {
   return wrap(plain(text), screen, `${indent}  `, `${indent}${mark} `);
@@ -79,15 +84,20 @@ export function nextLines(steps: readonly NextStep[], screen: Screen): string[] 
 }
 
 /** A table of cases, with each one's own text beside its row, or under it where there is no room. */
-export function withTexts(rows: readonly { cells: string[]; text: string }[], { columns, colors }: Screen): string[] {
+export function withTexts(
+  rows: readonly { cells: string[]; text: string; under?: string }[],
+  screen: Screen,
+): string[] {
+  const { columns, colors } = screen;
   const allCells = rows.map(({ cells }) => cells);
   const layOut = columnsFor(allCells, 'l', '    ');
-  const lines = rows.map(({ cells, text }) => ({ line: layOut(cells), text: excerpt(text) }));
+  const lines = rows.map(({ cells, text, under }) => ({ line: layOut(cells), text: excerpt(text), under }));
   const width = lines.reduce((widest, { line }) => Math.max(widest, widthOf(line)), 0);
   const room = columns - width - 2;
-  return lines.flatMap(({ line, text }) =>
-    room >= 36
+  return lines.flatMap(({ line, text, under }) => [
+    ...(room >= 36
       ? [`${pad(line, width)}  ${colors.dim(fit(text, room))}`]
-      : [line, `      ${colors.dim(fit(text, columns - 6))}`],
-  );
+      : [line, `      ${colors.dim(fit(text, columns - 6))}`]),
+    ...(under ? bullet('↳', under, screen, '      ') : []),
+  ]);
 }

@@ -8,7 +8,7 @@ import { plain } from '../../text/strings.ts';
 import { caseNamed, rowsOfCase } from '../case-rows.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { nextSteps } from '../next-steps.ts';
+import { doubtsLabels, inquiries, nextSteps } from '../next-steps.ts';
 import { verdictLines } from './check.ts';
 import { bullets, editLines, hanging, more, nextLines, section } from './parts.ts';
 import { caseLines } from './worse.ts';
@@ -34,7 +34,7 @@ function effectLines(report: Report, effect: Effect, screen: Screen, isVerbose: 
   ];
   return [
     ...wrap(words('phrase.series', { items }), screen, '    '),
-    ...caseLines(shown, screen, true),
+    ...caseLines(shown, screen, true, isVerbose),
     ...more(rows.length - shown.length, 'cases', screen, '    '),
   ];
 }
@@ -63,9 +63,25 @@ function combinationLines({ combinations, report }: Explanation, screen: Screen,
   });
 }
 
+/** The cases that each new option took, whose labels come before any undoing. */
+function labelLines({ labelsToCheck }: Report, screen: Screen, isVerbose: boolean): string[] {
+  return labelsToCheck.flatMap(({ cases, ...taken }) =>
+    hanging(screen.words('whyView.taken', { ...taken, cases: shortlist(cases, isVerbose ? cases.length : 8) }), screen),
+  );
+}
+
 function undoLines(report: Report, undo: NonNullable<Explanation['undo']>, screen: Screen): string[] {
   const { words } = screen;
   const { edits, failures, ...expected } = undo;
+  const isNewOption = ({ question, part }: WordedEdit): boolean =>
+    report.labelsToCheck.some((taken) => taken.question === question && part === `criteria.${taken.option}`);
+  // What is expected of the undoing would count the new option's too.
+  if (doubtsLabels(report) && edits.some(isNewOption))
+    return bullets(
+      '↩',
+      edits.filter((edit) => !isNewOption(edit)),
+      screen,
+    );
   if (edits.length === 0 && undo.verdict !== 'green') return wrap(words('whyView.noUndoHelps'), screen, '  ');
   const sentences = [
     edits.length === 0
@@ -88,16 +104,19 @@ export function whyLines(explanation: Explanation, screen: Screen, isVerbose: bo
     return [...head, ...section(words('whyView.notTried'), bullets('✗', missing, screen), screen)];
   if (!undo) return [...head, '', words('whyView.planned', { requests: plannedRequests })];
   if (report.edits.length === 0 && explanation.combinations.length === 0)
-    return [...head, '', words('whyView.noEdits', { release })];
+    return [...head, '', words('whyView.noEdits', { release }), ...nextLines(inquiries(report), screen)];
+  const advisesUndo = undo.edits.length > 0 && !doubtsLabels(report) && report.rollbackTo === null;
   const steps = [
+    ...inquiries(report),
     { command: nextCommand(report.run.suite, 'history', '--show', release), purpose: message('next.showBaseline') },
     { command: nextCommand(report.run.suite, 'check'), purpose: message('next.afterUndo') },
   ];
   return [
     ...head,
+    ...section(words('whyView.checkLabels'), doubtsLabels(report) ? labelLines(report, screen, isVerbose) : [], screen),
     ...section(words('whyView.byEdit', { release, requests }), editByEditLines(explanation, screen, isVerbose), screen),
     ...section(words('whyView.inCombination'), combinationLines(explanation, screen, isVerbose), screen),
-    ...section(words('whyView.undo'), undoLines(report, undo, screen), screen),
-    ...nextLines(undo.edits.length > 0 ? steps : nextSteps(report, { suggestsWhy: false }), screen),
+    ...section(words('whyView.undo'), report.rollbackTo === null ? undoLines(report, undo, screen) : [], screen),
+    ...nextLines(advisesUndo ? steps : nextSteps(report, { suggestsWhy: false }), screen),
   ];
 }

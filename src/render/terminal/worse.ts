@@ -1,21 +1,34 @@
 import { className } from '../../commands/report/phrases.ts';
 import type { CaseChange, ClassShift, Report } from '../../commands/report/types.ts';
-import { sumOf } from '../../text/lists.ts';
+import { TYPES } from '../../model/types/index.ts';
 import { signed } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
-import { type CaseRow, moveMessage, rowsByReason, rowsWith } from '../case-rows.ts';
+import { callsMessage } from '../calls.ts';
+import { type CaseRow, groupName, moveMessage, rowsByReason, rowsWith } from '../case-rows.ts';
+import { labelMessage } from '../decisions.ts';
 import { fit, pad, type Screen, widthOf, wrap } from '../layout.ts';
-import { costMessage } from '../phrases.ts';
+import { costMessage, tradeNotes } from '../phrases.ts';
+import { reconciliation } from '../reconcile.ts';
 import { headedTable, headings, more, withTexts } from './parts.ts';
 
-export function caseLines(rows: readonly CaseRow[], screen: Screen, hasLabel: boolean): string[] {
+const MOST_ANSWERS = 4;
+
+export function caseLines(rows: readonly CaseRow[], screen: Screen, hasLabel: boolean, isWhole = false): string[] {
   const { words } = screen;
+  // A heading names the class, which is not all of a label that allows several answers.
+  const showsLabel =
+    hasLabel ||
+    rows.some(({ type, rightLabels, ruledOut }) => rightLabels || ruledOut || TYPES[type].options === 'members');
+  const labelled = (row: CaseRow): string => words('terminal.labelled', { ...row, label: labelMessage(row.type, row) });
   const cellsOf = (row: CaseRow): string[] => [
     fit(row.item.id, 20),
-    ...(hasLabel ? [fit(words('terminal.labelled', row), 30)] : []),
-    fit(words.say(moveMessage(row)), 56),
+    ...(showsLabel ? [fit(labelled(row), 36)] : []),
+    fit(words.say(moveMessage(row)), 72),
   ];
-  const shown = rows.map((row) => ({ cells: cellsOf(row), text: row.item.text }));
+  const shown = rows.map((row) => {
+    const calls = callsMessage(row, isWhole ? Number.POSITIVE_INFINITY : MOST_ANSWERS);
+    return { cells: cellsOf(row), text: row.item.text, under: calls && words.say(calls) };
+  });
   return withTexts(shown, screen);
 }
 
@@ -23,16 +36,14 @@ export function caseLines(rows: readonly CaseRow[], screen: Screen, hasLabel: bo
 export function worseLines(report: Report, screen: Screen, mostReasons: number, mostCases: number): string[] {
   const { colors, words } = screen;
   const groups = rowsByReason(report);
-  const lines = groups.slice(0, mostReasons).flatMap(({ reason: { kind, question, label }, rows }) => {
-    const heading =
-      question === null || label === null
-        ? words('terminal.otherCostChanges')
-        : words('terminal.worseGroup', { name: className(report, question, label), kind });
+  const lines = groups.slice(0, mostReasons).flatMap(({ reason, rows }) => {
+    const [{ kind }, name] = [reason, groupName(report, reason)];
+    const heading = name ? words('terminal.worseGroup', { name, kind }) : words('terminal.otherCostChanges');
     const shown = rows.slice(0, mostCases);
     const size = words('terminal.groupSize', { n: rows.length, shown: shown.length });
     return [
       `  ${colors.cyan(fit(heading, 70))} ${colors.dim(size)}`,
-      ...caseLines(shown, screen, kind === 'other' || kind === 'cost'),
+      ...caseLines(shown, screen, kind === 'other' || kind === 'cost', !Number.isFinite(mostCases)),
     ];
   });
   return [...lines, ...more(groups.length - mostReasons, 'classes', screen)];
@@ -40,17 +51,17 @@ export function worseLines(report: Report, screen: Screen, mostReasons: number, 
 
 /** The other cases that changed, for --verbose. */
 export function changeLines(report: Report, change: CaseChange, screen: Screen): string[] {
-  return caseLines(rowsWith(report, change), screen, true);
+  return caseLines(rowsWith(report, change), screen, true, true);
 }
 
 /** Losers and winners side by side, and the net cost. */
 export function tradeLines(report: Report, screen: Screen, most: number): string[] {
-  const { losers, winners, questions } = report;
+  const { losers, winners } = report;
   const { words, colors } = screen;
-  const wobbles = sumOf(Object.values(questions), ({ wobbles: ids }) => ids.length);
-  const noise = wobbles > 0 ? [words('terminal.wobblesSetAside', { n: wobbles })] : [];
-  const note = (...sentences: string[]): string => words('phrase.sentences', { sentences: [...sentences, ...noise] });
-  if (losers.length + winners.length === 0) return wobbles > 0 ? [`  ${note(words('terminal.noShift'))}`] : [];
+  const accounts = reconciliation(report, most)
+    .flatMap((account) => wrap(plain(words.say(account)), screen, '  '))
+    .map(colors.dim);
+  if (losers.length + winners.length === 0) return accounts;
 
   function side(heading: 'lost' | 'won', shifts: readonly ClassShift[]): string[] {
     if (shifts.length === 0) return [];
@@ -77,5 +88,10 @@ export function tradeLines(report: Report, screen: Screen, most: number): string
     : [...left, ...right];
   const isSystematic = [...losers, ...winners].some(({ systematic }) => systematic);
   const key = words(isSystematic ? 'terminal.systematicKey' : 'terminal.smallShifts');
-  return [...sides, ...wrap(plain(note(words('phrase.fullStop', { clause: costMessage(report) }), key)), screen, '  ')];
+  const sentences = [
+    words('phrase.fullStop', { clause: costMessage(report) }),
+    key,
+    ...tradeNotes(report).map(words.say),
+  ];
+  return [...sides, ...wrap(plain(words('phrase.sentences', { sentences })), screen, '  '), ...accounts];
 }
