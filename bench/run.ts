@@ -5,7 +5,19 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
-const ALL = ['cached', 'live', 'application', 'scale', 'sample', 'label', 'limits', 'rate', 'faults', 'gate'];
+const ALL = [
+  'cached',
+  'live',
+  'application',
+  'scale',
+  'sample',
+  'label',
+  'limits',
+  'rate',
+  'faults',
+  'gate',
+  'application-gate',
+];
 
 const { values, positionals } = parseArgs({ options: { promptfoo: { type: 'string' } }, allowPositionals: true });
 const unknown = positionals.find((name) => !ALL.includes(name));

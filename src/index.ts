@@ -1,5 +1,7 @@
 export type { Progress } from './answers/asker.ts';
 export type { Acceptance, AcceptOptions } from './commands/accept.ts';
+export type { CanaryResult } from './commands/canary/result.ts';
+export type { CanaryOptions } from './commands/canary.ts';
 export { type CheckOptions, check } from './commands/check.ts';
 export type { Exported, ExportOptions } from './commands/export.ts';
 export type { Imported, ImportOptions } from './commands/import.ts';
@@ -21,7 +23,7 @@ export type { Limits } from './model/rules.ts';
 export { assertGreen, formatReport } from './render/assert.ts';
 export type { Ask, AskContext, AskReply, AskRequest } from './service/own-function.ts';
 export { InputError, type WordedProblem as Problem } from './suite/problems.ts';
-export type { QuestionSettings, Settings } from './suite/settings.ts';
+export type { OutputSettings, QuestionSettings, Settings } from './suite/settings.ts';
 export { loadSuite, type Suite } from './suite/suite.ts';
 export type { CaseFor, LabelOf, Questions, SettingsFor, SuiteParts } from './suite/typed.ts';
 
@@ -36,3 +38,5 @@ export const lint: typeof import('./commands/lint.ts').lint = async (...given) =
   (await import('./commands/lint.ts')).lint(...given);
 export const accept: typeof import('./commands/accept.ts').accept = async (...given) =>
   (await import('./commands/accept.ts')).accept(...given);
+export const canary: typeof import('./commands/canary.ts').canary = async (...given) =>
+  (await import('./commands/canary.ts')).canary(...given);
