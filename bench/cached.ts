@@ -29,7 +29,7 @@ async function row(name: string, dir: string): Promise<object> {
     suite: name,
     'command ms': command,
     'node -e 0': bare,
-    times: times(command!, bare!),
+    times: times(command, bare),
     'library ms': called,
     MB: (await cachedCheck(dir, true)).megabytes,
   };
@@ -59,7 +59,7 @@ function cacheMegabytes(dir: string): string {
 const rows: object[] = [];
 await released({ cases: 500 }, async (dir, suite) => {
   const [bare, version] = await race(ROUNDS, [() => timeNode(dir, ['-e', '0']), () => timeCommand(dir, '--version')]);
-  rows.push({ suite: '--version', 'command ms': version, 'node -e 0': bare, times: times(version!, bare!) });
+  rows.push({ suite: '--version', 'command ms': version, 'node -e 0': bare, times: times(version, bare) });
   rows.push(await row('500 cases', dir));
   renameSync(join(dir, 'jevreg.json'), join(dir, 'jevreg.yaml'));
   rows.push(await row('with YAML settings', dir));
@@ -91,7 +91,7 @@ for (const cases of PROMPTFOO ? [500, 5000] : []) {
   await released({ cases }, async (dir, suite) => {
     const promptfoo = promptfooOn(dir, suite, server.url);
     await promptfoo(TUNED);
-    const ours = async (): Promise<{ ms: number }> => ({ ms: (await race(5, [() => cachedCheck(dir)]))[0]! });
+    const ours = async (): Promise<{ ms: number }> => ({ ms: (await race(5, [() => cachedCheck(dir)]))[0] });
     const [jevreg, plain, tuned] = await race(3, [ours, () => promptfoo(), () => promptfoo(TUNED)]);
     const memory = {
       'jevreg MB': (await cachedCheck(dir, true)).megabytes,
@@ -102,9 +102,9 @@ for (const cases of PROMPTFOO ? [500, 5000] : []) {
         cases,
         jevreg,
         promptfoo: plain,
-        times: times(plain!, jevreg!),
+        times: times(plain, jevreg),
         tuned,
-        'times tuned': times(tuned!, jevreg!),
+        'times tuned': times(tuned, jevreg),
         ...memory,
       },
     ]);

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 // What seeded faults do to runs whose true verdict is known.
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
@@ -63,7 +64,8 @@ export async function benchFaults(runs = 1000, atOnce = 20): Promise<FaultCounts
   const truths = await inPool(SCENARIOS, atOnce, trueReport);
   const seeds = Array.from({ length: runs }, (_, seed) => seed);
   const results = await inPool(seeds, atOnce, (seed) => {
-    const [scenario, truth] = [SCENARIOS[seed % SCENARIOS.length]!, truths[seed % SCENARIOS.length]];
+    const [scenario, truth] = [SCENARIOS[seed % SCENARIOS.length], truths[seed % SCENARIOS.length]];
+    assert(scenario);
     const round = Math.floor(seed / SCENARIOS.length);
     const isLasting = round % 2 === 1;
     // Short of the defaults only so that stalls and lasting faults end sooner.
@@ -85,7 +87,7 @@ export async function benchFaults(runs = 1000, atOnce = 20): Promise<FaultCounts
       };
     });
   });
-  const seedsWith = (finding: keyof (typeof results)[0]): number[] => seeds.filter((seed) => results[seed]![finding]);
+  const seedsWith = (finding: keyof (typeof results)[0]): number[] => seeds.filter((seed) => results[seed]?.[finding]);
   const injected = results.flatMap((result) => result.injected);
   return {
     runs,
@@ -112,7 +114,7 @@ export async function benchOutages(): Promise<Record<string, number>> {
   const timed = Object.entries(OUTAGES).map(async ([name, handler]) => {
     const server = await serve(handler ?? (() => undefined));
     if (!handler) await server.close();
-    const files = { ...SCENARIOS[0]!.files('before', { baseUrl: server.url, rate: 40 }), 'cases.jsonl': tickets(500) };
+    const files = { ...SCENARIOS[0]?.files('before', { baseUrl: server.url, rate: 40 }), 'cases.jsonl': tickets(500) };
     const startedAt = performance.now();
     const { verdict } = await withSuite(files, (dir) => library.check(dir)).finally(server.close);
     if (verdict !== 'incomplete') throw new Error(`A service that is ${name} gave the verdict ${verdict}.`);
@@ -121,7 +123,7 @@ export async function benchOutages(): Promise<Record<string, number>> {
   return Object.fromEntries(await Promise.all(timed));
 }
 
-if (import.meta.url === pathToFileURL(process.argv[1]!).href) {
+if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
   console.log('Seconds until an outage is reported:', await benchOutages());
   console.log(await benchFaults(Number(process.argv[2] ?? 1000)));
 }

@@ -46,13 +46,13 @@ for (const { work, latencyMs, settings, flags, rounds } of WORK) {
       () => timeNode(dir, ['-e', bareLoop(server.url, settings.concurrency)]),
       ...peers,
     ]);
-    const against = peer ? { promptfoo: peer, 'times as fast': times(peer, jevreg!) } : {};
+    const against = peer ? { promptfoo: peer, 'times as fast': times(peer, jevreg) } : {};
     console.table([
       {
         work,
         jevreg,
         'bare loop, no rate cap': bare,
-        'times its time': Number((jevreg! / bare!).toFixed(2)),
+        'times its time': Number((jevreg / bare).toFixed(2)),
         ...against,
       },
     ]);

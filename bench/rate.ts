@@ -47,7 +47,7 @@ async function measure(setup: Setup): Promise<RateFigures> {
   try {
     return await withSuite(files, async (dir) => {
       const startedAt = performance.now();
-      const answered = (await library.check(dir)).questions.urgent!.n;
+      const answered = (await library.check(dir)).questions.urgent?.n ?? 0;
       return {
         ...setup,
         shareOfLimit: (answered * 1000) / (performance.now() - startedAt) / LIMIT,

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 // Every command on 5,000 cases, on 50,000, and on 500 large ones. `label` has a benchmark of its own.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -46,7 +47,8 @@ async function measure(shape: Shape, url: string): Promise<Map<string, Measured>
     await run('check --answers', 'check --answers answers.jsonl');
     await run('tune', 'tune --escalation-cost 0.3');
     await run('noise', 'noise --runs 2');
-    const edited = suite.questions.q1!;
+    const edited = suite.questions.q1;
+    assert(edited);
     Object.assign(edited, { instructions: 'HARM', criteria: { ...edited.criteria, other: 'the rest' } });
     writeTickets(dir, suite, { baseUrl: url, concurrency: 64 });
     await run('check, after an edit', 'check', [1]);
@@ -72,14 +74,14 @@ const wide = await measure({ cases: 500, stateBytes: 20_000, questions: 30, opti
 await server.close();
 console.table(
   Array.from(small, ([command, { ms }]) => {
-    const { ms: slow, megabytes } = large.get(command)!;
+    const { ms: slow = Number.NaN, megabytes } = large.get(command) ?? {};
     return {
       command,
       '5,000 ms': Math.round(ms),
       '50,000 ms': Math.round(slow),
       times: times(slow, ms),
       MB: megabytes,
-      '500 large ms': Math.round(wide.get(command)!.ms),
+      '500 large ms': Math.round(wide.get(command)?.ms ?? Number.NaN),
     };
   }),
 );

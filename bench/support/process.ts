@@ -57,12 +57,15 @@ export function median(values: readonly number[]): number {
 }
 
 /** The median milliseconds of each contender. They take turns, so that a busy spell slows all alike. */
-export async function race(rounds: number, contenders: (() => Promise<{ ms: number }>)[]): Promise<number[]> {
+export async function race<const Contenders extends readonly (() => Promise<{ ms: number }>)[]>(
+  rounds: number,
+  contenders: Contenders,
+): Promise<{ -readonly [At in keyof Contenders]: number }> {
   const timed = contenders.map((run) => ({ run, all: [] as number[] }));
   for (let round = 0; round < rounds; round++) {
     for (const { run, all } of timed) all.push((await run()).ms);
   }
-  return timed.map(({ all }) => Math.round(median(all)));
+  return timed.map(({ all }) => Math.round(median(all))) as { [At in keyof Contenders]: number };
 }
 
 export const times = (slow: number, fast: number): number => Number((slow / fast).toFixed(1));

@@ -28,7 +28,8 @@ const WORDS = 'refund card late invoice, plan "please" help why broken login. é€
 
 /** The right option, from the case's number, so that the server and the labels agree without a table. */
 const truthOf = (n: number, id: string, options: number): number => (n * 7 + Number(id.slice(1)) * (n >> 2)) % options;
-const namesOf = ({ type, criteria }: WireQuestion): string[] => (type === 'noul' ? ['0', '1'] : Object.keys(criteria!));
+const namesOf = ({ type, criteria }: WireQuestion): string[] =>
+  type === 'noul' ? ['0', '1'] : Object.keys(criteria ?? {});
 
 /** Synthetic tickets, with Noul, Choice and Score questions in turn. */
 export function tickets({ cases, stateBytes = 200, questions = 3, options = 4 }: Shape): Tickets {
@@ -42,13 +43,16 @@ export function tickets({ cases, stateBytes = 200, questions = 3, options = 4 }:
       Object.fromEntries(names.map((name) => [name, text(60)])),
       [text(60), text(60), text(60)],
     ][at % 3];
-    return [`q${at}`, { type: (['noul', 'choice', 'score'] as const)[at % 3]!, instructions: text(120), criteria }];
+    return [
+      `q${at}`,
+      { type: (['noul', 'choice', 'score'] as const)[at % 3] ?? 'noul', instructions: text(120), criteria },
+    ];
   });
   const labelsOf = (n: number): Record<string, string | number> =>
     Object.fromEntries(
       asked.map(([id, question]) => {
         const truth = truthOf(n, id, namesOf(question).length);
-        return [id, question.type === 'choice' ? names[truth]! : truth];
+        return [id, question.type === 'choice' ? (names[truth] ?? 'other') : truth];
       }),
     );
   return {
@@ -75,7 +79,7 @@ export function answerTicket(question: WireQuestion, id: string, n: number): num
   const pick = (truthOf(n, id.replace(/__.*/, ''), names.length) + Number(isWrong)) % names.length;
   const sure = (n % 20 === 1 ? 62 : 75 + (n % 26)) / 100;
   if (question.type === 'noul') return pick === 1 ? sure : Math.round((1 - sure) * 100) / 100;
-  return { [names[pick]!]: sure, [names[(pick + 1) % names.length]!]: Math.round((1 - sure) * 100) / 100 };
+  return { [`${names[pick]}`]: sure, [`${names[(pick + 1) % names.length]}`]: Math.round((1 - sure) * 100) / 100 };
 }
 
 export async function serveTickets(latencyMs = 0): Promise<Server> {

@@ -38,7 +38,7 @@ export function ticketReply(request: Received, harm: Harm = 'none', sureness = 0
       if (type === 'noul' && n === NEAR_TIE) return isChanged && harm === 'near-tie' ? 0.45 : 0.55;
       if (type === 'noul') return n % 2 ? sureness : 1 - sureness;
       const isWrong = isChanged && (harm === 'class' ? n % 3 === 0 : harm === 'new case' && n >= CASES);
-      return { [ROUTES[(n + Number(isWrong)) % 3]!]: sureness, [ROUTES[(n + 2) % 3]!]: 1 - sureness };
+      return { [`${ROUTES[(n + Number(isWrong)) % 3]}`]: sureness, [`${ROUTES[(n + 2) % 3]}`]: 1 - sureness };
     },
     model,
   ) as WireReply;

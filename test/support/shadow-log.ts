@@ -8,7 +8,7 @@ export const QUESTIONS = {
 } as const;
 
 /** Letters that differ for every number, since digits would not tell two states apart. */
-export const word = (n: number): string => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[Number(digit)]!);
+export const word = (n: number): string => n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'.charAt(Number(digit)));
 
 export function answers({ urgent = 0.05, route = 'billing', anger = 0 } = {}) {
   return {
@@ -26,7 +26,7 @@ export function call(n: number, more: object = {}) {
 /** Of every 100 calls, 10 disagree on the route, 2 on urgency, 1 has an error and 5 are near-ties. */
 export function traffic(length: number) {
   return Array.from({ length }, (_, n) => {
-    const route = ['billing', 'technical', 'sales', 'other'][n % 4]!;
+    const route = ['billing', 'technical', 'sales', 'other'][n % 4] ?? 'other';
     const urgent = n % 20 === 3 ? 0.45 : n % 3 === 0 ? 0.9 : 0.1;
     const actual = {
       is_urgent: Number(urgent > 0.5 !== (n % 50 === 7)),
