@@ -112,7 +112,7 @@ const slow = await serveTickets(LATENCY_MS);
 await withApplication(tickets({ cases: 500 }), { baseUrl: slow.url, rate: RATE }, async (dir) => {
   // Exit code 3: there is no baseline.
   const { ms, stdout } = await timeCommand(dir, 'check --json', { codes: [3] });
-  const { requests } = JSON.parse(stdout).usage;
+  const { requests } = JSON.parse(stdout);
   console.log(
     `Live, at ${LATENCY_MS} ms: ${requests} requests, ${percent((requests * 1000) / ms / RATE)} of the rate cap.`,
   );

@@ -11,7 +11,7 @@ import { variable } from '../suite/environment.ts';
 import { readText } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { Replies } from './attempt.ts';
-import { Pool } from './pool.ts';
+import { WorkerPool } from './pool.ts';
 import { openRelay } from './relay.ts';
 import type { Task } from './task.ts';
 import type { Application, ApplicationOptions, Job, JobBatch, RelayedCall, RelayReply } from './types.ts';
@@ -83,7 +83,7 @@ export async function openApplication(options: ApplicationOptions): Promise<Appl
     pool.close();
   }
 
-  const pool = new Pool(
+  const pool = new WorkerPool(
     {
       program,
       relay,

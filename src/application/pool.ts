@@ -12,7 +12,7 @@ const TICK_MS = 50;
 const MOST_IN_A_ROW: Partial<Record<JobFailure['kind'], number>> = { hung: 3, exited: 10 };
 
 /** Hands jobs to workers. There is one worker until waiting for the service calls for more. */
-export class Pool {
+export class WorkerPool {
   readonly #setup: WorkerSetup;
   readonly #workers = new Set<AppWorker>();
   /** A taken task leaves a gap, so that each worker can keep its place. */

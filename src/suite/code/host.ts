@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { channel } from 'node:diagnostics_channel';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
@@ -72,7 +73,7 @@ export const isPython = (file: string): boolean => file.endsWith('.py');
 export function hostProgram(given: Omit<HostTask, 'reportsSources'>, python: string | undefined): Program {
   const task = { ...given, reportsSources: SOURCES_CHANNEL.hasSubscribers };
   const { file, suiteDir } = task;
-  const common = { task, cwd: projectOf(file) ?? suiteDir };
+  const common = { task, cwd: projectOf(file) ?? (existsSync(suiteDir) ? suiteDir : dirname(file)) };
   const argument = JSON.stringify(task);
   SOURCES_CHANNEL.publish([file]);
   return isPython(file)
