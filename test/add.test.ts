@@ -1,6 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { application, PYTHON_CLIENT } from './support/applications.ts';
 import { jevreg, jevregJson } from './support/cli.ts';
-import { folder, read, readLines } from './support/folder.ts';
+import { folder, read, readLines, write } from './support/folder.ts';
+import { serve, wireReply } from './support/server.ts';
 import { call, logSuite } from './support/shadow-log.ts';
 
 const OLD = '{"id": "old", "state": "refund", "labels": {"route": "billing"}, "owner": "ops"}\r\n';
@@ -124,4 +126,85 @@ test('the terminal speaks Chinese by the locale, and JSON only by the flag', asy
     noticeMessage: { code: 'newCase.oddShape' },
   });
   expect((await jevregJson(suite(), [...args, '--lang', 'zh'])).notice).toContain('字段是 电话');
+});
+
+test.for([
+  ['route=billing/sales', ['billing', 'sales']],
+  ['route=not sales', { not: 'sales' }],
+  ['route=["sales","other"]', ['sales', 'other']],
+])('--label %s gives several right answers, and adding it again changes nothing', async ([flag, label]) => {
+  const dir = suite();
+  const args = ['add', '--state', 'a', '--label', flag];
+  expect(await jevregJson(dir, args)).toMatchObject({ action: 'added' });
+  expect(last(dir).labels).toEqual({ route: label });
+  expect(await jevregJson(dir, args)).toMatchObject({ action: 'unchanged' });
+});
+
+test.for([
+  ['labels under another key', { state: 'a', gold: { route: ['sales'] } }],
+  ['a whole request', { model: 'jev-latest', state: 'a', questions: { route: { type: 'choice' } } }],
+])('standard input may be %s', async ([name, line]) => {
+  const dir = suite();
+  const flags = name === 'a whole request' ? ['--label', 'route=sales'] : [];
+  await jevreg(dir, ['add', '--id', 'x', ...flags], { input: JSON.stringify(line) });
+  expect(last(dir)).toEqual({ id: 'x', state: 'a', labels: { route: 'sales' }, source: 'hard', pinned: true });
+});
+
+test('it says where each stand-in is, and when masking has made a bad case right', async () => {
+  const server = await serve((request) =>
+    wireReply(request, () => (/boss@|@paypal/.test(request.text) ? { billing: 1 } : { sales: 1 })),
+  );
+  onTestFinished(server.close);
+  const dir = suite();
+  const add = async (id, text, ...flags) => {
+    const args = ['add', '--id', id, '--state', JSON.stringify({ from: [text] }), '--label', 'route=sales', ...flags];
+    return (await jevreg(dir, args, { env: { TYPESAFE_BASE_URL: server.url } })).stdout.replace(/\s+/g, ' ');
+  };
+  expect(await add('a', 'boss@corp.io')).toMatch(
+    /a state.from\[0\]: e-mail address → person01@corp.io Once masked, this case is answered rightly.*--no-mask/,
+  );
+  expect(await add('b', 'service@paypal.com')).not.toMatch(/Once masked|could not be asked/);
+  expect(await add('c', 'no details')).not.toMatch(/Once masked|could not be asked/);
+  expect(await add('d', 'boss@else.io', '--offline')).toContain('could not be asked');
+  expect(server.requests.map(({ body }) => body.state.from[0])).toEqual(['person01@corp.io', 'person01@paypal.com']);
+});
+
+test('a case that masking would merge with one of another label is refused', async () => {
+  const dir = suite({ 'cases.jsonl': [{ id: 'a', state: 'From person01@corp.io', labels: { route: 'billing' } }] });
+  const { code, stderr } = await jevreg(dir, ['add', '--state', 'From eve@corp.io', '--label', 'route=sales']);
+  expect([code, readLines(dir, 'cases.jsonl').length]).toEqual([2, 1]);
+  expect(stderr).toMatch(/Once masked, this is the same case as "a"[\s\S]*--no-mask/);
+});
+
+test("an application's case gets an input and output labels, with one stand-in for one detail", async () => {
+  const source = `
+def decide(mail):
+    urgent = ask(mail["text"], {"urgent": {"type": "noul", "instructions": "Is it down?"}})["urgent"]["noul"] > 0.5
+    return {"action": "page" if urgent else None, "reply_to": mail["from"], "tags": []}
+`;
+  const outputs = { action: { values: ['page', null] }, reply_to: {}, tags: { set: true } };
+  const app = await application({
+    files: { 'app.py': PYTHON_CLIENT + source },
+    settings: { run: '../app.py#decide', outputs },
+    cases: [],
+  });
+  const input = { text: 'ask bob@corp.io', from: 'ann@corp.io' };
+  const labels = ['action=null', 'reply_to=ann@corp.io', 'tags=[]', 'urgent=0'].flatMap((flag) => ['--label', flag]);
+  const added = await app.json('add', '--state', JSON.stringify(input), ...labels);
+  expect(added).toMatchObject({ unlabelled: [], maskingNoticeMessage: { code: 'add.rightOnceMasked' } });
+  expect(await app.json('add', '--state', JSON.stringify(input), ...labels)).toMatchObject({ action: 'unchanged' });
+  write(app.dir, { 'log.jsonl': [{ id: 'r1', input: { text: 'down', from: 'x' }, outputs: { action: null } }] });
+  await app.json('add', '--from', 'log.jsonl', '--id', 'r1', '--label', 'action=page');
+  expect(readLines(app.dir, 'evals/cases.jsonl').map(({ input, labels }) => ({ input, labels }))).toEqual([
+    {
+      input: { text: 'ask person01@corp.io', from: 'person02@corp.io' },
+      labels: { action: null, reply_to: 'person02@corp.io', tags: [], urgent: 0 },
+    },
+    { input: { text: 'down', from: 'x' }, labels: { action: 'page' } },
+  ]);
+  expect(await app.json('accept')).toMatchObject({ code: 0 });
+  expect(await app.text('add', '--state', 'a', '--label', 'acton=page')).toMatchObject({
+    code: 2,
+    text: expect.stringContaining('Did you mean "action"'),
+  });
 });

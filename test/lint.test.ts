@@ -156,7 +156,7 @@ test('the model is the setting, then the variable, then jev-latest', async () =>
 });
 
 test('the terminal speaks Chinese by the locale, and JSON only by the flag', async () => {
-  const dir = pinned(withCases({ state: 'Write to ann@corp.io' }));
+  const dir = pinned(withCases({ state: { ticket: 'Write to ann@corp.io' } }));
   const zh = { env: { LANG: 'zh_CN.UTF-8' } };
   expect((await jevreg(dir, ['lint'], zh)).stdout).toMatch(
     /^错误 personal-details\n.*"x0" 含有未脱敏的信息：邮箱地址。\n {2}请在提交前替换掉[\s\S]*101 条用例：1 个错误，0 个警告。\n$/,
@@ -164,4 +164,39 @@ test('the terminal speaks Chinese by the locale, and JSON only by the flag', asy
   const facts = { code: 'lint.personalDetails', params: { id: 'x0' }, fixMessage: { code: 'lint.replaceDetails' } };
   expect((await jevregJson(dir, ['lint'], zh)).findings).toMatchObject([finding('personal-details', 'e-mail', facts)]);
   expect((await jevregJson(dir, ['lint', '--lang', 'zh'])).findings[0].cause).toContain('邮箱地址');
+});
+
+test('an explicit `reuse` is the last word on a model that is no version', async () => {
+  const rules = async (reuse) =>
+    (await findings({ 'jevreg.yaml': `model: openjev-4b:latest\nreuse: ${reuse}\n` })).map(({ rule }) => rule);
+  expect([await rules('auto'), await rules('questions'), await rules('never')]).toEqual([['unpinned-model'], [], []]);
+});
+
+test('a state with a shape of its own, and a detail in any field of a line', async () => {
+  expect(await findings(withCases({ state: { tickt: 'Hello' } }))).toMatchObject([
+    finding('odd-shape', 'x0 has the fields tickt, where the others have the fields ticket', { line: 101 }),
+  ]);
+  expect(await findings(withCases({ state: { ticket: 'Hello' }, owner: 'ann@corp.io' }))).toMatchObject([
+    finding('personal-details', 'e-mail address'),
+  ]);
+});
+
+test('equal lists of right answers do not conflict, and different ones do', async () => {
+  const twins = (route) =>
+    withCases(...[['billing', 'sales'], route].map((each) => ({ state: { ticket: 'Hi' }, labels: { route: each } })));
+  expect(await findings(twins(['billing', 'sales']))).toMatchObject([{ rule: 'duplicate' }]);
+  expect(await findings(twins({ not: 'sales' }))).toMatchObject([{ rule: 'conflicting-labels' }]);
+});
+
+test("an application's suite is judged by its outputs, without running it", async () => {
+  const outputs = { action: { values: ['page', 'queue', 'drop'] }, article: {}, tags: { set: true }, team: {} };
+  const cases = healthy().map(({ id, state, source }, at) => ({
+    ...{ id, source, input: state },
+    labels: { action: at % 2 ? 'page' : 'queue', article: at, tags: ['a'], only_in_code: 1 },
+  }));
+  const dir = suite({ 'jevreg.json': { run: 'app.py#decide', outputs }, 'app.py': 'raise', 'cases.jsonl': cases });
+  expect((await lint(dir)).findings.filter(({ rule }) => rule !== 'mix')).toMatchObject([
+    finding('unlabelled-question', 'team', { fix: expect.stringContaining('relabel --outputs') }),
+    finding('empty-class', 'drop', { file: expect.stringContaining('jevreg.json') }),
+  ]);
 });

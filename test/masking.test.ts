@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isMistaken, writtenExamples } from '../bench/masking/score.ts';
 import { likeness } from '../src/cases/likeness.ts';
-import { findDetails, maskState } from '../src/text/mask/mask.ts';
+import { findDetails, Masker, maskJson, maskState } from '../src/text/mask/mask.ts';
 
 const masked = (text) => JSON.parse(maskState(JSON.stringify(text)).state);
 
@@ -120,4 +121,26 @@ test('states are alike when they differ only in spacing, case or digits', () => 
   expect(likeness('{"t": "Order 12 is\\nlate"}')).toBe(likeness('{"t":"order ９８７  IS late "}'));
   expect(likeness('"退款 12 元"')).toBe(likeness('"退款300元"'));
   expect(likeness('"order is late"')).not.toBe(likeness('"order is lost"'));
+});
+
+test('no detail of the written corpus survives, and none of its ordinary texts changes', () => {
+  expect(writtenExamples().filter((example) => isMistaken(example, maskJson))).toEqual([]);
+});
+
+test('an address keeps its domain, so that a look-alike sender stays another case', () => {
+  expect(masked('service@paypal.com, service@paypa1-login.ru')).toBe('person01@paypal.com, person02@paypa1-login.ru');
+});
+
+test('each replacement says where it is, and holds nothing of the detail', () => {
+  const masker = new Masker();
+  masker.json('{"to":[{"text":"hi"},{"text":"a@b.cn"}],"c@d.cn":{"phone":4158675309}}', 'state');
+  expect(masker.replacements).toEqual([
+    { kind: 'email', field: 'state.to[1].text', standIn: 'person01@b.cn' },
+    { kind: 'email', field: 'state', standIn: 'person02@d.cn' },
+    { kind: 'phone', field: 'state.person02@d.cn.phone', standIn: '4155550003' },
+  ]);
+});
+
+test('a stand-in for a JSON number is still JSON', () => {
+  expect(masked({ password: 12345678 })).toEqual({ password: 'EXAMPLEPASSWORD01' });
 });

@@ -85,7 +85,7 @@ test('rows that differ only in what is masked are one case, and must agree', asy
   const dir = suite({ 'bare.csv': 'text,urgent\nMail ann@corp.io,1\nMail bob@corp.io,1\n' });
   expect(await jevregJson(dir, ['import', 'bare.csv'])).toMatchObject({ cases: 1, repeats: 1 });
   write(dir, { 'bare.csv': 'text,urgent\nMail ann@corp.io,1\nMail bob@corp.io,0\n' });
-  expect((await jevreg(dir, ['import', 'bare.csv'])).stderr).toContain('Row 3: The state repeats row 2');
+  expect((await jevreg(dir, ['import', 'bare.csv'])).stderr).toContain('Row 3: Once masked, this is the same case as');
 });
 
 test('a row under an id of its own may label a known case, but not relabel it', async () => {
@@ -96,11 +96,52 @@ test('a row under an id of its own may label a known case, but not relabel it', 
   write(dir, { 'ids.csv': `id,text,urgent\nrow-1,${TEXT},0\n` });
   const { code, stderr } = await jevreg(dir, ['import', 'ids.csv']);
   expect([code, read(dir, 'cases.jsonl')]).toEqual([2, before]);
-  expect(stderr).toContain('Row 2: "call-1" is this same case, and its "urgent" is "1", not "0"');
+  expect(stderr).toContain('Row 2: Once masked, this is the same case as call-1, but "urgent" is "0" here and "1"');
 });
 
 test('rows that one sheet tells apart by their ids stay apart', async () => {
   const dir = suite({ 'ids.csv': 'id,text,urgent\na,Same,1\nb,Same,1\n' });
   expect(await jevregJson(dir, ['import', 'ids.csv'])).toMatchObject({ added: ['a', 'b'] });
   expect(await jevregJson(dir, ['import', 'ids.csv'])).toMatchObject({ added: [], unchanged: 2 });
+});
+
+describe('a suite that 0.1.0 masked', () => {
+  const TEXTS = ['Write to ann@corp.io', 'The van is at +37.7749 -122.4194', 'Give me a call back at 4158675309'];
+  const STORED = [
+    'Write to person01@example.com',
+    'The van is at +37.7740 -555.0001',
+    'Give me a call back at 4158675309',
+  ];
+  const old = () =>
+    suite({
+      'cases.jsonl': STORED.map((state, at) => ({ id: `old-${at}`, state, labels: { urgent: 1 } })),
+      'discarded.jsonl': [{ id: 'gone', likeness: '21b4ca67d987c701fa6b' }],
+      'bare.csv': `text,urgent\n${TEXTS.map((text) => `${text},1\n`).join('')}`,
+      'ids.csv': `id,text,urgent\n${TEXTS.map((text, at) => `old-${at},${text},1\n`).join('')}`,
+      'log.jsonl': [...TEXTS, 'Spam from bob@junk.example', 'New'].map((state) => ({ state })),
+    });
+
+  test('gets no duplicate from the same sheet, log or case, and a discarded call stays out', async () => {
+    const dir = old();
+    for (const sheet of ['bare.csv', 'ids.csv'])
+      expect(await jevregJson(dir, ['import', sheet])).toMatchObject({ added: [], unchanged: 3, otherState: [] });
+    await WAYS.sample(dir, []);
+    const added = await jevregJson(dir, ['add', '--state', TEXTS[0], '--label', 'urgent=1']);
+    expect(added).toMatchObject({ id: 'old-0', action: 'pinned' });
+    expect(allCases(dir).map(({ state }) => state)).toEqual([...STORED, 'New']);
+  });
+
+  test('takes a case whose domain gives it another label as a new one', async () => {
+    const dir = old();
+    await jevreg(dir, ['add', '--state', 'Write to ann@c0rp.ru', '--label', 'urgent=0']);
+    expect(allCases(dir).slice(3)).toMatchObject([{ state: 'Write to person01@c0rp.ru', labels: { urgent: 0 } }]);
+  });
+});
+
+test('rows with ids of their own are refused if masking would merge them under different labels', async () => {
+  const dir = suite({ 'ids.csv': 'id,text,urgent\na,From boss@corp.io,1\nb,From intern@corp.io,0\n' });
+  const { code, stderr } = await jevreg(dir, ['import', 'ids.csv']);
+  expect([code, allCases(dir)]).toEqual([2, []]);
+  expect(stderr).toMatch(/Row 3: Once masked[\s\S]*--no-mask/);
+  expect(await jevregJson(dir, ['import', 'ids.csv', '--no-mask'])).toMatchObject({ added: ['a', 'b'] });
 });

@@ -180,6 +180,7 @@ const OLD_RULES: MaskRules = {
     ...form,
     isStandIn: (found) => /^\d\d$/.test(form.serialOf(found)) && form.standIn(found, form.serialOf(found)) === found,
   })),
+  mayHold: /[\d@\uff01-\uff5e]|\\u|[\w+/.\u2010-\u2212-]{16}/,
   hasAny: /[\d@]|[\w+/.-]{16}/,
   context: 32,
   fieldName: ({ lastKey }) => lastKey,

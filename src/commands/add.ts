@@ -4,7 +4,7 @@ import { requiredQuestions } from '../cases/inbox.ts';
 import { labelledIds, readLabelLines } from '../cases/label-lines.ts';
 import type { CaseReplacement } from '../cases/new-case.ts';
 import { type Pinned, type Pinning, pin } from '../cases/pin.ts';
-import { readMappings } from '../logs/read/mappings.ts';
+import { logSchemaOf } from '../logs/read/options.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import type { Label } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
@@ -58,21 +58,18 @@ export interface Added {
 /** The case that was given, or else the id of a known one. */
 async function givenCase(suite: Definition & Labellable, options: AddOptions): Promise<GivenCase | string> {
   const { state, input, from = [], id } = options;
-  const mappings = readMappings(
-    options.map ?? [],
-    suite.questions.map((question) => question.id),
-  );
+  const schema = logSchemaOf(suite, options);
   if (from.length > 0) {
     if (state !== undefined)
       throw new InputError({ cause: message('add.stateGivenTwice'), fix: message('common.keepOne') });
     if (!id) throw new InputError({ cause: message('add.fromNeedsId'), fix: message('add.giveId') });
-    return loggedCase(id.trim(), { files: from, outcomeFiles: options.actual ?? [] }, suite, mappings);
+    return loggedCase(id.trim(), { files: from, outcomeFiles: options.actual ?? [] }, suite.dir, schema);
   }
   if (state !== undefined) {
     const typed = typedState(state);
     return { state: (!isApplication(suite) && stateInRequest(typed)) || typed };
   }
-  if (input?.trim()) return pipedCase(input, suite, mappings);
+  if (input?.trim()) return pipedCase(input, suite, schema.mappings);
   if (id?.trim()) return id.trim();
   throw new InputError({ cause: message('add.noCase'), fix: message('add.giveACase') });
 }

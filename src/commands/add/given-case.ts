@@ -1,14 +1,16 @@
 import { type Labellable, readLabels } from '../../cases/given-labels.ts';
 import { LogLayout } from '../../logs/read/layout.ts';
+import type { LogSchema } from '../../logs/read/line-reader.ts';
 import { type LogFiles, Logs } from '../../logs/read/logs.ts';
 import type { LogMapping } from '../../logs/read/mappings.ts';
+import { checkHasInputs } from '../../logs/read/options.ts';
 import { readGivenOption } from '../../model/given-label.ts';
 import type { Labels } from '../../model/label.ts';
 import { message } from '../../model/message.ts';
 import type { CaseFields } from '../../suite/case-lines.ts';
 import { parseJsonLine, readId } from '../../suite/json-lines.ts';
 import { InputError } from '../../suite/problems.ts';
-import { type Definition, isApplication } from '../../suite/suite.ts';
+import { isApplication } from '../../suite/suite.ts';
 import { loosely, stateInRequest, unwrapped } from '../../text/fields.ts';
 import { LABEL_NAMES } from '../../text/headers.ts';
 import { compact, isObject, type JsonText, members } from '../../text/json-text.ts';
@@ -99,21 +101,20 @@ export function pipedCase(input: string, suite: Labellable, mappings: readonly L
 }
 
 /** The call with this id, joined with its later `actual` and `error`. */
-export async function loggedCase(
-  id: string,
-  files: LogFiles,
-  { dir, questions }: Definition,
-  mappings: LogMapping[],
-): Promise<GivenCase> {
-  const logs = new Logs(dir, { questions, mappings });
+export async function loggedCase(id: string, files: LogFiles, dir: string, schema: LogSchema): Promise<GivenCase> {
+  const logs = new Logs(dir, schema);
   try {
     await logs.read(files);
-    const calls = logs.callsWithId(id);
+    const withId = logs.callsWithId(id);
+    // The calls that a run of the application made may share its id.
+    const runs = withId.filter(({ hasInput }) => hasInput);
+    const calls = runs.length > 0 ? runs : withId;
     const call = calls.findLast(({ hasAnswers }) => hasAnswers) ?? calls[0];
     if (!call) {
       const unreadable = sumOf(logs.counts, (log) => log.unreadable);
       throw new InputError({ cause: message('add.noSuchCall', { id, unreadable }), fix: message('add.mapId') });
     }
+    checkHasInputs(logs);
     const n = new Set(calls.map((each) => logs.fetch(each).state)).size;
     if (n > 1)
       throw new InputError({ cause: message('add.severalStates', { id, n }), fix: message('add.pipeTheLine') });

@@ -2,6 +2,7 @@ import type { StoredCase } from '../../cases/case-file.ts';
 import { requiredQuestions } from '../../cases/inbox.ts';
 import { likenesses } from '../../cases/likeness.ts';
 import { type CaseReplacement, NewCases } from '../../cases/new-case.ts';
+import { maskAsBefore } from '../../cases/old-masking.ts';
 import { seededRandom, shuffled } from '../../metrics/random.ts';
 import type { Source } from '../../model/case.ts';
 import { readLabel, rightOptions } from '../../model/label.ts';
@@ -78,13 +79,16 @@ export function intake(options: IntakeOptions): Intake {
   const { questions } = suite;
   const { cases, discarded } = options.known;
   const newCases = new NewCases(suite, cases, { mask, reservedIds: discarded.map(({ id }) => id) });
-  const seen = new Set([...cases.map(({ state }) => exactLikeness(state)), ...discarded.map((each) => each.likeness)]);
+  const seen = new Set(cases.map(({ state }) => exactLikeness(state)));
+  const gone = new Set(discarded.map((each) => each.likeness));
 
   let { hasFolded } = candidates;
 
   /** Stricter than `sameAs`: a log has calls to spare, so one that is only like a known case is passed over too. */
   function admit({ id, state }: LoggedCall): boolean {
-    const isSeen = likenesses(state).some((each) => seen.has(exactLikeness(state, each)));
+    const isSeen =
+      [state, maskAsBefore(state)].some((each) => seen.has(exactLikeness(each))) ||
+      likenesses(state).some((each) => gone.has(each));
     hasFolded ||= isSeen;
     if (isSeen || (id !== undefined && newCases.isInUse(id))) return false;
     seen.add(exactLikeness(state));

@@ -11,12 +11,17 @@ import {
 } from './stand-ins.ts';
 
 const isCard = introducedBy(
-  /(?<!gift.?|id.?|dis|sim.?|loyalty.?)card|\b(?:visa|amex|cc|pan)\b|kreditkarte|tarjeta|行卡|信用卡|储蓄卡|借记卡|卡号/i,
+  /(?<!gift.?|id.?|dis|sim.?|loyalty.?)card|(?<![a-z])(?:visa|amex|cc|pan)(?![a-z])|kreditkarte|tarjeta|行卡|信用卡|储蓄卡|借记卡|卡号/i,
 );
 const isNationalId = introducedBy(/ssn|social.?security|\bmy social\b|national.?id|id.?card|身份[证證]|证件/i);
 
-/** The first digits and lengths that card networks issue, which leaves out dates, timestamps and barcodes. */
-const ISSUED = /^(?:(?:[45]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6\d|95)\d{14,17}|4\d{18})$/;
+/** The first digits and lengths that card networks issue, which leaves out dates and timestamps. */
+const ISSUED = /^(?:4\d{12}|(?:[45]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6\d|95)\d{14,17}|4\d{18})$/;
+
+/** An EAN-13 has a check digit of its own. */
+const isBarcode = (digits: string): boolean =>
+  digits.length === 13 &&
+  [...digits].reduce((sum, digit, at) => sum + Number(digit) * (at % 2 === 0 ? 1 : 3), 0) % 10 === 0;
 
 /** One long id in ten has a card's check digit. "Order no." says that it is an id, where "for the order" does not. */
 const isNamedAsId = (before: string): boolean =>
@@ -30,7 +35,8 @@ function card(pattern: RegExp, isTrustedByName: boolean): DetailForm {
     accepts(found, before) {
       const digits = digitsOf(found);
       if (isTrustedByName && isCard(before)) return true;
-      const isValid = ISSUED.test(digits) && digits.endsWith(String(luhnDigit(digits.slice(0, -1))));
+      const isValid =
+        ISSUED.test(digits) && !isBarcode(digits) && digits.endsWith(String(luhnDigit(digits.slice(0, -1))));
       return isValid && (digits !== found || !isNamedAsId(before));
     },
     standIn: cardStandIn,

@@ -22,7 +22,9 @@ export interface TextPlace {
 export interface MaskRules {
   /** Where two overlap, the earlier one wins. */
   forms: readonly DetailForm[];
-  /** A quick test that most texts fail. */
+  /** A quick test of a whole value as JSON, which most fail. */
+  mayHold: RegExp;
+  /** The same for one text, with its field's name. */
   hasAny: RegExp;
   /** How many characters before a detail may say what it is. */
   context: number;
@@ -51,9 +53,9 @@ function undisguised(text: string): string {
 /** The personal details in a text, in order, without the stand-ins. */
 export function detailsIn(original: string, place: TextPlace, rules: MaskRules): Detail[] {
   const text = undisguised(original);
-  if (!rules.hasAny.test(text)) return [];
-  const { context } = rules;
+  const { context, hasAny } = rules;
   const name = rules.fieldName(place).slice(-context);
+  if (!hasAny.test(text) && !hasAny.test(name)) return [];
   const details: Detail[] = [];
   let taken: Uint8Array | undefined;
   for (const form of rules.forms) {

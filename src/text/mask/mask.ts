@@ -19,7 +19,9 @@ export interface Replacement {
 
 const RULES: MaskRules = {
   forms: [...ENCLOSED_SECRET_FORMS, ...EMAIL_FORMS, ...SECRET_FORMS, ...ACCOUNT_FORMS, ...PHONE_FORMS],
-  hasAny: /[\d@#]|[\w+/.-]{16}|\bat\b/i,
+  mayHold:
+    /\d(?:\D{0,6}\d){6}|[@#＠＃０-９Ａ-ｚ]|%40|\\u|[\w+/.~-]{16}|\bat(?:[\])}）］｝]|\W[\w-]{1,63}(?:[.．]\w|\W{1,2}dot))|pass|pwd|private|密[码碼]/i,
+  hasAny: /[\d@#]|[\w+/.-]{16}|\bat\b|pass|pwd|密[码碼]/i,
   context: 64,
   /** A key such as `home` says nothing without the one above it. */
   fieldName({ path }) {
@@ -86,6 +88,7 @@ export class Masker {
   /** `field` names the value in `replacements`. */
   json(json: JsonText, field = '', key = ''): JsonText {
     this.seen += json;
+    if (!this.rules.mayHold.test(key) && !this.rules.mayHold.test(json)) return json;
     let current = json;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const next = rewriteTexts(current, (text, place) => this.replaceDetails(text, place, field, key));

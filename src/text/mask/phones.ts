@@ -3,7 +3,7 @@ import { alone, hasUnit, introducedBy, isCode, isQuantity } from './number-conte
 import { digitsOf, phoneStandIn } from './stand-ins.ts';
 
 const isIntroduced = introducedBy(
-  /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]fon|mobile?|m[oó]vil|cell?ular|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|\bcontact|\b(?:text|reach|ring) (?:me|us|him|her)|\breached|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
+  /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]fon|mobile?|m[oó]vil|cell?ular|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|\bcontact|\b(?:text|reach|ring) (?:me|us|him|her)|\breached|(?<=^|[:\n|] ?)[tmp](?=: )|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
 );
 const isExplained = (after: string): boolean =>
   /^ (?:is my (?:new )?(?:number|phone|cell|mobile)|\((?:cell|mobile|home|work)\))|^ ?是我的?(?:手机|电话)/i.test(
@@ -28,6 +28,7 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
       const digits = digitsOf(found);
       // A round number is a sum, and changing it could change what the case means.
       if (!/^\d{7,15}(?<!0{6})$/.test(digits) || hasUnit(after) || hasDecimal(found)) return false;
+      if (/^\+?\d{1,3}(?:[ .]\d{3})+$/.test(found) && /^,\d\d?\b/.test(after)) return false;
       const couldBeSum = /^\+?[\d ]+$/.test(found);
       return !(couldBeSum && isQuantity(before) && !/\. +$/.test(before)) && accepts(found, before, after);
     },
@@ -43,7 +44,7 @@ const unlessCode: DetailForm['accepts'] = (_, before, after) =>
 function isInternational(found: string): boolean {
   const digits = digitsOf(found).replace(/^00/, '');
   if (/^[17]/.test(digits)) return digits.length === 11;
-  return digits.length >= (/^\+\d+(?: \d{3})*$/.test(found) ? 10 : 8);
+  return digits.length >= (/^\+\d+(?:[ .]\d{3})*$/.test(found) ? 10 : 8);
 }
 
 export const PHONE_FORMS: DetailForm[] = [
@@ -68,7 +69,7 @@ export const PHONE_FORMS: DetailForm[] = [
   ),
   // With a trunk 0, as in China, Japan and much of Europe.
   phone(
-    /(?<!\d[ /])(?:\(0[1-9]\d{0,3}\)[ -]?|0[1-9]\d{0,3}(?:[ ./-]| [/-] ))\d{2,8}(?:[ .-]\d{2,5}){0,3}|0[1789]\d{9}/,
+    /(?<!\d[ /])(?:\(0[1-9]\d{0,3}\)[ -]?|0[1-9]\d{0,4}(?:[ ./-]| [/-] ))\d{2,8}(?:[ .-]\d{2,5}){0,3}|0[1789]\d{9}|0[67]\d{8}/,
     (found, before, after) =>
       /^\d{10,12}$/.test(digitsOf(found)) && !DATE_OR_TIMES.test(found) && unlessCode(found, before, after),
   ),

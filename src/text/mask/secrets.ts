@@ -3,7 +3,7 @@ import type { DetailForm } from './details.ts';
 const VENDOR =
   /sk-(?:proj-|ant-|or-)?|[spr]k_(?:live|test)_|(?:apikey|tsk?|sk|vck|gsk|whsec|gh[pousr]|github_pat|npm|hf|r8|shp(?:at|ss|ca)|dop_v1|lin_api|ntn|sbp)_|(?:glpat|xox[abeprs]|xapp|xai|pplx|nvapi|pypi|sq0atp|sq0csp|GOCSPX)-|ya29\.|AKIA|ASIA|AKID|LTAI|AIza/;
 const KEY_PREFIX = new RegExp(`^(?:${VENDOR.source})`);
-const LINK = String.raw`(?:[\s:="'\\\x60(<[>*“‘「【-]|is|was|now|value|是|为){0,8}$`;
+const LINK = String.raw`(?:[\s:="'\\\x60(<[>*“‘「【-]|is|was|to|as|now|value|是|为){0,8}$`;
 const KEY_NAME = new RegExp(
   String.raw`(?:bearer|authorization\W{1,4}basic|(?:key|secret|token|credential)s?(?:[_ -]?(?:\d|base|prod|live|test|dev))?|\bauth|[?&]sig|密钥|秘钥|密鑰|令牌)${LINK}`,
   'i',
@@ -76,9 +76,9 @@ export const SECRET_FORMS: DetailForm[] = [
     /(?<![\w+/.~-])[\w+/.~-]{15}[\w+/.~-]*[\w+/]={0,2}/g,
     (found, before) => KEY_NAME.test(before) && !HARMLESS_NAME.test(before) && looksRandom(found),
   ),
-  // Only one with a digit: after "password is", a word such as "wrong" is far likelier than a password.
+  // Only one with a digit or a capital inside: after "password is", a word such as "wrong" is far likelier than a password.
   password(
-    /(?<![^\s:="'`“是为])(?=[^\s"]{0,63}\d)[\w!@#$%^&*+?~.-]{5,63}[\w!@#$%^&*+~]/g,
+    /(?<![^\s:="'`“是为])(?=[^\s"]{0,63}(?:\d|[a-z][A-Z]))[\w!@#$%^&*+?~.-]{5,63}[\w!@#$%^&*+~]/g,
     (found, before) => PASSWORD_NAME.test(before) && !/^\d+-[a-z]+$/.test(found),
   ),
 ];

@@ -1,0 +1,23 @@
+// Prints both error rates of masking: npx tsx bench/masking/rates.ts
+import { maskAsBefore } from '../../src/cases/old-masking.ts';
+import { groupBy } from '../../src/text/lists.ts';
+import { maskJson } from '../../src/text/mask/mask.ts';
+import { generatedExamples } from './generated.ts';
+import { heldOutExamples } from './held-out.ts';
+import { isMistaken, writtenExamples } from './score.ts';
+
+for (const [corpus, examples] of Object.entries({
+  written: writtenExamples(),
+  generated: generatedExamples(),
+  'held out': heldOutExamples(),
+})) {
+  const rows = [...groupBy(examples, ({ group }) => group)].map(([group, members]) => ({
+    corpus,
+    group,
+    error: members[0].secret === undefined ? 'changed' : 'missed',
+    texts: members.length,
+    now: members.filter((example) => isMistaken(example, maskJson)).length,
+    'in 0.1': members.filter((example) => isMistaken(example, maskAsBefore)).length,
+  }));
+  console.table(rows);
+}
