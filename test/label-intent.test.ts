@@ -1,3 +1,4 @@
+import { chmodSync, existsSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { describeBrowser } from './support/browser.ts';
 import { jevreg } from './support/cli.ts';
@@ -204,6 +205,22 @@ describeBrowser('no label that nobody chose', () => {
     await press('y');
     expect(await text('#state')).toContain('Ticket a');
     expect(labelsIn(dir, 'inbox.jsonl')).toEqual({ b: {} });
+  });
+
+  test('from a terminal it opens the page through a private file, so that no process shows the token', async () => {
+    const dir = folder({ ...suite({ urgent }, 'a'), 'bin/xdg-open': '#!/bin/sh\nprintf %s "$*" > opened\n' });
+    chmodSync(`${dir}/bin/xdg-open`, 0o755);
+    write(dir, {
+      'terminal.cjs': 'process.stdout.isTTY = true; Object.defineProperty(process, "platform", { value: "linux" });',
+    });
+    const env = { PATH: `${dir}/bin:${process.env.PATH}`, NODE_OPTIONS: '--require ./terminal.cjs' };
+    const server = await startLabel(dir, [], { env });
+    await expect.poll(() => read(dir, 'opened'), { timeout: 20_000 }).toMatch(/label-\d+\.html$/);
+    const file = read(dir, 'opened');
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+    expect(await (await join(`file://${file}`)).text('#state')).toContain('Ticket a');
+    await server.stop('SIGINT');
+    expect(existsSync(file)).toBe(false);
   });
 
   test('a page of an earlier run is told to open the new address, where its note is waiting', async () => {

@@ -41,7 +41,8 @@ export function editOf(suite: LabellingSuite, cases: StoredCases, action: CaseAc
   const { id, tab } = action;
   const file = cases.set.has(id) ? 'set' : 'inbox';
   const item = cases[file].get(id);
-  if (!item || versionOf(suite, item) !== action.version) throw new StaleError();
+  if (!item) throw new RefusedError('gone');
+  if (versionOf(suite, item) !== action.version) throw new StaleError();
   if (action.kind === 'discard') {
     if (file === 'set') throw new RefusedError('inSet');
     return { file, id, to: undefined };

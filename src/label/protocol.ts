@@ -149,6 +149,7 @@ export interface ActionResult {
 export type RefusalCode =
   | 'stale'
   | 'movedOn'
+  | 'gone'
   | 'allBlank'
   | 'inSet'
   | 'everyOption'

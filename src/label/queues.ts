@@ -18,10 +18,15 @@ function toReview(suite: LabellingSuite, set: readonly StoredCase[]): StoredCase
 }
 
 /** After the inbox's own cases come those of the set that lack a label, as all do when a question is added. */
-export function queuesOf(suite: LabellingSuite, cases: StoredCases): Record<Queue, StoredCase[]> {
+export function queueOf(suite: LabellingSuite, cases: StoredCases, queue: Queue): StoredCase[] {
+  const { questions } = suite.definition;
   const set = [...cases.set.values()];
-  const lacking = set.filter((item) => item.skip === undefined && hasOpenQuestion(item, suite.definition.questions));
-  return { inbox: cases.waiting.concat(lacking), review: toReview(suite, set) };
+  if (queue === 'review') return toReview(suite, set);
+  return cases.waiting.concat(set.filter((item) => item.skip === undefined && hasOpenQuestion(item, questions)));
+}
+
+export function queuesOf(suite: LabellingSuite, cases: StoredCases): Record<Queue, StoredCase[]> {
+  return { inbox: queueOf(suite, cases, 'inbox'), review: queueOf(suite, cases, 'review') };
 }
 
 export function uncheckedLabels({ opinions, definition }: LabellingSuite, { set }: StoredCases): Snapshot['unchecked'] {

@@ -11,7 +11,7 @@ import {
 import { caseView, correctedRecap, finishedRecap } from './case-view.ts';
 import { type CaseAction, editOf, RefusedError, writtenCase } from './edits.ts';
 import type { Action, ActionOf, ActionResult, PagePlace, Queue } from './protocol.ts';
-import { queuesOf, startingAt } from './queues.ts';
+import { queueOf, startingAt } from './queues.ts';
 import { releaseCase } from './reservations.ts';
 import { type LabelProgress, snapshotOf } from './snapshot.ts';
 
@@ -60,8 +60,8 @@ export class LabelSession {
     const { saved, earlier, cases } = await saveEdit(suite, (found) => editOf(suite, found, action));
     const { before, after } = saved;
     const queue = tab === 'review' ? tab : 'inbox';
-    const [first, next] = startingAt(queuesOf(suite, earlier)[queue], id);
-    const hasLeft = first?.id === id && !queuesOf(suite, cases)[queue].some((item) => item.id === id);
+    const [first, next] = startingAt(queueOf(suite, earlier, queue), id);
+    const hasLeft = first?.id === id && !queueOf(suite, cases, queue).some((item) => item.id === id);
     const token = this.remember({ saved, left: hasLeft ? queue : undefined });
     const place = hasLeft && tab === queue ? { ...action, id: next?.id } : action;
     const result: ActionResult = { token, ...this.show(suite, cases, place, id) };

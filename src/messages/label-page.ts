@@ -178,8 +178,12 @@ export const LABEL_PAGE = {
     zh: '未保存：这条用例或问题已在其他标签页或编辑器中被修改。现在显示的是最新内容。',
   },
   'refusal.movedOn': {
-    en: 'Someone else took this case, or it or its questions were changed. This is how it stands now.',
-    zh: '这条用例已由他人接手，或者用例、问题已被修改。现在显示的是最新内容。',
+    en: 'Someone else took this case, changed it or removed it, or its questions were edited.',
+    zh: '这条用例已被他人接手、修改或删除，或者问题已被修改。',
+  },
+  'refusal.gone': {
+    en: 'Not saved: this case was discarded or removed by someone else.',
+    zh: '未保存：这条用例已被他人丢弃或删除。',
   },
   'refusal.everyOption': {
     en: 'Not saved: a label that makes every option right, or none, tests nothing.',

@@ -26,7 +26,7 @@ function Tabs({ counts, done }: Snapshot): JSX.Element {
       <nav class="row">
         {TABS.map(({ tab, key }) => (
           <button key={tab} type="button" class="row" aria-current={tab === currentTab()} onClick={() => openTab(tab)}>
-            {!isSearching() && <kbd>{key}</kbd>}
+            <kbd class={isSearching() ? 'unseen' : undefined}>{key}</kbd>
             {words(`tab.${tab}`)}
             {tab !== 'write' && <span class="chip">{counts[tab]}</span>}
           </button>
