@@ -157,7 +157,7 @@ export async function runCandidate(
   const labelled = setTraces(run, suite, traces, baselines);
   const candidate: Candidate = { run, gaps: [], asked: [], notices: [] };
   noteFailures(candidate, failed);
-  if (runner.callCount === 0)
+  if (runner.callCount === 0 && traces.size > 0)
     candidate.notices.push(message('application.noCall'), message('application.pointAtRelay'));
   if (failed.length === 0) candidate.notices.push(...askingNotices(suite, labelled, traces));
   for (const model of runner.answers.unchecked) candidate.notices.push(message('ask.uncheckedOffline', { model }));

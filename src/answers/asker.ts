@@ -19,6 +19,8 @@ export interface Progress {
   /** Requests that have ended, of this step's total, which is 0 for a step that only waits. */
   done: number;
   total: number;
+  /** Set where those are runs of an application's function, and not requests. */
+  countsCases?: boolean;
   /** The fault that a request is about to be tried again for. */
   trouble?: string;
   troubleMessage?: Message;
@@ -171,6 +173,7 @@ export class Asker {
     try {
       await work(report);
     } finally {
+      this.#onTrouble = undefined;
       const opened = this.#queue;
       this.#queue = undefined;
       await opened?.then(
@@ -212,7 +215,14 @@ export class Asker {
     if (!this.options.onProgress) return;
     const { say } = sharedWords(this.options, this.suite.settings);
     const trouble = troubleMessage && { trouble: say(troubleMessage), troubleMessage };
-    this.options.onProgress({ step: say(stepMessage), stepMessage, done, total, ...trouble });
+    this.options.onProgress({
+      step: say(stepMessage),
+      stepMessage,
+      done,
+      total,
+      ...trouble,
+      ...(this.#onTrouble && { countsCases: true }),
+    });
   }
 
   async #connect(): Promise<Client> {

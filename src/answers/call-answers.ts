@@ -14,6 +14,8 @@ import { lastServed, rememberServed } from './served-models.ts';
 
 /** A call of the application's, with its questions read. */
 export interface OpenCall extends Pick<TracedCall, 'digest' | 'state' | 'requestedModel'> {
+  /** Undefined for a call during import. */
+  caseId: string | undefined;
   stateText: JsonText;
   extras: RequestExtras | undefined;
   asked: Omit<TracedQuestion, 'answers'>[];
@@ -40,6 +42,7 @@ interface OpenQuestion extends Omit<TracedQuestion, 'answers'> {
 
 /** What one model has answered, wherever that is stored. */
 interface ModelStore {
+  /** By key, and also by key and case id: of two cases that ask the same, only one may have had repeats. */
   archived: Map<string, Answers>;
   cache: CallCache | undefined;
   shared: Map<string, SharedAnswers>;
@@ -89,10 +92,13 @@ export class CallAnswers {
         if (failure) return failure;
       }
     }
+    const { archived } = this.#storeOf(model);
     const asked = open.flatMap((each): TracedQuestion[] => {
       const { question, wording, shared } = each;
       // Repeats that an earlier command made are left out, so that the cache's history cannot change a decision.
-      const answers = shared.isArchived ? shared.answers : shared.answers.slice(0, wanted(each));
+      const answers = shared.isArchived
+        ? (archived.get(`${shared.key} ${call.caseId}`) ?? shared.answers)
+        : shared.answers.slice(0, wanted(each));
       return isNonEmpty(answers) ? [{ question, wording, answers }] : [];
     });
     return {
@@ -232,10 +238,15 @@ export class CallAnswers {
   /** A suite that was just given `run` still has the answers of its plain baseline. */
   #archivedIn(run: Run, model: string): [string, Answers][] {
     if (run.traces) {
-      const calls = [...run.traces.values()].flatMap((trace) => trace.calls.filter((call) => call.model === model));
-      return calls.flatMap((call) =>
-        call.asked.map(({ wording, answers }): [string, Answers] => [this.#keyOf(call, wording), answers]),
-      );
+      const entries: [string, Answers][] = [];
+      for (const [id, { calls }] of run.traces) {
+        for (const call of calls.filter((each) => each.model === model))
+          for (const { wording, answers } of call.asked) {
+            const key = this.#keyOf(call, wording);
+            entries.push([key, answers], [`${key} ${id}`, answers]);
+          }
+      }
+      return entries;
     }
     if (run.model !== model || this.#isJoint) return [];
     return run.questions.flatMap(({ id, text }) => {

@@ -81,7 +81,7 @@ export class Runner {
           answer: async (relayed, { job, onSent }) => {
             const own = getOrCreate(seen, job, () => ({ calls: [] }));
             const position = own.calls.push(undefined) - 1;
-            const open = this.#read(relayed, onSent);
+            const open = this.#read(relayed, job?.id, onSent);
             const call = hasFailed(open) ? open : await (job?.answering ?? this.live())(open, position);
             if (hasFailed(call)) {
               own.failure ??= call;
@@ -106,7 +106,11 @@ export class Runner {
     return results;
   }
 
-  #read({ model, state, questions, extras, digest }: RelayedCall, onSent: () => void): OpenCall | CallFailure {
+  #read(
+    { model, state, questions, extras, digest }: RelayedCall,
+    caseId: string | undefined,
+    onSent: () => void,
+  ): OpenCall | CallFailure {
     const asked: ReadQuestion[] = [];
     for (const [id, text] of questions) {
       const read = getOrCreate(this.#questions, `${id}\n${text}`, () => readAsked(id, text));
@@ -118,6 +122,7 @@ export class Runner {
     return {
       digest,
       state: digestOf(state + (extras?.digest ?? '')),
+      caseId,
       stateText: state,
       extras,
       requestedModel,

@@ -51,7 +51,9 @@ export async function withProgress<T>(
       stderr.write(`\r${fit(line, (stderr.columns || 80) - 1)}\x1b[K`);
       isDrawn = true;
     } else {
-      const line = isStart ? message('progress.started', { step, total }) : message('progress.line', { step, status });
+      const line = isStart
+        ? message(progress.countsCases ? 'progress.startedCases' : 'progress.started', { step, total })
+        : message('progress.line', { step, status });
       stderr.write(`${plain(words.say(total === 0 ? step : line))}\n`);
     }
   }

@@ -6,6 +6,7 @@ import { type LanguageOption, sharedWords, type Words } from '../messages/say.ts
 import { isOpenEnded, readOption } from '../model/label.ts';
 import { didYouMean, message } from '../model/message.ts';
 import { rightLabels } from '../model/observation.ts';
+import { ANY_VALUE } from '../model/output.ts';
 import type { QuestionType } from '../model/question.ts';
 import type { Baseline, Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
@@ -75,7 +76,7 @@ function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: 
 
 function namedClass(suite: Suite, questions: readonly RuledQuestion[], name: string): Focus {
   const [focus, ...others] = questions.flatMap((question) => {
-    const label = readOption(question, name);
+    const label = name === ANY_VALUE && isOpenEnded(question) ? name : readOption(question, name);
     return label === undefined || (isOpenEnded(question) && casesFor(suite, question, label).length === 0)
       ? []
       : [classFocus(suite, question, label)];

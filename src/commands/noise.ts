@@ -114,7 +114,8 @@ function variationOf(question: Question, observations: readonly Observation<Case
 
 function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case> | undefined, runs: number): QuestionNoise {
   const observations = observationsOf(run, question.id);
-  const inOtherOrders = reordered ? observationsOf(reordered, question.id) : [];
+  const inOtherOrders =
+    reordered && (isOutput(question) || canShuffle(question)) ? observationsOf(reordered, question.id) : [];
   const spreads = (isOutput(question) ? [] : observations)
     .map(({ answers }) => spreadOf(question, answers.slice(0, runs)))
     .sort((a, b) => a - b);

@@ -1,5 +1,6 @@
 import { followClasses, nextMemory } from '../gate/memory.ts';
 import type { Case } from '../model/case.ts';
+import { isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { asksForReview, type Reason } from '../model/reason.ts';
 import { fingerprintOf, isLossOnRecord, type Release } from '../model/release.ts';
@@ -117,7 +118,16 @@ export function draftRelease(
   const classes = judged.judgements.flatMap(({ baseline, comparison }) =>
     followClasses(comparison.pairing, comparison.questions, baseline),
   );
-  const memory = nextMemory(classes, (followed) => isLossOnRecord(release, followed));
+  // A set is remembered whole, so a loss of any of its members on record starts it afresh.
+  const sets = run.questions.filter(isSet).map(({ id }) => id);
+  const lostSets = facts.stoppedBy?.filter(
+    (loss) => sets.some((id) => id === loss.question) && isLossOnRecord(release, loss),
+  );
+  const memory = nextMemory(
+    classes,
+    (followed) =>
+      isLossOnRecord(release, followed) || (lostSets ?? []).some(({ question }) => question === followed.question),
+  );
   const text = baselineText(
     { ...release, ...run, cases: run.cases.map(withMaskedSkip), boxes: judged.suite.boxes, memory },
     (question) => {

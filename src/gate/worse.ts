@@ -1,9 +1,10 @@
 import { levelsOf, type Placement, placementOf } from '../metrics/bias.ts';
 import { eceOf, type Forecast, forecastOf } from '../metrics/calibration.ts';
 import { resampled, seededRandom } from '../metrics/random.ts';
+import { isOpenEnded, isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf, isRight, isSettledRight, type Observation, wasAsked } from '../model/observation.ts';
-import { isOutput } from '../model/output.ts';
+import { ABSENT, isOutput, UNWANTED } from '../model/output.ts';
 import { inOptionOrder, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { TYPES } from '../model/types/index.ts';
@@ -78,7 +79,12 @@ function destinations(question: RuledQuestion, changes: readonly Change[]): { la
 function classDecline(question: RuledQuestion, { label, n, rightBefore, rightAfter, broken }: ClassTally): Decline {
   const went = destinations(question, broken);
   const facts = { type: question.type, label, n, rightBefore, rightAfter };
-  const fell = message('gate.classFell', { ...facts, went: went.slice(0, 3), destinations: went.length });
+  const count = (mistake: string): number => sumOf(broken, ({ now }) => now === mistake);
+  const fell = isSet(question)
+    ? message('gate.memberFell', { label, missing: count(ABSENT), added: count(UNWANTED) })
+    : isOpenEnded(question)
+      ? message('gate.valuesFell', { n, rightBefore, rightAfter })
+      : message('gate.classFell', { ...facts, went: went.slice(0, 3), destinations: went.length });
   const wobbles = broken.filter(({ cause }) => cause);
   const cause = wobbles[0]?.cause;
   const detail =

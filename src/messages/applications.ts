@@ -100,4 +100,18 @@ export const APPLICATIONS = {
     en: 'Its cut-offs are in your code: edit them and run jevreg check, which costs no request.',
     zh: '它的阈值在你的代码里：直接修改后运行 jevreg check 即可，不会产生请求。',
   },
+  'progress.startedCases': entry<{ step: Message; total: number }>({
+    en: (p, say) => `${say(p.step)}: ${en.count(p.total, 'case')}`,
+    zh: (p, say) => `${say(p.step)}：${zh.count(p.total, '条用例')}`,
+  }),
+  'gate.valuesFell': entry<{ n: number; rightBefore: number; rightAfter: number }>({
+    en: (p) => `the cases with the right value fell from ${p.rightBefore} to ${p.rightAfter} of ${p.n}.`,
+    zh: (p) => `${p.n} 条用例中，取值正确的从 ${p.rightBefore} 条降到了 ${p.rightAfter} 条。`,
+  }),
+  'gate.memberFell': entry<{ label: string; missing: number; added: number }>({
+    en: ({ label, missing, added }) =>
+      `${label} is now ${[missing > 0 && `missing from ${en.count(missing, 'case')}`, added > 0 && `wrongly added to ${en.count(added, 'case')}`].filter(Boolean).join(', and ')}.`,
+    zh: ({ label, missing, added }) =>
+      `${label} 现在${[missing > 0 && `在 ${zh.count(missing, '条用例')}里漏掉了`, added > 0 && `被错加进 ${zh.count(added, '条用例')}`].filter(Boolean).join('，又')}。`,
+  }),
 } satisfies Catalogue;

@@ -1,6 +1,7 @@
 import type { Message } from '../model/message.ts';
 import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
+import { en, zh } from './words.ts';
 
 /** What can be wrong with an answer or a label. The `answer` entries are clauses that end another sentence. */
 export const MODEL = {
@@ -74,5 +75,9 @@ export const MODEL = {
   'label.orRename': entry<{ advice: Message }>({
     en: (p, say) => `${say(p.advice)} If the option was renamed, use jevreg relabel --rename QUESTION:OLD=NEW.`,
     zh: (p, say) => `${say(p.advice)}如果是选项改了名，请用 jevreg relabel --rename 问题:旧名=新名。`,
+  }),
+  'label.onMoreLines': entry<{ cause: Message; n: number }>({
+    en: (p, say) => `${say(p.cause)} It is on ${en.count(p.n, 'more line')}, from this one on.`,
+    zh: (p, say) => `${say(p.cause)}从这一行起，还有 ${zh.count(p.n, '行')}是同样的问题。`,
   }),
 } satisfies Catalogue;

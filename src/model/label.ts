@@ -144,8 +144,14 @@ export function rightOptions(question: Question, label: Label, seen: readonly st
   const style = TYPES[question.type].options;
   if (typeof label === 'string') return style === 'open' ? [ANY_VALUE, label] : [label];
   if (!('not' in label)) return style === 'open' ? [ANY_VALUE, ...label] : label;
+  // For a set, the nearest right one to each is the same set without the members that are ruled out.
+  const cleaned = (set: string): string => setName(membersOf(set).filter((member) => !label.not.includes(member)));
   const offered =
-    style === 'open' ? [ANY_VALUE, ...seen] : style === 'members' ? [setName([]), ...seen] : question.options;
+    style === 'open'
+      ? [ANY_VALUE, ...seen]
+      : style === 'members'
+        ? [setName([]), ...seen.map(cleaned)]
+        : question.options;
   const [first = REMOVED, ...others] = unique(offered).filter((option) => isSpared(question, label.not, option));
   return [first, ...others];
 }

@@ -7,7 +7,7 @@ import { ABSENT, ANY_VALUE, certainAnswer, WRONG_VALUE } from './output.ts';
 import { hasOption, type Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
 import type { Run } from './run.ts';
-import type { Trace, TracedQuestion } from './trace.ts';
+import { hasWording, type Trace, type TracedQuestion } from './trace.ts';
 import { TYPES } from './types/index.ts';
 
 // Turns what an application did into the observations that the metrics and the gate read.
@@ -38,6 +38,14 @@ export function commonQuestion(askings: readonly TracedQuestion[]): Question | u
       common,
       others.flatMap(({ type, options }) => (type === common.type ? options : [])),
     )
+  );
+}
+
+/** For each question that an application asked, the commonest of the wordings that are known in full. */
+export function keptWordings(traces: ReadonlyMap<string, Trace>): Question[] {
+  const all = [...traces.values()].flatMap(({ calls }) => calls.flatMap(({ asked }) => asked));
+  return [...groupBy(all, ({ question }) => question.id).values()].flatMap(
+    (askings) => commonQuestion(askings.filter(hasWording)) ?? [],
   );
 }
 

@@ -1,6 +1,7 @@
 import { className } from '../commands/report/phrases.ts';
 import type { ClassShift, Decision, Report } from '../commands/report/types.ts';
 import { cellOf } from '../metrics/confusion.ts';
+import { isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { isRight } from '../model/observation.ts';
 import { own } from '../text/json-text.ts';
@@ -28,7 +29,7 @@ function isOverturned({ label, rightLabels = [], before, after }: CaseRow): bool
 
 function classAccount(report: Report, { question, label, rightBefore, rightAfter }: ClassShift): Message[] {
   const asked = own(report.questions, question);
-  if (!asked?.paired) return [];
+  if (!asked?.paired || isSet(asked)) return [];
   const rightIn = ({ confusion }: Pick<typeof asked, 'confusion'>): number => cellOf(confusion, label, label);
   const [before, after, all] = [rightIn(asked.paired.before), rightIn(asked.paired.after), rightIn(asked)];
   if (before === rightBefore && after === rightAfter && all === after) return [];

@@ -6,7 +6,7 @@ import type { Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
 import { digestOf } from '../text/digest.ts';
 import { compact, isContent, isObject, type JsonText, members } from '../text/json-text.ts';
-import { unique } from '../text/lists.ts';
+import { getOrCreate, unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
 import { eachJsonLine, readId } from './json-lines.ts';
 import { InputError } from './problems.ts';
@@ -22,6 +22,8 @@ export interface CaseReading {
   settings?: Pick<Settings, 'run'>;
 }
 
+/** After an option is renamed, every case of its class has the same problem. */
+const MOST_REPEATED = 3;
 const PINS = ['false', 'true', '0', '1'];
 const FIELDS = new Set(['id', 'state', 'labels', 'source', 'tags', 'pinned', 'skip', 'note', 'weight']);
 /** Parts of a request, which would not be sent. */
@@ -117,6 +119,7 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
   const labelled = new Map(questions?.map((question) => [question.id, { question, values: new Set<unknown>() }]));
   // Most cases have the same labels as an earlier one, and share its map.
   const sound = new Map<string, Labels>();
+  const unknownLabels = new Map<string, { cause: Message; lines: number[] }>();
   let line = 0;
   const complain: Complain = (cause, fix) => void problems.push({ file, line, cause, fix });
 
@@ -129,6 +132,7 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
     if (known) return known;
     const labels = new Map<string, Label>();
     const earlierProblems = problems.length;
+    let isSound = true;
     if (!isObject(given)) complain(message('caseLine.noLabels'), message('caseLine.writeLabels'));
     if (!isObject(given) || !questions) return labels;
     fieldsOf(givenText, complain);
@@ -147,10 +151,13 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
         const { cause, fix } = whyNoLabel(asked.question, value);
         const isRenamed =
           typeof value === 'string' && value.trim() !== '' && TYPES[asked.question.type].options === 'named';
+        const lines = getOrCreate(unknownLabels, JSON.stringify(cause), () => ({ cause, lines: [] })).lines;
+        isSound = false;
+        if (lines.push(line) > MOST_REPEATED) continue;
         complain(cause, isRenamed ? message('label.orRename', { advice: fix }) : fix);
       }
     }
-    if (problems.length === earlierProblems) sound.set(givenText, labels);
+    if (isSound && problems.length === earlierProblems) sound.set(givenText, labels);
     return labels;
   }
 
@@ -169,6 +176,10 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
     cases.push({ id, digest: digestOf(state), labels, source, pinned, skip, weight, state, tags, note, line });
   });
 
+  for (const { cause, lines } of unknownLabels.values()) {
+    const n = lines.length - MOST_REPEATED;
+    if (n > 0) problems.push({ file, line: lines[MOST_REPEATED], cause: message('label.onMoreLines', { cause, n }) });
+  }
   for (const { question, values } of labelled.values()) {
     const problem = countedFromOne(question, values);
     if (problem) problems.unshift({ file, ...problem });

@@ -23,6 +23,17 @@ export interface Server {
 /** Gives the reply's JSON, or undefined after answering (or failing to) through `response` itself. */
 export type Handler = (request: Received, response: ServerResponse) => unknown;
 
+/** In a multipart request, an image's bytes are read as text and put in the place of its reference. */
+async function bodyOf(text: string, type = ''): Promise<Received['body']> {
+  if (!type.startsWith('multipart/')) return JSON.parse(text);
+  const form = await new Response(text, { headers: { 'content-type': type } }).formData();
+  const textOf = (name: string): Promise<string> => new Response(form.get(name)).text();
+  let request = await textOf('request');
+  for (const [reference, { part }] of Object.entries<{ part: string }>(JSON.parse(request).assets))
+    request = request.replaceAll(reference, await textOf(part));
+  return JSON.parse(request);
+}
+
 /** A stand-in for the service, on a free loopback port. */
 export async function serve(handler: Handler): Promise<Server> {
   const requests: Received[] = [];
@@ -31,7 +42,12 @@ export async function serve(handler: Handler): Promise<Server> {
     incoming.on('data', (chunk) => chunks.push(chunk));
     incoming.on('end', async () => {
       const text = Buffer.concat(chunks).toString();
-      const request = { body: JSON.parse(text), text, headers: incoming.headers, url: incoming.url ?? '' };
+      const request = {
+        body: await bodyOf(text, incoming.headers['content-type']),
+        text,
+        headers: incoming.headers,
+        url: incoming.url ?? '',
+      };
       requests.push(request);
       const reply = await handler(request, response);
       if (reply !== undefined) send(response, 200, reply);
@@ -56,7 +72,7 @@ export function wireAnswer(question: WireQuestion, given: number | Record<string
   if (typeof given === 'number') return { type: 'noul', noul: given };
   const entries = Object.keys(question.criteria ?? {}).map((name): [string, number] => [
     name,
-    Object.hasOwn(given, name) ? given[name]! : 0,
+    (Object.hasOwn(given, name) && given[name]) || 0,
   ]);
   const [choice, top] = entries.reduce((best, entry) => (entry[1] > best[1] ? entry : best));
   const chance = 1 / entries.length;

@@ -209,6 +209,10 @@ class Settler<Earlier extends Run> {
 }
 
 /** For a release, near-ties are asked again, so that one lucky answer does not become the standard. */
+export function releaseAnswering(runner: Runner): Answering {
+  return runner.live((question, first) => isUnsure({ ...question, rules: NO_RULES }, first));
+}
+
 export async function answerApplication(
   asker: Asker,
   {
@@ -223,12 +227,7 @@ export async function answerApplication(
   // An output rests on all the answers, so one that `--fresh` contradicted puts them all in doubt.
   const isInDoubt = baselines.some(({ questions }) => questions.some(isContradicted));
   const runner = await runnerOf(asker, isInDoubt ? [] : baselines);
-  return runCandidate(
-    asker,
-    runner,
-    runner.live((question, first) => isRelease && isUnsure({ ...question, rules: NO_RULES }, first)),
-    baselines,
-  );
+  return runCandidate(asker, runner, isRelease ? releaseAnswering(runner) : runner.live(), baselines);
 }
 
 /** Pairs an application with each baseline, after running whatever settles the differences. */

@@ -6,7 +6,7 @@ import { NO_RULES } from '../../model/rules.ts';
 import { differingOutputs, givenAnswer, type TracedCall } from '../../model/trace.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { round } from '../../text/numbers.ts';
-import type { CallReport, CaseCalls } from './types.ts';
+import type { CallReport, ChangedCalls } from './types.ts';
 
 function callReport({ asked }: TracedCall): CallReport {
   const answers = asked.map((each) => {
@@ -25,7 +25,7 @@ function callReport({ asked }: TracedCall): CallReport {
   return { state: null, answers };
 }
 
-function causeOf({ isCode, isState, isModel, reworded }: TraceDifferences): CaseCalls['cause'] {
+function causeOf({ isCode, isState, isModel, reworded }: TraceDifferences): ChangedCalls['cause'] {
   if (isCode) return 'code';
   if (reworded.length > 0) return 'wording';
   if (isState) return 'state';
@@ -33,8 +33,8 @@ function causeOf({ isCode, isState, isModel, reworded }: TraceDifferences): Case
 }
 
 /** The calls and answers behind each changed output, by case id. */
-export function changedCalls(pairing: Pairing): Map<string, CaseCalls> {
-  const found = new Map<string, CaseCalls>();
+export function changedCalls(pairing: Pairing): Map<string, ChangedCalls> {
+  const found = new Map<string, ChangedCalls>();
   for (const [id, differences] of differencesOf(pairing)) {
     const pair = pairing.tracePairs.get(id);
     if (!pair || differingOutputs(pair.before.outputs, pair.after.outputs).length === 0) continue;

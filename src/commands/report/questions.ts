@@ -8,6 +8,7 @@ import { type Words, withText } from '../../messages/say.ts';
 import { findingsOf } from '../../metrics/findings.ts';
 import { type Reading, readingOf } from '../../metrics/reading.ts';
 import { type Case, SOURCES } from '../../model/case.ts';
+import { isSet } from '../../model/label.ts';
 import { classOf, type Observation } from '../../model/observation.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { observationsOf } from '../../model/run.ts';
@@ -27,7 +28,9 @@ function baselineReading(compared: ComparedQuestion, pairs: readonly Pair[], wor
     pairs.map(({ before }) => before),
   );
   const cost = sumOf(pairs, (pair) => {
-    const labels = mapNonEmpty(pair.before.labels, (label) => replacement.get(label) ?? classOf(pair));
+    const labels = mapNonEmpty(pair.before.labels, (label) =>
+      isSet(compared.after) ? label : (replacement.get(label) ?? classOf(pair)),
+    );
     return currentCost(compared.after, labels, pair.before, 'first', renamed(replacement, pair.before.first.decision));
   });
   return {

@@ -133,7 +133,7 @@ export interface CallReport {
   answers: { question: string; type: QuestionType; decision: string; probability: number; score?: number }[];
 }
 
-export interface CaseCalls {
+export interface ChangedCalls {
   cause: 'code' | 'state' | 'wording' | 'model' | 'answers';
   before: CallReport[];
   after: CallReport[];
@@ -150,7 +150,7 @@ export interface CaseReport {
   note: string | null;
   pinned: boolean;
   /** Where an output changed: what made it change, and each side's calls. */
-  calls?: CaseCalls;
+  calls?: ChangedCalls;
   /** By question id, for the labelled ones. */
   questions: Record<
     string,

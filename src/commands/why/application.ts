@@ -13,23 +13,31 @@ import { isSet } from '../../model/label.ts';
 import { message } from '../../model/message.ts';
 import { classOf } from '../../model/observation.ts';
 import { isOutput, membersOf } from '../../model/output.ts';
+import { criteriaOf, type Question } from '../../model/question.ts';
+import { withCriteria } from '../../model/question-text.ts';
 import type { Reason } from '../../model/reason.ts';
-import { hasWording, type Trace } from '../../model/trace.ts';
+import { hasWording, type QuestionPair, type Trace } from '../../model/trace.ts';
 import { observeAsked } from '../../model/traced-run.ts';
-import type { JsonText } from '../../text/json-text.ts';
-import { byId, groupBy, unique } from '../../text/lists.ts';
+import { digestOf } from '../../text/digest.ts';
+import { byId, groupBy, sumOf, unique } from '../../text/lists.ts';
 
 // Splits the blame for an application's changes among its code, its wordings and the model. The check has already run
 // today's code on the baseline's answers; what is left is to tell several wordings, and the model, apart.
 
-interface TraceSuspects extends Suspects {
-  /** Set where an experiment is needed, with the ids of the questions that were reworded. */
-  experiment?: { pair: TracePair; differences: TraceDifferences; ids: string[] };
+interface TraceExperiment {
+  pair: TracePair;
+  differences: TraceDifferences;
+  /** Of the questions that were reworded. */
+  ids: string[];
 }
 
-interface UndoJob extends TraceJob {
+interface TraceSuspects extends Suspects {
+  /** Set where several edits could have made the change. */
+  experiment?: TraceExperiment;
+}
+
+interface SuspectsJob extends TraceJob {
   suspects: TraceSuspects;
-  ids: readonly string[];
 }
 
 function isRestored({ compared: { before, after }, change }: Suspects, trace: Trace, old: Trace): boolean {
@@ -65,48 +73,78 @@ function suspectsIn({ pairing, questions, edits }: Comparison): TraceSuspects[] 
       const wordings = edits.filter((edit) => edit.question !== null && ids.includes(edit.question) && !isCutOff(edit));
       const suspects = { compared, change, edits: [...cutOffs, ...wordings, ...others] };
       if (suspects.edits.length === 0 && differences.isCode) return { compared, change, edits: general('code') };
-      return ids.length > 0 && ids.length + others.length > 1
+      return ids.length > 0 && wordings.length + others.length > 1
         ? { ...suspects, experiment: { pair, differences, ids } }
         : suspects;
     }),
   );
 }
 
-/** Today's answers, but to the baseline's wording of these questions. With all else unchanged, the baseline has those. */
-function withOldWording(
-  runner: Runner,
-  { pair, differences }: NonNullable<TraceSuspects['experiment']>,
-  ids: readonly string[],
-): Answering {
-  const today = asAnswered(pair.after, { otherwise: runner.live() });
-  const undone = differences.reworded.filter(({ after }) => ids.includes(after.question.id));
-  const hasOtherEdits = differences.isModel || differences.isState;
-  const old: Answering = hasOtherEdits
-    ? (call) => {
-        const asked = call.asked.map(
-          (each) =>
-            undone.find(({ before, after }) => after.wording === each.wording && hasWording(before))?.before ?? each,
-        );
-        return runner.answers.answer({ ...call, asked }, () => true);
-      }
-    : asAnswered(pair.before, { otherwise: today });
+/** Today's answers, but for these questions, which `other` answers. */
+function swapping(runner: Runner, { after }: TracePair, ids: readonly string[], other: Answering): Answering {
+  const today = asAnswered(after, { otherwise: runner.live() });
   return async (call, position) => {
     const asked = call.asked.filter(({ question }) => ids.includes(question.id));
     const [now, was] = await Promise.all([
       today(call, position),
-      asked.length > 0 ? old({ ...call, asked }, position) : undefined,
+      asked.length > 0 ? other({ ...call, asked }, position) : undefined,
     ]);
     if (hasFailed(now) || !was) return now;
     if (hasFailed(was)) return was;
-    const swapped = byId(was.asked.map((each) => ({ id: each.question.id, answers: each.answers })));
+    const swapped = new Map(was.asked.map(({ question, answers }) => [question.id, answers]));
     return {
       ...now,
-      asked: now.asked.map((each) => ({ ...each, answers: swapped.get(each.question.id)?.answers ?? each.answers })),
+      asked: now.asked.map((each) => ({ ...each, answers: swapped.get(each.question.id) ?? each.answers })),
     };
   };
 }
 
-function blameOf(suspects: TraceSuspects, restoredBy: readonly UndoJob[]): Blame {
+/** Asks today's model about today's state, in the words that `reword` gives for each reworded question. */
+function askingAs(
+  runner: Runner,
+  reworded: readonly QuestionPair[],
+  reword: (pair: QuestionPair) => Question,
+): Answering {
+  return (call) => {
+    const asked = call.asked.map((each) => {
+      const pair = reworded.find(({ before, after }) => after.wording === each.wording && hasWording(before));
+      const question = pair && { ...reword(pair), id: each.question.id };
+      return question ? { question, wording: digestOf(question.text) } : each;
+    });
+    return runner.answers.answer({ ...call, asked }, () => true);
+  };
+}
+
+/** With all else unchanged, the baseline has the answers to its own wording. */
+function withOldWording(runner: Runner, { pair, differences }: TraceExperiment, ids: readonly string[]): Answering {
+  const old =
+    differences.isModel || differences.isState
+      ? askingAs(runner, differences.reworded, ({ before }) => before.question)
+      : asAnswered(pair.before, { otherwise: asAnswered(pair.after, { otherwise: runner.live() }) });
+  return swapping(runner, pair, ids, old);
+}
+
+/** Today's question with the baseline's instructions, or its description of one option. */
+function withPartUndone({ before: { question: old }, after: { question } }: QuestionPair, { option }: Edit): Question {
+  if (!option) return withCriteria({ ...question, instructions: old.instructions }, criteriaOf(question));
+  const description = old.descriptions.get(option.from ?? '');
+  return withCriteria(
+    question,
+    criteriaOf(question).map((each) => (each.option === option.to ? { ...each, description } : each)),
+  );
+}
+
+/** The question whose parts can be undone one by one, if these edits are several rewordings within one. */
+function splitQuestion(edits: readonly Edit[]): string | undefined {
+  const [id, ...others] = unique(edits.map(({ question }) => question));
+  const isSplit =
+    edits.length > 1 &&
+    others.length === 0 &&
+    edits.every(({ kind, before, after }) => kind === 'reworded' && before !== after);
+  return isSplit ? (id ?? undefined) : undefined;
+}
+
+function blameOf(suspects: TraceSuspects, restoredBy: readonly { ids: readonly string[] }[]): Blame {
   const { compared, change, edits, experiment } = suspects;
   const blamed = (some: Edit[], how: Blame['how']): Blame => ({
     compared,
@@ -132,38 +170,60 @@ export interface ApplicationBlame {
   find(): Promise<{ blames: Blame[]; gaps: Reason[] }>;
 }
 
+/** Runs the jobs, and gives for each case those that brought its old result back. */
+async function restoring<J extends SuspectsJob>(
+  runner: Runner,
+  jobs: readonly J[],
+  gaps: Reason[],
+): Promise<(suspects: TraceSuspects) => J[]> {
+  const results = [...(await runner.run(message('step.askingUndone'), jobs))];
+  gaps.push(...gapsOf(results.flatMap(([{ id }, failure]) => (hasFailed(failure) ? [{ id, failure }] : []))));
+  const found = results.flatMap(([job, trace]) => {
+    const old = job.suspects.experiment?.pair.before;
+    return !hasFailed(trace) && old && isRestored(job.suspects, trace, old) ? [job] : [];
+  });
+  const byCase = groupBy(found, (job) => job.suspects);
+  return (suspects) => byCase.get(suspects) ?? [];
+}
+
 export async function blameApplication(asker: Asker, comparison: Comparison): Promise<ApplicationBlame> {
   const suspects = suspectsIn(comparison);
-  const inputs = new Map<string, JsonText>(asker.suite.cases.map(({ id, state }) => [id, state]));
-  const jobs: UndoJob[] = [];
-  let requests = 0;
-  for (const each of suspects) {
-    const { experiment } = each;
-    const input = experiment && inputs.get(experiment.pair.item.id);
-    if (!experiment || input === undefined) continue;
-    const runner = await runnerOf(asker);
-    const sets = [...experiment.ids.map((id) => [id]), ...(experiment.ids.length > 1 ? [experiment.ids] : [])];
-    jobs.push(
-      ...sets.map((ids) => ({
-        id: experiment.pair.item.id,
-        input,
-        answering: withOldWording(runner, experiment, ids),
-        suspects: each,
-        ids,
-      })),
-    );
-    if (experiment.differences.isModel || experiment.differences.isState)
-      requests += (1 + REPEATS) * experiment.ids.length;
-  }
+  const cases = byId(asker.suite.cases);
+  const jobFor = (each: TraceSuspects, answering: Answering): SuspectsJob[] => {
+    const item = cases.get(each.change.pair.item.id);
+    return item ? [{ id: item.id, input: item.state, answering, suspects: each }] : [];
+  };
+  const tried = suspects.flatMap((each) => (each.experiment ? [{ each, ...each.experiment }] : []));
+  const mostAsked = ({ each, differences, ids }: (typeof tried)[number]): number =>
+    (differences.isModel || differences.isState ? ids.length : 0) + (splitQuestion(each.edits) ? each.edits.length : 0);
+  const requests =
+    (1 + REPEATS) * sumOf([...groupBy(tried, ({ pair }) => pair).values()], ([first]) => mostAsked(first));
+
   async function find(): ReturnType<ApplicationBlame['find']> {
-    const results = jobs.length > 0 ? [...(await (await runnerOf(asker)).run(message('step.askingUndone'), jobs))] : [];
-    const failed = results.flatMap(([{ id }, failure]) => (hasFailed(failure) ? [{ id, failure }] : []));
-    const restoring = results.flatMap(([job, trace]) => {
-      const old = job.suspects.experiment?.pair.before;
-      return !hasFailed(trace) && old && isRestored(job.suspects, trace, old) ? [job] : [];
+    const gaps: Reason[] = [];
+    if (tried.length === 0) return { blames: suspects.map((each) => blameOf(each, [])), gaps };
+    const runner = await runnerOf(asker);
+    const byQuestion = tried.flatMap(({ each, ...experiment }) =>
+      [...experiment.ids.map((id) => [id]), ...(experiment.ids.length > 1 ? [experiment.ids] : [])].flatMap((ids) =>
+        jobFor(each, withOldWording(runner, experiment, ids)).map((job) => ({ ...job, ids })),
+      ),
+    );
+    const questionsFor = await restoring(runner, byQuestion, gaps);
+    const rough = suspects.map((each) => ({ each, blame: blameOf(each, questionsFor(each)) }));
+    const byPart = rough.flatMap(({ each, blame: { edits } }) => {
+      const [id, { experiment }] = [splitQuestion(edits), each];
+      if (id === undefined || !experiment || gaps.length > 0) return [];
+      return edits.flatMap((edit) => {
+        const undone = askingAs(runner, experiment.differences.reworded, (pair) => withPartUndone(pair, edit));
+        return jobFor(each, swapping(runner, experiment.pair, [id], undone)).map((job) => ({ ...job, edit }));
+      });
     });
-    const byCase = groupBy(restoring, (job) => job.suspects);
-    return { blames: suspects.map((each) => blameOf(each, byCase.get(each) ?? [])), gaps: gapsOf(failed) };
+    const partsFor = await restoring(runner, byPart, gaps);
+    const blames = rough.map(({ each, blame }): Blame => {
+      const edits = partsFor(each).map(({ edit }) => edit);
+      return edits.length === 0 ? blame : { ...blame, edits, how: edits.length === 1 ? 'each' : 'together' };
+    });
+    return { blames, gaps };
   }
   return { suspects, requests, find };
 }
