@@ -130,7 +130,7 @@ test('every problem is reported at once, with its file, line and fix, before any
     expect.stringMatching(/^cases.jsonl:2: The id "17" is already used on line 1/),
     expect.stringMatching(/^cases.jsonl:3: This is not valid JSON/),
     'cases.jsonl:4: The label "rout" names no question. Did you mean "route"?',
-    'cases.jsonl:5: "biling" is not a label of "route". Did you mean "billing"?',
+    'cases.jsonl:5: "biling" is not a label of "route". Did you mean "billing"? If the option was renamed, use jevreg relabel --rename QUESTION:OLD=NEW.',
   ]);
 });
 
