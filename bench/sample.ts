@@ -1,4 +1,4 @@
-// `sample` on a million lines of each layout, beside a bare readline and JSON.parse loop.
+// `sample` and `canary` on a million lines of each layout, beside a bare readline and JSON.parse loop.
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -160,18 +160,20 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
   await withSuite({ 'questions.json': LOG_QUESTIONS }, async (dir) => {
     writeLogs(dir, layout);
     const files = Object.keys(layout.files);
+    const halfWay = call(LINES / (layout.linesPerCall ?? 1) / 2, seededRandom(1)).time;
     let megabytes = 0;
     const readingAll = (args: string[]) => async (): Promise<Measured> => {
-      const run = await timeNode(dir, args, { memory: true });
+      const run = await timeNode(dir, args, { memory: true, codes: args[1] === 'canary' ? [0, 1] : [0] });
       const { lines, unreadable } = JSON.parse(run.stdout);
       if (lines !== LINES || unreadable > 0) throw new Error('Not every line was read.');
       if (args[0] === CLI) megabytes = Math.max(megabytes, run.megabytes);
       rmSync(join(dir, 'inbox.jsonl'), { force: true });
       return run;
     };
-    const [bare = Number.NaN, sample = Number.NaN] = await race(5, [
+    const [bare = Number.NaN, sample = Number.NaN, canary = Number.NaN] = await race(5, [
       readingAll(['--eval', BARE_LOOP, ...files.map(forBareLoop)]),
       readingAll([CLI, 'sample', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
+      readingAll([CLI, 'canary', ...files.slice(0, 1), ...(layout.flags ?? []), '--at', halfWay, '--json']),
     ]);
     const size = Math.round(sumOf(files, (file) => statSync(join(dir, file)).size) / 1e6);
     results.push({
@@ -179,6 +181,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       'bare loop': bare,
       sample,
       'times as fast': round(bare / sample),
+      canary,
       MB: megabytes,
     });
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jevreg, jevregJson } from './support/cli.ts';
+import { jevregJson } from './support/cli.ts';
 import { readLines } from './support/folder.ts';
 import { logSuite, word } from './support/shadow-log.ts';
 
@@ -51,10 +51,10 @@ test('a CSV log large enough for threads is never cut inside a cell', { timeout:
   expect([inbox.length, inbox.filter(({ id, state }) => state !== stateOf(Number(id)))]).toEqual([190, []]);
 });
 
-test('a quote that is never closed in a large CSV log is refused with its row', { timeout: 120_000 }, async () => {
-  const dir = logSuite({ log: `id,state\n1,fine\n2,"open\n${'3,and so on\n'.repeat(3_000_000)}` });
-  const { code, stderr } = await jevreg(dir, ['sample', 'log']);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^log:3: This row is over the limit of 32 MiB/)]);
+test('a quote that is never closed in a large CSV log spoils only its own row', { timeout: 120_000 }, async () => {
+  const dir = logSuite({ log: `id,state\n1,fine\n2,"open\n${`3,${'and so on '.repeat(400)}\n`.repeat(9000)}` });
+  const result = await jevregJson(dir, ['sample', 'log']);
+  expect(result).toMatchObject({ calls: 9001, unreadable: 1, logs: [{ examples: [{ line: 3 }] }] });
 });
 
 test('a CSV log can mark a failed attempt', async () => {

@@ -72,9 +72,11 @@ test('says which strata ran short and what filled the gap', async () => {
 });
 
 test('leaves out near-duplicates, and what the set or the inbox has, masked or edited', async () => {
-  const log = many(2000, (n) => ({ state: `${n % 2 ? 'ORDER' : 'order '} ${n} ${word(n % 50)}, ${word(n)}@shop.cn` }));
+  const log = many(2000, (n) => ({
+    state: `${n % 2 ? 'ORDER' : 'order '} ${1000 + n} ${word(n % 50)}, ${word(n)}@shop.cn`,
+  }));
   const cases = [
-    { id: 'mine', state: `Order 1 ${word(3)}, person01@example.com`, labels: { route: 'sales' } },
+    { id: 'mine', state: `Order 1001 ${word(3)}, person01@shop.cn`, labels: { route: 'sales' } },
     { id: 't-2000', state: 'NAME wants a refund', labels: { route: 'sales' } },
   ];
   const { dir, inbox } = await sampled([...log, call(2000)], [], { 'cases.jsonl': cases });
@@ -96,7 +98,7 @@ test('masks the state, the error and the id, and keeps key order and other digit
   const log = `{"id":"li@qq.com","state":${state('13812345678')},"error":"li@qq.com complained","actual":{"route":"wu@qq.com"}}\n`;
   const { dir, result } = await sampled(log);
   expect(read(dir, 'inbox.jsonl')).toContain(state('13805550001'));
-  expect(read(dir, 'inbox.jsonl') + JSON.stringify(result)).not.toContain('qq.com');
+  expect(read(dir, 'inbox.jsonl') + JSON.stringify(result)).not.toMatch(/(li|wu)@qq/);
   expect(result.masked).toEqual({ phone: 1, email: 1 });
   expect(read((await sampled(log, ['--no-mask'])).dir, 'inbox.jsonl')).toContain(state('13812345678'));
 });
@@ -162,7 +164,7 @@ test('a seed draws the calls that it drew in earlier versions', async () => {
 });
 
 test('speaks Chinese in a Chinese locale, and keeps its JSON in English', async () => {
-  const odd = [call(900, { model: 'jev-1.13.0', actual: { route: ['sales'] } }), { id: 'x', error: 'lost' }];
+  const odd = [call(900, { model: 'jev-1.13.0', actual: { route: ['sales', 'other'] } }), { id: 'x', error: 'lost' }];
   const options = { env: { LANG: 'zh_CN.UTF-8' }, input: `${jsonl([...traffic(100), ...odd])}{"id":` };
   const { stdout } = await jevreg(logSuite(), ['sample'], options);
   expect(stdout).toContain('已读取 1 个文件，共 103 行：101 次调用');

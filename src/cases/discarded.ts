@@ -7,7 +7,7 @@ import { setUpGit } from '../suite/git-setup.ts';
 import { eachJsonLine, LINE_BREAK } from '../suite/json-lines.ts';
 import { InputError } from '../suite/problems.ts';
 import { appendLines, rewriteFile } from '../suite/rewrite.ts';
-import { likeness } from './likeness.ts';
+import { exactLikeness } from './likeness.ts';
 
 /** Committed, so that no one's `sample` draws these again. It holds no text, which may be why a case was discarded. */
 export const DISCARDED_FILE = 'discarded.jsonl';
@@ -17,7 +17,7 @@ export interface Discarded {
   likeness: string;
 }
 
-const lineOf = ({ id, state }: Case): string => JSON.stringify({ id, likeness: likeness(state) });
+const lineOf = ({ id, state }: Case): string => JSON.stringify({ id, likeness: exactLikeness(state) });
 
 export function readDiscarded(dir: string): Discarded[] {
   const file = join(dir, DISCARDED_FILE);

@@ -3,6 +3,7 @@ import { compact, type JsonText } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
 import { maskJson } from '../text/mask/mask.ts';
 import { maskAsBefore } from './old-masking.ts';
+import { hashState } from './state-hashes.ts';
 
 // An escaped backslash is matched only so that the letter after it is not taken for an escape.
 const folded = (masked: JsonText): string =>
@@ -22,4 +23,10 @@ export function likeness(state: JsonText): string {
 export function likenesses(state: JsonText): string[] {
   const old = maskAsBefore(compact(state));
   return unique([likeness(state), likeness(old), folded(old)]);
+}
+
+/** As `likeness`, but numbers that may decide the answer count. For a state with none of those, the two are equal. */
+export function exactLikeness(state: JsonText): string {
+  const numbers = /\d/.test(state) && hashState(JSON.parse(maskJson(state)))?.numbers;
+  return numbers ? `${likeness(state)} ${numbers}` : likeness(state);
 }

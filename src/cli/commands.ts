@@ -202,6 +202,26 @@ export const COMMANDS: CommandSpec[] = [
     },
   },
   {
+    name: 'canary',
+    examples: () => [
+      'jevreg canary --before old.jsonl --after new.jsonl --suite evals',
+      'jevreg canary logs/*.jsonl.gz --at 7d --html canary.html',
+    ],
+    files: ['[log...]', 'help.canary.logs'],
+    flags: [
+      ['--before <log>', 'help.canary.before', { isRepeated: true }],
+      ['--after <log>', 'help.canary.after', { isRepeated: true }],
+      ['--at <time>', 'help.canary.at', { read: nonBlank }],
+      ['--drop <share>', 'help.canary.drop', { read: amount }],
+      ['--actual <file>', 'help.actual', { isRepeated: true }],
+      ['--map <field=path>', 'help.logMap', { isRepeated: true }],
+      ['--markdown <file>', 'help.canary.markdown', { read: nonBlank }],
+      ['--html <file>', 'help.check.html', { read: nonBlank }],
+      ['--verbose', 'help.canary.verbose'],
+    ],
+    run: async (flags, terminal, files) => (await import('./canary.ts')).run(flags, terminal, files),
+  },
+  {
     name: 'add',
     examples: (help) => [
       `jevreg add --state "${help('help.add.exampleState')}" --label route=billing`,

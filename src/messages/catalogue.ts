@@ -2,6 +2,7 @@ import { ANALYSIS } from './analysis.ts';
 import { ANSWERS } from './answers.ts';
 import { APPLICATIONS } from './applications.ts';
 import { BASELINE } from './baseline.ts';
+import { CANARY } from './canary.ts';
 import { CASES } from './cases.ts';
 import { CLI } from './cli.ts';
 import { COMMON } from './common.ts';
@@ -55,6 +56,7 @@ export const CATALOGUE = {
   ...LOGS,
   ...SAMPLE,
   ...TRAFFIC,
+  ...CANARY,
   ...PHRASES,
   ...TERMINAL,
   ...TERMINAL_ANALYSIS,

@@ -130,6 +130,24 @@ export const HELP = {
   },
   'help.tune.write': { en: 'put the recommended values into the settings', zh: '把推荐值写入配置' },
 
+  'help.canary': { en: 'compare logged traffic before and after a release', zh: '灰度对比：比较发布前后的线上流量' },
+  'help.canary.logs': {
+    en: 'the logs that --at splits; - or none for standard input',
+    zh: '由 --at 切分的日志；写 - 或不写则读标准输入',
+  },
+  'help.canary.before': { en: 'a log of the old version; may be repeated', zh: '旧版本的日志；可多次指定' },
+  'help.canary.after': { en: 'a log of the new version; may be repeated', zh: '新版本的日志；可多次指定' },
+  'help.canary.at': {
+    en: 'split the logs at this time, or this long ago, such as 7d',
+    zh: '按这个时间切分日志；也可写多久之前，如 7d',
+  },
+  'help.canary.drop': {
+    en: 'the drop that there must be enough calls to see (default: 0.1)',
+    zh: '调用量至少要能看出多大的劣化（默认：0.1）',
+  },
+  'help.canary.markdown': { en: 'write the report as Markdown', zh: '把报告写成 Markdown' },
+  'help.canary.verbose': { en: 'show every class and finding', zh: '显示全部类别和发现' },
+
   'help.sample': { en: 'draw cases from shadow logs into the inbox', zh: '从影子日志抽样，放入待标注队列' },
   'help.sample.logs': {
     en: 'JSONL or CSV, gzipped or not; - or none for standard input',

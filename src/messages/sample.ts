@@ -178,8 +178,8 @@ export const SAMPLE = {
   }),
   'sample.placesEmpty': entry<Count>({
     en: (p) =>
-      `${en.count(p.n, 'place stays', 'places stay')} empty: the logs have no more new states. A difference in spacing, case or digits does not count.`,
-    zh: (p) => `还有 ${zh.count(p.n, '个名额')}空着：日志里没有更多新的 state。只有空格、大小写或数字不同的不算新的。`,
+      `${en.count(p.n, 'place stays', 'places stay')} empty: the logs have no more new states. A difference in spacing, case or an identifying number does not count.`,
+    zh: (p) => `还有 ${zh.count(p.n, '个名额')}空着：日志里没有更多新的 state。只有空格、大小写或编号不同的不算新的。`,
   }),
   'sample.leftOutKnown': entry<Count>({
     en: (p) =>

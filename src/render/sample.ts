@@ -71,7 +71,8 @@ function* advice(result: SampleResult, words: Words): Generator<string> {
   if (weighted.cases > 0) yield words('sample.weighted', weighted);
   if (reweighted.cases > 0) yield words('sample.reweighted', reweighted);
   const first = needed.slice(0, MOST_CLASSES).map((each) => ({ ...each, ...typed(result, each.question, each.label) }));
-  if (mix.constructed.places > 0) yield words('sample.writeConstructed', { first, total: needed.length });
+  if (mix.constructed.places > 0 && first.length > 0)
+    yield words('sample.writeConstructed', { first, total: needed.length });
 }
 
 function drawing(result: SampleResult, screen: Screen): string[] {

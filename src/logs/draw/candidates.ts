@@ -1,9 +1,12 @@
 import type { StoredCase } from '../../cases/case-file.ts';
 import type { Discarded } from '../../cases/discarded.ts';
+import { hashState } from '../../cases/state-hashes.ts';
 import type { Question } from '../../model/question.ts';
+import { inClasses } from '../../model/traffic.ts';
 import { getOrCreate } from '../../text/lists.ts';
-import { type CallSummary, inClasses } from '../read/call.ts';
-import { hashId, hashState, idKey, rankOf } from '../read/hashes.ts';
+import { hashId } from '../../text/quick-hash.ts';
+import type { CallSummary } from '../read/call.ts';
+import { idKey, rankOf } from '../read/hashes.ts';
 import type { Logs } from '../read/logs.ts';
 import { Pool } from './pool.ts';
 import { type Disagreement, Reconciliation } from './reconcile.ts';

@@ -1,6 +1,6 @@
 import type { StoredCase } from '../../cases/case-file.ts';
 import { requiredQuestions } from '../../cases/inbox.ts';
-import { likenesses } from '../../cases/likeness.ts';
+import { exactLikeness, likenesses } from '../../cases/likeness.ts';
 import { type CaseReplacement, NewCases } from '../../cases/new-case.ts';
 import { maskAsBefore } from '../../cases/old-masking.ts';
 import { seededRandom, shuffled } from '../../metrics/random.ts';
@@ -19,7 +19,7 @@ import type { Candidates, KnownCases } from './candidates.ts';
 import { type ClassSize, ClassSizes } from './class-sizes.ts';
 import { type Drawn, type DrawReason, draw } from './draw.ts';
 import { loggedField } from './logged-field.ts';
-import { type DrawWeights, exactLikeness, noWeights, weigh } from './weights.ts';
+import { type DrawWeights, noWeights, weigh } from './weights.ts';
 
 export interface IntakeOptions {
   logs: Logs;
@@ -88,7 +88,7 @@ export function intake(options: IntakeOptions): Intake {
   function admit({ id, state }: LoggedCall): boolean {
     const isSeen =
       [state, maskAsBefore(state)].some((each) => seen.has(exactLikeness(each))) ||
-      likenesses(state).some((each) => gone.has(each));
+      [exactLikeness(state), ...likenesses(state)].some((each) => gone.has(each));
     hasFolded ||= isSeen;
     if (isSeen || (id !== undefined && newCases.isInUse(id))) return false;
     seen.add(exactLikeness(state));

@@ -1,6 +1,7 @@
 import { inOptionOrder, type Question, type QuestionType } from '../../model/question.ts';
+import { inClasses } from '../../model/traffic.ts';
 import { getOrCreate, sumOf } from '../../text/lists.ts';
-import { type CallSummary, inClasses } from '../read/call.ts';
+import type { CallSummary } from '../read/call.ts';
 
 /** How many calls got one decision where `actual` was another. */
 export interface Disagreement {

@@ -1,18 +1,11 @@
 import type { StoredCase } from '../../cases/case-file.ts';
-import { likeness } from '../../cases/likeness.ts';
-import type { JsonText } from '../../text/json-text.ts';
+import { exactLikeness } from '../../cases/likeness.ts';
 import { getOrCreate } from '../../text/lists.ts';
-import { maskJson } from '../../text/mask/mask.ts';
+import { hashId } from '../../text/quick-hash.ts';
 import type { CallSummary } from '../read/call.ts';
-import { hashId, hashState, idKey, rankOf } from '../read/hashes.ts';
+import { idKey, rankOf } from '../read/hashes.ts';
 import type { Logs } from '../read/logs.ts';
 import type { Drawn } from './draw.ts';
-
-/** Equal for near-duplicates. For a state with no number that may decide its answer, it is the plain `likeness`. */
-export function exactLikeness(state: JsonText, ofText = likeness(state)): string {
-  const numbers = /\d/.test(state) && hashState(JSON.parse(maskJson(state)))?.numbers;
-  return numbers ? `${ofText} ${numbers}` : ofText;
-}
 
 export interface DrawWeights {
   /** How many drawn calls a new case stands for, where that is more than one. */

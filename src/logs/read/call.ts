@@ -1,7 +1,8 @@
+import type { StateHashes } from '../../cases/state-hashes.ts';
 import type { Labels } from '../../model/label.ts';
-import { ANY_VALUE, WRONG_VALUE } from '../../model/output.ts';
-import type { Period } from '../../model/traffic.ts';
+import type { Period, QuestionSummary } from '../../model/traffic.ts';
 import type { JsonText } from '../../text/json-text.ts';
+import type { IdHashes } from '../../text/quick-hash.ts';
 
 /** One call, or one run of the application, with its texts as the log has them. */
 export interface LoggedCall {
@@ -28,44 +29,8 @@ export interface LinePlace {
   length: number;
 }
 
-/** What a call says of one question or output. */
-export interface QuestionSummary {
-  readonly question: string;
-  readonly decision: string | undefined;
-  readonly actual: string | undefined;
-  readonly isNearTie: boolean;
-  readonly isEscalated: boolean;
-  /** It has an answer, from which no option of the suite's can be read. */
-  readonly isUnreadable: boolean;
-  /** Its values are not listed beforehand, so they can be compared, but a rare one is `isUnnamed`. */
-  readonly isUnlisted: boolean;
-}
-
-/** Stands for a value of which only the hash was kept. */
-export const unnamedValue = (hash: number): string => `\0${hash}`;
-export const isUnnamed = (value: string): boolean => value[0] === '\0';
-
-/** Values that are not listed could be countless, so they are one class, and right or wrong. */
-export function inClasses(summary: QuestionSummary): QuestionSummary {
-  if (!summary.isUnlisted) return summary;
-  const { decision, actual } = summary;
-  const isWrong = actual !== undefined && actual !== decision;
-  return { ...summary, decision: decision && (isWrong ? WRONG_VALUE : ANY_VALUE), actual: actual && ANY_VALUE };
-}
-
-/** Two states with the same hash are near-duplicates. */
-export interface StateHashes {
-  /** The same for most states that differ only in spacing, letter case, e-mail addresses or identifying numbers. */
-  likeness: number;
-  /** As `likeness`, but of the numbers only plain quantities count. */
-  template: number;
-}
-
 /** All that counting and drawing need of a call, without its texts. `Logs.fetch` gives those. */
-export interface CallSummary extends StateHashes {
-  /** An id is known by two hashes, since a million ids would collide in one. */
-  idHash: number;
-  secondIdHash: number;
+export interface CallSummary extends IdHashes, StateHashes {
   /** Of the id, the state and the time, and of how many calls with the same came before it. */
   contentHash: number;
   /** It lacks an id or a time, so another call may have the very same content. */

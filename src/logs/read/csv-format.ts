@@ -39,6 +39,7 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
   if (/^\s*\{|^[^\n]*\n\s*\{"/.test(top)) return undefined;
   const isKnown = (name: string): boolean =>
     ownColumn(name) !== undefined ||
+    ID_NAMES.includes(loosely(name)) ||
     mappings.some(({ path }) => path.some(({ key }) => loosely(key) === loosely(name)));
   const { dialect, header } = findDialect(top.replace(/^\ufeff/, ''), (cell) => isKnown(readHeader(cell).name));
   if (!header?.known) return undefined;

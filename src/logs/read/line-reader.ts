@@ -1,17 +1,19 @@
+import { hashState } from '../../cases/state-hashes.ts';
 import { isEscalated } from '../../model/decision.ts';
 import { readGivenOption } from '../../model/given-label.ts';
 import { isMessage, message, type Problem } from '../../model/message.ts';
 import { isOutput } from '../../model/output.ts';
 import { hasOption } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
-import type { Period } from '../../model/traffic.ts';
+import type { Period, QuestionSummary } from '../../model/traffic.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { readId } from '../../suite/json-lines.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import { loosely, unwrapped } from '../../text/fields.ts';
 import { isObject } from '../../text/json-text.ts';
+import { hashId } from '../../text/quick-hash.ts';
 import { fold } from '../../text/strings.ts';
-import type { CallSummary, LinePlace, QuestionSummary } from './call.ts';
+import type { CallSummary, LinePlace } from './call.ts';
 import {
   countBadAnswer,
   countText,
@@ -22,7 +24,7 @@ import {
   type QuestionFindings,
 } from './findings.ts';
 import type { ParsedLine } from './formats.ts';
-import { hashContent, hashId, hashState } from './hashes.ts';
+import { hashContent } from './hashes.ts';
 import { LogLayout } from './layout.ts';
 import { errorText, isBlank, isNearTie, readLoggedAnswer } from './logged-values.ts';
 import type { LogMapping } from './mappings.ts';

@@ -5,6 +5,7 @@ import type { Question } from '../../model/question.ts';
 import { PERIODS } from '../../model/traffic.ts';
 import { InputError } from '../../suite/problems.ts';
 import { shortlist, sumOf } from '../../text/lists.ts';
+import { hashId } from '../../text/quick-hash.ts';
 import { quote } from '../../text/strings.ts';
 import { blocksOf, type LogBlock } from './blocks.ts';
 import type { CallSummary, LinePlace, LoggedCall } from './call.ts';
@@ -12,12 +13,13 @@ import { findColumns } from './csv-format.ts';
 import { loggedCallOf } from './fetch.ts';
 import { addFindings, findingsOn, type LogFindings, noFindings } from './findings.ts';
 import { formatOf, type ParsedLine } from './formats.ts';
-import { hashId, idKey } from './hashes.ts';
+import { idKey } from './hashes.ts';
 import { Join } from './join.ts';
 import { LogLayout } from './layout.ts';
 import type { LogRole, LogSchema } from './line-reader.ts';
-import { SummaryPacking } from './packing.ts';
+import { SummaryPacking, templateIn } from './packing.ts';
 import { addPeriod, noPeriods, type PeriodsFindings } from './periods.ts';
+import { RepeatFilter } from './repeats.ts';
 import { MOST_EXAMPLES, type ScannedBlock, type UnreadableLine } from './scan.ts';
 import { MOST_UNDER_WAY, Scanners } from './scanners.ts';
 import { logName, openSource, STANDARD_INPUT } from './source.ts';
@@ -53,6 +55,8 @@ export class Logs {
   readonly counts: LogCount[] = [];
   readonly findings: LogFindings = noFindings();
   readonly periods: PeriodsFindings = noPeriods();
+  /** Of the calls that have a period. */
+  readonly templates = new RepeatFilter();
   readonly packing: SummaryPacking;
   readonly #layout: LogLayout;
   readonly #copies: Spool;
@@ -111,6 +115,9 @@ export class Logs {
       if (refusal)
         throw new InputError({ ...refusal, file: log.file, line: refusal.line && refusal.line + linesBefore });
       this.#join.add(rows);
+      if (role.period || this.schema.splitAt !== undefined)
+        for (let row = 0; row < rows.byteLength; row += this.packing.rowBytes)
+          this.templates.add(templateIn(rows, row));
       addFindings(this.findings, findings);
       for (const period of PERIODS) addPeriod(this.periods[period], periods[period]);
       for (const value of values) this.packing.remember(value);

@@ -1,8 +1,9 @@
 import { isSet } from '../../model/label.ts';
 import type { Question } from '../../model/question.ts';
+import { isUnnamed, type QuestionSummary, unnamedValue } from '../../model/traffic.ts';
 import { TYPES } from '../../model/types/index.ts';
-import { type CallSummary, isUnnamed, type LinePlace, type QuestionSummary, unnamedValue } from './call.ts';
-import { hashId } from './hashes.ts';
+import { hashId } from '../../text/quick-hash.ts';
+import type { CallSummary, LinePlace } from './call.ts';
 
 // A summary travels between threads and waits on disk as a row of 32-bit integers. Only this file knows their order.
 
@@ -25,6 +26,8 @@ const numberOf = ({ order }: Question, option: string | undefined): number =>
   option === undefined ? 0 : (order.get(option) ?? 0) + 1;
 
 export const secondIdHashIn = (rows: DataView, row: number): number => get(rows, row + SECOND_ID);
+
+export const templateIn = (rows: DataView, row: number): number => get(rows, row + TEMPLATE);
 
 /** False for a line with no state, and for one with a state and an error but no answers, which may be a later report. */
 export function isSurelyCall(rows: DataView, row: number): boolean {

@@ -1,8 +1,8 @@
 import type { Period } from '../../model/traffic.ts';
 import { isObject } from '../../text/json-text.ts';
 import { getOrCreate } from '../../text/lists.ts';
+import { hashId } from '../../text/quick-hash.ts';
 import { addCounts, countText, type TextCounts } from './findings.ts';
-import { hashId } from './hashes.ts';
 
 /** What the lines of one period say about the version that answered them. */
 export interface PeriodFindings {

@@ -21,7 +21,14 @@ export interface TrafficPage {
   children: ComponentChildren;
 }
 
-const STYLES = ['report.css', 'report-verdict.css', 'report-questions.css', 'report-matrix.css', 'traffic.css'];
+const STYLES = [
+  'report.css',
+  'report-verdict.css',
+  'report-questions.css',
+  'report-matrix.css',
+  'traffic.css',
+  'report-print.css',
+];
 const MOST_ITEMS = 6;
 
 /** The page of `replay` or `canary`. */
@@ -39,12 +46,14 @@ export function renderTrafficPage(page: TrafficPage): string {
       </header>
       <main>
         <section id="verdict" class="card verdict" data-verdict={tone}>
-          <h1 class="row">
+          <h1>
             <span class="badge">{verdict.toUpperCase()}</span> <Say text={summary} />
           </h1>
-          <CappedList class="marked reasons" items={reasons} most={MOST_ITEMS} item={sentenceItem} />
-          <CappedList class="sentences" items={findings} most={MOST_ITEMS} item={sentenceItem} />
-          {notices.length > 0 && <ul class="marked notices">{notices.map(sentenceItem)}</ul>}
+          <div class="grounds">
+            <CappedList class="marked reasons" items={reasons} most={MOST_ITEMS} item={sentenceItem} />
+            <CappedList class="sentences" items={findings} most={MOST_ITEMS} item={sentenceItem} />
+            {notices.length > 0 && <ul class="marked notices">{notices.map(sentenceItem)}</ul>}
+          </div>
         </section>
         {page.children}
       </main>

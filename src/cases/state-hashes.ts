@@ -1,0 +1,93 @@
+import { LIMITS } from '../suite/limits.ts';
+import { isObject } from '../text/json-text.ts';
+import { charCodeAt, hashId, mix } from '../text/quick-hash.ts';
+import { NUMBER, type NumberRole, roleInText, roleOfValue } from './number-roles.ts';
+
+/** Two states with the same hash are near-duplicates. */
+export interface StateHashes {
+  /** The same for most states that differ only in spacing, letter case, e-mail addresses or identifying numbers. */
+  likeness: number;
+  /** As `likeness`, but of the numbers only plain quantities count. */
+  template: number;
+}
+
+const PRIME = 0x01000193;
+const add = (hash: number, value: number): number => (Math.imul(hash, PRIME) + value) | 0;
+
+/** Each UTF-16 unit as it counts: the first 256 in lower case, with 0 for digits and spaces. */
+const FOLDED = new Uint16Array(2 ** 16).map((_, unit) => {
+  if (unit > 255) return unit;
+  const character = String.fromCharCode(unit);
+  return /[\d\s]/.test(character) ? 0 : character.toLowerCase().charCodeAt(0);
+});
+const ADDRESS = /(?:(?<![\w.+-])[\w.+-]+)?@([\w.+-]*)/g;
+
+function addLetters(start: number, text: string): number {
+  let hash = start | 0;
+  for (let at = 0, { length } = text; at < length; at++) {
+    const folded = FOLDED[charCodeAt.call(text, at)] ?? 0;
+    // This is `add`, except that a 0 changes nothing. An `if` would be mispredicted at every space.
+    hash = (Math.imul(hash, 1 + (PRIME - 1) * Number(folded !== 0)) + folded) | 0;
+  }
+  return hash;
+}
+
+/** The hashes of a state so far: of its text, of its addresses' domains, and of its numbers by role. */
+type PartialHashes = Record<'rest' | 'domains' | NumberRole, number>;
+
+function addNumber(hashes: PartialHashes, role: NumberRole, digits: string): void {
+  if (role !== 'identifier') hashes[role] = mix(hashes[role], hashId(digits).idHash);
+}
+
+const DIGIT = /\d/;
+
+function addText(hashes: PartialHashes, key: string, given: string): void {
+  const text = given.includes('@') ? given.replace(ADDRESS, '') : given;
+  // A sender's domain may decide the answer, as a number may.
+  if (text !== given)
+    for (const [, domain = ''] of given.matchAll(ADDRESS)) hashes.domains = addLetters(hashes.domains, domain);
+  hashes.rest = addLetters(hashes.rest, text);
+  if (!DIGIT.test(text)) return;
+  for (let found = NUMBER.exec(text); found; found = NUMBER.exec(text))
+    addNumber(hashes, roleInText(key, text, found.index, found[0]), found[0]);
+}
+
+/** False for a value that is nested past the limit. */
+function addValue(hashes: PartialHashes, key: string, value: unknown, depth: number): boolean {
+  if (typeof value === 'string') addText(hashes, key, value);
+  else if (typeof value === 'number') {
+    hashes.rest = add(hashes.rest, 1);
+    addNumber(hashes, roleOfValue(key, `${value}`), `${value}`);
+  } else if (!isObject(value) && !Array.isArray(value)) hashes.rest = add(hashes.rest, String(value).charCodeAt(0));
+  else if (depth >= LIMITS.depth) return false;
+  else if (isObject(value)) {
+    hashes.rest = add(hashes.rest, '{'.charCodeAt(0));
+    for (const name in value) {
+      hashes.rest = add(addLetters(hashes.rest, name), 2);
+      if (!addValue(hashes, name, value[name], depth + 1)) return false;
+    }
+  } else {
+    hashes.rest = add(hashes.rest, '['.charCodeAt(0));
+    for (const item of value) {
+      hashes.rest = add(hashes.rest, 2);
+      if (!addValue(hashes, key, item, depth + 1)) return false;
+    }
+  }
+  return true;
+}
+
+/**
+ * A quick first cut at near-duplicates, from a parsed state. The calls that are drawn get the exact test too. `text` is
+ * of all but the numbers. `numbers` is of those that may decide an answer, and 0 if there are none. Undefined for a state that is nested past the limit.
+ */
+export function hashState(state: unknown): (StateHashes & { text: number; numbers: number }) | undefined {
+  const hashes = { rest: 0, domains: 0, identifier: 0, quantity: 0, unknown: 0 };
+  if (!addValue(hashes, '', state, 1)) return undefined;
+  const template = mix(hashes.rest, hashes.quantity);
+  return {
+    template,
+    text: hashes.rest,
+    likeness: mix(mix(template, hashes.unknown), hashes.domains),
+    numbers: add(hashes.quantity, hashes.unknown),
+  };
+}

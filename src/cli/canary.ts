@@ -1,0 +1,31 @@
+import type { CanaryVerdict } from '../analysis/canary/compare.ts';
+import { type CanaryOptions, canary } from '../commands/canary.ts';
+import { canaryLines, canaryMarkdown } from '../render/canary/text.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import { logsOrInput, withLineCount } from './log-input.ts';
+import { clearReportFiles, type ReportFlags, writeRendered } from './report-files.ts';
+import type { Terminal } from './terminal.ts';
+
+const EXIT_CODES: Record<CanaryVerdict, ExitCode> = {
+  same: EXIT.done,
+  shifted: EXIT.done,
+  worse: EXIT.stopped,
+  unclear: EXIT.couldNotJudge,
+};
+
+export async function run(
+  flags: CommonFlags & CanaryOptions & ReportFlags,
+  terminal: Terminal,
+  named: string[],
+): Promise<ExitCode> {
+  const files = clearReportFiles(flags);
+  const logs = flags.at === undefined ? named : logsOrInput(named);
+  const suite = await terminal.loadDefinition();
+  const result = await withLineCount(terminal, (onProgress) => canary(suite, { ...flags, logs, onProgress }));
+  await writeRendered(files, {
+    markdown: async () => canaryMarkdown(result),
+    html: async () => (await import('../render/canary/html.tsx')).canaryHtml(result),
+  });
+  terminal.print(result, (_, screen) => canaryLines(result, screen, flags.verbose ?? false));
+  return EXIT_CODES[result.verdict];
+}

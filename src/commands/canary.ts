@@ -1,0 +1,171 @@
+import { resolve } from 'node:path';
+import { comparePeriods, type PeriodComparison } from '../analysis/canary/compare.ts';
+import { type CountedTraffic, countTraffic } from '../logs/canary/count.ts';
+import { versionChanges } from '../logs/canary/versions.ts';
+import { unusedParts } from '../logs/draw/differences.ts';
+import { type LogFiles, Logs, mapAdvice } from '../logs/read/logs.ts';
+import { type LogOptions, logSchemaOf, noCallsError } from '../logs/read/options.ts';
+import { readTime } from '../logs/read/times.ts';
+import { noticesOf, sharedWords, withText } from '../messages/say.ts';
+import { type Message, message } from '../model/message.ts';
+import { PERIODS, type Period } from '../model/traffic.ts';
+import { InputError } from '../suite/problems.ts';
+import { type Definition, openDefinition } from '../suite/suite.ts';
+import { readable } from '../text/json-text.ts';
+import { byId, idsOf, shortlist, sumOf } from '../text/lists.ts';
+import { maskJson, maskText } from '../text/mask/mask.ts';
+import { clip, plain, quote } from '../text/strings.ts';
+import {
+  evidenceNotices,
+  groupFinding,
+  maskedQuestion,
+  readingNotices,
+  shareFinding,
+  shownLabel,
+} from './canary/findings.ts';
+import type { CanaryPeriod, CanaryResult } from './canary/result.ts';
+
+/** Give `before` and `after`, or `logs` and `at`. `-` is standard input. */
+export interface CanaryOptions extends LogOptions {
+  before?: readonly string[];
+  after?: readonly string[];
+  logs?: readonly string[];
+  /** Where `logs` are split: a time such as `2026-11-02T09:00Z`, or how long ago, such as `7d`, `12h` or `30m`. */
+  at?: string | Date;
+  /** The change in a share that there must be enough calls to see. Default 0.1. */
+  drop?: number;
+  onProgress?(lines: number): void;
+}
+
+const MINUTES: Record<string, number> = { m: 1, h: 60, d: 24 * 60, w: 7 * 24 * 60 };
+const EXAMPLE = 80;
+
+function splitTime(at: string | Date): number {
+  const [, count, unit = ''] = /^(\d{1,5})([mhdw])$/.exec(`${at}`) ?? [];
+  const minutes = MINUTES[unit];
+  const time = minutes
+    ? Date.now() - Number(count) * minutes * 60_000
+    : readTime(at instanceof Date ? at.getTime() : at);
+  if (time !== undefined) return time;
+  throw new InputError({ cause: message('canary.badTime', { at: `${at}` }), fix: message('canary.writeTime') });
+}
+
+function logFilesOf({ before = [], after = [], logs = [], at, actual = [], onProgress }: CanaryOptions): LogFiles {
+  const isSplit = at !== undefined && logs.length > 0 && before.length + after.length === 0;
+  const isPair = at === undefined && logs.length === 0 && before.length > 0 && after.length > 0;
+  if (!isSplit && !isPair)
+    throw new InputError({ cause: message('canary.noPeriods'), fix: message('canary.namePeriods') });
+  const file = after.find((each) => each !== '-' && before.some((other) => resolve(other) === resolve(each)));
+  if (file) throw new InputError({ file, cause: message('canary.sameLog'), fix: message('canary.namePeriods') });
+  return { files: isSplit ? logs : before, laterFiles: after, outcomeFiles: actual, onProgress };
+}
+
+function checkHasCalls(logs: Logs, { counter, undated }: CountedTraffic): void {
+  if (PERIODS.some((period) => counter.periods[period].distinct > 0)) return;
+  if (undated === 0) throw noCallsError(logs);
+  throw new InputError({
+    file: logs.counts[0]?.file,
+    cause: message('canary.noTimes'),
+    fix: mapAdvice(logs.findings.keys, 'time'),
+  });
+}
+
+function summaryOf({ verdict, questions }: PeriodComparison, drop: number): Message {
+  if (verdict !== 'unclear') return message(`canary.${verdict}`);
+  const [short] = [...questions].filter(([, { hasEnough }]) => !hasEnough);
+  if (!short) return message('canary.nothingAnswered');
+  const [question, { answered, needed }] = short;
+  return message('canary.unclear', {
+    question,
+    before: answered.before.hits,
+    after: answered.after.hits,
+    needed,
+    drop,
+  });
+}
+
+/** Compares two periods of production's traffic. It asks nothing and writes nothing. */
+export async function canary(given: Definition | string, options: CanaryOptions): Promise<CanaryResult> {
+  const { drop = 0.1 } = options;
+  if (!(drop > 0 && drop < 1))
+    throw new InputError({ cause: message('canary.badDrop', { drop }), fix: message('canary.writeDrop') });
+  const files = logFilesOf(options);
+  const splitAt = options.at === undefined ? undefined : splitTime(options.at);
+  const suite = await openDefinition(given);
+  const words = sharedWords(options, suite.settings);
+  const logs = new Logs(suite.dir, { ...logSchemaOf(suite, options), splitAt });
+  try {
+    await logs.read(files);
+    const counted = countTraffic(logs, suite.dir);
+    checkHasCalls(logs, counted);
+    const { counter, undated, unmatched } = counted;
+    const comparison = comparePeriods(counter, drop);
+    const known = byId(suite.questions);
+    const questionOf = ({ question }: { question: string | null }) =>
+      question === null ? undefined : known.get(question);
+    const groups = counter.groupChanges.map((group) => {
+      const [question, { move }] = [questionOf(group), group];
+      const example = clip(plain(readable(maskJson(logs.fetch(group.example).state))), EXAMPLE);
+      return {
+        ...group,
+        example,
+        move: question && move ? { from: shownLabel(question, move.from), to: shownLabel(question, move.to) } : null,
+      };
+    });
+    const findings = (kind: 'worse' | 'shifted'): CanaryResult['worse'] =>
+      [
+        ...comparison[kind].map((finding) => shareFinding(finding, questionOf(finding))),
+        ...groups
+          .filter(({ harm }) => (harm !== null) === (kind === 'worse'))
+          .map((group) => groupFinding(group, questionOf(group))),
+      ].map((finding) => withText(finding, words));
+    const periodOf = (period: Period): CanaryPeriod => ({
+      calls: counter.periods[period].calls,
+      distinct: counter.periods[period].distinct,
+      models: Object.fromEntries(Array.from(logs.periods[period].models, ([model, n]) => [maskText(model), n])),
+    });
+    const questions = new Map(
+      suite.questions.flatMap((question) => {
+        const shares = comparison.questions.get(question.id);
+        return shares ? [[question.id, maskedQuestion(question, shares)]] : [];
+      }),
+    );
+    const skipped = idsOf(suite.questions).filter((id) => !questions.has(id));
+    const notices = [
+      ...readingNotices(logs, undated, unmatched),
+      ...unusedParts(logs, suite),
+      ...(skipped.length > 0
+        ? [message('sample.unanswered', { questions: shortlist(skipped.map(quote)), isAll: questions.size === 0 })]
+        : []),
+      ...evidenceNotices({ ...comparison, questions }, drop),
+    ];
+    const summaryMessage = summaryOf(comparison, drop);
+    return {
+      verdict: comparison.verdict,
+      summary: words.say(summaryMessage),
+      summaryMessage,
+      language: words.language,
+      at: splitAt === undefined ? null : new Date(splitAt).toISOString(),
+      drop,
+      needed: Math.max(0, ...Array.from(questions.values(), ({ needed }) => needed)),
+      lines: sumOf(logs.counts, ({ lines }) => lines),
+      unreadable: sumOf(logs.counts, ({ unreadable }) => unreadable),
+      before: periodOf('before'),
+      after: periodOf('after'),
+      sharedStates: counter.shared,
+      worse: findings('worse'),
+      shifted: findings('shifted'),
+      changes: Array.from(versionChanges(logs.periods), (change) => withText(change, words)),
+      groups,
+      errors: comparison.errors,
+      questions: Object.fromEntries(questions),
+      skipped,
+      ...noticesOf(
+        notices.map(({ code, params }) => ({ code, params })),
+        words,
+      ),
+    };
+  } finally {
+    logs.close();
+  }
+}

@@ -1,0 +1,217 @@
+import type { Message } from '../model/message.ts';
+import type { Shortlist } from '../text/lists.ts';
+import { percent, round, thousands } from '../text/numbers.ts';
+import { quote } from '../text/strings.ts';
+import { type Catalogue, entry } from './entry.ts';
+import { en, type TypedLabel, zh } from './words.ts';
+
+export type CanaryHarmName = 'errors' | 'other' | 'escalated' | 'unreadable' | 'agreement';
+export type CanaryMeasure = CanaryHarmName | 'share' | 'answered';
+
+const EN_MEASURES: Record<CanaryMeasure, string> = {
+  errors: 'Calls with an error',
+  other: 'Calls sent to a catch-all',
+  escalated: 'Escalations',
+  unreadable: 'Answers that cannot be read',
+  agreement: 'Agreement with `actual`',
+  share: 'Share of decisions',
+  answered: 'Calls that answer it',
+};
+
+const ZH_MEASURES: Record<CanaryMeasure, string> = {
+  errors: '带 error 的调用占比',
+  other: '落入兜底选项的占比',
+  escalated: '转人工的占比',
+  unreadable: '无法解析的回答占比',
+  agreement: '与 `actual` 的一致率',
+  share: '判定占比',
+  answered: '回答了该问题的调用占比',
+};
+
+const EN_GROUPS: Record<CanaryHarmName, string> = {
+  errors: 'now mostly ends in errors',
+  other: 'now mostly goes to a catch-all',
+  escalated: 'is now mostly escalated',
+  unreadable: 'now mostly gets answers that cannot be read',
+  agreement: 'agrees less with `actual`',
+};
+
+const ZH_GROUPS: Record<CanaryHarmName, string> = {
+  errors: '现在大多以 error 告终',
+  other: '现在大多落入兜底选项',
+  escalated: '现在大多转人工',
+  unreadable: '现在的回答大多无法解析',
+  agreement: '与 `actual` 的一致率下降',
+};
+
+const enPoints = (drop: number): string => en.count(round(drop * 100), 'point');
+const zhPoints = (drop: number): string => `${round(drop * 100)} 个百分点`;
+const upTo = (names: (string | null)[], joint: string, end: string): string => {
+  const given = names.filter((name) => name !== null);
+  return given.length > 0 ? given.join(joint) + end : '';
+};
+
+/** What `canary` says. */
+export const CANARY = {
+  'canary.noPeriods': { en: 'canary needs exactly two periods to compare.', zh: 'canary 需要恰好两个时段才能比较。' },
+  'canary.sameLog': { en: 'This log is named both before and after.', zh: '这份日志同时被指定为前后两个时段。' },
+  'canary.namePeriods': {
+    en: 'Give --before LOG --after LOG, repeating either flag for more files; or give the logs and --at TIME.',
+    zh: '请写 --before LOG --after LOG（多个文件就重复该参数），或者给出日志再加 --at TIME。',
+  },
+  'canary.badTime': entry<{ at: string }>({
+    en: (p) => `--at ${quote(p.at)} is not a time.`,
+    zh: (p) => `--at ${quote(p.at)} 不是合法的时间。`,
+  }),
+  'canary.writeTime': {
+    en: 'Write, for example, 2026-11-02, 2026-11-02T09:30+08:00, or 7d for seven days ago.',
+    zh: '可以写 2026-11-02、2026-11-02T09:30+08:00，或用 7d 表示七天前。',
+  },
+  'canary.badDrop': entry<{ drop: number }>({
+    en: (p) => `--drop ${p.drop} is not between 0 and 1.`,
+    zh: (p) => `--drop ${p.drop} 不在 0 和 1 之间。`,
+  }),
+  'canary.writeDrop': { en: 'For five points, write 0.05.', zh: '例如 5 个百分点写作 0.05。' },
+  'canary.noTimes': {
+    en: 'No call has a time that can be read: a date that starts with its year, or seconds or milliseconds since 1970.',
+    zh: '没有任何调用带有可解析的 time。它应是以年份开头的日期，或自 1970 年起的秒数、毫秒数。',
+  },
+
+  'canary.same': {
+    en: 'No sign of harm, and the mix of decisions has not moved.',
+    zh: '没有劣化迹象，判定的分布也没有变化。',
+  },
+  'canary.shifted': {
+    en: 'The mix of decisions moved, with no sign of harm.',
+    zh: '判定的分布有变化，但没有劣化迹象。',
+  },
+  'canary.worse': {
+    en: 'The later traffic is worse, by more than chance explains.',
+    zh: '后一时段出现劣化，超出了随机波动的范围。',
+  },
+  'canary.unclear': entry<{ question: string; before: number; after: number; needed: number; drop: number }>({
+    en: (p) =>
+      `Too few calls to tell. ${quote(p.question)} has ${en.count(p.before, 'distinct call')} before and ${thousands(p.after)} after; a drop of ${enPoints(p.drop)} takes about ${thousands(p.needed)} on each side.`,
+    zh: (p) =>
+      `调用太少，无法判断。${quote(p.question)} 去重后之前有 ${zh.count(p.before, '次调用')}，之后有 ${zh.count(p.after, '次')}；要看出 ${zhPoints(p.drop)}的劣化，两边各需约 ${zh.count(p.needed, '次')}。`,
+  }),
+  'canary.nothingAnswered': {
+    en: "No call answers any of the suite's questions.",
+    zh: '没有任何调用回答了套件里的问题。',
+  },
+  'canary.finding': entry<{
+    question: string | null;
+    label: Message | null;
+    kind: CanaryMeasure;
+    before: number | null;
+    after: number | null;
+  }>({
+    en: (p, say) =>
+      `${upTo([p.question, p.label && say(p.label)], ', ', ': ')}${EN_MEASURES[p.kind]} went from ${percent(p.before)} to ${percent(p.after)}.`,
+    zh: (p, say) =>
+      `${upTo([p.question, p.label && say(p.label)], ' / ', '：')}${ZH_MEASURES[p.kind]}从 ${percent(p.before)} 变为 ${percent(p.after)}。`,
+  }),
+  'canary.group': entry<{
+    question: string | null;
+    move: { from: Message; to: Message } | null;
+    harm: CanaryHarmName | null;
+    calls: { before: number; after: number };
+    example: string;
+  }>({
+    en: (p, say) =>
+      `${upTo([p.question], '', ': ')}A group of near-duplicates (${thousands(p.calls.before)} calls before, ${thousands(p.calls.after)} after) ${upTo([p.move && `went from ${say(p.move.from)} to ${say(p.move.to)}`, p.harm && EN_GROUPS[p.harm]], ', and ', '.')} For example: ${JSON.stringify(p.example)}`,
+    zh: (p, say) =>
+      `${upTo([p.question], '', '：')}一组近似重复的调用（之前 ${zh.count(p.calls.before, '次')}，之后 ${zh.count(p.calls.after, '次')}）${upTo([p.move && `的判定从 ${say(p.move.from)} 变为 ${say(p.move.to)}`, p.harm && ZH_GROUPS[p.harm]], '，', '。')}例如：${JSON.stringify(p.example)}`,
+  }),
+
+  'canary.modelChanged': entry<{ before: Shortlist; after: Shortlist }>({
+    en: (p) => `The model changed from ${en.list(p.before)} to ${en.list(p.after)}.`,
+    zh: (p) => `模型从 ${zh.list(p.before)} 变为 ${zh.list(p.after)}。`,
+  }),
+  'canary.questionsAdded': entry<{ questions: Shortlist }>({
+    en: (p) => `Production started to ask ${en.list(p.questions)}.`,
+    zh: (p) => `线上新增了问题 ${zh.list(p.questions)}。`,
+  }),
+  'canary.questionsRemoved': entry<{ questions: Shortlist }>({
+    en: (p) => `Production stopped asking ${en.list(p.questions)}.`,
+    zh: (p) => `线上不再询问 ${zh.list(p.questions)}。`,
+  }),
+  'canary.optionsChanged': entry<{ questions: Shortlist }>({
+    en: (p) => `The options of ${en.list(p.questions)} changed.`,
+    zh: (p) => `${zh.list(p.questions)} 的选项变了。`,
+  }),
+  'canary.wordingChanged': entry<{ questions: Shortlist }>({
+    en: (p) => `The wording of ${en.list(p.questions)} changed.`,
+    zh: (p) => `${zh.list(p.questions)} 的措辞变了。`,
+  }),
+
+  'canary.passedOver': entry<{ n: number; file: string; line: number }>({
+    en: (p) => `Passed over ${en.count(p.n, 'torn or unreadable line')}; the first is ${p.file}:${p.line}.`,
+    zh: (p) => `有 ${zh.count(p.n, '行')}残缺或无法解析，已略过；第一处在 ${p.file}:${p.line}。`,
+  }),
+  'canary.undated': entry<{ n: number }>({
+    en: (p) => `Left out ${en.count(p.n, 'call')} with no time that can be read.`,
+    zh: (p) => `有 ${zh.count(p.n, '次调用')}没有可解析的 time，未计入。`,
+  }),
+  'canary.noActuals': entry<{ questions: Shortlist }>({
+    en: (p) => `Without \`actual\` in both periods, a loss of accuracy in ${en.list(p.questions)} cannot be seen.`,
+    zh: (p) => `${zh.list(p.questions)} 在至少一个时段没有 \`actual\`，因此看不出准确率是否下降。`,
+  }),
+  'canary.fewActuals': entry<{ question: string; before: number; after: number; needed: number; drop: number }>({
+    en: (p) =>
+      `${quote(p.question)} has an \`actual\` for ${en.count(p.before, 'call')} before and ${thousands(p.after)} after. To see its agreement drop by ${enPoints(p.drop)} takes about ${thousands(p.needed)} on each side.`,
+    zh: (p) =>
+      `${quote(p.question)} 带 \`actual\` 的调用之前有 ${zh.count(p.before, '次')}，之后有 ${zh.count(p.after, '次')}。要看出一致率下降 ${zhPoints(p.drop)}，两边各需约 ${zh.count(p.needed, '次')}。`,
+  }),
+  'canary.unevenActuals': entry<{ question: string; before: number; after: number }>({
+    en: (p) =>
+      `${quote(p.question)} has an \`actual\` for ${percent(p.before, 0)} of the calls before and ${percent(p.after, 0)} after. If mistakes are reported sooner or later than the rest, that alone moves its agreement.`,
+    zh: (p) =>
+      `${quote(p.question)} 带 \`actual\` 的调用之前占 ${percent(p.before, 0)}，之后占 ${percent(p.after, 0)}。如果判错的调用回填得更早或更晚，仅此一点就会改变一致率。`,
+  }),
+  'canary.smallClasses': entry<{ question: string; first: TypedLabel[]; total: number; needed: number; drop: number }>({
+    en: (p) =>
+      `A drop of ${enPoints(p.drop)} could go unseen in these classes of ${quote(p.question)}: ${en.list({ first: p.first.map(en.label), total: p.total })}. Each needs up to ${en.count(p.needed, 'call')} with \`actual\` on each side.`,
+    zh: (p) =>
+      `${quote(p.question)} 的这些类别即使下降 ${zhPoints(p.drop)}也可能看不出来：${zh.list({ first: p.first.map(zh.label), total: p.total })}。每个类别两边各需至多 ${zh.count(p.needed, '次')}带 \`actual\` 的调用。`,
+  }),
+
+  'canary.read': entry<{
+    before: { calls: number; distinct: number };
+    after: { calls: number; distinct: number };
+    at: string | null;
+  }>({
+    en: (p) =>
+      `${en.count(p.before.calls, 'call')} before${p.at ? ` ${p.at}` : ''} (${thousands(p.before.distinct)} distinct), ${thousands(p.after.calls)} after (${thousands(p.after.distinct)} distinct)`,
+    zh: (p) =>
+      `${p.at ? `${p.at} ` : ''}之前 ${zh.count(p.before.calls, '次调用')}（去重后 ${thousands(p.before.distinct)}），之后 ${zh.count(p.after.calls, '次')}（去重后 ${thousands(p.after.distinct)}）`,
+  }),
+  'canary.enough': entry<{ needed: number; drop: number }>({
+    en: (p) =>
+      `It takes about ${en.count(p.needed, 'distinct call')} on each side to see a drop of ${enPoints(p.drop)}.`,
+    zh: (p) => `要看出 ${zhPoints(p.drop)}的劣化，两边各需约 ${zh.count(p.needed, '次')}不重复的调用。`,
+  }),
+  'canary.measure': entry<{ kind: CanaryMeasure }>({
+    en: (p) => EN_MEASURES[p.kind].replaceAll('`', ''),
+    zh: (p) => ZH_MEASURES[p.kind].replaceAll('`', ''),
+  }),
+  'canary.class': { en: 'Class', zh: '类别' },
+  'canary.figure': { en: 'Figure', zh: '指标' },
+  'canary.beforeAndAfter': { en: 'Before → after', zh: '之前 → 之后' },
+  'canary.classes': { en: 'Classes', zh: '各类别' },
+  'canary.overall': { en: 'All classes', zh: '整体' },
+  'canary.barNote': {
+    en: 'A bar is the later share, and its tick the earlier one.',
+    zh: '条形是之后的占比，竖线是之前的占比。',
+  },
+  'canary.movesTitle': { en: 'The same states, decided otherwise', zh: '相同 state 的判定变化' },
+  'canary.movesNote': entry<{ n: number }>({
+    en: (p) => `Of ${en.count(p.n, 'state')} that both periods have: the earlier decision, and the later one.`,
+    zh: (p) => `两个时段共有 ${zh.count(p.n, '个')}相同的 state；左边是之前的判定，右边是之后的判定。`,
+  }),
+  'canary.mistakesTitle': { en: 'Where the added mistakes go', zh: '新增误判的流向' },
+  'canary.mistakesNote': {
+    en: 'From the actual class to the decision: calls beyond what the earlier rate would give.',
+    zh: '从实际类别到判定，只计比之前的误判率多出来的调用。',
+  },
+} satisfies Catalogue;
