@@ -3,12 +3,14 @@ import { join } from 'node:path';
 import { percent } from '../src/text/numbers.ts';
 import { write } from '../test/support/write.ts';
 import { type Measured, race, timeCommand, timeProgram, times } from './support/process.ts';
-import { PROMPTFOO, promptfooWith, TUNED } from './support/promptfoo.ts';
+import { PROMPTFOO, promptfooWith } from './support/promptfoo.ts';
 import { withSuite } from './support/scratch.ts';
 import { MODEL, serveTickets, type Tickets, tickets } from './support/tickets.ts';
 
 const RATE = 40;
 const LATENCY_MS = 300;
+/** promptfoo starts a Python process for each case that it may run at once, so a high number only slows it. */
+const TUNED = ['-j', '4', '--no-table', '--no-write'];
 
 const TRIAGE = `
 import json, os, urllib.request
