@@ -89,7 +89,7 @@ def decide(text):
   const actions = () => readLines(app.dir, 'evals/cases.jsonl').map(({ labels }) => labels.action);
   expect(await app.text('relabel', '--outputs')).toMatchObject({
     code: 3,
-    text: expect.stringMatching(/Changed 3 labels.*no outputs for 1 case.*cases.jsonl:5.*team/),
+    text: expect.stringMatching(/Changed 3 labels.*no usable outputs for 1 case.*cases.jsonl:5.*team/),
   });
   expect(actions()).toEqual(['page', 'queue', ['page', 'queue'], 'drop', undefined]);
   app.edit('app.py', '> 0.5', '< 0.5');
@@ -97,4 +97,14 @@ def decide(text):
   await app.json('relabel', '--outputs', '--id', 'c1');
   expect(actions()).toEqual(['page', 'page', ['page', 'queue'], 'drop', undefined]);
   expect(app.server.requests).toEqual([]);
+});
+
+test('a case leaves the inbox with its last label', async () => {
+  const dir = suite({ 'cases.jsonl': '', 'inbox.jsonl': [{ ...routed('sales')[0], logged: { model: 'm' } }] });
+  expect(await jevregJson(dir, ['relabel', '--id', 't0', '--label', 'anger=1'])).toMatchObject({ moved: [] });
+  expect(await jevregJson(dir, ['relabel', '--id', 't0', '--label', 'is_urgent=0'])).toMatchObject({ moved: ['t0'] });
+  expect([readLines(dir, 'inbox.jsonl'), readLines(dir, 'cases.jsonl')]).toEqual([
+    [],
+    [{ id: 't0', state: 's0', labels: { route: 'sales', anger: 1, is_urgent: 0 } }],
+  ]);
 });

@@ -3,15 +3,16 @@ import { isMessage, type Message, message } from '../model/message.ts';
 import { isOutput } from '../model/output.ts';
 import { readQuestion } from '../model/question-text.ts';
 import type { Run } from '../model/run.ts';
-import type { Trace, TracedCall } from '../model/trace.ts';
+import type { Outputs, Trace, TracedCall } from '../model/trace.ts';
 import type { Failure } from '../service/wire.ts';
 import { checkQuestion } from '../suite/questions.ts';
 import { digestOf } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
-import { getOrCreate } from '../text/lists.ts';
+import { byId, getOrCreate } from '../text/lists.ts';
 import type { Asker } from './asker.ts';
 import { CallAnswers, type OpenCall, type RepeatWhere } from './call-answers.ts';
 import { replyText } from './call-reply.ts';
+import { maskedOutputs } from './masked-outputs.ts';
 import { readReturned } from './returned.ts';
 
 export type CallFailure = Pick<Failure, 'cause' | 'fix'>;
@@ -69,6 +70,12 @@ export class Runner {
     const results = new Map<J, Trace | RunFailure>(jobs.map((job) => [job, notRun]));
     if (jobs.length === 0) return results;
     const outputs = asker.suite.questions.filter(isOutput);
+    const cases = byId(asker.suite.cases);
+    // A logged call's outputs are only compared, and are never stored.
+    const shown = (returned: Outputs, { id, input }: J): Outputs => {
+      const item = cases.get(id);
+      return item?.state === input ? maskedOutputs(outputs, returned, item) : returned;
+    };
     const seen = new Map<J | undefined, { calls: (TracedCall | undefined)[]; failure?: CallFailure }>();
     let done = 0;
     await asker.whileAsking(
@@ -96,7 +103,9 @@ export class Runner {
             const returned = failure ?? (result.failure ? result.failure : readReturned(outputs, result.outputs));
             results.set(
               job,
-              hasFailed(returned) ? returned : { calls: calls.filter((call) => call !== undefined), outputs: returned },
+              hasFailed(returned)
+                ? returned
+                : { calls: calls.filter((call) => call !== undefined), outputs: shown(returned, job) },
             );
             done++;
             report();

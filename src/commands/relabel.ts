@@ -1,7 +1,9 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { MASKED } from '../answers/masked-outputs.ts';
+import { CaseFile } from '../cases/case-file.ts';
 import { labelFor, labelPairs } from '../cases/case-labels.ts';
 import { readLabelFlags } from '../cases/given-labels.ts';
-import { withChoice } from '../cases/inbox.ts';
+import { finishedLine, sortInbox, withChoice } from '../cases/inbox.ts';
 import { type LabelLine, labelledIds, readLabelLines, writeLabelLines } from '../cases/label-lines.ts';
 import { readRenames, renameInLine, renameProblems } from '../cases/renames.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
@@ -9,7 +11,7 @@ import { isSameLabel, type Labels, readAnyLabel } from '../model/label.ts';
 import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
 import { isOutput } from '../model/output.ts';
 import { latestBaselines } from '../suite/baselines.ts';
-import { ifWritable } from '../suite/files.ts';
+import { CASES_FILE, INBOX_FILE, ifWritable } from '../suite/files.ts';
 import { setUpGit } from '../suite/git-setup.ts';
 import { withSuiteLock } from '../suite/lock.ts';
 import { InputError, type WordedProblem, wordProblem } from '../suite/problems.ts';
@@ -45,6 +47,8 @@ export interface Relabelled {
   changes: RelabelledCase[];
   /** The cases for which `outputs` got no result. They are left as they were. */
   failures: (WordedProblem & { id: string })[];
+  /** The cases that now have all their labels, and went from the inbox to the set. */
+  moved: string[];
   dryRun: boolean;
 }
 
@@ -69,10 +73,10 @@ function chosenLines(lines: readonly LabelLine[], ids: readonly string[]): reado
 
 function withNewLabels({ text, state, labels: old }: LabelLine, labels: Labels, { questions }: Definition): JsonText {
   return labelPairs(questions, labels)
-    .filter(
-      ([question, label]) =>
-        !isSameLabel(readAnyLabel(question, own(old, question.id)), labelFor(state, question, label)),
-    )
+    .filter(([question, label]) => {
+      const was = readAnyLabel(question, own(old, question.id));
+      return !isSameLabel(was, label) && !isSameLabel(was, labelFor(state, question, label));
+    })
     .reduce((line, [question, label]) => withChoice(line, question, label), text);
 }
 
@@ -136,7 +140,16 @@ async function planOutputs(
     if (!(result instanceof Map)) failures.push({ id, file, line: line.line, cause: result.cause, fix: result.fix });
     else {
       const open = [...result].filter(([output]) => isNamed || own(line.labels, output) === undefined);
-      texts.set(line, withNewLabels(line, new Map(open), suite));
+      const [output] = open.find(([, label]) => JSON.stringify(label).includes(MASKED)) ?? [];
+      if (output === undefined) texts.set(line, withNewLabels(line, new Map(open), suite));
+      else
+        failures.push({
+          id,
+          file,
+          line: line.line,
+          cause: message('relabel.outputHasDetail', { output }),
+          fix: message('relabel.declareValues'),
+        });
     }
   }
   return [texts, failures];
@@ -156,6 +169,25 @@ function changesIn({ id, file, labels: before }: LabelLine, text: JsonText): Rel
     }));
 }
 
+/** A case enters the set before it leaves the inbox, so a kill leaves it in both files and not in neither. */
+function moveFinished(suite: Definition, ids: readonly string[]): string[] {
+  const [set, inbox] = [
+    new CaseFile(join(suite.dir, CASES_FILE), suite),
+    new CaseFile(join(suite.dir, INBOX_FILE), suite),
+  ];
+  try {
+    const named = [...inbox.read().values()].filter(({ id }) => ids.includes(id));
+    const { finished } = sortInbox(inbox.file, named, set.read(), suite.questions);
+    set.swap(finished.map((item) => ({ id: item.id, from: undefined, to: finishedLine(item) })));
+    inbox.swap(finished.map(({ id, text }) => ({ id, from: text, to: undefined })));
+    return idsOf(finished);
+  } catch (error) {
+    // Other labels may still name options that are gone. `label` moves the case once they are mended.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
 /** Corrects labels, follows renamed or merged options, or derives an application's output labels. */
 export async function relabel(given: Definition | string, options: RelabelOptions): Promise<Relabelled> {
   checkOptions(options);
@@ -166,11 +198,13 @@ export async function relabel(given: Definition | string, options: RelabelOption
     const texts = derived ?? (rename.length > 0 ? planRenames : planLabels)(suite, readLabelLines(suite), options);
     return new Map([...texts].filter(([line, text]) => text !== line.text));
   };
+  const moved: string[] = [];
   const texts = dryRun
     ? plan()
     : await withSuiteLock(suite.dir, () => {
         const planned = plan();
         writeLabelLines(planned);
+        if (options.label?.length) moved.push(...moveFinished(suite, id));
         ifWritable(() => setUpGit(suite.dir));
         return planned;
       });
@@ -178,6 +212,7 @@ export async function relabel(given: Definition | string, options: RelabelOption
   return {
     changes: [...texts].flatMap(([line, text]) => changesIn(line, text)),
     failures: failures.map(({ id, ...problem }) => ({ id, ...wordProblem(problem, words) })),
+    moved,
     dryRun,
   };
 }

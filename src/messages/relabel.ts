@@ -51,6 +51,14 @@ export const RELABEL = {
     en: (p) => `${quote(p.id)} is still in the inbox, and --outputs works on the set.`,
     zh: (p) => `${quote(p.id)} 还在待标注队列里，而 --outputs 只处理回归集。`,
   }),
+  'relabel.outputHasDetail': entry<{ output: string }>({
+    en: (p) => `The output ${quote(p.output)} holds a personal detail, which must not become a label.`,
+    zh: (p) => `输出 ${quote(p.output)} 含有个人信息，不能写成标签。`,
+  }),
+  'relabel.declareValues': {
+    en: "If it is nobody's own, such as a team's address, list it in the output's `values`.",
+    zh: '如果它不属于个人（例如团队邮箱），请把它列入该输出的 `values`。',
+  },
   'relabel.unchanged': { en: 'No label changed.', zh: '没有标签被修改。' },
   'relabel.changed': entry<{ n: number; dryRun: boolean }>({
     en: (p) => `${p.dryRun ? 'Would change' : 'Changed'} ${en.count(p.n, 'label')}:`,
@@ -60,8 +68,12 @@ export const RELABEL = {
     en: (p) => `${p.question}: ${p.from ?? '(no label)'} → ${p.to} in ${en.list(p.ids)}`,
     zh: (p) => `${p.question}：${p.from ?? '（未标注）'} → ${p.to}，用例 ${zh.list(p.ids)}`,
   }),
+  'relabel.moved': entry<{ ids: Shortlist }>({
+    en: (p) => `Moved from the inbox to cases.jsonl: ${en.list(p.ids)}.`,
+    zh: (p) => `已从待标注队列移入 cases.jsonl：${zh.list(p.ids)}。`,
+  }),
   'relabel.failed': entry<{ n: number }>({
-    en: (p) => `The application gave no outputs for ${en.count(p.n, 'case')}:`,
-    zh: (p) => `有 ${zh.count(p.n, '条用例')}没有得到应用的输出：`,
+    en: (p) => `The application gave no usable outputs for ${en.count(p.n, 'case')}:`,
+    zh: (p) => `有 ${zh.count(p.n, '条用例')}没有得到可用的输出：`,
   }),
 } satisfies Catalogue;

@@ -1,5 +1,6 @@
 import type { Relabelled } from '../commands/relabel.ts';
 import { asTyped } from '../model/label.ts';
+import { CASES_FILE } from '../suite/files.ts';
 import { describeProblem } from '../suite/problems.ts';
 import { groupBy, idsOf, shortlist, unique } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
@@ -8,7 +9,11 @@ import { nextCommand } from './next-command.ts';
 
 const MOST_SHOWN = 20;
 
-export function renderRelabelled({ changes, failures, dryRun }: Relabelled, screen: Screen, folder: string): string[] {
+export function renderRelabelled(
+  { changes, failures, moved, dryRun }: Relabelled,
+  screen: Screen,
+  folder: string,
+): string[] {
   const { words } = screen;
   const alike = [...groupBy(changes, ({ question, from, to }) => JSON.stringify([question, from ?? [], to])).values()];
   const moves = alike.slice(0, MOST_SHOWN).map((group) => {
@@ -27,8 +32,11 @@ export function renderRelabelled({ changes, failures, dryRun }: Relabelled, scre
   return [
     ...wrap(n === 0 ? words('relabel.unchanged') : words('relabel.changed', { n, dryRun }), screen),
     ...moves.flatMap(indented),
+    ...(moved.length > 0 ? wrap(plain(words('relabel.moved', { ids: shortlist(moved) })), screen) : []),
     ...(failures.length > 0 ? wrap(words('relabel.failed', { n: failures.length }), screen) : []),
     ...failed.flatMap(indented),
-    ...(n > 0 && !dryRun ? [words('newCase.next', { command: nextCommand(folder, 'check') })] : []),
+    ...(!dryRun && (moved.length > 0 || changes.some(({ file }) => file === CASES_FILE))
+      ? [words('newCase.next', { command: nextCommand(folder, 'check') })]
+      : []),
   ];
 }

@@ -118,7 +118,7 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
         line,
         text,
         source,
-        tags,
+        tags: tags.map(maskText),
         note: note && maskText(note),
         pinned,
         questions,

@@ -13,6 +13,7 @@ import { classOf, type Observation } from '../../model/observation.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
 import { observationsOf } from '../../model/run.ts';
 import { groupBy, mapNonEmpty, sumOf } from '../../text/lists.ts';
+import { maskText } from '../../text/mask/mask.ts';
 import type { JudgedSuite } from '../judge/judge-suite.ts';
 import { baselineNames, kindOfChange } from './cases.ts';
 import type { CaseChange, QuestionReport } from './types.ts';
@@ -59,7 +60,9 @@ type Slices = Pick<QuestionReport, 'bySource' | 'byTag'>;
 
 function slicesOf(question: RuledQuestion, observations: readonly Observation<Case>[]): Slices {
   const bySource = groupBy(observations, ({ item }) => item.source ?? null);
-  const tagged = observations.flatMap((observation) => observation.item.tags.map((tag) => ({ tag, observation })));
+  const tagged = observations.flatMap((observation) =>
+    observation.item.tags.map((tag) => ({ tag: maskText(tag), observation })),
+  );
   return {
     bySource: [...SOURCES, null].flatMap((source) => {
       const members = bySource.get(source);
