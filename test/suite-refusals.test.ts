@@ -77,3 +77,10 @@ test('a label that many cases share is listed three times, and then counted', as
   expect(stderr.match(/is not a label/g)).toHaveLength(4);
   expect(stderr.replace(/\s+/g, ' ')).toContain('6 more lines');
 });
+
+test("settings that cannot be read are not held against the cases' inputs", async () => {
+  const dir = folder({ 'jevreg.json': '{"run": ', 'cases.jsonl': '{"id": 1, "input": 1, "labels": {"action": "a"}}' });
+  const { stderr } = await jevreg(dir, ['check']);
+  expect(stderr).toContain('jevreg.json');
+  expect(stderr).not.toContain('cases.jsonl');
+});

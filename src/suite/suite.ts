@@ -206,7 +206,7 @@ export async function loadSuite<const Asked extends Questions = Questions>(
   const run = uncheckedSetting(source, 'run') ? '' : undefined;
   // An application's labels cannot be checked without its outputs.
   const known = questions ?? (run === undefined ? set?.questions : undefined);
-  const reading = { file, questions: known, leftOut: set?.leftOut, settings: { run } };
+  const reading = { file, questions: known, leftOut: set?.leftOut, settings: source && { run } };
   const cases = await collecting(problems, () => readCases(casesText(), reading));
   const questionsFile = (document ?? source?.document)?.file;
   if (!questionsFile || !set || !settings || !questions || !cases) throw new InputError(problems, languageIn(source));
