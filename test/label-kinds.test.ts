@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { describeBrowser, seriousFindings } from './support/browser.ts';
-import { read, readLines } from './support/folder.ts';
+import { jevreg } from './support/cli.ts';
+import { folder, read, readLines } from './support/folder.ts';
 import { labelsIn, QUESTIONS, useLabelPages, waiting } from './support/label.ts';
 
 const { route, intent } = QUESTIONS;
@@ -102,6 +103,36 @@ describeBrowser('labels that are not one option', () => {
     await page.keyboard.type('0');
     await click(/^0$/);
     expect(labelsIn(dir, 'cases.jsonl').old).toEqual({ ...OLD.labels, topics: [], is_urgent: 0 });
+  });
+
+  test('an application’s outputs in Review, and as wrong in the last check', async () => {
+    const files = application([], [given('old', { labels: { action: 'page', article: 'KB-12', topics: ['vip'] } })]);
+    const dir = folder({
+      ...files,
+      'jevreg.yaml': `${files['jevreg.yaml']}model: offline\n`,
+      'app.mjs': `export async function decide(state) {
+        const { TYPESAFE_BASE_URL, TYPESAFE_API_KEY } = process.env;
+        await fetch(TYPESAFE_BASE_URL + '/v1/systemone', {
+          method: 'POST',
+          headers: { authorization: 'Bearer ' + TYPESAFE_API_KEY, 'content-type': 'application/json' },
+          body: JSON.stringify({ model: 'offline', state, questions: { urgent: { type: 'noul', instructions: 'Urgent?' } } }),
+        });
+        return { action: 'page', article: 'KB-7', topics: ['refund', 'vip'] };
+      }`,
+    });
+    expect(await jevreg(dir, ['accept'])).toMatchObject({ code: 0 });
+    await jevreg(dir, ['check']);
+    const { page, press, text } = await open(dir);
+    await press('Alt+a');
+    expect(await text('.found')).toMatch(/action: page\s+article: KB-12 · wrong\s+topics: vip · wrong/);
+    await press('Escape', 'r');
+    expect(await text('body')).not.toContain('KB-7');
+    await press('Enter');
+    expect(await text('.recap')).toMatch(/KB-12\s+The application: KB-7$/);
+    await page.keyboard.type('refund');
+    await press('Enter', 'Enter');
+    expect(await text('main')).toContain('No suspect labels');
+    expect(labelsIn(dir, 'cases.jsonl').old).toEqual({ action: 'page', article: 'KB-12', topics: ['refund', 'vip'] });
   });
 
   test('a replayed case shows neither side, before or after choosing', async () => {
