@@ -14,7 +14,7 @@ const MOST_NAMED = 20;
 
 /** How much of an edit is shown at first: characters beside a change and of a change, and pieces in all. */
 const BRIEF = { context: 30, characters: 110, segments: 5 };
-const FULLER = { context: 120, characters: 400, segments: 24 };
+const FULLER = { context: 300, characters: 400, segments: 24 };
 
 function segmentsOf({ kind, before, after }: WordedEdit): Segment[] {
   return kind === 'changed' || kind === 'unknown' ? [] : wordDiff(before, after);

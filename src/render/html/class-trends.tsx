@@ -76,7 +76,8 @@ export function ClassTrends({ question }: { question: ListedQuestion }): JSX.Ele
     .map(({ release }) => release)
     .filter((release) => classTrends.some(({ right }) => own(right, release) !== null));
   if (releases.length < 2) return null;
-  const classes = classTrends.toSorted((a, b) => (b.since?.loss ?? 0) - (a.since?.loss ?? 0));
+  const behind = ({ right }: ClassTrend): number => Math.max(...Object.values(right).map(Number)) - (right.today ?? 0);
+  const classes = classTrends.toSorted((a, b) => (b.since?.loss ?? 0) - (a.since?.loss ?? 0) || behind(b) - behind(a));
   const fallen = classes.filter((each): each is Fallen => each.since !== null);
   const telling = [...releases.slice(-MOST_RECENT), ...fallen.flatMap(({ since }) => [since.best, since.release])];
   const wanted = unique(telling).slice(0, MOST_COLUMNS);

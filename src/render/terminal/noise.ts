@@ -3,7 +3,7 @@ import { fixed, percent } from '../../text/numbers.ts';
 import { plain } from '../../text/strings.ts';
 import { fit, type Screen, wrap } from '../layout.ts';
 import { usageMessage } from '../phrases.ts';
-import { bullets, headedTable, headings, more, section, withTexts } from './parts.ts';
+import { bullets, headedTable, headings, headline, more, section, withTexts } from './parts.ts';
 
 const MOST_CASES = 6;
 
@@ -43,7 +43,7 @@ export function noiseLines(noise: Noise, screen: Screen, isVerbose: boolean): st
   const top = headings(screen, 'question', 'n', 'changed', 'unstable', 'accuracy', 'medianMove', 'largestMove');
   const sentences = [words('noiseView.accuracyRule', gate), ...(gate.stopped > 0 ? [words('noiseView.advice')] : [])];
   return [
-    colors.bold(words('noiseView.stopped', gate)),
+    ...headline(words('noiseView.stopped', gate), screen),
     ...wrap(words('phrase.sentences', { sentences }), screen, '  '),
     ...bullets('!', noticeMessages, screen),
     ...section(words('noiseView.betweenRuns'), headedTable(top, rows, screen), screen),

@@ -2,10 +2,9 @@ import type { Tuned, Tuning } from '../../commands/tune.ts';
 import { type Message, message } from '../../model/message.ts';
 import { sumOf } from '../../text/lists.ts';
 import { fixed, percent } from '../../text/numbers.ts';
-import { plain } from '../../text/strings.ts';
 import { type Screen, wrap } from '../layout.ts';
 import { nextCommand } from '../next-command.ts';
-import { bullets, headedTable, headings, nextLines, section } from './parts.ts';
+import { bullets, headedTable, headings, headline, nextLines, section } from './parts.ts';
 
 const BAR = 30;
 
@@ -49,7 +48,7 @@ export function tuneLines(
   /** The settings file, if it is code, which --write leaves alone. */
   code: string | undefined,
 ): string[] {
-  const { words, colors } = screen;
+  const { words } = screen;
   if (missing.length > 0) return [words('tuneView.answersMissing'), ...bullets('✗', missing, screen)];
   const tuned = Object.entries(questions);
   const changes = sumOf(tuned, ([, { recommended }]) => recommended !== null);
@@ -63,7 +62,7 @@ export function tuneLines(
     message('gate.aboutQuestion', { question, detail }),
   );
   return [
-    colors.bold(plain(written ? words('tuneView.wrote', { changes, file: written }) : proposal)),
+    ...headline(written ? words('tuneView.wrote', { changes, file: written }) : proposal, screen),
     ...bullets('!', noticeMessages, screen),
     ...tuned.flatMap(([question, found]) => {
       const text = words('phrase.sentences', { sentences: advice(found).map(words.say) });
