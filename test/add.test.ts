@@ -208,3 +208,9 @@ def decide(mail):
     text: expect.stringContaining('Did you mean "action"'),
   });
 });
+
+test.for(['[#]', '```json\n#\n```'])('a case that is wrapped as %j is not taken for a state', async (around) => {
+  const input = around.replace('#', '{"state": "a", "labels": {"route": "sales"}}');
+  const { code, stderr } = await jevreg(suite(), ['add', '--label', 'route=sales'], { input });
+  expect([code, stderr]).toEqual([2, expect.stringContaining('holds a case inside something else')]);
+});

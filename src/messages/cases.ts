@@ -150,6 +150,14 @@ export const CASES = {
     en: 'If all of it is the state, add `--state -`; if it is a case, give it "labels".',
     zh: '如果整体就是 state，请加上 `--state -`；如果是一条用例，请给它写上 "labels"。',
   },
+  'add.wrappedCase': {
+    en: 'Standard input holds a case inside something else, such as a list, a comment or a code fence.',
+    zh: '标准输入里的用例外面还包着别的内容，比如数组、注释或代码块。',
+  },
+  'add.giveBareLine': {
+    en: 'Give only the object, or use `jevreg import` for several. If all of it is the state, add `--state -`.',
+    zh: '请只给出那个对象；多条用例请用 `jevreg import`。如果整体就是 state，请加上 `--state -`。',
+  },
   'add.labelsNotAnObject': { en: '"labels" is not an object.', zh: '"labels" 不是对象。' },
   'add.flagNamesNoQuestion': entry<{ flag: string }>({
     en: (p) => `--label ${quote(p.flag)} names no question.`,

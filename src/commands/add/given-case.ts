@@ -59,6 +59,8 @@ const NOT_KEPT = ['id', 'state', 'input', 'logged', 'time', 'model', 'actual', '
 /** Standard input: a line of a suite, a line of a log, a whole request, or a bare state. */
 export function pipedCase(input: string, suite: Labellable, mappings: readonly LogMapping[]): GivenCase {
   const text = typedState(input);
+  if (text[0] !== '{' && /"(?:state|input)"\s*:/.test(input) && /"labels"\s*:/.test(input))
+    throw new InputError({ cause: message('add.wrappedCase'), fix: message('add.giveBareLine') });
   const line = text[0] === '{' ? JSON.parse(text) : {};
   const layout = new LogLayout(mappings);
   const state =
