@@ -5,7 +5,7 @@ import { type Catalogue, entry, type Translator } from './entry.ts';
 import { en, type TypedLabel, zh } from './words.ts';
 
 /** What a list of cases is narrowed to. */
-interface ListFacts {
+export interface ListFacts {
   question?: string;
   label?: TypedLabel;
   decision?: TypedLabel;

@@ -6,7 +6,7 @@ import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
 /** `shared` counts the cases that both sides have, where that is not all of them. */
-interface OnSharedCases {
+export interface OnSharedCases {
   shared?: number;
 }
 

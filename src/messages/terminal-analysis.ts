@@ -17,7 +17,7 @@ const zhOutcome = (p: UndoOutcome): string =>
   `${p.verdict}，变错 ${p.broken} 条，修复 ${p.fixed} 条，代价 ${signed(p.costChange)}`;
 const per100 = (cost: number): string => fixed(cost * 100, 1);
 
-interface LossSinceBest {
+export interface LossSinceBest {
   /** Null for a whole question, whose loss is in cost. */
   label: string | null;
   loss: number;
