@@ -170,8 +170,7 @@ test.for(Object.keys(KINDS))(
       await run([0, 2], 'tune', ...json);
       await run(1, 'lint', ...json);
       await run([0, 1, 3], 'canary', '--before', 'in/a.jsonl', '--after', 'in/b.jsonl', ...reports, ...json);
-      if (COMMANDS.some(({ name }) => name === 'replay'))
-        await run([0, 1, 3], 'replay', 'in/b.jsonl', ...reports, ...json);
+      await run([0, 1, 3], 'replay', 'in/b.jsonl', ...reports, ...json);
     }
     await run(0, 'accept', '--reason', DETAILS, '--force');
     await run(0, 'history', '--verbose');
