@@ -7,6 +7,8 @@ export type { Exported, ExportOptions } from './commands/export.ts';
 export type { Imported, ImportOptions } from './commands/import.ts';
 export type { LintFinding, LintOptions, LintReport } from './commands/lint.ts';
 export type { Relabelled, RelabelOptions } from './commands/relabel.ts';
+export type { ReplayResult } from './commands/replay/result.ts';
+export type { ReplayOptions } from './commands/replay.ts';
 export type {
   CaseReport,
   QuestionReport,
@@ -38,5 +40,7 @@ export const lint: typeof import('./commands/lint.ts').lint = async (...given) =
   (await import('./commands/lint.ts')).lint(...given);
 export const accept: typeof import('./commands/accept.ts').accept = async (...given) =>
   (await import('./commands/accept.ts')).accept(...given);
+export const replay: typeof import('./commands/replay.ts').replay = async (...given) =>
+  (await import('./commands/replay.ts')).replay(...given);
 export const canary: typeof import('./commands/canary.ts').canary = async (...given) =>
   (await import('./commands/canary.ts')).canary(...given);

@@ -42,9 +42,10 @@ export interface AskOptions extends LanguageOption {
 
 /**
  * Answers from a service that names no version cannot be reused. They are only kept from a `check` for the `accept`
- * or `why` that follows it, and an experiment neither writes nor reads them.
+ * or `why` that follows it, and an experiment neither writes nor reads them. Nor does a replay, whose other answers are
+ * cached apart, since the suite's cache forgets states that are no cases.
  */
-export type Purpose = 'check' | 'follow-up' | 'experiment';
+export type Purpose = 'check' | 'follow-up' | 'experiment' | 'replay';
 const LAST_CHECK_MS = 12 * 60 * 60 * 1000;
 
 /** How many refused states are tried in the search for one reply. */
@@ -54,7 +55,7 @@ export const MOST_PROBES = 8;
 const START_AGAIN = Symbol('start again');
 
 function lastCheckAccess({ ask, offline, fresh }: AskOptions, purpose: Purpose): CacheAccess {
-  if (purpose === 'experiment' || ask) return 'none';
+  if (purpose === 'experiment' || purpose === 'replay' || ask) return 'none';
   return fresh || (purpose === 'check' && !offline) ? 'write' : 'read-write';
 }
 
@@ -68,6 +69,8 @@ export class Asker {
   readonly service: Service;
   readonly suite: Suite;
   readonly options: AskOptions;
+  /** The digests of the states whose answers stay in the cache, if those are not the suite's cases. */
+  keptStates: readonly string[] | undefined;
   readonly #reusable: AnswerCache;
   readonly #lastCheck: AnswerCache;
   readonly #opened = new Map<Prompt, { model: string; answers: CachedAnswers }>();
@@ -90,7 +93,8 @@ export class Asker {
     this.suite = suite;
     this.options = options;
     const access = lastCheckAccess(options, purpose);
-    this.#reusable = new AnswerCache(suite.dir, 'answers', options.fresh ? 'write' : 'read-write');
+    const folder = purpose === 'replay' ? 'replay-answers' : 'answers';
+    this.#reusable = new AnswerCache(suite.dir, folder, options.fresh ? 'write' : 'read-write');
     this.#lastCheck = new AnswerCache(suite.dir, 'last-check', access);
     if (access !== 'none') this.#lastCheck.clear(access === 'write' ? undefined : LAST_CHECK_MS);
   }
@@ -206,7 +210,7 @@ export class Asker {
 
   async close(): Promise<void> {
     await Promise.all(this.#closers.map((close) => close()));
-    const digests = this.#client ? this.suite.cases.map(({ digest }) => digest) : [];
+    const digests = this.#client ? (this.keptStates ?? this.suite.cases.map(({ digest }) => digest)) : [];
     for (const cache of [this.#reusable, this.#lastCheck]) cache.close(digests);
     await this.#unlock?.();
   }

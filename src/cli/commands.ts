@@ -202,6 +202,29 @@ export const COMMANDS: CommandSpec[] = [
     },
   },
   {
+    name: 'replay',
+    examples: () => [
+      'jevreg replay logs/*.jsonl.gz --suite evals',
+      'jevreg replay shadow.jsonl --model jev-preview --html replay.html',
+    ],
+    files: ['[log...]', 'help.sample.logs'],
+    flags: [
+      ['--size <n>', 'help.replay.size', { read: wholeNumber(1, 100_000) }],
+      ['--label <n>', 'help.replay.label', { read: wholeNumber(0, 10_000) }],
+      ['--seed <n>', 'help.sample.seed', { read: wholeNumber(0, 2 ** 32 - 1) }],
+      ['--dry-run', 'help.replay.dryRun', { conflicts: ['markdown', 'html'] }],
+      MODEL,
+      AGAINST,
+      CONCURRENCY,
+      OFFLINE,
+      ...LOG_FLAGS,
+      ['--markdown <file>', 'help.canary.markdown', { read: nonBlank }],
+      ['--html <file>', 'help.check.html', { read: nonBlank }],
+      ['--verbose', 'help.replay.verbose'],
+    ],
+    run: async (flags, terminal, files) => (await import('./replay.ts')).run(flags, terminal, files),
+  },
+  {
     name: 'canary',
     examples: () => [
       'jevreg canary --before old.jsonl --after new.jsonl --suite evals',

@@ -1,6 +1,5 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { globSync } from 'tinyglobby';
 import { BASELINES_DIR, isBaselineName } from '../suite/baselines.ts';
 import { ENDINGS } from '../suite/document.ts';
 import { CASES_FILE, ifWritable } from '../suite/files.ts';
@@ -22,14 +21,6 @@ function stampOf(path: string): string | undefined {
       .map((name) => `${name} ${stampOf(join(path, name))}`)
       .join();
   });
-}
-
-const NEVER_WATCHED = ['**/node_modules/**', '**/__pycache__/**', '**/site-packages/**', '**/*.pyc'];
-
-/** The files that the setting `watch` names. A folder stands for all that it holds, apart from hidden files. */
-export function filesMatching(patterns: readonly string[], folder: string): string[] {
-  const options = { cwd: resolve(folder), absolute: true, ignore: NEVER_WATCHED };
-  return globSync(patterns, options).map((path) => resolve(path));
 }
 
 /**

@@ -2,11 +2,11 @@ import type { Progress } from '../answers/asker.ts';
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
 import { SOURCES_CHANNEL } from '../suite/code/host.ts';
+import { dataFilesOf, importsOf } from '../suite/code/named-files.ts';
 import { traceModules } from '../suite/code/trace-modules.ts';
 import type { Suite } from '../suite/suite.ts';
 import { type Breakdown, breakdownOf } from './failure.ts';
 import { Terminal } from './terminal.ts';
-import { dataFilesOf, importsOf } from './watch-modules.ts';
 
 // One run of `check --watch`, in a process of its own.
 

@@ -5,13 +5,14 @@ import { fileURLToPath } from 'node:url';
 import type { Report } from '../commands/report/types.ts';
 import { message } from '../model/message.ts';
 import type { Verdict } from '../model/reason.ts';
+import { filesMatching } from '../suite/code/named-files.ts';
 import { InputError, shownPath } from '../suite/problems.ts';
 import { shortlist, unique } from '../text/lists.ts';
 import { plain } from '../text/strings.ts';
 import { breakdownOf, printBreakdown } from './failure.ts';
 import { clearReportFiles, type ReportFlags, writeFailure } from './report-files.ts';
 import type { Terminal } from './terminal.ts';
-import { filesMatching, suiteFiles, WatchedFiles } from './watch-files.ts';
+import { suiteFiles, WatchedFiles } from './watch-files.ts';
 import type { RunResult, RunUpdate, WatchedCheck } from './watch-run.ts';
 
 const POLL_MS = 100;

@@ -11,6 +11,7 @@ import type { Suite } from '../suite/suite.ts';
 import { maskText } from '../text/mask/mask.ts';
 import { type JudgedSuite, type JudgeOptions, judgeSuite, openSuite } from './judge/judge-suite.ts';
 import { draftRelease } from './release.ts';
+import { replayRecord } from './replay/last-replay.ts';
 import { buildReport } from './report/build.ts';
 import type { Report } from './report/types.ts';
 
@@ -66,8 +67,10 @@ async function attempt(asker: Asker, options: AcceptOptions): Promise<Acceptance
     return { outcome: 'refused', release: null, file: null, needs, report };
 
   const parents = latestOf(judged.releases).map(({ release }) => release);
+  const replayed = await replayRecord(judged.suite, judged.candidate.run, parents);
   const draft =
-    unchangedRelease(judged) ?? draftRelease(judged, report, { parents, reason, forced: needed.includes('force') });
+    unchangedRelease(judged) ??
+    draftRelease(judged, report, { parents, reason, forced: needed.includes('force') }, replayed);
   const isNew = typeof draft !== 'string';
   const release = isNew ? draft.release.release : draft;
   return withSuiteLock(dir, () => {

@@ -40,7 +40,7 @@ function figuresOf(report: Report, question: string): { n: number; accuracy: num
   return { n, accuracy, ece };
 }
 
-function recordOf(report: Report, { worst, judgements }: JudgedSuite): Release['record'] {
+function recordOf(report: Report, { worst, judgements }: JudgedSuite, replayed: readonly Message[]): Release['record'] {
   const hasOwnLine = ({ kind, question, label }: Reason): boolean =>
     kind === 'class' && report.losers.some((loser) => loser.question === question && loser.label === label);
   // After a merge, what was lost against any parent is on record.
@@ -69,6 +69,7 @@ function recordOf(report: Report, { worst, judgements }: JudgedSuite): Release['
     review: messagesOf(true),
     figures: [
       ...report.questionIds.map((question) => message('report.figures', { question, ...figuresOf(report, question) })),
+      ...replayed,
       ...offlineNotice(report.model),
     ],
   };
@@ -86,6 +87,7 @@ export function draftRelease(
   judged: JudgedSuite,
   report: Report,
   { parents, forced, reason }: Pick<Release, 'parents' | 'forced' | 'reason'>,
+  replayed: readonly Message[],
 ): { release: Release; text: string } {
   const { run } = judged.candidate;
   const facts = {
@@ -96,7 +98,7 @@ export function draftRelease(
     reason,
     model: run.model,
     costChange: report.costChange ?? 0,
-    record: recordOf(report, judged),
+    record: recordOf(report, judged, replayed),
     stoppedBy: stoppedBy(judged),
   };
   // The digest keeps the names of two branches' releases apart; the number makes the order plain to read.

@@ -19,6 +19,7 @@ import { MODEL } from './model.ts';
 import { PHRASES } from './phrases.ts';
 import { RELABEL } from './relabel.ts';
 import { RELEASE } from './release.ts';
+import { REPLAY } from './replay.ts';
 import { REPORT } from './report.ts';
 import { RUNNING } from './running.ts';
 import { SAMPLE } from './sample.ts';
@@ -56,6 +57,7 @@ export const CATALOGUE = {
   ...LOGS,
   ...SAMPLE,
   ...TRAFFIC,
+  ...REPLAY,
   ...CANARY,
   ...PHRASES,
   ...TERMINAL,

@@ -130,6 +130,17 @@ export const HELP = {
   },
   'help.tune.write': { en: 'put the recommended values into the settings', zh: '把推荐值写入配置' },
 
+  'help.replay': { en: 'see what an edit does to logged traffic', zh: '流量回放：看改动对线上流量的影响' },
+  'help.replay.size': { en: 'the calls to draw (default: 2000)', zh: '抽取多少次调用（默认：2000）' },
+  'help.replay.label': {
+    en: 'the changed calls to label at first (default: 30)',
+    zh: '首轮标注多少次有变化的调用（默认：30）',
+  },
+  'help.replay.dryRun': {
+    en: 'give the requests and dollars, and send nothing',
+    zh: '只估算请求数和费用，不发请求',
+  },
+  'help.replay.verbose': { en: 'show every class and example', zh: '显示全部类别和示例' },
   'help.canary': { en: 'compare logged traffic before and after a release', zh: '灰度对比：比较发布前后的线上流量' },
   'help.canary.logs': {
     en: 'the logs that --at splits; - or none for standard input',

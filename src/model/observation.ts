@@ -60,6 +60,17 @@ export function observe<Item extends CaseFacts>(
   return new LazyObservation(item, question, labels, answers);
 }
 
+/** A question's answers to a call that has no label. */
+export function answeredWith(question: RuledQuestion, answers: Answers): Answered {
+  const first = decided(question, answers[0]);
+  return {
+    question,
+    answers,
+    first,
+    settled: answers.length === 1 ? first : decided(question, meanAnswer(question, answers)),
+  };
+}
+
 export function withAnswers<Item extends CaseFacts>(
   { item, question, labels }: Observation<Item>,
   answers: Answers,

@@ -40,7 +40,7 @@ const without = (counts: TextCounts, isLeftOut: (text: string) => boolean): Text
   new Map([...counts].filter(([text]) => !isLeftOut(text)));
 
 /** A gateway adds its own prefix and a date to the name that was asked for. */
-function isSameModel(logged: string, model: string): boolean {
+export function isSameModel(logged: string, model: string): boolean {
   const bare = (name: string): string => name.trim().replace(/^.*\//, '');
   return bare(logged) === bare(model) || (isVersion(model) && /^[-.]\d+$/.test(bare(logged).replace(bare(model), '')));
 }

@@ -1,18 +1,26 @@
-import type { CallSummary, LoggedCall } from '../read/call.ts';
+import type { CallSummary } from '../read/call.ts';
 import { rankOf } from '../read/hashes.ts';
 import type { Logs } from '../read/logs.ts';
 
 export interface UniformDraw {
   /** In a random order, so a smaller draw with the same seed is the start of a larger one. */
-  calls: LoggedCall[];
+  calls: CallSummary[];
   /** The calls that it was drawn from. */
   total: number;
   /** Calls that were left out, since their images are not in the log. */
   withAssets: number;
 }
 
+export interface UniformDrawOptions {
+  size: number;
+  seed: number;
+  /** The `contentHash` of each call of an earlier draw. Those come first, in their order, if the log has grown. */
+  earlier?: readonly number[];
+}
+
 /** Every call has the same chance, duplicates and those in the set included. Failed attempts are no calls. */
-export function drawUniformly(logs: Logs, { size, seed }: { size: number; seed: number }): UniformDraw {
+export function drawUniformly(logs: Logs, { size, seed, earlier = [] }: UniformDrawOptions): UniformDraw {
+  const places = new Map(earlier.map((hash, place) => [hash, place - 2 ** 40]));
   let kept: { rank: number; call: CallSummary }[] = [];
   let [worst, total, withAssets] = [Number.POSITIVE_INFINITY, 0, 0];
   const best = (): typeof kept => kept.sort((a, b) => a.rank - b.rank).slice(0, size);
@@ -20,10 +28,10 @@ export function drawUniformly(logs: Logs, { size, seed }: { size: number; seed: 
     if (call.isFailedAttempt) return;
     if (call.hasAssets) return void withAssets++;
     total++;
-    const rank = rankOf(call, seed);
+    const rank = places.get(call.contentHash) ?? rankOf(call, seed);
     if (rank >= worst || kept.push({ rank, call }) < 2 * size) return;
     kept = best();
     worst = kept.at(-1)?.rank ?? worst;
   });
-  return { calls: best().map(({ call }) => logs.fetch(call)), total, withAssets };
+  return { calls: best().map(({ call }) => call), total, withAssets };
 }

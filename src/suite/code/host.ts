@@ -15,7 +15,7 @@ import { pythonFor } from './python.ts';
 
 // A host is jevreg's small program that loads a user's module in a process of its own: node-host.ts or python-host.py.
 
-/** Names the user's source files as they are loaded. Only `--watch` listens. */
+/** Names the user's source files as they are loaded. `--watch` and `replay` listen. */
 export const SOURCES_CHANNEL = channel('jevreg:sources');
 
 /** A host's only argument, as JSON. */
@@ -27,7 +27,7 @@ export interface HostTask {
   names: string[];
   suiteDir: string;
   /** Where a global `fetch` is caught. */
-  endpoints: string[];
+  endpoints: string[] | 'any';
   reportsSources: boolean;
 }
 
@@ -70,7 +70,9 @@ const beside = (name: string): string => fileURLToPath(new URL(name, import.meta
 
 export const isPython = (file: string): boolean => file.endsWith('.py');
 
-export function hostProgram(given: Omit<HostTask, 'reportsSources'>, python: string | undefined): Program {
+export type HostRequest = Omit<HostTask, 'reportsSources'>;
+
+export function hostProgram(given: HostRequest, python: string | undefined): Program {
   const task = { ...given, reportsSources: SOURCES_CHANNEL.hasSubscribers };
   const { file, suiteDir } = task;
   const common = { task, cwd: projectOf(file) ?? (existsSync(suiteDir) ? suiteDir : dirname(file)) };

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
-import { projectOf } from '../suite/code/project.ts';
-import { isUsersOwn } from '../suite/code/trace-modules.ts';
-import { ENDINGS } from '../suite/document.ts';
-import { ifWritable } from '../suite/files.ts';
+import { globSync } from 'tinyglobby';
+import { ENDINGS } from '../document.ts';
+import { ifWritable } from '../files.ts';
+import { projectOf } from './project.ts';
+import { isUsersOwn } from './trace-modules.ts';
 
 const IMPORT = /\b(?:from|import|require)\W{1,3}(\.\.?\/[^'"`\n]*)/g;
 const PYTHON_IMPORT = /^\s*(?:from|import) +\.?([\w.]+)/gm;
@@ -29,4 +30,12 @@ export function dataFilesOf(module: string): string[] {
   return pathsIn(module, DATA_FILE)
     .flatMap((path) => dirs.map((dir) => resolve(dir, path)))
     .filter(isUsersOwn);
+}
+
+const NEVER_WATCHED = ['**/node_modules/**', '**/__pycache__/**', '**/site-packages/**', '**/*.pyc'];
+
+/** The files that the setting `watch` names. A folder stands for all that it holds, apart from hidden files. */
+export function filesMatching(patterns: readonly string[], folder: string): string[] {
+  const options = { cwd: resolve(folder), absolute: true, ignore: NEVER_WATCHED };
+  return globSync(patterns, options).map((path) => resolve(path));
 }

@@ -1,0 +1,147 @@
+import { type AnsweredCall, questionTraffic } from '../../src/analysis/replay/changes.ts';
+import { type RoundsOutcome, runRounds, WAITING } from '../../src/analysis/replay/rounds.ts';
+import { matchByName } from '../../src/gate/options.ts';
+import { type Random, seededRandom } from '../../src/metrics/random.ts';
+import { type Answer, REPEATS } from '../../src/model/answer.ts';
+import { answeredWith } from '../../src/model/observation.ts';
+import { readQuestion } from '../../src/model/question-text.ts';
+import { NO_RULES } from '../../src/model/rules.ts';
+import { distribution, drawn, jittered, labelFor, normalised, restlessness, top } from './noisy-model.ts';
+
+/** What the model really thinks of a call before and after an edit, and the call's true class. */
+export interface SimulatedCall {
+  before: number[];
+  after: number[];
+  label: number;
+}
+
+export type SimulatedEdit = (options: number, random: Random) => SimulatedCall;
+
+const SHARPNESS = 4;
+
+export const unchanged: SimulatedEdit = (options, random) => {
+  const before = distribution(options, SHARPNESS, random);
+  return { before, after: before, label: labelFor(before, random) };
+};
+
+/** Every probability moves a little, in no direction, and the two sides are equally good. */
+export const neutral: SimulatedEdit = (options, random) => {
+  const { before, label } = unchanged(options, random);
+  return { before: jittered(before, 0.1, random), after: jittered(before, 0.1, random), label };
+};
+
+const sureOf = (option: number, options: number): number[] =>
+  Array.from({ length: options }, (_, at) => (at === option ? 0.9 : 0.1 / (options - 1)));
+
+/** These shares of all calls go firmly from right to wrong, from wrong to right, and from one mistake to another. */
+export function flipping(broken: number, fixed: number, stillWrong = 0): SimulatedEdit {
+  return (options, random) => {
+    const chance = random();
+    if (chance >= broken + fixed + stillWrong) return unchanged(options, random);
+    const label = Math.floor(random() * options);
+    const wrong = (label + 1 + Math.floor(random() * (options - 2))) % options;
+    const [from, to] =
+      chance < broken
+        ? [label, wrong]
+        : chance < broken + fixed
+          ? [wrong, label]
+          : [wrong, (label + options - 1) % options];
+    return { before: sureOf(from, options), after: sureOf(to, options), label };
+  };
+}
+
+/** In the calls of the first class, this much probability goes from the right option to its nearest rival. */
+export function taking(amount: number): SimulatedEdit {
+  return (options, random) => {
+    const call = unchanged(options, random);
+    if (call.label !== 0) return call;
+    const [own = 0] = call.before;
+    const [rival, taken] = [top(call.before.with(0, 0)), Math.min(own, amount)];
+    return { ...call, after: call.before.map((share, at) => share + (at === rival ? taken : at === 0 ? -taken : 0)) };
+  };
+}
+
+/** The first class's probability is lowered by this much in every call, so its borderline calls go either way. */
+export function lowering(amount: number): SimulatedEdit {
+  return (options, random) => {
+    const call = unchanged(options, random);
+    return {
+      ...call,
+      after: normalised(call.before.map((share, at) => (at === 0 ? Math.max(0, share - amount) : share))),
+    };
+  };
+}
+
+/** One percent of all calls are a class that breaks, behind fixes elsewhere that are four times as many. */
+export const hidden: SimulatedEdit = (options, random) => {
+  const chance = random();
+  if (chance < 0.01) return { before: sureOf(0, options), after: sureOf(1, options), label: 0 };
+  if (chance < 0.02) return { before: sureOf(0, options), after: sureOf(0, options), label: 0 };
+  const { before, after, label } = flipping(0, 0.04)(options - 1, random);
+  return { before: [0, ...before], after: [0, ...after], label: label + 1 };
+};
+
+export interface SimulatedReplay {
+  /** After the first round's labels, and at the end. */
+  first: RoundsOutcome;
+  last: RoundsOutcome;
+  labels: number;
+}
+
+/** Runs `replay`'s rules again and again, and gives each time the labels that they ask for. */
+export async function simulateReplay(edit: SimulatedEdit, options: number, seed: number): Promise<SimulatedReplay> {
+  const random = seededRandom(seed);
+  const names = Array.from({ length: options }, (_, at) => `o${at}`);
+  const text = JSON.stringify({ type: 'choice', criteria: Object.fromEntries(names.map((name) => [name, null])) });
+  const question = { ...readQuestion('q', text), rules: NO_RULES };
+  const answer = (truth: number[], noise: number): Answer => {
+    const given = drawn(truth, noise, random);
+    const probabilities = new Map<string, number>();
+    for (const [at, share] of given.entries()) if (share > 0) probabilities.set(`o${at}`, share);
+    return { probabilities, choice: `o${top(given)}`, score: undefined, confidence: undefined };
+  };
+  const calls: (AnsweredCall & { label: string })[] = [];
+  function drawCall(position: number): (typeof calls)[number] {
+    const { before, after, label } = edit(options, random);
+    const noise = restlessness(random);
+    const [was, now] = [answer(before, noise), answer(after, noise)];
+    const beforeRepeated = was.choice !== now.choice;
+    const repeats = (truth: number[]): Answer[] =>
+      beforeRepeated ? Array.from({ length: REPEATS }, () => answer(truth, noise)) : [];
+    return {
+      position,
+      digest: `${position}`,
+      before: answeredWith(question, [was, ...repeats(before)]),
+      after: answeredWith(question, [now, ...repeats(after)]),
+      beforeRepeated,
+      label: `o${label}`,
+    };
+  }
+  const sides = { before: question, after: question, renaming: matchByName(names).same };
+  const bySize = new Map<number, ReturnType<typeof questionTraffic>>();
+  const labelled = new Set<number>();
+  let first: RoundsOutcome | undefined;
+  const run = async (total: number, labels = 30): Promise<RoundsOutcome> => {
+    const outcome = await runRounds({
+      size: 2000,
+      labels,
+      total,
+      async trafficOf(size) {
+        while (calls.length < size) calls.push(drawCall(calls.length));
+        const traffic = bySize.get(size) ?? questionTraffic(sides, calls.slice(0, size));
+        bySize.set(size, traffic);
+        return [traffic];
+      },
+      labelOf: (position) => (labelled.has(position) ? calls[position]?.label : WAITING),
+    });
+    if (!outcome) throw new Error('Every simulated call has answers.');
+    return outcome;
+  };
+  for (;;) {
+    const last = await run(1_000_000);
+    if (last.waiting.length === 0) return { first: first ?? last, last, labels: labelled.size };
+    for (const position of last.waiting) labelled.add(position);
+    // With no more calls to draw, a further round has only the labels of the first to show.
+    first ??= await run(2000);
+  }
+}

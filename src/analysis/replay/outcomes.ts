@@ -1,0 +1,44 @@
+import { mistakeCost, statedCost } from '../../metrics/cost.ts';
+import { isOpenEnded, isSet, type Label, rightOptions } from '../../model/label.ts';
+import { isRight } from '../../model/observation.ts';
+import { ABSENT, ANY_VALUE, membersOf } from '../../model/output.ts';
+import { sumOf } from '../../text/lists.ts';
+import { type CallDecision, classesIn, type DecidedCall, flowOf, type QuestionTraffic } from './changes.ts';
+
+/** What a label says of a changed call. */
+export interface CallOutcome {
+  /** 1 if it was fixed, -1 if it was broken, and otherwise 0. */
+  gain: number;
+  /** Today's cost less the baseline's. */
+  cost: number;
+  /** The gain of each class that it is about. */
+  classes: Map<string, number>;
+}
+
+export function outcomeOf({ question, escalationCost }: QuestionTraffic, call: DecidedCall, label: Label): CallOutcome {
+  const { was, now } = call;
+  const labels = rightOptions(question, label, [was.decision, now.decision]);
+  const gain = +isRight(labels, now.decision) - +isRight(labels, was.decision);
+  if (!isSet(question)) {
+    const costOf = ({ decision, escalated }: CallDecision): number =>
+      escalated ? escalationCost : mistakeCost(question, labels, decision);
+    return {
+      gain,
+      cost: costOf(now) - costOf(was),
+      classes: new Map([[isOpenEnded(question) ? ANY_VALUE : labels[0], gain]]),
+    };
+  }
+  // A label with `not` says nothing of the members that it does not name.
+  const wishOf = (member: string): number =>
+    typeof label === 'object' && 'not' in label
+      ? -label.not.includes(member)
+      : membersOf(labels[0]).includes(member)
+        ? 1
+        : -1;
+  const members = classesIn(question, [call]).map((member): [string, number] => [
+    member,
+    flowOf(question, call, member) * wishOf(member),
+  ]);
+  const cost = sumOf(members, ([member, won]) => -won * (statedCost(question, member, ABSENT) ?? 1));
+  return { gain, cost, classes: new Map(members) };
+}
