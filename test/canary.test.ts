@@ -65,7 +65,7 @@ test('with no labels, a moved mix is `shifted`, and more of `other`, escalations
   const run = (change) => compared(calls(0, 1120, unlabelled({})), later(unlabelled(change)), settings);
   const shifted = await run({ route: 'sales' });
   expect([shifted.verdict, kindsOf(shifted.shifted)[0]]).toEqual(['shifted', ['route', 'sales', 'share']]);
-  expect(shifted.notices.join()).toContain('Without `actual` in both periods');
+  expect(shifted.notices.join()).toContain('Without actual values in both periods');
   expect(kindsOf((await run({ route: 'other' })).worse)).toEqual([['route', null, 'other']]);
   expect(kindsOf((await run({ answers: unsure })).worse)).toEqual([['route', null, 'escalated']]);
   expect(kindsOf((await run({ error: 'reopened' })).worse)).toEqual([[null, null, 'errors']]);

@@ -9,7 +9,7 @@ import { readCases } from '../src/suite/cases.ts';
 import { readTextIfAny } from '../src/suite/files.ts';
 import { InputError } from '../src/suite/problems.ts';
 import { loadDefinition } from '../src/suite/suite.ts';
-import { csvParser, endOfCsvRow } from '../src/text/csv.ts';
+import { cellsOfRow, csvParser, endOfCsvRow } from '../src/text/csv.ts';
 import { write } from './support/folder.ts';
 import { answers, call, jsonl, logSuite, traffic } from './support/shadow-log.ts';
 
@@ -106,11 +106,30 @@ test('CSV gives the same rows whether it is parsed whole or a row at a time', ()
     const bytes = Buffer.from(`${csv}\n`);
     const rows = [];
     for (let start = 0; start < bytes.length; ) {
-      const end = endOfCsvRow(bytes, start, dialect);
+      const end = endOfCsvRow(bytes, start, dialect, 0);
       rows.push(parse(bytes.toString('utf8', start, end)).rows[0]);
       start = end;
     }
     expect(filled(rows)).toEqual(filled(whole.rows));
   });
   fc.assert(property, { seed: 6, numRuns: 5000 });
+});
+
+test("the quick reading of a CSV row is the same as the parser's, wherever it gives one", () => {
+  const dialect = { separator: ',', isSpaced: false };
+  const row = fc.array(fc.constantFrom('a', '退', ' ', ',', '"', '""', ',"', '",', '\n', '\r\n', '\0'), {
+    minLength: 1,
+  });
+  let compared = 0;
+  const isSame = (parts) => {
+    const bytes = Buffer.from(`${parts.join('')}\n`);
+    const end = endOfCsvRow(bytes, 0, dialect, 0);
+    const cells = end && cellsOfRow(bytes, 0, end, dialect, parts.length % 2 === 0);
+    if (!cells) return;
+    compared++;
+    const { rows, misquoted } = csvParser(dialect)(bytes.toString('utf8', 0, end));
+    expect([cells, misquoted]).toEqual([rows[0], undefined]);
+  };
+  fc.assert(fc.property(row, isSame), { seed: 1, numRuns: 3000 });
+  expect(compared).toBeGreaterThan(500);
 });

@@ -13,7 +13,7 @@ const EN_MEASURES: Record<CanaryMeasure, string> = {
   other: 'Calls sent to a catch-all',
   escalated: 'Escalations',
   unreadable: 'Answers that cannot be read',
-  agreement: 'Agreement with `actual`',
+  agreement: 'Agreement with actual',
   share: 'Share of decisions',
   answered: 'Calls that answer it',
 };
@@ -23,7 +23,7 @@ const ZH_MEASURES: Record<CanaryMeasure, string> = {
   other: '落入兜底选项的占比',
   escalated: '转人工的占比',
   unreadable: '无法解析的回答占比',
-  agreement: '与 `actual` 的一致率',
+  agreement: '与 actual 的一致率',
   share: '判定占比',
   answered: '回答了该问题的调用占比',
 };
@@ -33,7 +33,7 @@ const EN_GROUPS: Record<CanaryHarmName, string> = {
   other: 'now mostly goes to a catch-all',
   escalated: 'is now mostly escalated',
   unreadable: 'now mostly gets answers that cannot be read',
-  agreement: 'agrees less with `actual`',
+  agreement: 'agrees less with actual',
 };
 
 const ZH_GROUPS: Record<CanaryHarmName, string> = {
@@ -41,7 +41,7 @@ const ZH_GROUPS: Record<CanaryHarmName, string> = {
   other: '现在大多落入兜底选项',
   escalated: '现在大多转人工',
   unreadable: '现在的回答大多无法解析',
-  agreement: '与 `actual` 的一致率下降',
+  agreement: '与 actual 的一致率下降',
 };
 
 const enPoints = (drop: number): string => en.count(round(drop * 100), 'point');
@@ -154,26 +154,26 @@ export const CANARY = {
     zh: (p) => `有 ${zh.count(p.n, '次调用')}没有可解析的 time，未计入。`,
   }),
   'canary.noActuals': entry<{ questions: Shortlist }>({
-    en: (p) => `Without \`actual\` in both periods, a loss of accuracy in ${en.list(p.questions)} cannot be seen.`,
-    zh: (p) => `${zh.list(p.questions)} 在至少一个时段没有 \`actual\`，因此看不出准确率是否下降。`,
+    en: (p) => `Without actual values in both periods, a loss of accuracy in ${en.list(p.questions)} cannot be seen.`,
+    zh: (p) => `${zh.list(p.questions)} 在至少一个时段没有 actual，因此看不出准确率是否下降。`,
   }),
   'canary.fewActuals': entry<{ question: string; before: number; after: number; needed: number; drop: number }>({
     en: (p) =>
-      `${quote(p.question)} has an \`actual\` for ${en.count(p.before, 'call')} before and ${thousands(p.after)} after. To see its agreement drop by ${enPoints(p.drop)} takes about ${thousands(p.needed)} on each side.`,
+      `${quote(p.question)} has an actual value for ${en.count(p.before, 'call')} before and ${thousands(p.after)} after. To see its agreement drop by ${enPoints(p.drop)} takes about ${thousands(p.needed)} on each side.`,
     zh: (p) =>
-      `${quote(p.question)} 带 \`actual\` 的调用之前有 ${zh.count(p.before, '次')}，之后有 ${zh.count(p.after, '次')}。要看出一致率下降 ${zhPoints(p.drop)}，两边各需约 ${zh.count(p.needed, '次')}。`,
+      `${quote(p.question)} 带 actual 的调用之前有 ${zh.count(p.before, '次')}，之后有 ${zh.count(p.after, '次')}。要看出一致率下降 ${zhPoints(p.drop)}，两边各需约 ${zh.count(p.needed, '次')}。`,
   }),
   'canary.unevenActuals': entry<{ question: string; before: number; after: number }>({
     en: (p) =>
-      `${quote(p.question)} has an \`actual\` for ${percent(p.before, 0)} of the calls before and ${percent(p.after, 0)} after. If mistakes are reported sooner or later than the rest, that alone moves its agreement.`,
+      `${quote(p.question)} has an actual value for ${percent(p.before, 0)} of the calls before and ${percent(p.after, 0)} after. If mistakes are reported sooner or later than the rest, that alone moves its agreement.`,
     zh: (p) =>
-      `${quote(p.question)} 带 \`actual\` 的调用之前占 ${percent(p.before, 0)}，之后占 ${percent(p.after, 0)}。如果判错的调用回填得更早或更晚，仅此一点就会改变一致率。`,
+      `${quote(p.question)} 带 actual 的调用之前占 ${percent(p.before, 0)}，之后占 ${percent(p.after, 0)}。如果判错的调用回填得更早或更晚，仅此一点就会改变一致率。`,
   }),
   'canary.smallClasses': entry<{ question: string; first: TypedLabel[]; total: number; needed: number; drop: number }>({
     en: (p) =>
-      `A drop of ${enPoints(p.drop)} could go unseen in these classes of ${quote(p.question)}: ${en.list({ first: p.first.map(en.label), total: p.total })}. Each needs up to ${en.count(p.needed, 'call')} with \`actual\` on each side.`,
+      `A drop of ${enPoints(p.drop)} could go unseen in these classes of ${quote(p.question)}: ${en.list({ first: p.first.map(en.label), total: p.total })}. Each needs up to ${en.count(p.needed, 'call')} with actual values on each side.`,
     zh: (p) =>
-      `${quote(p.question)} 的这些类别即使下降 ${zhPoints(p.drop)}也可能看不出来：${zh.list({ first: p.first.map(zh.label), total: p.total })}。每个类别两边各需至多 ${zh.count(p.needed, '次')}带 \`actual\` 的调用。`,
+      `${quote(p.question)} 的这些类别即使下降 ${zhPoints(p.drop)}也可能看不出来：${zh.list({ first: p.first.map(zh.label), total: p.total })}。每个类别两边各需至多 ${zh.count(p.needed, '次')}带 actual 的调用。`,
   }),
 
   'canary.read': entry<{
@@ -192,8 +192,8 @@ export const CANARY = {
     zh: (p) => `要看出 ${zhPoints(p.drop)}的劣化，两边各需约 ${zh.count(p.needed, '次')}不重复的调用。`,
   }),
   'canary.measure': entry<{ kind: CanaryMeasure }>({
-    en: (p) => EN_MEASURES[p.kind].replaceAll('`', ''),
-    zh: (p) => ZH_MEASURES[p.kind].replaceAll('`', ''),
+    en: (p) => EN_MEASURES[p.kind],
+    zh: (p) => ZH_MEASURES[p.kind],
   }),
   'canary.class': { en: 'Class', zh: '类别' },
   'canary.figure': { en: 'Figure', zh: '指标' },

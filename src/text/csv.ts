@@ -99,3 +99,45 @@ function closesCell(bytes: Uint8Array, after: number, separator: number): boolea
   while (bytes[at] === SPACE) at++;
   return bytes[after] === QUOTE || [separator, LINE_FEED, RETURN, undefined].includes(bytes[at]);
 }
+
+const CELL_END = 0;
+let unquoted = Buffer.alloc(0);
+
+/**
+ * The cells of one row as programs write it, and sooner than the parser gives them. Undefined for a row that
+ * needs the parser: one with a stray quote, a space after its separators, or a return or a NUL inside a cell.
+ * `hasQuotes` is only a guess, which picks the way to try first.
+ */
+export function cellsOfRow(
+  bytes: Buffer,
+  start: number,
+  rowEnd: number,
+  dialect: CsvDialect,
+  hasQuotes = true,
+): string[] | undefined {
+  if (dialect.isSpaced) return undefined;
+  const separator = dialect.separator.charCodeAt(0);
+  const end =
+    bytes[rowEnd - 1] !== LINE_FEED ? rowEnd : rowEnd - (rowEnd - start > 1 && bytes[rowEnd - 2] === RETURN ? 2 : 1);
+  const plain = hasQuotes ? undefined : bytes.toString('utf8', start, end);
+  if (plain !== undefined && !plain.includes('"') && !plain.includes('\r')) return plain.split(dialect.separator);
+  if (unquoted.length < end - start) unquoted = Buffer.allocUnsafe(2 * (end - start));
+  const copy = unquoted;
+  let [length, isQuoted, cellStart] = [0, false, start];
+  for (let at = start; at < end; at++) {
+    const byte = bytes[at] ?? CELL_END;
+    if (byte > QUOTE && byte !== separator) copy[length++] = byte;
+    else if (byte === RETURN || byte === CELL_END) return undefined;
+    else if (byte === separator && !isQuoted) {
+      copy[length++] = CELL_END;
+      cellStart = at + 1;
+    } else if (byte !== QUOTE || (!isQuoted && at !== cellStart)) copy[length++] = byte;
+    else if (!isQuoted) isQuoted = true;
+    else if (at + 1 < end && bytes[at + 1] === QUOTE) {
+      copy[length++] = QUOTE;
+      at++;
+    } else if (at + 1 === end || bytes[at + 1] === separator) isQuoted = false;
+    else return undefined;
+  }
+  return isQuoted ? undefined : copy.toString('utf8', 0, length).split('\0');
+}

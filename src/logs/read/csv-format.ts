@@ -1,12 +1,13 @@
 import { message } from '../../model/message.ts';
 import { InputError } from '../../suite/problems.ts';
-import { type CsvDialect, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
-import { loosely, objectOf, unwrapped } from '../../text/fields.ts';
+import { type CsvDialect, cellsOfRow, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
+import { loosely, unwrapped } from '../../text/fields.ts';
 import { type GridHeader, holdsData, overflows } from '../../text/grid.ts';
 import { ID_NAMES, partOf, readHeader } from '../../text/headers.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
-import { groupBy } from '../../text/lists.ts';
+import { groupBy, sumOf } from '../../text/lists.ts';
 import type { LogFormat } from './formats.ts';
+import type { LogLine } from './layout.ts';
 import { LOG_FIELDS, type LogMapping } from './mappings.ts';
 
 const WHOLE_COLUMNS = [...LOG_FIELDS, 'request', 'response', 'retryable'];
@@ -31,6 +32,8 @@ export interface CsvColumns {
   dialect: CsvDialect;
   header: GridHeader;
   columns: LogColumn[];
+  /** Whether most rows near the top have a quote. */
+  hasQuotes: boolean;
 }
 
 /** Undefined for JSONL, and if no row near the top names a field of a log. */
@@ -52,8 +55,12 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
     const own = name === idColumn ? { key: 'id', part: undefined } : ownColumn(name);
     return { at, ...(own && !isMapped(name) ? own : { key: name, part: undefined }) };
   });
-  return { dialect, header, columns };
+  const lines = top.split('\n');
+  return { dialect, header, columns, hasQuotes: 2 * sumOf(lines, (line) => line.includes('"')) > lines.length };
 }
+
+/** Most cells start with a letter or a digit, which spares them a closer look. */
+const mayBeJson = (cell: string): boolean => cell[0] === '{' || cell[0] === '[' || cell <= '!';
 
 const cellText = (cell: string): JsonText =>
   typeof unwrapped(cell) === 'object' ? compact(cell) : JSON.stringify(cell);
@@ -65,41 +72,56 @@ function endOfUnclosedRow(bytes: Buffer, start: number, dialect: CsvDialect): nu
 }
 
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
-export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
+export function csvFormat({ dialect, header, columns, hasQuotes }: CsvColumns): LogFormat {
   const parseCsv = csvParser(dialect);
   const wholes = columns.filter(({ part }) => part === undefined);
   const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
   const byParent = [...groupBy(parts, ({ parent }) => parent)];
 
-  function fieldsOf<T>(cells: string[], read: (cell: string) => T, join: (fields: [string, T][]) => T): [string, T][] {
-    const filled = (some: readonly { at: number; key: string }[]): [string, T][] => {
-      const fields: [string, T][] = [];
-      for (const { at, key } of some) if (cells[at]) fields.push([key, read(cells[at])]);
-      return fields;
-    };
-    const fields = filled(wholes);
-    for (const [parent, own] of byParent) {
-      const given = filled(own);
-      if (given.length > 0) fields.push([parent, join(given)]);
+  /** Undefined if the cells of these columns are all empty. */
+  function objectIn(cells: string[], own: readonly { at: number; key: string }[]): LogLine | undefined {
+    let object: LogLine | undefined;
+    for (const { at, key } of own) {
+      const cell = cells[at];
+      if (!cell || key === '__proto__') continue;
+      object ??= {};
+      object[key] = mayBeJson(cell) ? unwrapped(cell) : cell;
     }
-    return fields;
+    return object;
+  }
+
+  function lineOf(cells: string[]): LogLine {
+    const line = objectIn(cells, wholes) ?? {};
+    for (const [parent, own] of byParent) {
+      const parts = objectIn(cells, own);
+      if (parts) line[parent] = parts;
+    }
+    return line;
+  }
+
+  function textOf(cells: string[]): JsonText {
+    const filled = (own: readonly { at: number; key: string }[]): [string, JsonText][] =>
+      own.flatMap(({ at, key }) => (cells[at] ? [[key, cellText(cells[at])]] : []));
+    const joined = byParent.flatMap(([parent, own]): [string, JsonText][] =>
+      filled(own).length > 0 ? [[parent, objectText(filled(own))]] : [],
+    );
+    return objectText(new Map([...filled(wholes), ...joined]));
   }
 
   return {
     // A block ends with a row, so a quote that is still open there is a stray one.
     endOfLine: (bytes, start) =>
       endOfCsvRow(bytes, start, dialect, columns.length) ?? endOfUnclosedRow(bytes, start, dialect),
-    parse(text) {
-      // Without its Windows line end, a row seldom has any to convert.
-      const { rows, misquoted } = parseCsv(text.endsWith('\r\n') ? text.slice(0, -2) : text);
-      const [cells = []] = rows;
+    parse(bytes, start, end) {
+      const regular = cellsOfRow(bytes, start, end, dialect, hasQuotes);
+      const parsed = regular ? undefined : parseCsv(bytes.toString('utf8', start, end));
+      const cells = regular ?? parsed?.rows[0] ?? [];
       if (!holdsData(cells, header)) return undefined;
-      if (misquoted !== undefined) return { cause: message('logs.misquotedRow') };
-      const isTorn = cells.length < columns.length && !/[\r\n]$/.test(text);
+      if (parsed?.misquoted !== undefined) return { cause: message('logs.misquotedRow') };
+      const isTorn = cells.length < columns.length && !/[\r\n]/.test(bytes.toString('latin1', end - 1, end));
       if (isTorn || overflows(cells, header))
         return { cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) };
-      const value = objectOf(fieldsOf(cells, unwrapped, objectOf));
-      return { value, text: () => objectText(new Map(fieldsOf(cells, cellText, objectText))) };
+      return { value: lineOf(cells), text: () => textOf(cells) };
     },
   };
 }

@@ -15,7 +15,7 @@ export interface LogFormat {
   /** The position after the line that begins at `start`, or undefined if the bytes end first. */
   endOfLine(bytes: Buffer, start: number): number | undefined;
   /** Undefined for a blank line. The exact problem is slow to work out, so it is given only if `explains` is set. */
-  parse(text: string, explains: boolean): ParsedLine | Problem | undefined;
+  parse(bytes: Buffer, start: number, end: number, explains: boolean): ParsedLine | Problem | undefined;
 }
 
 /** A shorter line is not worth measuring for depth before it is parsed. */
@@ -25,8 +25,8 @@ const INVALID: Problem = { cause: message('jsonl.invalid', {}) };
 
 const JSONL: LogFormat = {
   endOfLine: (bytes, start) => bytes.indexOf(10, start) + 1 || undefined,
-  parse(written, explains) {
-    const text = written.trim();
+  parse(bytes, start, end, explains) {
+    const text = bytes.toString('utf8', start, end).trim();
     if (text === '') return undefined;
     if (text.length <= LONG) {
       // The test spares an exception for each line of something that is not JSON at all.

@@ -27,6 +27,7 @@ interface ShortForms {
 const SHORT_FORMS: Record<QuestionType, ShortForms> = {
   noul: {
     expand(bare) {
+      if (typeof bare === 'string' && /^\d[\d.]*$/.test(bare)) return { noul: Number(bare) };
       // A sheet that was saved in much of Europe has decimal commas.
       const typed = fold(`${bare}`).replace(',', '.');
       return /^[\d.]/.test(typed) ? { noul: Number(typed) } : undefined;

@@ -191,7 +191,8 @@ export class Logs {
 
   #lineAt({ block: number, offset, length }: LinePlace): ParsedLine {
     const block = this.#blocks[number];
-    const line = block && formatOf(block.csv).parse(readAt(block.fd, block.start + offset, length).toString(), false);
+    const bytes = block && readAt(block.fd, block.start + offset, length);
+    const line = bytes && formatOf(block.csv).parse(bytes, 0, bytes.length, false);
     if (!line || 'cause' in line) throw changedMeanwhile();
     return line;
   }

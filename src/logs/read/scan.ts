@@ -64,7 +64,7 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   function read(start: number, end: number, explains: boolean): CallSummary | Problem | undefined {
     if (end - start > LIMITS.lineBytes + 1) return { cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) };
     if (!isText && !isUtf8(bytes.subarray(start, end))) return { cause: message('jsonl.notUtf8') };
-    const line = format.parse(bytes.toString('utf8', start, end), explains);
+    const line = format.parse(bytes, start, end, explains);
     if (!line || 'cause' in line) return line;
     return reader.read(line, { block: job.number, offset: start, length: end - start });
   }
