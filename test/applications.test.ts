@@ -165,6 +165,22 @@ def decide(text):
     });
   });
 
+  test('an output that is true or false is labelled as a Noul is, unless it has other values too', async () => {
+    const project = (values: unknown[]): Partial<Project> => ({
+      files: { 'app.py': TRIAGE.replace('"page" if page else "queue"', 'page') },
+      settings: { ...SETTINGS, outputs: { action: { values } } },
+      cases: [
+        ['fire and money', { action: '是' }],
+        ['fire alone', { action: 'No' }],
+        ['money alone', { action: 0 }],
+      ],
+    });
+    const app = await triage(project([true, false]));
+    expect((await app.json('check')).questions.action).toMatchObject({ n: 3, accuracy: 1 });
+    const other = await triage(project([true, false, 'maybe']));
+    expect(await other.text('check')).toMatchObject({ code: 2 });
+  });
+
   test('pins and limits hold for outputs', async () => {
     const outputs = { action: { values: ['page', 'queue'], limits: { minAccuracy: 0.9 } } };
     const app = await triage({

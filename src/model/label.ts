@@ -36,7 +36,7 @@ function spellingsOf(question: Question): Spellings {
   if (spellings) return spellings;
   spellings = new Map();
   for (const option of question.options) {
-    for (const spelling of TYPES[question.type].spellings(option))
+    for (const spelling of TYPES[question.type].spellings(option, question))
       spellings.set(spelling, spellings.has(spelling) ? undefined : option);
   }
   known.set(question, spellings);

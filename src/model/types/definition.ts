@@ -23,7 +23,7 @@ export interface TypeDefinition {
   isAskable(question: Question): boolean;
 
   /** The ways to type this option as a label, in lower case. */
-  spellings(option: string): string[];
+  spellings(option: string, question: Question): string[];
   /** The label as cases.jsonl spells it. */
   labelValue(option: string): OutputValue | OutputValue[];
   /** What to type in place of something that is no label. */

@@ -4,6 +4,7 @@ import { didYouMean, message } from '../message.ts';
 import { certainAnswer, membersOf, valueNamed } from '../output.ts';
 import { REMOVED } from '../question.ts';
 import type { TypeDefinition } from './definition.ts';
+import { NO, noul, YES } from './noul.ts';
 
 /** One of the `values` that the settings declare. The application's code makes the decision. */
 export const output: TypeDefinition = {
@@ -16,7 +17,10 @@ export const output: TypeDefinition = {
   criterionKey: (option) => option,
   isAskable: () => false,
 
-  spellings: (option) => [fold(option)],
+  spellings(option, question) {
+    const isYesOrNo = option !== 'null' && question.options.every((each) => ['true', 'false', 'null'].includes(each));
+    return isYesOrNo ? noul.spellings(option === 'true' ? YES : NO, question) : [fold(option)];
+  },
   labelValue: valueNamed,
   labelAdvice: ({ options }, typed) => didYouMean(typed, options),
 
