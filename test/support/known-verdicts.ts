@@ -35,8 +35,8 @@ export function ticketReply(request: Received, harm: Harm = 'none', sureness = 0
     ({ type, instructions }) => {
       const isChanged = model === NEW_MODEL || String(instructions).includes('new');
       if (type === 'score') return { [n % 3]: sureness, [(n + 1) % 3]: 1 - sureness };
-      if (type === 'noul' && n === NEAR_TIE) return isChanged && harm === 'near-tie' ? 0.45 : 0.55;
-      if (type === 'noul') return n % 2 ? sureness : 1 - sureness;
+      if (type === 'noul' && n === NEAR_TIE) return isChanged && harm === 'near-tie' ? 0.1 : 0.27;
+      if (type === 'noul') return n % 2 ? sureness : (1 - sureness) / 2;
       const isWrong = isChanged && (harm === 'class' ? n % 3 === 0 : harm === 'new case' && n >= CASES);
       return { [`${ROUTES[(n + Number(isWrong)) % 3]}`]: sureness, [`${ROUTES[(n + 2) % 3]}`]: 1 - sureness };
     },
@@ -66,7 +66,7 @@ function scenario(harm: Harm, change: 'wording' | 'wording, on an alias' | 'mode
       isSpared: (request, answered) => change === 'model' && isOld(request) && !answered.some(isOld),
     },
     files: (when, settings) => ({
-      'jevreg.json': { model: modelOf(when), ...settings },
+      'jevreg.json': { model: modelOf(when), questions: { urgent: { threshold: 0.2 } }, ...settings },
       'questions.json': ticketQuestions(when === 'after' && change !== 'model' ? 'new' : 'old'),
       'cases.jsonl': tickets(when === 'after' && harm === 'new case' ? CASES + 1 : CASES),
     }),
