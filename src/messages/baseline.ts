@@ -23,7 +23,7 @@ export const BASELINE = {
     en: ({ releases }) =>
       `The changelog names ${en.count(releases.length, 'release')} with no file in baselines/ (${en.list(shortlist(releases))}), so a loss since then would go unseen. Commit the file from where accept ran: git commit -a leaves a new file out, and .gitignore may too. If it is gone for good, accept with a reason.`,
     zh: ({ releases }) =>
-      `变更日志里有 ${zh.count(releases.length, '次发布')}在 baselines/ 下找不到文件（${zh.list(shortlist(releases))}），此后的劣化无从发现。请在运行 accept 的地方提交该文件：git commit -a 不会带上新文件，.gitignore 也可能把它排除了。如果确实找不回来，请写明理由再 accept。`,
+      `变更记录里有 ${zh.count(releases.length, '次发布')}在 baselines/ 下找不到文件（${zh.list(shortlist(releases))}），此后的劣化无从发现。请在运行 accept 的地方提交该文件：git commit -a 不会带上新文件，.gitignore 也可能把它排除了。如果确实找不回来，请写明理由再 accept。`,
   }),
 
   'git.driverRegistered': entry<{ setting: string }>({
@@ -65,11 +65,11 @@ export const BASELINE = {
   },
   'against.neverCommitted': entry<{ against: string; releases: Shortlist }>({
     en: (p) => `The changelog of ${p.against} names ${en.list(p.releases)}, whose baseline is neither there nor here.`,
-    zh: (p) => `${p.against} 的变更日志里有 ${zh.list(p.releases)}，但那边和这里都没有对应的基线。`,
+    zh: (p) => `${p.against} 的变更记录里有 ${zh.list(p.releases)}，但那边和这里都没有对应的基线。`,
   }),
   'against.keepEntry': {
     en: 'Commit the baseline from where accept ran. If it is gone for good, bring its changelog entry into this branch and accept with a reason.',
-    zh: '请在运行 accept 的地方提交这份基线。如果确实找不回来，请把它的变更日志条目合到本分支，再写明理由 accept。',
+    zh: '请在运行 accept 的地方提交这份基线。如果确实找不回来，请把它的变更记录条目合到本分支，再写明理由 accept。',
   },
   'against.unknown': entry<{ name: string }>({
     en: (p) => `${quote(p.name)} is neither a release nor a git ref.`,

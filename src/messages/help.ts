@@ -84,7 +84,7 @@ export const HELP = {
 
   'help.accept': {
     en: 'archive the suite as the new baseline, with a changelog entry',
-    zh: '把套件归档为新基线，并写入变更日志',
+    zh: '把套件归档为新基线，并写入变更记录',
   },
   'help.accept.reason': {
     en: 'why this is released; needed for anything but green',

@@ -130,7 +130,7 @@ export const INIT = {
   'starter.other': { en: 'Anything else', zh: '其他所有情况' },
   'starter.aboutLanguage': {
     en: '# The language of the terminal, the changelog and the reports: en or zh.',
-    zh: '# 终端输出、变更日志和报告使用的语言：en 或 zh。',
+    zh: '# 终端输出、变更记录和报告使用的语言：en 或 zh。',
   },
   'starter.aboutModel': {
     en: `# Name the version that production uses: an alias such as jev-latest moves, and then every answer does.
