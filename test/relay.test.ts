@@ -93,6 +93,21 @@ describe('routes', () => {
     expect(new Set(keysAt('/chat'))).toEqual(new Set([undefined]));
   });
 
+  test("a client that drops the base's path", async () => {
+    await expectAllRight(
+      await running(`return act(await ask(input, {}, new URL('/v1/systemone', process.env.TYPESAFE_BASE_URL)));`),
+    );
+  });
+
+  test('a request with neither a key nor a path of this run is refused', async () => {
+    const body = `const url = new URL('/v1/systemone', process.env.TYPESAFE_BASE_URL);
+      const error = await ask('from a stranger', { headers: {} }, url).catch(String);
+      return error === 'Error: HTTP 401' && act(await ask(input));`;
+    const app = await running(body);
+    await expectAllRight(app);
+    expect(app.server.requests).toHaveLength(4);
+  });
+
   test("the AI SDK's gateway format, with its boolean questions", async () => {
     const app = await running(`
       const response = await fetch(process.env.TYPESAFE_BASE_URL + '/v4/ai/decision-model', {
@@ -169,6 +184,22 @@ describe('routes', () => {
     expect(await app.report()).toMatchObject({ verdict: 'green', questions: { action: { accuracy: 1 } } });
     expect(app.server.requests).toEqual([]);
   });
+});
+
+test('in Python too, a call that is left running belongs to its own case', async () => {
+  const code = `${ASK_PY}
+import threading, time
+def audit(text):
+    time.sleep(0.02)
+    ask("audit " + text)
+def decide(text):
+    threading.Thread(target=audit, args=[text], daemon=True).start()
+    return act(ask(text))
+`;
+  const handler = (request, response) =>
+    request.body.state === 'audit fire 3' ? send(response, 413, {}) : judge(request);
+  const app = await project('../app.py#decide', { 'app.py': code }, { handler });
+  expect(await app.command('check')).toEqual({ code: 3, text: expect.stringContaining('1 case (t3)') });
 });
 
 describe('an application that swallows a fault is never green', () => {

@@ -20,10 +20,10 @@ export interface Exchange {
 }
 
 export interface Relay {
-  /** The key that the application is given. */
+  /** What every worker's key starts with. */
   token: string;
-  /** Gives a worker a base URL of its own, which ties each call to its case. */
-  addWorker(onExchange: (exchange: Exchange) => void): { url: string; remove(): void };
+  /** Gives a worker a base URL and a key of its own, which tie each call to its case. */
+  addWorker(onExchange: (exchange: Exchange) => void): { url: string; key: string; remove(): void };
   close(): void;
 }
 
@@ -53,16 +53,21 @@ function bytesOf(request: IncomingMessage): Promise<Buffer | undefined> {
 
 export async function openRelay({ model, endpoint }: ApplicationOptions): Promise<Relay> {
   const token = `jevreg-${randomUUID()}`;
-  const workers = new Map<string, (exchange: Exchange) => void>();
+  /** By key. */
+  const workers = new Map<string, { path: string; onExchange(exchange: Exchange): void }>();
 
   function handle(request: IncomingMessage, response: ServerResponse): void {
     const { url = '', method = '', headers } = request;
-    const [, worker = '', path = ''] = /^\/([^/?]*)([^?]*?)\/*(?:\?|$)/.exec(url) ?? [];
-    const onExchange = workers.get(worker);
     const keys = [headers.authorization?.replace(/^bearer\s+/i, ''), headers['x-api-key'], headers['api-key']];
-    const hasToken = keys.includes(token);
+    const byKey = keys.map((key) => workers.get(String(key))).find((worker) => worker !== undefined);
+    const hasToken = byKey !== undefined;
+    const [, start, rest = ''] = /^(\/[^/?]*)([^?]*?)\/*(?:\?|$)/.exec(url) ?? [];
+    const byPath = byKey?.path === start ? byKey : [...workers.values()].find(({ path }) => path === start);
+    // A client that joins URLs as a browser does drops the base's path, so the key also says whose call it is.
+    const { onExchange } = byPath ?? byKey ?? {};
+    const path = byPath ? rest : `${start}${rest}`;
     if (!onExchange) {
-      sendFailure(response, hasToken ? 404 : 401, message(hasToken ? 'relay.wholeAddress' : 'relay.wrongKey'));
+      sendFailure(response, 401, message('relay.wrongKey'));
       return;
     }
     if (hasToken && method === 'GET' && path.endsWith('/models')) {
@@ -98,8 +103,9 @@ export async function openRelay({ model, endpoint }: ApplicationOptions): Promis
     token,
     addWorker(onExchange) {
       const name = randomUUID().slice(0, 13);
-      workers.set(name, onExchange);
-      return { url: `http://127.0.0.1:${port}/${name}`, remove: () => workers.delete(name) };
+      const key = `${token}-${name}`;
+      workers.set(key, { path: `/${name}`, onExchange });
+      return { url: `http://127.0.0.1:${port}/${name}`, key, remove: () => workers.delete(key) };
     },
     close: () => server.close().closeAllConnections(),
   };

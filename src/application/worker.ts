@@ -85,9 +85,10 @@ export class AppWorker {
     // A command does not say when it is ready, so it gets its first case at once.
     this.state = program.task ? 'loading' : 'ready';
     const route = relay.addWorker((exchange) => this.#serve(exchange));
+    const withOwnKey = Object.entries(env).map(([name, value]) => [name, value?.replaceAll(relay.token, route.key)]);
     this.#started = startProgram(
       program,
-      { ...env, ...addressVariables(route.url) },
+      { ...Object.fromEntries(withOwnKey), ...addressVariables(route.url) },
       { line: (text) => this.#read(text), log: (text) => this.#note(text) },
     );
     const { child } = this.#started;

@@ -122,10 +122,6 @@ export const RUNNING = {
     en: "A call was refused because it did not carry this run's key, which is in TYPESAFE_API_KEY.",
     zh: '有一次调用没有带上本次运行的密钥（在 TYPESAFE_API_KEY 里），已被拒绝。',
   },
-  'relay.wholeAddress': {
-    en: 'A call was refused because it left out the path in TYPESAFE_BASE_URL. Add /v1/systemone to the whole address.',
-    zh: '有一次调用丢掉了 TYPESAFE_BASE_URL 里的路径，已被拒绝。请在完整地址后面加上 /v1/systemone。',
-  },
   'relay.unknownRoute': entry<{ route: string }>({
     en: (p) => `The application sent ${p.route}, but jevreg takes only POST /v1/systemone.`,
     zh: (p) => `应用发送了 ${p.route}，但 jevreg 只接受 POST /v1/systemone。`,

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { HostTask } from './host.ts';
 
 const GATEWAY_ROUTE = '/v4/ai/decision-model';
 const AI_GATEWAY = 'https://ai-gateway.vercel.sh';
@@ -12,10 +13,11 @@ export interface CaughtCalls {
 }
 
 /** The relay's route for a URL that is fixed in code. Other requests to the same host, such as for chat, go their way. */
-function routeOf(url: string, endpoints: readonly string[]): string | undefined {
+function routeOf(url: string, endpoints: HostTask['endpoints']): string | undefined {
   const parsed = URL.parse(url);
   if (!parsed) return undefined;
   const address = parsed.origin + parsed.pathname.replace(/\/+/g, '/').replace(/\/$/, '');
+  if (endpoints === 'any') return /\/(systemone|decision-model)$/.test(address) ? '/v1/systemone' : undefined;
   const isUnder = (endpoint: string): boolean => `${address}/`.startsWith(`${endpoint}/`);
   if (address.endsWith(GATEWAY_ROUTE)) return [AI_GATEWAY, ...endpoints].some(isUnder) ? GATEWAY_ROUTE : undefined;
   const isCall = endpoints.includes(address) || (/\/(systemone|decisions)$/.test(address) && endpoints.some(isUnder));
@@ -23,8 +25,9 @@ function routeOf(url: string, endpoints: readonly string[]): string | undefined 
 }
 
 /** Replaces the global `fetch` with one that sends calls for these endpoints to the relay, and keeps count of them. */
-export function catchFetch(endpoints: readonly string[], relay: string, token: string): CaughtCalls {
+export function catchFetch(endpoints: HostTask['endpoints'], relay: string, token: string): CaughtCalls {
   const realFetch = globalThis.fetch;
+  const relayOrigin = `${new URL(relay).origin}/`;
   const open = new Set<Promise<unknown>>();
   let isLost = false;
 
@@ -41,7 +44,7 @@ export function catchFetch(endpoints: readonly string[], relay: string, token: s
 
   globalThis.fetch = async function fetch(input, init) {
     const url = typeof input === 'object' && 'url' in input ? input.url : String(input);
-    const isRelayed = url.startsWith(relay);
+    const isRelayed = url.startsWith(relayOrigin);
     const isPost = (init?.method ?? Object(input).method)?.toUpperCase() === 'POST';
     const route = isRelayed || !isPost ? undefined : routeOf(url, endpoints);
     if (!isRelayed && route === undefined) return realFetch(input, init);

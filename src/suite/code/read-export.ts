@@ -11,6 +11,7 @@ import { InputError } from '../problems.ts';
 import {
   foldersOf,
   type HostLine,
+  type HostRequest,
   hostProblem,
   hostProgram,
   isPython,
@@ -91,7 +92,7 @@ export async function readExport(
 ): Promise<Document> {
   readText(file);
   const names = name !== undefined ? [name] : isPython(file) ? ['QUESTIONS', 'questions'] : ['questions', 'default'];
-  const task = { mode: 'read' as const, file, names, suiteDir, endpoints: [] };
+  const task: HostRequest = { mode: 'read', file, names, suiteDir, endpoints: 'any' };
   const result = await loadAlone(hostProgram(task, typeof python === 'string' ? python : undefined), file, headers);
   if (typeof result !== 'string') throw new InputError(result);
   return moduleDocument(file, result);
@@ -99,7 +100,7 @@ export async function readExport(
 
 /** Throws if the module loads and lacks this function. Whatever keeps it from loading is for `check` to say. */
 export async function checkHasFunction(file: string, name: string, suiteDir: string): Promise<void> {
-  const task = { mode: 'call' as const, file, names: [name], suiteDir, endpoints: [] };
+  const task: HostRequest = { mode: 'call', file, names: [name], suiteDir, endpoints: 'any' };
   const result = await loadAlone(hostProgram(task, undefined), file);
   if (typeof result !== 'string' && result.cause.code === 'running.noFunction') throw new InputError(result);
 }
