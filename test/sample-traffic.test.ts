@@ -141,3 +141,20 @@ test.for([
   const dir = logSuite({ 'log.csv': `id,state,answers.route\n${rows.join('')}` });
   expect(await jevregJson(dir, ['sample', 'log.csv'])).toMatchObject({ calls: 200 - unreadable, unreadable });
 });
+
+test("JSON after a logger's prefix is read, and the tail of a torn line is not", async () => {
+  const lines = [
+    `2026-11-02 09:30:00,267 INFO [triage] ${JSON.stringify(call(1))}`,
+    'INFO:root:{"state": "b"}',
+    'ed", "x": {"state": "c"}',
+  ];
+  expect(await jevregJson(logSuite({ 'log.jsonl': lines.join('\n') }), SAMPLE)).toMatchObject({
+    calls: 2,
+    unreadable: 1,
+  });
+});
+
+test('outputs that no run has are looked for under `outputs`', async () => {
+  const { notices } = await jevregJson(folder({ ...APPLICATION, 'log.jsonl': [{ input: 'a' }] }), SAMPLE);
+  expect(notices.map(({ message }) => message)).toEqual([expect.stringContaining('--map outputs=PATH')]);
+});

@@ -135,7 +135,13 @@ export async function canary(given: Definition | string, options: CanaryOptions)
       ...readingNotices(logs, undated, unmatched),
       ...unusedParts(logs, suite),
       ...(skipped.length > 0
-        ? [message('sample.unanswered', { questions: shortlist(skipped.map(quote)), isAll: questions.size === 0 })]
+        ? [
+            message('sample.unanswered', {
+              questions: shortlist(skipped.map(quote)),
+              isAll: questions.size === 0,
+              field: logs.schema.isApplication ? 'outputs' : 'answers',
+            }),
+          ]
         : []),
       ...evidenceNotices({ ...comparison, questions }, drop),
     ];

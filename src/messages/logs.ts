@@ -49,8 +49,8 @@ export const LOGS = {
     zh: (p) => `${zh.count(p.lines, '行')}中有 ${zh.count(p.unreadable, '行')}无法按影子日志解析。`,
   }),
   'logs.whatALogIs': {
-    en: 'A log is JSONL, or CSV with a header that has a `state` column or one that --map names.',
-    zh: '日志应为 JSONL，或带表头的 CSV；表头里要有 `state` 列，或 --map 指定的列。',
+    en: 'A log is JSONL, or CSV with a header that has a `state` column or one that --map names. If the calls are among other lines, pick them out with grep and pipe them in.',
+    zh: '日志应为 JSONL，或带表头的 CSV；表头里要有 `state` 列，或 --map 指定的列。如果调用记录夹在其他日志行中间，请先用 grep 筛出来再通过管道传入。',
   },
   'logs.mapField': entry<{ field: string; keys: Shortlist }>({
     en: (p) =>

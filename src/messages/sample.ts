@@ -67,11 +67,11 @@ export const SAMPLE = {
     en: (p, say) => `Production asks questions that the suite lacks: ${enCounted(p.questions, say)}.`,
     zh: (p, say) => `线上问了套件里没有的问题：${zhCounted(p.questions, say)}。`,
   }),
-  'sample.unanswered': entry<{ questions: Shortlist; isAll: boolean }>({
+  'sample.unanswered': entry<{ questions: Shortlist; isAll: boolean; field: 'answers' | 'outputs' }>({
     en: (p) =>
-      `No logged call answers ${en.list(p.questions)}.${p.isAll ? ' If the logs have answers, say where with --map answers=PATH.' : ''}`,
+      `No logged call answers ${en.list(p.questions)}.${p.isAll ? ` If the logs have ${p.field}, say where with --map ${p.field}=PATH.` : ''}`,
     zh: (p) =>
-      `日志里没有任何调用回答过 ${zh.list(p.questions)}。${p.isAll ? '如果日志里其实有回答，请用 --map answers=PATH 指明位置。' : ''}`,
+      `日志里没有任何调用回答过 ${zh.list(p.questions)}。${p.isAll ? `如果日志里其实有回答，请用 --map ${p.field}=PATH 指明位置。` : ''}`,
   }),
   'sample.extraOptions': entry<{ question: string; hasLevels: boolean; options: CountedTexts }>({
     en: (p, say) =>

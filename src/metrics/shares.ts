@@ -21,7 +21,10 @@ export function higherShareTest(high: ShareCount, low: ShareCount): number {
   let tail = 0;
   for (let k = high.hits; k <= Math.min(hits, high.n); k++) {
     tail += Math.exp(log);
-    log += Math.log(((high.n - k) * (hits - k)) / ((k + 1) * (low.n - hits + k + 1)));
+    const step = Math.log(((high.n - k) * (hits - k)) / ((k + 1) * (low.n - hits + k + 1)));
+    // Past the peak, the terms soon add nothing.
+    if (step < 0 && Math.exp(log) <= tail * 1e-12) break;
+    log += step;
   }
   return Math.min(1, tail);
 }

@@ -94,7 +94,15 @@ export function* differences(
   );
   const names = shortlist(unanswered.map(({ id }) => quote(id)));
   const isAll = names.total === ids.length;
-  if (names.total > 0) yield { kind: 'questions', ...message('sample.unanswered', { questions: names, isAll }) };
+  if (names.total > 0)
+    yield {
+      kind: 'questions',
+      ...message('sample.unanswered', {
+        questions: names,
+        isAll,
+        field: unanswered.some(isOutput) ? 'outputs' : 'answers',
+      }),
+    };
   yield* unusedParts(logs, suite);
 }
 

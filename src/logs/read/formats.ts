@@ -21,12 +21,16 @@ export interface LogFormat {
 /** A shorter line is not worth measuring for depth before it is parsed. */
 const LONG = 256 * 1024;
 
+/** The time and level that a logging library puts first. The tail of a torn line has a quote or a brace there. */
+const LOGGER_PREFIX = /^[^"{}]{1,200}[\s:](?=\{\s*")/;
+
 const INVALID: Problem = { cause: message('jsonl.invalid', {}) };
 
 const JSONL: LogFormat = {
   endOfLine: (bytes, start) => bytes.indexOf(10, start) + 1 || undefined,
   parse(bytes, start, end, explains) {
-    const text = bytes.toString('utf8', start, end).trim();
+    const written = bytes.toString('utf8', start, end).trim();
+    const text = written[0] === '{' ? written : written.replace(LOGGER_PREFIX, '');
     if (text === '') return undefined;
     if (text.length <= LONG) {
       // The test spares an exception for each line of something that is not JSON at all.
