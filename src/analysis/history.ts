@@ -7,13 +7,13 @@ import { hasSameProbabilities, probabilityOf } from '../model/answer.ts';
 import { type CaseFacts, isAsked } from '../model/case.ts';
 import { hasDeclaredValues, isSet } from '../model/label.ts';
 import { classOf, isRight, type Observation, type RightLabels, rightLabels } from '../model/observation.ts';
-import { isOutput, membersOf } from '../model/output.ts';
+import { ABSENT, isOutput, membersOf, UNWANTED } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
-import type { Release } from '../model/release.ts';
+import type { Baseline, Release } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { observationOf, observationsOf, type Run } from '../model/run.ts';
 import { TYPES } from '../model/types/index.ts';
-import { sumOf } from '../text/lists.ts';
+import { getOrCreate, sumOf } from '../text/lists.ts';
 
 /** The current labels and costs, by which every release is scored again. */
 export type CurrentSet = Pick<Run, 'questions' | 'cases'>;
@@ -33,6 +33,8 @@ export interface ArchivedQuestion {
   request: string;
   /** By case id. Releases share the observations that did not change, as there may be hundreds of releases. */
   observations: ReadonlyMap<string, Observation>;
+  /** For an application: the cases whose change from the release before was noise, as the gate judged it then. */
+  wobbled?: ReadonlySet<string>;
 }
 
 export type Dated = Pick<Release, 'release' | 'parents' | 'date' | 'model'>;
@@ -81,8 +83,20 @@ function sharedWith(
   return observations;
 }
 
+function wobbledIn(
+  wobbles: NonNullable<Baseline['wobbles']>,
+  { id }: Question,
+  earlier: ReadonlyMap<string, CaseFacts>,
+): Set<string> {
+  const ids = new Set(wobbles.flatMap(([question, each]) => (question === id ? [each] : [])));
+  return new Set([...earlier].flatMap(([now, old]) => (ids.has(old.id) ? [now] : [])));
+}
+
 /** Takes the runs newest first, one at a time, so that a question is followed back through its renamings. */
-export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run & Dated>): RescoredRelease[] {
+export function rescoreReleases(
+  current: CurrentSet,
+  newestFirst: Iterable<Run & Dated & Pick<Baseline, 'wobbles'>>,
+): RescoredRelease[] {
   const lastSeen = new Map<string, ArchivedQuestion>();
   const releases: RescoredRelease[] = [];
   for (const run of newestFirst) {
@@ -104,11 +118,15 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
             ? matchByName([
                 ...question.options,
                 ...now.options,
-                ...observationsOf(run, question.id).map(({ settled }) => settled.decision),
+                ...observationsOf(run, question.id).flatMap(({ settled: { decision } }) =>
+                  isSet(now) ? [decision, ...membersOf(decision)] : decision,
+                ),
+                ...(isSet(now) ? [ABSENT, UNWANTED, ...casesByClass(current, now).keys()] : []),
               ])
             : matchOptionsOn(current.cases, earlier, question, now),
         request: `${run.endpoint} ${run.model} ${question.text}`,
         observations: sharedWith(later, run, question, earlier),
+        wobbled: run.wobbles && wobbledIn(run.wobbles, question, earlier),
       };
       questions.set(now.id, archived);
       lastSeen.set(now.id, archived);
@@ -118,14 +136,21 @@ export function rescoreReleases(current: CurrentSet, newestFirst: Iterable<Run &
   return releases;
 }
 
-/** The cases that are asked a question, or those of one class. */
-export function casesFor({ cases }: Pick<CurrentSet, 'cases'>, question: Question, label?: string): LabelledCase[] {
+/** The cases that are asked a question. */
+export function casesFor({ cases }: Pick<CurrentSet, 'cases'>, question: Question): LabelledCase[] {
   return cases.flatMap((item) => {
     const labels = isAsked(item, question.id) ? rightLabels(item, question) : undefined;
-    if (!labels) return [];
-    const classes = isSet(question) ? membersOf(labels[0]) : [classOf({ labels })];
-    return label === undefined || classes.includes(label) ? [{ item, labels }] : [];
+    return labels ? [{ item, labels }] : [];
   });
+}
+
+/** The same by class. A case of a set is in the class of each of its members. */
+export function casesByClass(current: Pick<CurrentSet, 'cases'>, question: Question): Map<string, LabelledCase[]> {
+  const classes = new Map<string, LabelledCase[]>();
+  for (const each of casesFor(current, question))
+    for (const label of isSet(question) ? membersOf(each.labels[0]) : [classOf(each)])
+      getOrCreate(classes, label, () => []).push(each);
+  return classes;
 }
 
 function figuresOf(

@@ -1,7 +1,10 @@
-import { type Change, changesOf, isFirm, lossOf } from '../gate/changes.ts';
+import { type Change, caseIdsOf, changesOf, isFirm, lossOf } from '../gate/changes.ts';
+import { memberPairs } from '../gate/members.ts';
+import type { CrossingFacts } from '../gate/noise.ts';
 import type { Pair } from '../gate/pairing.ts';
-import { isOpenEnded } from '../model/label.ts';
-import { rightLabels } from '../model/observation.ts';
+import { isOpenEnded, isSet } from '../model/label.ts';
+import { classOf, observe, rightLabels } from '../model/observation.ts';
+import { isOutput } from '../model/output.ts';
 import { ancestorsOf } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { getOrCreate, sumOf } from '../text/lists.ts';
@@ -14,6 +17,8 @@ export interface Followed {
   cases: readonly LabelledCase[];
   /** For one case, every change counts, a wobble too. */
   scope: 'question' | 'class' | 'case';
+  /** For a class: its name. */
+  label?: string | null;
 }
 
 /** How far something is behind its best release, and since when. */
@@ -35,28 +40,69 @@ export interface Regression {
 type Loss = Pick<Regression, 'loss' | 'cases'>;
 type LossBetween = (earlier: RescoredRelease, later: RescoredRelease) => Loss;
 
+/** A change of output that the gate took for noise when it was released. */
+const AS_WOBBLE: CrossingFacts = {
+  move: 0,
+  odds: 1,
+  isNearTie: true,
+  isCausedBySetting: false,
+  isConfirmed: false,
+  isConsistent: false,
+  isOneSided: false,
+};
+
+/** Whether every step that changed a case's output was a wobble. `line` leads from one release to a later one. */
+function isWobbleAlong(line: readonly RescoredRelease[], question: string, id: string): boolean {
+  let last: string | undefined;
+  for (const { questions } of line) {
+    const archived = questions.get(question);
+    const decision = archived?.observations.get(id)?.settled.decision ?? last;
+    if (last !== undefined && decision !== last && !archived?.wobbled?.has(id)) return false;
+    last = decision;
+  }
+  return true;
+}
+
 /** The changes between two releases, judged by the gate's own rule on the current labels. */
 function changesBetween(
   question: RuledQuestion,
   cases: readonly LabelledCase[],
   earlier: RescoredRelease,
   later: RescoredRelease,
+  releases: readonly RescoredRelease[],
 ): Change[] {
   const [was, now] = [earlier.questions.get(question.id), later.questions.get(question.id)];
   if (!was || !now) return [];
   // Two archives' repeats of one and the same request confirm nothing but the service's noise.
   const beforeRepeated = was.request !== now.request;
   const pairs: Pair[] = [];
+  let line: RescoredRelease[] | undefined;
+  const factsOf = (id: string): CrossingFacts | undefined => {
+    line ??= [...ancestorsOf(later, releases), later];
+    const from = line.findIndex(({ release }) => release === earlier.release);
+    return from >= 0 && isWobbleAlong(line.slice(from), question.id, id) ? AS_WOBBLE : undefined;
+  };
   for (const { item, labels } of cases) {
     const [before, after] = [was.observations.get(item.id), now.observations.get(item.id)];
     if (!before || !after) continue;
     const right = isOpenEnded(question)
       ? rightLabels(item, question, [before.settled.decision, after.settled.decision])
       : labels;
-    pairs.push({ item, labels: right ?? labels, before, after, relabelled: false, beforeRepeated });
+    const facts = isOutput(question) && before !== after ? factsOf(item.id) : undefined;
+    pairs.push({ item, labels: right ?? labels, before, after, relabelled: false, beforeRepeated, facts });
   }
   if (pairs.every(({ before, after }) => before === after)) return [];
-  return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs });
+  const classPairs = isSet(question)
+    ? pairs.flatMap((pair) =>
+        memberPairs(
+          { ...pair, after: observe(pair.item, question, pair.labels, pair.after.answers) },
+          () => pair.facts,
+        ),
+      )
+    : undefined;
+  // An output has no probabilities of its own that could show a shift.
+  const movesOf = isOutput(question) ? () => [] : undefined;
+  return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs, classPairs, movesOf });
 }
 
 function netLoss(changes: readonly Change[], scope: Followed['scope']): Loss {
@@ -65,7 +111,7 @@ function netLoss(changes: readonly Change[], scope: Followed['scope']): Loss {
   const counted = changes.filter(counts);
   return {
     loss: round(Math.min(sumOf(counted, amountOf), sumOf(changes, amountOf)), 6),
-    cases: counted.filter((change) => amountOf(change) > 0).map(({ pair }) => pair.item.id),
+    cases: caseIdsOf(counted.filter((change) => amountOf(change) > 0)),
   };
 }
 
@@ -124,15 +170,17 @@ export function regressionFinder(
   }));
   const parents = new Set(releases.flatMap((each) => each.parents));
   const known = new Map<string, Change[]>();
-  return ({ question, cases, scope }) => {
+  const asked = new Map<string, LabelledCase[]>();
+  return ({ question, cases, scope, label }) => {
     const ids = new Set(cases.map(({ item }) => item.id));
     // The gate weighs a wobble among those of its whole question, so all the cases are compared.
-    const all = casesFor(current, question);
+    const all = getOrCreate(asked, question.id, () => casesFor(current, question));
+    const isMember = scope === 'class' && isSet(question);
     const between: LossBetween = (earlier, later) => {
       const key = `${earlier.release} ${later.release} ${question.id}`;
-      const changes = getOrCreate(known, key, () => changesBetween(question, all, earlier, later));
+      const changes = getOrCreate(known, key, () => changesBetween(question, all, earlier, later, releases));
       return netLoss(
-        changes.filter(({ pair }) => ids.has(pair.item.id)),
+        changes.filter(({ pair }) => (isMember ? classOf(pair) === label : ids.has(pair.item.id))),
         scope,
       );
     };
