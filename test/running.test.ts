@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, utimesSync } from 'node:fs';
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -92,6 +92,12 @@ async def decide(text):
     expect(text).toMatch(/app\.py:1: .*No module named 'only_here'.* Install it for .*bare\/bin\/python/);
     const settings = JSON.parse(readFileSync(join(app.dir, 'evals/jevreg.json'), 'utf8'));
     write(app.dir, { 'evals/jevreg.json': { ...settings, python: '../.venv' } });
+    await expectAllRight(app);
+  });
+
+  test('Python source in an encoding that it declares', async () => {
+    const app = await project('../app.py#decide', {});
+    writeFileSync(join(app.dir, 'app.py'), `# coding: latin-1\n# café\n${DECIDE_PY}`, 'latin1');
     await expectAllRight(app);
   });
 

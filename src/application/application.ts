@@ -8,7 +8,7 @@ import { fileAndName } from '../suite/code/project.ts';
 import { variablesWithToken } from '../suite/code/variables.ts';
 import { isModule } from '../suite/document.ts';
 import { variable } from '../suite/environment.ts';
-import { readText } from '../suite/files.ts';
+import { readBytes } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import { Replies } from './attempt.ts';
 import { WorkerPool } from './pool.ts';
@@ -35,7 +35,7 @@ export function functionNamed(run: string, dir: string, settingsFile?: string): 
     const cause = message('running.badRun', { run });
     throw new InputError({ file: settingsFile, cause, fix: message('running.writeRun') });
   }
-  readText(file);
+  readBytes(file);
   return { file, name };
 }
 

@@ -3,7 +3,7 @@ import { type Language, message, type Problem } from '../model/message.ts';
 import type { JsonText } from '../text/json-text.ts';
 import { type Exports, importModule, loadFailureOf } from './code/import-module.ts';
 import { type Document, lineAt, type Path } from './document.ts';
-import { readText } from './files.ts';
+import { readBytes, readText } from './files.ts';
 import { atExit, describeProblem, InputError } from './problems.ts';
 
 /** Several modules can load at once, so the first one guards the process and the last one frees it. */
@@ -52,7 +52,8 @@ export async function runModule(file: string, suiteDir: string, language?: Langu
 
 /** A module has no positions for its values, so each key is looked for after the one above it. */
 function lineInModule(file: string, path: Path): number | undefined {
-  const source = readText(file);
+  // Python source may declare another encoding than UTF-8.
+  const source = readBytes(file).toString();
   let offset = -1;
   for (const key of path) {
     const found = typeof key === 'string' ? source.indexOf(key, offset + 1) : -1;

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { message, type Problem } from '../../model/message.ts';
 import { compact, isObject, type JsonText, members, parseOrNothing } from '../../text/json-text.ts';
 import type { Document } from '../document.ts';
-import { readText } from '../files.ts';
+import { readBytes } from '../files.ts';
 import { moduleDocument } from '../module-document.ts';
 import { InputError } from '../problems.ts';
 import {
@@ -90,7 +90,7 @@ export async function readExport(
   suiteDir: string,
   { python, headers }: { python?: unknown; headers?: unknown },
 ): Promise<Document> {
-  readText(file);
+  readBytes(file);
   const names = name !== undefined ? [name] : isPython(file) ? ['QUESTIONS', 'questions'] : ['questions', 'default'];
   const task: HostRequest = { mode: 'read', file, names, suiteDir, endpoints: 'any' };
   const result = await loadAlone(hostProgram(task, typeof python === 'string' ? python : undefined), file, headers);
