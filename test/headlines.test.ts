@@ -65,11 +65,10 @@ test("a class's count after repeats is set against that of its first answers", a
     ['near', 'billing'],
   ]);
   const dir = folder({ ...files, 'jevreg.json': { baseUrl: server.url } });
-  const options = { env: { TYPESAFE_API_KEY: 'test' } };
-  expect((await jevreg(dir, ['accept'], options)).code).toBe(0);
+  expect((await jevreg(dir, ['accept'], KEY)).code).toBe(0);
   write(dir, reworded(files, 'Who?'));
   expectInAll(
-    await reports(dir, [], options),
+    await reports(dir, [], KEY),
     'route: billing has 2 → 1 right for the gate, and 2 → 0 on first answers; repeats overturned near.',
   );
 });
@@ -108,16 +107,41 @@ test('labels that a new option took are checked first, and its undoing is not ad
   );
   const rows = [['a', 'billing']];
   const dir = folder({ ...routed(TEAMS, rows), 'jevreg.json': { baseUrl: server.url } });
-  const options = { env: { TYPESAFE_API_KEY: 'test' } };
-  await jevreg(dir, ['accept'], options);
+  await jevreg(dir, ['accept'], KEY);
   write(dir, routed([...TEAMS, option], rows));
-  const media = await reports(dir, [], options);
+  const media = await reports(dir, [], KEY);
   expectInAll(media, 'Check these labels: a.', 'jevreg label');
   expect(media.terminal).toMatch(/Next jevreg label /);
   expect(read(dir, 'r.md')).not.toContain(option);
-  const why = oneLine((await jevreg(dir, ['why'], options)).stdout);
+  const why = oneLine((await jevreg(dir, ['why'], KEY)).stdout);
   expect(why).toMatch(/Check these labels first .*took a\..* Edit by edit.* Next jevreg label /);
   expect(why).not.toMatch(/Undo|↩|--show/);
+});
+
+test('a verdict that hangs on one or two cases suggests replay, unless a pinned case decides it', async () => {
+  const server = await serve((request) =>
+    wireReply(request, ({ instructions }) => ({
+      [instructions.includes(request.body.state) ? 'sales' : 'billing']: 1,
+    })),
+  );
+  const suite = (wording, pinned) =>
+    reworded(
+      routed(TEAMS, [
+        ['a', 'billing', null, { pinned }],
+        ['b', 'billing'],
+        ['c', 'billing'],
+      ]),
+      wording,
+    );
+  const dir = folder({ ...suite('Who?'), 'jevreg.json': { baseUrl: server.url } });
+  await jevreg(dir, ['accept'], KEY);
+  write(dir, suite('Ticket a, Ticket b'));
+  expectInAll(await reports(dir, [], KEY), 'jevreg replay LOG');
+  for (const files of [suite('Ticket a, Ticket b, Ticket c'), suite('Ticket a', true)]) {
+    write(dir, files);
+    const { code, stdout } = await jevreg(dir, ['check'], KEY);
+    expect([code, stdout.includes('replay')]).toEqual([1, false]);
+  }
 });
 
 test('a threshold edit reads as one', async () => {

@@ -1,4 +1,11 @@
-import { casesFor, type RescoredRelease, rescoreReleases, type TrendPoint, trendOf } from '../analysis/history.ts';
+import {
+  casesByClass,
+  casesFor,
+  type RescoredRelease,
+  rescoreReleases,
+  type TrendPoint,
+  trendOf,
+} from '../analysis/history.ts';
 import { type Followed, type Regression, regressionFinder } from '../analysis/since.ts';
 import { versionDiffOf } from '../gate/compare.ts';
 import { pairRuns } from '../gate/pairing.ts';
@@ -59,8 +66,13 @@ function unknownName(
   return new InputError({ cause: message('history.unknownName', { what, name }), fix: didYouMean(name, known) });
 }
 
-export function classFocus(suite: Suite, question: RuledQuestion, label: string): Focus {
-  return { question, label, cases: casesFor(suite, question, label), scope: 'class' };
+export function classFocuses(
+  suite: Suite,
+  question: RuledQuestion,
+  labels = question.options,
+): (Focus & { label: string })[] {
+  const classes = casesByClass(suite, question);
+  return labels.map((label) => ({ question, label, cases: classes.get(label) ?? [], scope: 'class' }));
 }
 
 function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: string): Focus[] {
@@ -77,9 +89,9 @@ function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: 
 function namedClass(suite: Suite, questions: readonly RuledQuestion[], name: string): Focus {
   const [focus, ...others] = questions.flatMap((question) => {
     const label = name === ANY_VALUE && isOpenEnded(question) ? name : readOption(question, name);
-    return label === undefined || (isOpenEnded(question) && casesFor(suite, question, label).length === 0)
+    return label === undefined || (isOpenEnded(question) && !casesByClass(suite, question).has(label))
       ? []
-      : [classFocus(suite, question, label)];
+      : classFocuses(suite, question, [label]);
   });
   const classes = questions.flatMap(({ options }) => options);
   if (!focus) throw unknownName('class', name, classes);
@@ -165,7 +177,7 @@ export async function history(given: Suite | string, options: HistoryOptions = {
   const own = focuses.flatMap(findSince);
   const classes = focuses
     .filter(({ scope }) => scope === 'question')
-    .flatMap(({ question }) => question.options.flatMap((label) => findSince(classFocus(suite, question, label))))
+    .flatMap(({ question }) => classFocuses(suite, question).flatMap(findSince))
     .sort((a, b) => b.loss - a.loss);
   const isNamed = (options.question ?? options.class ?? options.case) !== undefined;
   return {

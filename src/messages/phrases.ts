@@ -163,6 +163,10 @@ export const PHRASES = {
   'next.checkLabels': { en: 'check those labels, under Review', zh: '在“复核”里核对这些标签' },
   'next.afterLabels': { en: 'after that', zh: '核对后再运行' },
   'next.seeDrift': { en: 'see the releases at which it fell', zh: '查看它在哪几次发布中下滑' },
+  'next.replay': {
+    en: 'it hangs on a case or two: try it on real traffic',
+    zh: '结论只取决于一两条用例，拿线上流量验证一下',
+  },
   'next.recordRollback': { en: 'put the rollback on record', zh: '把这次回滚记录在案' },
   'next.afterFix': { en: 'after a fix', zh: '修正后再运行' },
   'next.recordTradeoff': { en: 'put the trade-off on record', zh: '把这次取舍记录在案' },

@@ -6,7 +6,7 @@ import type { QuestionType } from '../model/question.ts';
 import type { Reason } from '../model/reason.ts';
 import { TYPES } from '../model/types/index.ts';
 import { own } from '../text/json-text.ts';
-import { byId, unique } from '../text/lists.ts';
+import { byId, getOrCreate, unique } from '../text/lists.ts';
 import { clip } from '../text/strings.ts';
 import { type EditedCutOffs, editedCutOffs, labelMessage, thresholdMessage } from './decisions.ts';
 
@@ -22,6 +22,7 @@ const COSTLY_CHANGES: readonly (CaseChange | null)[] = ['broken', 'moved', 'esca
 
 // A report can have a reason for each of hundreds of classes, so its cases are indexed once.
 const indexes = new WeakMap<CaseReport[], Map<string, CaseReport>>();
+const changes = new WeakMap<CaseReport[], Map<string, CaseRow[]>>();
 
 export function caseNamed({ cases }: Report, id: string): CaseReport | undefined {
   if (!indexes.has(cases)) indexes.set(cases, byId(cases));
@@ -47,24 +48,27 @@ export function rowsBehind(report: Report, { kind, question, cases }: Reason): C
     .sort((a, b) => a.item.line - b.item.line);
 }
 
-export function rowsWith(report: Report, change: CaseChange): CaseRow[] {
-  return report.questionIds.flatMap((question) =>
+function changedRows(report: Report, question: string): CaseRow[] {
+  const byQuestion = changes.get(report.cases) ?? new Map<string, CaseRow[]>();
+  changes.set(report.cases, byQuestion);
+  return getOrCreate(byQuestion, question, () =>
     report.cases
-      .filter((item) => own(item.questions, question)?.change === change)
+      .filter((item) => own(item.questions, question)?.change)
       .flatMap((item) => rowsOfCase(report, item, [question])),
   );
+}
+
+export function rowsWith(report: Report, change: CaseChange): CaseRow[] {
+  return report.questionIds.flatMap((question) => changedRows(report, question).filter((row) => row.change === change));
 }
 
 /** The changed cases of one class. In a set, that is those where the member came or went. */
 export function rowsOfClass(report: Report, question: string, label: string): CaseRow[] {
   const has = (side: Decision | null): boolean =>
     side !== null && membersOf((side.settled ?? side).decision).includes(label);
-  return report.cases
-    .filter((item) => own(item.questions, question)?.change)
-    .flatMap((item) => rowsOfCase(report, item, [question]))
-    .filter((row) =>
-      TYPES[row.type].options === 'members' ? has(row.before) !== has(row.after) : row.label === label,
-    );
+  return changedRows(report, question).filter((row) =>
+    TYPES[row.type].options === 'members' ? has(row.before) !== has(row.after) : row.label === label,
+  );
 }
 
 /** What heads the cases behind a reason; undefined for a reason that is about no class. */

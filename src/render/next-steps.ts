@@ -1,5 +1,6 @@
 import type { Report } from '../commands/report/types.ts';
 import { type Message, message } from '../model/message.ts';
+import type { Reason } from '../model/reason.ts';
 import { nextCommand } from './next-command.ts';
 
 export interface NextStep {
@@ -13,6 +14,9 @@ export function flag(name: string, value: string | null): string[] {
 }
 
 const MOST_DRIFTS = 2;
+const FEW_CASES = 2;
+/** The reasons that traffic can speak to. A pinned case, a limit or lost cover stands whatever it shows. */
+const ABOUT_DECISIONS: readonly Reason['kind'][] = ['class', 'cost', 'wobbles'];
 
 /** A rollback gives up what was won since, which a reason covers. A pinned case or a limit has to be overruled. */
 export function needsForce({ verdict, reasons, rollbackTo }: Report): boolean {
@@ -40,6 +44,15 @@ export function inquiries(report: Report): NextStep[] {
   return [...(doubtsLabels(report) ? [labels] : []), ...drifts];
 }
 
+/** The set cannot say whether one or two lost cases are bad luck or a share of production. */
+function hangsOnFewCases({ reasons, edits, run }: Report): boolean {
+  // Recorded answers cannot be asked about other calls.
+  if (edits.length === 0 || run.answers !== null || !reasons.every(({ kind }) => ABOUT_DECISIONS.includes(kind)))
+    return false;
+  const { size } = new Set(reasons.flatMap(({ cases }) => cases));
+  return size > 0 && size <= FEW_CASES;
+}
+
 /** What to type after this report. `why` passes `suggestsWhy: false`, having just been run. */
 export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep[] {
   const { verdict, reasons, edits, accepted, standing, run } = report;
@@ -56,7 +69,8 @@ export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep
   };
   const hasChanges = reasons.some(({ kind }) => kind !== 'limit' && kind !== 'pinned');
   const why = suggestsWhy && edits.length > 1 && hasChanges ? step(message('next.why'), 'why', ...experiment) : [];
-  const first = [...inquiries(report), ...why];
+  const replay = hangsOnFewCases(report) ? step(message('next.replay'), 'replay', 'LOG', ...experiment) : [];
+  const first = [...inquiries(report), ...why, ...(doubtsLabels(report) ? [] : replay)];
   const retry = (purpose: Message): NextStep[] => step(purpose, 'check', ...experiment);
   if (report.rollbackTo !== null && verdict !== 'green' && verdict !== 'incomplete')
     return accept(message('next.recordRollback'), ...(needsForce(report) ? ['--force'] : []), '--reason', '...');
@@ -73,7 +87,7 @@ export function nextSteps(report: Report, { suggestsWhy = true } = {}): NextStep
     case 'tradeoff':
       return [...first, ...accept(message('next.recordTradeoff'), '--reason', '...')];
     case 'review':
-      return [...inquiries(report), ...accept(message('next.vouch'), '--reason', '...')];
+      return [...inquiries(report), ...replay, ...accept(message('next.vouch'), '--reason', '...')];
     case 'green':
       return accepted === null ? accept(message('next.archive')) : [];
   }

@@ -9,7 +9,7 @@ import { newestFirst } from '../../suite/baselines.ts';
 import { own } from '../../text/json-text.ts';
 import { groupBy } from '../../text/lists.ts';
 import { EPSILON } from '../../text/numbers.ts';
-import { classFocus, sinceFinder } from '../history.ts';
+import { classFocuses, type Focus, sinceFinder } from '../history.ts';
 import type { JudgedSuite } from '../judge/judge-suite.ts';
 import type { ClassTrend, QuestionReport, Report } from './types.ts';
 
@@ -43,8 +43,8 @@ export function withCharts(report: Report, judged: JudgedSuite): Report {
   const releases = rescoreReleases(run, runsOf(judged));
   const findSince = sinceFinder(judged.suite, judged.releases, releases.slice(0, -1), wordsIn(report.language));
   const questions = run.questions.map((question) => {
-    const classTrend = (label: string): ClassTrend[] => {
-      const focus = classFocus(judged.suite, question, label);
+    const classTrend = (focus: Focus & { label: string }): ClassTrend[] => {
+      const { label } = focus;
       const points = trendOf(question, releases, focus.cases);
       const n = Math.max(...points.map((point) => point.n));
       const right = points.map(({ release, accuracy }) => [release, accuracy && Math.round(accuracy * n)]);
@@ -57,7 +57,7 @@ export function withCharts(report: Report, judged: JudgedSuite): Report {
       ...(paired && { confusionChange: confusionChange(paired.before.confusion, paired.after.confusion) }),
       ...(hasOwnCosts(question) && observations.length > 0 && { costCurve: costCurve(question, observations) }),
       trend: trendOf(question, releases, casesFor(run, question)),
-      classTrends: releases.length > 1 ? question.options.flatMap(classTrend) : [],
+      classTrends: releases.length > 1 ? classFocuses(judged.suite, question).flatMap(classTrend) : [],
       badBuckets: badBuckets(reported?.buckets ?? [], observations),
     };
     return [question.id, { ...reported, ...charts }];
