@@ -42,6 +42,14 @@ test('it finds the thresholds that theory gives, and quotes a cross-validated sa
   }
 });
 
+test('a case counts for its weight', async () => {
+  const heavyYes = (item) => ({ ...item, weight: item.labels.urgent ? 4 : 1 });
+  const { urgent } = (await jevregJson(suite({}, { change: heavyYes }), ['tune', ...ANSWERS])).questions;
+  // Weighing each yes four times is the same as a cost of 4 for missing one.
+  expect(Math.abs(urgent.recommended - 0.2)).toBeLessThan(0.08);
+  expect(urgent.saving).toBeGreaterThan(0);
+});
+
 test('it recommends no change where the fitted saving is luck', async () => {
   const runs = await Promise.all(
     [1, 2, 3, 4].map((seed) => jevregJson(suite({}, { size: 100, seed }), ['tune', ...ANSWERS])),

@@ -6,8 +6,8 @@ import { isOutput, unknownQuestion, valueNamed } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import type { Run } from '../model/run.ts';
-import type { Trace } from '../model/trace.ts';
-import { askingsOf, commonQuestion, observeTraces, optionsIn, withOptions } from '../model/traced-run.ts';
+import type { Trace, TracedCall } from '../model/trace.ts';
+import { askedIn, askingsOf, commonQuestion, observeTraces, optionsIn, withOptions } from '../model/traced-run.ts';
 import { TYPES } from '../model/types/index.ts';
 import type { Complaint } from '../suite/document.ts';
 import { CASES_FILE } from '../suite/files.ts';
@@ -70,9 +70,7 @@ function* askingNotices(
 ): Generator<Message> {
   const named = unique([...idsOf(labelled), ...Object.keys(settings.questions ?? {})]);
   if (named.length === 0) return;
-  const asked = unique(
-    [...traces.values()].flatMap(({ calls }) => calls.flatMap((call) => call.asked.map(({ question }) => question.id))),
-  );
+  const asked = unique(askedIn({ traces }).map(({ question }) => question.id));
   for (const name of named.filter((id) => !asked.includes(id)))
     yield message('application.neverAsked', {
       name,
@@ -114,7 +112,10 @@ export function setTraces(
   if (problems.length > 0) throw new InputError(problems);
   run.questions = [...suite.questions.filter(isOutput), ...ruled];
   run.traces = traces;
-  const [first] = [...traces.values()].flatMap(({ calls }) => calls.slice(0, 1));
+  // Of several models, the same one stands for the run in whatever order the calls and cases come.
+  let first: TracedCall | undefined;
+  for (const { calls } of traces.values())
+    for (const call of calls) if (!first || call.requestedModel < first.requestedModel) first = call;
   run.model = first?.model ?? null;
   run.requestedModel = first?.requestedModel ?? run.requestedModel;
   observeTraces(run);

@@ -1,7 +1,8 @@
-import { type Answer, type Answers, REPEATS } from '../model/answer.ts';
+import { type Answer, REPEATS } from '../model/answer.ts';
+import { withRealOptions } from '../model/masked-options.ts';
 import { isMessage, message } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
-import { isVersion, OFFLINE_MODEL, type Run } from '../model/run.ts';
+import { isVersion, OFFLINE_MODEL, observationsOf, type Run } from '../model/run.ts';
 import type { TracedCall, TracedQuestion } from '../model/trace.ts';
 import { type Failure, isFailure, type RequestExtras, type ServiceReply } from '../service/wire.ts';
 import { digestOf } from '../text/digest.ts';
@@ -43,7 +44,7 @@ interface OpenQuestion extends Omit<TracedQuestion, 'answers'> {
 /** What one model has answered, wherever that is stored. */
 interface ModelStore {
   /** By key, and also by key and case id: of two cases that ask the same, only one may have had repeats. */
-  archived: Map<string, Answers>;
+  archived: Map<string, TracedQuestion>;
   cache: CallCache | undefined;
   shared: Map<string, SharedAnswers>;
 }
@@ -96,9 +97,10 @@ export class CallAnswers {
     const asked = open.flatMap((each): TracedQuestion[] => {
       const { question, wording, shared } = each;
       // Repeats that an earlier command made are left out, so that the cache's history cannot change a decision.
-      const answers = shared.isArchived
-        ? (archived.get(`${shared.key} ${call.caseId}`) ?? shared.answers)
-        : shared.answers.slice(0, wanted(each));
+      const own = archived.get(`${shared.key} ${call.caseId}`);
+      const answers = own
+        ? withRealOptions(own, question).answers
+        : shared.answers.slice(0, shared.isArchived ? undefined : wanted(each));
       return isNonEmpty(answers) ? [{ question, wording, answers }] : [];
     });
     return {
@@ -219,7 +221,8 @@ export class CallAnswers {
       const key = this.#keyOf(call, wording);
       const shared = getOrCreate(store.shared, key, () => {
         const archived = store.archived.get(key);
-        return { key, answers: archived ?? store.cache?.get(key, question) ?? [], isArchived: archived !== undefined };
+        const answers = archived ? withRealOptions(archived, question).answers : store.cache?.get(key, question);
+        return { key, answers: answers ?? [], isArchived: archived !== undefined };
       });
       return { question, wording, shared };
     });
@@ -228,32 +231,31 @@ export class CallAnswers {
   #storeOf(model: string): ModelStore {
     return getOrCreate(this.#stores, model, () => {
       const isReusable = this.asker.canReuse(model) && !this.asker.options.fresh;
-      const archived = new Map(
-        isReusable ? this.#baselines.toReversed().flatMap((run) => this.#archivedIn(run, model)) : [],
-      );
+      // The latest baseline comes last, so its answers replace those of one that `--against` names.
+      const archived = new Map(isReusable ? this.#baselines.flatMap((run) => this.#archivedIn(run, model)) : []);
       return { archived, cache: this.isCached ? this.asker.callCache(model) : undefined, shared: new Map() };
     });
   }
 
   /** A suite that was just given `run` still has the answers of its plain baseline. */
-  #archivedIn(run: Run, model: string): [string, Answers][] {
+  #archivedIn(run: Run, model: string): [string, TracedQuestion][] {
     if (run.traces) {
-      const entries: [string, Answers][] = [];
+      const entries: [string, TracedQuestion][] = [];
       for (const [id, { calls }] of run.traces) {
         for (const call of calls.filter((each) => each.model === model))
-          for (const { wording, answers } of call.asked) {
-            const key = this.#keyOf(call, wording);
-            entries.push([key, answers], [`${key} ${id}`, answers]);
+          for (const asked of call.asked) {
+            const key = this.#keyOf(call, asked.wording);
+            entries.push([key, asked], [`${key} ${id}`, asked]);
           }
       }
       return entries;
     }
     if (run.model !== model || this.#isJoint) return [];
-    return run.questions.flatMap(({ id, text }) => {
-      const wording = digestOf(text);
-      return Array.from(run.observations.get(id)?.values() ?? [], ({ item, answers }): [string, Answers] => [
+    return run.questions.flatMap((question) => {
+      const wording = digestOf(question.text);
+      return observationsOf(run, question.id).map(({ item, answers }): [string, TracedQuestion] => [
         item.digest + wording,
-        answers,
+        { question, wording, answers },
       ]);
     });
   }

@@ -1,16 +1,13 @@
 import type { CaseFacts } from '../model/case.ts';
 import { isSet, type Label } from '../model/label.ts';
-import { membersOf, setName } from '../model/output.ts';
+import { MASKED, membersOf, setName } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import type { Outputs } from '../model/trace.ts';
+import { optionsIn } from '../model/traced-run.ts';
 import { Masker } from '../text/mask/mask.ts';
 
-/** Two addresses have one stand-in, so a masked value is marked, and never passes for a label that holds that stand-in. */
-export const MASKED = '(masked) ';
-
 function valuesNamedBy(output: Question, label: Label | undefined): readonly string[] {
-  if (typeof label === 'string') return isSet(output) ? membersOf(label) : [label];
-  return label === undefined ? [] : 'not' in label ? label.not : label;
+  return typeof label === 'string' && isSet(output) ? membersOf(label) : optionsIn(label);
 }
 
 /** A case's outputs as baselines and reports may hold them. A value that the settings or its label name is in git already. */

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { MASKED } from '../answers/masked-outputs.ts';
 import { CaseFile } from '../cases/case-file.ts';
 import { labelFor, labelPairs } from '../cases/case-labels.ts';
 import { readLabelFlags } from '../cases/given-labels.ts';
@@ -9,7 +8,7 @@ import { readRenames, renameInLine, renameProblems } from '../cases/renames.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import { isSameLabel, type Labels, readAnyLabel } from '../model/label.ts';
 import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
-import { isOutput } from '../model/output.ts';
+import { isMasked, isOutput } from '../model/output.ts';
 import { latestBaselines } from '../suite/baselines.ts';
 import { CASES_FILE, INBOX_FILE, ifWritable } from '../suite/files.ts';
 import { setUpGit } from '../suite/git-setup.ts';
@@ -140,7 +139,7 @@ async function planOutputs(
     if (!(result instanceof Map)) failures.push({ id, file, line: line.line, cause: result.cause, fix: result.fix });
     else {
       const open = [...result].filter(([output]) => isNamed || own(line.labels, output) === undefined);
-      const [output] = open.find(([, label]) => JSON.stringify(label).includes(MASKED)) ?? [];
+      const [output] = open.find(([, label]) => isMasked(JSON.stringify(label))) ?? [];
       if (output === undefined) texts.set(line, withNewLabels(line, new Map(open), suite));
       else
         failures.push({

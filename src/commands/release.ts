@@ -1,13 +1,14 @@
+import { allChanges } from '../gate/compare.ts';
 import { followClasses, nextMemory } from '../gate/memory.ts';
 import type { Case } from '../model/case.ts';
-import { isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
 import { asksForReview, type Reason } from '../model/reason.ts';
-import { fingerprintOf, isLossOnRecord, type Release } from '../model/release.ts';
+import { type Baseline, fingerprintOf, isLossOnRecord, type Release } from '../model/release.ts';
 import { baselineText } from '../suite/baseline-format.ts';
 import { releaseNumber } from '../suite/baselines.ts';
 import { digestOf } from '../text/digest.ts';
 import { own } from '../text/json-text.ts';
+import { groupBy } from '../text/lists.ts';
 import { maskText } from '../text/mask/mask.ts';
 import { round } from '../text/numbers.ts';
 import { clip } from '../text/strings.ts';
@@ -80,6 +81,15 @@ function stoppedBy({ worst, judgements }: JudgedSuite): Release['stoppedBy'] {
   return distinct(reasons.map(({ kind, question, label }) => ({ kind, question, label })));
 }
 
+/** Old code cannot be run again, so the baseline says which of its changed outputs were noise. */
+function wobblesOf({ judgements }: JudgedSuite): Baseline['wobbles'] {
+  const changes = judgements.flatMap(({ comparison }) => allChanges(comparison));
+  const byCase = groupBy(changes, ({ pair: { after, item } }) => JSON.stringify([after.question.id, item.id]));
+  return [...byCase.values()]
+    .filter((own) => own.every(({ decision }) => decision === 'wobble'))
+    .map(([{ pair }]) => [pair.after.question.id, pair.item.id]);
+}
+
 const withMaskedSkip = (item: Case): Case => (item.skip === undefined ? item : { ...item, skip: maskText(item.skip) });
 
 /** The candidate as a release, with the text of its baseline. */
@@ -120,18 +130,16 @@ export function draftRelease(
   const classes = judged.judgements.flatMap(({ baseline, comparison }) =>
     followClasses(comparison.pairing, comparison.questions, baseline),
   );
-  // A set is remembered whole, so a loss of any of its members on record starts it afresh.
-  const sets = run.questions.filter(isSet).map(({ id }) => id);
-  const lostSets = facts.stoppedBy?.filter(
-    (loss) => sets.some((id) => id === loss.question) && isLossOnRecord(release, loss),
-  );
-  const memory = nextMemory(
-    classes,
-    (followed) =>
-      isLossOnRecord(release, followed) || (lostSets ?? []).some(({ question }) => question === followed.question),
-  );
+  const memory = nextMemory(classes, (followed) => isLossOnRecord(release, followed));
   const text = baselineText(
-    { ...release, ...run, cases: run.cases.map(withMaskedSkip), boxes: judged.suite.boxes, memory },
+    {
+      ...release,
+      ...run,
+      cases: run.cases.map(withMaskedSkip),
+      boxes: judged.suite.boxes,
+      memory,
+      wobbles: run.traces && wobblesOf(judged),
+    },
     (question) => {
       const { n, accuracy, ece } = figuresOf(report, question);
       const confusion = own(report.questions, question)?.confusion;

@@ -1,5 +1,6 @@
 import { isSet } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
+import { ANY_VALUE } from '../model/output.ts';
 import { idsOf, sumOf } from '../text/lists.ts';
 import type { ComparedQuestion } from './compare.ts';
 import { type FollowedCase, type FollowedClass, followClasses, isSameResult, netLossOf, type Past } from './memory.ts';
@@ -45,11 +46,10 @@ function driftOf(followed: FollowedClass, pairing: Pairing, compared: ComparedQu
   const isReported = compared?.declines.some((decline) => decline.kind === 'class' && decline.label === label);
   const cause = hasPast && !isReported ? whyDrifted(cases, 'now', tolerance) : undefined;
   if (!type || !cause) return [];
-  // A set is remembered whole and judged by member, so its memory only adds up what `tolerance` forgave.
-  if (isSet({ type }) && (tolerance === 0 || compared?.declines.length)) return [];
 
   const lost = cases.filter(({ best, now }) => best.isRight && !now.isRight);
   const backFrom = lost.find((each) => each.backFrom && each.previous.isRight)?.backFrom;
+  if (isSet({ type }) && label === ANY_VALUE && !backFrom) return [];
   const stayed = cases.filter((each) => !each.backFrom);
   const isWorse = netLossOf(cases, 'now') > netLossOf(stayed, 'previous');
   // Only the step that crosses the line or goes further is stopped, and chance alone is no step.
@@ -69,11 +69,16 @@ export function driftsOf(pairing: Pairing, questions: readonly ComparedQuestion[
     const cases = past.memory.get(paired?.before.id ?? id)?.cases ?? [];
     return paired?.isUntouched ? cases.some(({ last }) => last) : cases.length > 0;
   });
-  return classes.flatMap((followed) =>
+  const drifts = classes.flatMap((followed) =>
     driftOf(
       followed,
       pairing,
       questions.find(({ after }) => after.id === followed.question),
     ),
+  );
+  // Where a member of a set is named, the whole set says nothing more.
+  return drifts.filter(
+    (drift) =>
+      drift.label !== ANY_VALUE || !drifts.some((other) => other !== drift && other.question === drift.question),
   );
 }

@@ -1,14 +1,14 @@
-import { isSameLabel, type Label, mapLabel } from '../model/label.ts';
+import { isSameLabel, isSet, mapLabel } from '../model/label.ts';
 import type { CaseResult, Memory, QuestionMemory, RememberedCase } from '../model/memory.ts';
 import { classOf, isRight, isSettledRight, type Observation, probabilityOfRight } from '../model/observation.ts';
 import type { Baseline } from '../model/release.ts';
-import type { RuledQuestion } from '../model/rules.ts';
 import { observationsOf } from '../model/run.ts';
-import { groupBy, sumOf } from '../text/lists.ts';
+import { groupBy, idsOf, sumOf } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
-import { type Change, decisionsOf, probabilitiesOfRight } from './changes.ts';
+import { decisionsOf, probabilitiesOfRight } from './changes.ts';
+import { type ChangedQuestion, type FollowedPart, memberParts } from './followed-parts.ts';
 import { WOBBLE_MOVE } from './noise.ts';
-import type { PairedQuestion, Pairing } from './pairing.ts';
+import type { Pairing } from './pairing.ts';
 
 // Follows each case from its class's best release to the candidate, so that a loss cannot pass in steps.
 
@@ -35,8 +35,6 @@ export interface FollowedClass {
   cases: FollowedCase[];
 }
 
-type ChangedQuestion = PairedQuestion & { changes: readonly Change[] };
-
 const result = (isRight: boolean, probability: number): CaseResult => ({ isRight, probability: round(probability, 4) });
 
 const resultOf = (observation: Observation): CaseResult =>
@@ -47,23 +45,21 @@ export const isSameResult = (a: CaseResult, b: CaseResult): boolean =>
 
 /** Every case that the baseline asked or remembers for a question, each with how it last did. */
 function knownCases(
-  { baseline }: Pairing,
-  { release, memory }: Past,
-  before: RuledQuestion | string,
+  { earlier, remembered, labelOf }: FollowedPart,
+  release: string,
+  threshold?: number,
 ): RememberedCase[] {
-  const remembered = memory.get(typeof before === 'string' ? before : before.id)?.cases ?? [];
   const waiting = remembered.filter(({ last }) => last);
-  if (typeof before === 'string') return waiting;
   const behind = new Map(remembered.filter(({ last }) => !last).map((each) => [each.id, each]));
-  const asked = observationsOf(baseline, before.id).map((observation): RememberedCase => {
-    const { id, digest, labels } = observation.item;
+  const asked = earlier.map((observation): RememberedCase => {
+    const { id, digest } = observation.item;
     const own = resultOf(observation);
     const { best = own, isFirm = false } = behind.get(id) ?? {};
-    const last = { ...own, release, threshold: before.rules.threshold };
+    const last = { ...own, release, threshold };
     return {
       id,
       digest,
-      label: labels.get(before.id) ?? classOf(observation),
+      label: labelOf(observation),
       class: classOf(observation),
       best,
       isFirm,
@@ -74,15 +70,12 @@ function knownCases(
 }
 
 function followCases(
-  pairing: Pairing,
   past: Past,
-  id: string,
+  { observations, paired, labelOf }: FollowedPart,
   known: RememberedCase[],
-  paired?: ChangedQuestion,
+  ids: ReadonlySet<string>,
 ): FollowedCase[] {
-  const observations = observationsOf(pairing.candidate, id);
   const byId = groupBy(known, (each) => each.id);
-  const ids = new Set(pairing.candidate.cases.map((item) => item.id));
   const byState = groupBy(
     known.filter((each) => !ids.has(each.id)),
     ({ digest }) => digest,
@@ -93,7 +86,7 @@ function followCases(
 
   const asked = observations.map((observation): FollowedCase => {
     const { item, question, labels } = observation;
-    const label: Label = item.labels.get(id) ?? classOf(observation);
+    const label = labelOf(observation);
     const records: RememberedCase[] = byId.get(item.id) ?? byState.get(item.digest) ?? [];
     const record = records.find((each) => !taken.has(each) && isSameLabel(each.label, label));
     for (const each of records) (each === record ? taken : relabelled).add(each);
@@ -129,14 +122,26 @@ function followCases(
 function followQuestion(pairing: Pairing, past: Past, id: string, paired?: ChangedQuestion): FollowedClass[] {
   const before = paired?.before ?? pairing.gone.find((question) => question.id === id);
   const nameOf = (option: string): string => paired?.match.replacement.get(option) ?? option;
-  const known = knownCases(pairing, past, before ?? id).map((each) => ({
-    ...each,
-    label: mapLabel(each.label, nameOf),
-    class: nameOf(each.class),
-  }));
+  const whole: FollowedPart = {
+    earlier: before ? observationsOf(pairing.baseline, before.id) : [],
+    remembered: past.memory.get(before?.id ?? id)?.cases ?? [],
+    observations: observationsOf(pairing.candidate, id),
+    paired,
+    labelOf: (observation) => observation.item.labels.get(observation.question.id) ?? classOf(observation),
+  };
+  const question = pairing.candidate.questions.find((each) => each.id === id) ?? before;
+  const ids = new Set(idsOf(pairing.candidate.cases));
+  const followed = (question && isSet(question) ? memberParts(whole, pairing) : [whole]).flatMap((part) => {
+    const known = knownCases(part, past.release, before?.rules.threshold).map((each) => ({
+      ...each,
+      label: mapLabel(each.label, nameOf),
+      class: nameOf(each.class),
+    }));
+    return followCases(past, part, known, ids);
+  });
   const best = new Map(past.memory.get(before?.id ?? id)?.best.map(([label, release]) => [nameOf(label), release]));
   return Array.from(
-    groupBy(followCases(pairing, past, id, known, paired), (each) => each.class),
+    groupBy(followed, (each) => each.class),
     ([label, cases]) => ({ question: id, label, release: best.get(label) ?? past.release, cases }),
   );
 }

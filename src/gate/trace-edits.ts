@@ -1,7 +1,6 @@
 import { message } from '../model/message.ts';
 import { isOutput } from '../model/output.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import type { Run } from '../model/run.ts';
 import {
   differingOutputs,
   hasSameAnswer,
@@ -12,6 +11,7 @@ import {
   sharedQuestions,
   type TracedQuestion,
 } from '../model/trace.ts';
+import { askedIn } from '../model/traced-run.ts';
 import { getOrCreate, groupBy, unique } from '../text/lists.ts';
 import { type Edit, questionEdits, suiteEdits, wordingChanges } from './edits.ts';
 import { matchOptions } from './options.ts';
@@ -30,10 +30,6 @@ export interface TraceDifferences {
 }
 
 const optionsKey = ({ question }: TracedQuestion): string => JSON.stringify(question.options.toSorted());
-
-function askedIn({ traces }: Run): TracedQuestion[] {
-  return [...(traces?.values() ?? [])].flatMap(({ calls }) => calls.flatMap(({ asked }) => asked));
-}
 
 /** By case id, for the cases in which anything differs. */
 export function differencesOf(pairing: Pairing): Map<string, TraceDifferences> {

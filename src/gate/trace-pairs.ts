@@ -16,6 +16,9 @@ import { type CrossingFacts, oddsBetween } from './noise.ts';
 
 // Tells noise from change in what an application did with one case.
 
+const isAskedAlike = ({ before, after }: QuestionPair): boolean =>
+  before.wording === after.wording && before.call.state === after.call.state && before.call.model === after.call.model;
+
 /** What the application did with one case, in the baseline and now. */
 export class TracePair {
   #shared: QuestionPair[] | undefined;
@@ -58,12 +61,13 @@ export class TracePair {
 
   /** Whether nothing but chance can have moved the answers. */
   get isSameRequest(): boolean {
-    const isSame = ({ before, after }: QuestionPair): boolean =>
-      before.wording === after.wording &&
-      before.call.state === after.call.state &&
-      before.call.model === after.call.model;
     const { rerun } = this;
-    return this.isIdentical || (rerun ? sharedQuestions(this.before, rerun) : this.shared).every(isSame);
+    return this.isIdentical || (rerun ? sharedQuestions(this.before, rerun) : this.shared).every(isAskedAlike);
+  }
+
+  /** Whether a question that is asked just as before got another answer. */
+  get hasOtherAnswerToSame(): boolean {
+    return this.shared.some((pair) => isAskedAlike(pair) && !hasSameAnswer(pair));
   }
 
   /** The questions whose answers can be compared. On two paths through a tree, those are the ones that both share. */

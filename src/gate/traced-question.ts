@@ -7,14 +7,14 @@ import {
   mapLabel,
   rightOptions,
 } from '../model/label.ts';
-import { type Observation, observe, wantedMembers } from '../model/observation.ts';
-import { ABSENT, certainAnswer, isOutput, membersOf, UNWANTED } from '../model/output.ts';
+import { isSettledRight, type Observation, observe } from '../model/observation.ts';
+import { ABSENT, isMasked, isOutput, membersOf, UNWANTED } from '../model/output.ts';
 import { REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { observationOf, observationsOf } from '../model/run.ts';
 import type { Trace } from '../model/trace.ts';
 import { askingsOf, observeAsked, observeOutput, optionsIn } from '../model/traced-run.ts';
-import { unique } from '../text/lists.ts';
+import { memberPairs } from './members.ts';
 import type { CrossingFacts } from './noise.ts';
 import { matchByName, type OptionMatch, originOf, renamed } from './options.ts';
 import type { Pair, PairedQuestion, PairedRuns } from './pairing.ts';
@@ -65,28 +65,6 @@ function absenceFacts(pair: TracePair | undefined, id: string): CrossingFacts | 
   return traceFacts(pair, { isAsBefore: (trace) => asks(trace) === asks(pair.before), isAsAfter: () => true });
 }
 
-/** A pair for each member that the label or either side names. Its decision is the member where the side has it right. */
-function memberPairs(whole: Pair, factsFor: (member: string) => CrossingFacts | undefined): Pair[] {
-  const sides = [whole.before, whole.after];
-  const members = unique(
-    sides.flatMap(({ settled }) => [...membersOf(settled.decision), ...wantedMembers(whole.after, settled.decision)]),
-  );
-  return members.map((member) => {
-    const observed = ({ item, question, settled: { decision } }: Observation): Observation => {
-      const has = membersOf(decision).includes(member);
-      const isRight = has === wantedMembers(whole.after, decision).includes(member);
-      return observe(item, question, [member], [certainAnswer(isRight ? member : has ? UNWANTED : ABSENT)]);
-    };
-    return {
-      ...whole,
-      labels: [member],
-      before: observed(whole.before),
-      after: observed(whole.after),
-      facts: factsFor(member),
-    };
-  });
-}
-
 export function pairTraced(
   runs: PairedRuns,
   before: RuledQuestion,
@@ -105,14 +83,19 @@ export function pairTraced(
     const [label, old, pair] = [item.labels.get(after.id), earlier.get(item.id), tracePairs.get(item.id)];
     const archived = old && observationOf(baseline, before.id, old.id);
     const value = pair?.before.outputs.get(before.id);
+    const oldLabel = old?.labels.get(before.id);
+    const isNewLabel = label !== undefined && !isSameLabel(oldLabel, inOldNames(label));
+    // Where values were split or merged, only the old label says whether the baseline was right.
+    const isRegrouped = isFixed && before.text !== after.text && isNewLabel && archived && isSettledRight(archived);
     let side: Observation | undefined;
     if (label === undefined || !old) side = undefined;
-    else if (archived && isSameLabel(old.labels.get(before.id), inOldNames(label))) side = archived;
+    else if (archived && (!isNewLabel || isRegrouped)) side = archived;
     else if (value !== undefined) side = observeOutput(old, inOldNames(label), before, value);
     else if (pair && !isOutput(after))
       side = observeAsked(old, label, { ...before, options: after.options, order: after.order }, pair.before);
     else side = archived && observe(old, archived.question, observation.labels, archived.answers);
-    if (!side || label === undefined) {
+    // A masked value may be the very one that a new label names, so it is neither right nor wrong.
+    if (!side || label === undefined || (isNewLabel && isMasked(side.settled.decision))) {
       unpaired.push(item);
       continue;
     }
@@ -123,7 +106,7 @@ export function pairTraced(
         : observation.labels,
       before: side,
       after: observation,
-      relabelled: false,
+      relabelled: isNewLabel && oldLabel !== undefined,
       beforeRepeated: side.answers.length > 1 && pair?.isSameRequest === false,
       facts: isOutput(after) ? outputFacts(pair, { before, after, match }) : absenceFacts(pair, after.id),
     });

@@ -17,6 +17,12 @@ export const ABSENT = '(absent)';
 /** The decision on a member that is in a set and should not be. */
 export const UNWANTED = '(unwanted)';
 
+/** Two addresses have one stand-in, so a masked value is marked, and never passes for a label that holds that stand-in. */
+export const MASKED = '(masked) ';
+
+/** Whether a value, an option or a set's name has lost a personal detail. */
+export const isMasked = (name: string): boolean => name.includes(MASKED);
+
 /** Text that cannot be its own name, and so keeps its quotes. */
 const NEEDS_QUOTES = /^(|\((any|wrong|absent|unwanted)\)|".*"|__proto__)$/s;
 

@@ -30,6 +30,8 @@ export interface Release {
 export interface Baseline extends Release, Run {
   readonly memory: Memory;
   boxes: BoxQuestion[];
+  /** For an application: the changes from the release before that the gate took for noise. */
+  wobbles?: [question: string, id: string][];
 }
 
 export function fingerprintOf({

@@ -24,8 +24,17 @@ export function optionsIn(label: Label | undefined): readonly string[] {
   return typeof label === 'string' ? [label] : 'not' in label ? label.not : label;
 }
 
+/** Every question id and option that a label names. These are in git already. */
+export function labelledNames({ cases }: Pick<Run, 'cases'>): Set<string> {
+  return new Set(cases.flatMap(({ labels }) => [...labels].flatMap(([id, label]) => [id, ...optionsIn(label)])));
+}
+
 export function askingsOf({ calls }: Trace, id: string): TracedQuestion[] {
   return calls.flatMap(({ asked }) => asked.filter(({ question }) => question.id === id));
+}
+
+export function askedIn({ traces }: { traces?: ReadonlyMap<string, Trace> }): TracedQuestion[] {
+  return [...(traces?.values() ?? [])].flatMap(({ calls }) => calls.flatMap(({ asked }) => asked));
 }
 
 /** The wording that the most cases were asked, with every option that any was offered. */
@@ -43,8 +52,7 @@ export function commonQuestion(askings: readonly TracedQuestion[]): Question | u
 
 /** For each question that an application asked, the commonest of the wordings that are known in full. */
 export function keptWordings(traces: ReadonlyMap<string, Trace>): Question[] {
-  const all = [...traces.values()].flatMap(({ calls }) => calls.flatMap(({ asked }) => asked));
-  return [...groupBy(all, ({ question }) => question.id).values()].flatMap(
+  return [...groupBy(askedIn({ traces }), ({ question }) => question.id).values()].flatMap(
     (askings) => commonQuestion(askings.filter(hasWording)) ?? [],
   );
 }

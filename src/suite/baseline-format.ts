@@ -18,6 +18,7 @@ import {
   TraceReader,
   traceText,
   WORDING_LINE,
+  withoutDetails,
   wordingLines,
 } from './baseline-traces.ts';
 import { decodeText } from './files.ts';
@@ -79,7 +80,8 @@ function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }
 }
 
 /** A question's summary is for people who read the file; jevreg computes its own figures from the answers. */
-export function baselineText(baseline: Baseline, summaryOf: (question: string) => object): string {
+export function baselineText(given: Baseline, summaryOf: (question: string) => object): string {
+  const baseline = { ...given, traces: withoutDetails(given) };
   const { questions, cases, observations: _, fingerprint: _derived, memory, traces, ...header } = baseline;
   const wordings = storedWordings(baseline);
   const lines = [

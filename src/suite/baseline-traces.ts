@@ -1,14 +1,19 @@
 import { type Answer, answerText, readAnswer } from '../model/answer.ts';
+import { withMaskedOptions } from '../model/masked-options.ts';
 import { isMessage } from '../model/message.ts';
+import { isMasked } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { readQuestion } from '../model/question-text.ts';
 import type { Run } from '../model/run.ts';
 import { outlineOf, type Trace, type TracedCall, type TracedQuestion } from '../model/trace.ts';
+import { labelledNames } from '../model/traced-run.ts';
 import { type JsonText, members, objectText } from '../text/json-text.ts';
 import { getOrCreate, isNonEmpty } from '../text/lists.ts';
+import { maskJson, maskText } from '../text/mask/mask.ts';
 
 // In an application's baseline, a case's line has its outputs and each call's digest and answers, and a wording has a
 // line of its own. One that only a single case was asked may hold that case's data, so only its outline is kept.
+// The same goes for one that holds a personal detail.
 
 interface StoredCall
   extends Pick<TracedCall, 'digest' | 'state'>,
@@ -21,7 +26,27 @@ export interface StoredTrace {
   calls: StoredCall[];
 }
 
+const isPublic = ({ text, options }: Question): boolean => !options.some(isMasked) && maskJson(text) === text;
+
 export const WORDING_LINE = '{"wording"';
+
+/** The traces with no personal detail in an option or a question's id, unless a label names it. */
+export function withoutDetails(run: Run): Run['traces'] {
+  if (!run.traces) return undefined;
+  const named = labelledNames(run);
+  const known = new Map<string, string>();
+  const masked = (name: string): string => getOrCreate(known, name, () => (named.has(name) ? name : maskText(name)));
+  const stored = (asked: TracedQuestion): TracedQuestion => {
+    const { question, ...rest } = withMaskedOptions(asked, (option) => masked(option) !== option);
+    return { ...rest, question: { ...question, id: masked(question.id) } };
+  };
+  return new Map(
+    Array.from(run.traces, ([id, { outputs, calls }]) => [
+      id,
+      { outputs, calls: calls.map((call) => ({ ...call, asked: call.asked.map(stored) })) },
+    ]),
+  );
+}
 
 /** The text to store for each wording, by its digest. */
 export function storedWordings({ traces, cases }: Run): Map<string, JsonText> {
@@ -33,7 +58,7 @@ export function storedWordings({ traces, cases }: Run): Map<string, JsonText> {
   return new Map(
     Array.from(uses, ([wording, { asked, inputs }]) => [
       wording,
-      inputs.size > 1 ? asked.question.text : outlineOf(asked),
+      inputs.size > 1 && isPublic(asked.question) ? asked.question.text : outlineOf(asked),
     ]),
   );
 }

@@ -17,6 +17,7 @@ import { isPinInDoubt, isUnsure } from '../../gate/repeats.ts';
 import { type TracePair, traceFacts } from '../../gate/trace-pairs.ts';
 import { REPEATS } from '../../model/answer.ts';
 import type { Case } from '../../model/case.ts';
+import { restoreOptions } from '../../model/masked-options.ts';
 import { message } from '../../model/message.ts';
 import { reason } from '../../model/reason.ts';
 import { NO_RULES } from '../../model/rules.ts';
@@ -239,6 +240,7 @@ export async function pairAndSettleApplication<Earlier extends Run>(
   runner?: Runner,
 ): Promise<{ baseline: Earlier; pairing: Pairing }[]> {
   const settler = new Settler(asker, runner ?? (await runnerOf(asker)), candidate, baselines);
+  for (const baseline of baselines) restoreOptions(baseline, candidate.run);
   let sides = settler.pairings();
   const pairings = (): Pairing[] => sides.map(({ pairing }) => pairing);
   if (await settler.repeat(pairings())) sides = settler.pairings();

@@ -14,7 +14,7 @@ import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
 import { confidenceOf } from '../../model/decision.ts';
 import { message } from '../../model/message.ts';
-import { ABSENT } from '../../model/output.ts';
+import { ABSENT, isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import { VERDICTS } from '../../model/reason.ts';
 import { ancestorsOf, type Baseline, fingerprintOf, type Release } from '../../model/release.ts';
@@ -112,10 +112,20 @@ function worstFirst(a: BaselineJudgement, b: BaselineJudgement): number {
 }
 
 /** The questions that are stopped though they are put exactly as the baseline put them. */
-function contradictedQuestions({ verdict, reasons, comparison }: BaselineJudgement): Question[] {
+function contradictedQuestions({ verdict, reasons, comparison, baseline }: BaselineJudgement): Question[] {
   const isStopped = ({ after, declines, costChange }: ComparedQuestion): boolean =>
     declines.length > 0 || costChange > 0 || reasons.some(({ question }) => question === after.id);
   if (verdict === 'green') return [];
+  const { tracePairs } = comparison.pairing;
+  if (tracePairs.size > 0) {
+    // An output rests on all of a case's answers, so an edit to one question does not clear the others.
+    const ids = reasons.flatMap(({ cases }) => cases);
+    const isInDoubt = ids.some((id) => tracePairs.get(id)?.hasOtherAnswerToSame);
+    const isAnyStopped = comparison.questions.some(
+      (each) => each.isSameRequest && !each.isUntouched && !isOutput(each.after) && isStopped(each),
+    );
+    return isInDoubt || isAnyStopped ? baseline.questions.filter(isOutput) : [];
+  }
   return comparison.questions
     .filter((compared) => compared.isSameRequest && isStopped(compared))
     .map(({ after }) => after);

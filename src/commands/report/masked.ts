@@ -1,5 +1,6 @@
 import { noticesOf, withText, wordsIn } from '../../messages/say.ts';
 import { isOutput } from '../../model/output.ts';
+import { optionsIn } from '../../model/traced-run.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { isObject } from '../../text/json-text.ts';
 import { idsOf } from '../../text/lists.ts';
@@ -12,9 +13,15 @@ const OWN_KEYS = new Set(['code', 'kind', 'type', 'date']);
 
 /** What one part of a report refers to another by. A release's name can look like a phone number. */
 function namesOf({ suite, candidate: { run }, releases }: JudgedSuite): Set<string | null> {
+  // The options of an application's questions may come from its data.
+  const declared = run.traces ? run.questions.filter(isOutput) : run.questions;
   return new Set([
+    ...idsOf(run.questions),
+    ...(run.traces ? run.questions.filter((each) => !isOutput(each)) : []).flatMap(({ id }) =>
+      run.cases.flatMap(({ labels }) => optionsIn(labels.get(id))),
+    ),
     ...idsOf(suite.cases),
-    ...run.questions.flatMap(({ id, type, options }) => (TYPES[type].options === 'open' ? [id] : [id, ...options])),
+    ...declared.flatMap(({ type, options }) => (TYPES[type].options === 'open' ? [] : options)),
     ...releases.flatMap(({ release, model }) => [release, model]),
     run.model,
   ]);
@@ -43,11 +50,14 @@ function valueMasker(judged: JudgedSuite): <T>(value: T) => T {
 export function maskedReport(report: Report, judged: JudgedSuite): Report {
   const words = wordsIn(report.language);
   const masked = valueMasker(judged);
-  // An output that declares no values may hold anything, and each member of such a set is a class.
+  // An output that declares no values may hold anything, and each member of such a set is a class. So may
+  // the options that an application offers.
   const undeclared = new Set(
     idsOf(
-      judged.candidate.run.questions.filter(
-        (question) => isOutput(question) && (TYPES[question.type].options === 'open' || question.options.length === 0),
+      judged.candidate.run.questions.filter((question) =>
+        isOutput(question)
+          ? TYPES[question.type].options === 'open' || question.options.length === 0
+          : judged.candidate.run.traces && TYPES[question.type].options === 'named',
       ),
     ),
   );
@@ -58,7 +68,7 @@ export function maskedReport(report: Report, judged: JudgedSuite): Report {
     questions: ofUndeclared(item.questions),
     ...(item.calls && { calls: masked(item.calls) }),
   });
-  const { baseline, skipped, acceptedSince, worse, winners, losers, setChanges } = report;
+  const { baseline, skipped, acceptedSince, worse, winners, losers, setChanges, edits } = report;
   return {
     ...report,
     reasons: report.reasons.map(({ text: _, ...reason }) => withText(masked(reason), words)),
@@ -67,7 +77,7 @@ export function maskedReport(report: Report, judged: JudgedSuite): Report {
     skipped: masked(skipped),
     acceptedSince: masked(acceptedSince),
     ...(judged.candidate.run.questions.some(isOutput) && {
-      ...masked({ worse, winners, losers, setChanges }),
+      ...masked({ worse, winners, losers, setChanges, edits }),
       questions: ofUndeclared(report.questions),
       cases: report.cases.map(maskedCase),
     }),

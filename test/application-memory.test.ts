@@ -1,0 +1,184 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { application, byLastWord, caseLines, PYTHON_CLIENT, type Row, SDK_CLIENT } from './support/applications.ts';
+import { read, write } from './support/folder.ts';
+import { wireReply } from './support/server.ts';
+
+const PAGER = `${SDK_CLIENT}
+export async function decide(text) {
+  const { urgent, money } = await ask(text, { urgent: noul('Is there a fire?'), money: noul('Is it about money?') });
+  return { action: urgent.noul > 0.5 && money.noul > 0.5 ? 'page' : 'queue' };
+}`;
+const ROWS: Row[] = [
+  ['fire and money', { action: 'page' }],
+  ['fire=0.55 and money', { action: 'page' }],
+  ['fire alone', { action: 'queue' }],
+  ['more fire and money', { action: 'page' }],
+];
+const TAGGER = `${PYTHON_CLIENT}
+def decide(text):
+    answers = ask(text, {tag: {"type": "noul", "instructions": "About " + tag} for tag in ["a", "b", "c"]})
+    tags = [tag for tag in answers if answers[tag]["noul"] > 0.5]
+    return {"tags": tags, "size": 1}
+`;
+
+async function accepted(file: string, source: string, settings: object, cases: Row[]) {
+  const app = await application({
+    files: { [file]: source },
+    settings: { run: `../${file}#decide`, ...settings },
+    cases,
+  });
+  expect(await app.json('accept')).toMatchObject({ outcome: 'archived' });
+  return { ...app, setCases: (rows: Row[]) => write(app.dir, { 'evals/cases.jsonl': caseLines(rows) }) };
+}
+
+const pager = (rows = ROWS) => accepted('app.js', PAGER, { outputs: { action: { values: ['page', 'queue'] } } }, rows);
+
+const changing = (change: (yes: number, id: string) => number) => (request) =>
+  wireReply(request, (question, id) => change(Number(byLastWord(request.body.state, question)), id));
+
+describe('a new label hides no loss', () => {
+  test('a case that moves to a new value is broken if it goes elsewhere', async () => {
+    const app = await pager();
+    app.edit('evals/jevreg.json', '"queue"', '"queue", "call"');
+    app.setCases(ROWS.with(3, ['more fire and money', { action: 'call' }]));
+    app.edit('app.js', 'action: ', "action: text.includes('more') ? 'queue' : ");
+    expect(await app.json('check')).toMatchObject({ verdict: 'red', questions: { action: { broken: ['c3'] } } });
+  });
+
+  test('a wrong case that is relabelled as the new code decides pays for nothing', async () => {
+    const source = PAGER.replace('action: ', "action: text === 'odd' ? 'drop' : ");
+    const outputs = { action: { values: ['page', 'queue', 'drop'] } };
+    const app = await accepted('app.js', source, { outputs }, [...ROWS, ['odd', { action: 'queue' }]]);
+    app.edit('app.js', "'drop' : urgent.noul > 0.5", "'page' : urgent.noul > 0.6");
+    app.setCases([...ROWS, ['odd', { action: 'page' }]]);
+    expect(await app.json('check')).toMatchObject({ verdict: 'red', questions: { action: { fixed: [] } } });
+  });
+
+  test('a masked output that gets its label is no fix', async () => {
+    const source = PAGER.replace('return {', "return { to: text === 'odd' ? 'oncall@corp.io' : 'desk',");
+    const rows = (odd: object): Row[] => [
+      ['fire', { to: 'desk' }],
+      ['odd', { action: 'queue', ...odd }],
+    ];
+    const app = await accepted('app.js', source, { outputs: { to: {}, action: {} } }, rows({}));
+    app.setCases(rows({ to: 'oncall@corp.io' }));
+    expect(await app.json('check')).toMatchObject({ verdict: 'green', questions: { to: { fixed: [] } } });
+    app.edit('app.js', "'desk'", "'nobody'");
+    expect((await app.json('check')).verdict).toBe('red');
+  });
+});
+
+describe('answers that have changed', () => {
+  test('what --fresh finds beside a rewording is not forgotten', async () => {
+    const app = await pager();
+    app.edit('app.js', 'Is it about money?', 'Say: is it about money?');
+    app.service.handler = changing((yes, id) => (id === 'urgent' ? 0.1 : yes));
+    expect((await app.json('check', '--fresh')).verdict).toBe('red');
+    expect((await app.json('check')).verdict).toBe('red');
+  });
+
+  test('--against judges the answers of the latest release, not those of the target', async () => {
+    const app = await application({
+      files: { 'app.js': PAGER },
+      settings: { run: '../app.js#decide', outputs: { action: { values: ['page', 'queue'] } } },
+      cases: ROWS,
+    });
+    const { release } = await app.json('accept');
+    app.service.handler = changing(() => 0.1);
+    await app.json('accept', '--fresh', '--force', '--reason', 'the service changed');
+    expect(await app.json('check', '--against', release)).toMatchObject({
+      verdict: 'red',
+      standing: { allowed: true },
+    });
+  });
+
+  test('history takes a wobble for what the gate took it, and the code for firm', async () => {
+    const app = await pager();
+    app.service.handler = changing((yes) => (yes === 0.55 ? 0.48 : yes));
+    expect(await app.json('accept', '--fresh')).toMatchObject({ outcome: 'archived', report: { verdict: 'green' } });
+    expect((await app.json('history', '--class', 'page')).since).toBeNull();
+    app.edit('app.js', 'action: ', "action: text.includes('more') ? 'queue' : ");
+    const { release, report } = await app.json('accept', '--force', '--reason', 'wanted');
+    expect(report.rollbackTo).toBeNull();
+    expect((await app.json('history', '--class', 'page')).since).toMatchObject({ release, loss: 1, cases: ['c3'] });
+  });
+});
+
+describe("a set's members", () => {
+  const outputs = { tags: { set: true }, size: {} };
+  const rows: Row[] = [
+    ['a b=0.6', { tags: ['a', 'b'], size: 1 }],
+    ['b=0.7', { tags: ['b'], size: 1 }],
+    ['a', { tags: ['a'], size: 1 }],
+  ];
+
+  test('drift like any class, whichever sets they are in', async () => {
+    const app = await accepted('app.py', TAGGER, { outputs, tolerance: 1 }, rows);
+    app.edit('app.py', '> 0.5', '> 0.65');
+    const { release, report } = await app.json('accept');
+    expect(report.verdict).toBe('green');
+    expect((await app.json('history', '--class', 'b')).since).toMatchObject({ release, cases: ['c0'] });
+    expect((await app.json('history', '--class', 'a')).since).toBeNull();
+    app.edit('app.py', '> 0.65', '> 0.75');
+    expect((await app.json('check')).worse).toMatchObject([{ kind: 'drift', label: 'b' }]);
+    await app.json('accept', '--force', '--reason', 'wanted');
+    app.edit('app.py', '"size": 1', '"size": 1, "note": 2');
+    app.setCases([...rows, ['c', { tags: ['c'] }]]);
+    expect((await app.json('check')).verdict).toBe('green');
+  });
+
+  test.each([
+    ['lost', '> 0.5', '> 0.65', 'b'],
+    ['added', '"tags": tags', '"tags": tags + ["c"] * ("0.6" in text)', '(any)'],
+  ])('that were %s while a case had no label are seen when it comes back', async (_, from, to, label) => {
+    const app = await accepted('app.py', TAGGER, { outputs }, rows);
+    app.setCases(rows.with(0, ['a b=0.6', { size: 1 }]));
+    app.edit('app.py', from, to);
+    expect(await app.json('accept', '--reason', 'unsure')).toMatchObject({ outcome: 'archived' });
+    app.setCases(rows);
+    expect(await app.json('check')).toMatchObject({ verdict: 'red', worse: [{ kind: 'drift', label }] });
+  });
+});
+
+test('parallel calls to two models are no edit, in whichever order they leave', async () => {
+  const source = `${SDK_CLIENT}
+const MODELS = ['jev-1.14.0', 'jev-1.13.0'];
+export async function decide(state) {
+  const replies = [];
+  for (const model of MODELS) replies.push(await client.systemOne({ model, state, questions: { [model]: noul(model + ' fire') } }));
+  return { action: replies.every(({ answers }) => Object.values(answers)[0].noul > 0.5) ? 'page' : 'queue' };
+}`;
+  const app = await accepted('app.js', source, { outputs: { action: {} } }, ROWS.slice(0, 1));
+  app.edit('app.js', 'of MODELS', 'of MODELS.toReversed()');
+  expect(await app.json('check')).toMatchObject({ verdict: 'green', edits: [], requests: 0 });
+});
+
+test("options, ids and wordings made from the application's data reach neither git nor a report", async () => {
+  const source = `${SDK_CLIENT}
+const STAFF = { desk: 'other', 'dana.ortiz@corp.io': 'fire', 'li.wenjie@corp.io': 'money' };
+export async function decide(text) {
+  const { owner } = await ask(text, {
+    owner: choice('Who takes it?', STAFF),
+    'dana.ortiz@corp.io': noul('Should we write to dana.ortiz@corp.io about the fire?'),
+  });
+  return { seat: Object.keys(STAFF).indexOf(owner.choice) };
+}`;
+  const app = await accepted('app.js', source, { outputs: { seat: {} } }, [
+    ['fire', { seat: 1, owner: 'desk' }],
+    ['money', { seat: 2 }],
+    ['other', { seat: 0, owner: 'desk' }],
+  ]);
+  app.forgetCache();
+  const unchanged = await app.json('check');
+  expect(unchanged).toMatchObject({ verdict: 'green', requests: 0, edits: [], questions: { owner: { wobbles: [] } } });
+  expect((await app.json('accept')).outcome).toBe('unchanged');
+  app.edit('app.js', "'fire', 'li.wenjie@corp.io': 'money'", "'money', 'li.wenjie@corp.io': 'fire'");
+  app.edit('app.js', 'Should we write', 'Do we write');
+  const swapped = await app.json('accept', '--force', '--reason', 'new rota');
+  expect(swapped.report.verdict).toBe('red');
+  const files = readdirSync(join(app.dir, 'evals/baselines')).map((name) => `baselines/${name}`);
+  const kept = [...files, 'CHANGELOG.md'].map((name) => read(app.dir, `evals/${name}`));
+  expect([...kept, JSON.stringify([unchanged, swapped])].join().match(/.{0,80}(ortiz|wenjie)/g)).toBeNull();
+});
