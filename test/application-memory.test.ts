@@ -182,3 +182,37 @@ export async function decide(text) {
   const kept = [...files, 'CHANGELOG.md'].map((name) => read(app.dir, `evals/${name}`));
   expect([...kept, JSON.stringify([unchanged, swapped])].join().match(/.{0,80}(ortiz|wenjie)/g)).toBeNull();
 });
+
+test('a detail that the code adds to a state leaves no mark in the baseline, and another one is asked anew', async () => {
+  const source = `${SDK_CLIENT}
+const PEOPLE = ['fire@corp.io', 'li.wenjie@corp.io'];
+export async function decide(text) {
+  const asking = (from) => ask({ text, from }, { urgent: noul('Is there a fire?') });
+  const [first, second] = [await asking(PEOPLE[0]), await asking(PEOPLE[1])];
+  return { action: first.urgent.noul > second.urgent.noul ? 'page' : 'queue' };
+}`;
+  const digests = async (code: string) => {
+    const app = await accepted('app.js', code, { outputs: { action: {} } }, [['hello', { action: 'page' }]]);
+    const [name] = readdirSync(join(app.dir, 'evals/baselines'));
+    return { app, calls: /"calls":.*/.exec(read(app.dir, `evals/baselines/${name}`))?.[0] };
+  };
+  const [{ app, calls }, other] = await Promise.all([digests(source), digests(source.replace('li.wenjie', 'dana'))]);
+  expect(calls).toContain('digest');
+  expect(other.calls).toBe(calls);
+  expect(await app.json('check')).toMatchObject({ verdict: 'green', requests: 0, edits: [] });
+  app.forgetCache();
+  expect(await app.json('check')).toMatchObject({ verdict: 'green', requests: 2, edits: [] });
+  app.edit('app.js', 'fire@', 'dana@');
+  expect((await app.json('check')).verdict).toBe('red');
+});
+
+test('a state with a timestamp is green, and a new model is stopped only where it does harm', async () => {
+  const source = PAGER.replace('ask(text,', 'ask({ text, at: new Date().toISOString() },');
+  const app = await accepted('app.js', source, { outputs: { action: { values: ['page', 'queue'] } } }, ROWS);
+  expect((await app.json('check')).verdict).toBe('green');
+  app.edit('evals/jevreg.json', 'jev-1.14.0', 'jev-1.15.0');
+  app.service.handler = changing((yes) => (yes === 0.55 ? 0.48 : yes));
+  expect((await app.json('check')).verdict).toBe('green');
+  app.service.handler = changing((yes) => (yes === 0.55 ? 0.2 : yes));
+  expect(await app.json('check')).toMatchObject({ verdict: 'red', questions: { action: { broken: ['c1'] } } });
+});

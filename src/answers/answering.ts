@@ -40,7 +40,15 @@ export function asAnswered(
     const asked = found.flatMap(({ asked: each, answers }) =>
       answers ? [{ ...each, answers }] : (rest?.asked.filter(({ question }) => question.id === each.question.id) ?? []),
     );
-    const { digest, state, stateText, requestedModel } = call;
-    return { digest, state, stateText, requestedModel, model: rest?.model ?? found[0]?.model ?? requestedModel, asked };
+    const { digest, state, privateState, stateText, requestedModel } = call;
+    return {
+      digest,
+      state,
+      privateState,
+      stateText,
+      requestedModel,
+      model: rest?.model ?? found[0]?.model ?? requestedModel,
+      asked,
+    };
   };
 }

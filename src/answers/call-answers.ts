@@ -14,7 +14,7 @@ import { invalidAnswer } from './gaps.ts';
 import { lastServed, rememberServed } from './served-models.ts';
 
 /** A call of the application's, with its questions read. */
-export interface OpenCall extends Pick<TracedCall, 'digest' | 'state' | 'requestedModel'> {
+export interface OpenCall extends Pick<TracedCall, 'digest' | 'state' | 'privateState' | 'requestedModel'> {
   /** Undefined for a call during import. */
   caseId: string | undefined;
   stateText: JsonText;
@@ -106,6 +106,7 @@ export class CallAnswers {
     return {
       digest: call.digest,
       state: call.state,
+      privateState: call.privateState,
       stateText: call.stateText,
       requestedModel: call.requestedModel,
       model,
@@ -211,8 +212,9 @@ export class CallAnswers {
     return undefined;
   }
 
-  #keyOf(call: Pick<TracedCall, 'digest' | 'state'>, wording: string): string {
-    return (this.#isJoint ? call.digest : call.state) + wording;
+  /** Two states may mask alike, so a call with a private state finds its answers only in the cache. */
+  #keyOf(call: Pick<TracedCall, 'digest' | 'state' | 'privateState'>, wording: string): string {
+    return (this.#isJoint ? call.digest : call.state) + wording + (call.privateState ?? '');
   }
 
   #open(call: OpenCall, model: string): OpenQuestion[] {

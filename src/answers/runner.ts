@@ -11,6 +11,7 @@ import type { JsonText } from '../text/json-text.ts';
 import { byId, getOrCreate } from '../text/lists.ts';
 import type { Asker } from './asker.ts';
 import { CallAnswers, type OpenCall, type RepeatWhere } from './call-answers.ts';
+import { callDigests } from './call-digests.ts';
 import { replyText } from './call-reply.ts';
 import { maskedOutputs } from './masked-outputs.ts';
 import { readReturned } from './returned.ts';
@@ -88,7 +89,7 @@ export class Runner {
           answer: async (relayed, { job, onSent }) => {
             const own = getOrCreate(seen, job, () => ({ calls: [] }));
             const position = own.calls.push(undefined) - 1;
-            const open = this.#read(relayed, job?.id, onSent);
+            const open = this.#read(relayed, job, onSent);
             const call = hasFailed(open) ? open : await (job?.answering ?? this.live())(open, position);
             if (hasFailed(call)) {
               own.failure ??= call;
@@ -115,11 +116,8 @@ export class Runner {
     return results;
   }
 
-  #read(
-    { model, state, questions, extras, digest }: RelayedCall,
-    caseId: string | undefined,
-    onSent: () => void,
-  ): OpenCall | CallFailure {
+  #read(relayed: RelayedCall, job: Job | undefined, onSent: () => void): OpenCall | CallFailure {
+    const { model, state, questions, extras } = relayed;
     const asked: ReadQuestion[] = [];
     for (const [id, text] of questions) {
       const read = getOrCreate(this.#questions, `${id}\n${text}`, () => readAsked(id, text));
@@ -129,9 +127,8 @@ export class Runner {
     if (asked.length === 0) return { cause: message('call.noQuestions') };
     const requestedModel = this.answers.modelFor(model);
     return {
-      digest,
-      state: digestOf(state + (extras?.digest ?? '')),
-      caseId,
+      ...callDigests(relayed, job?.input),
+      caseId: job?.id,
       stateText: state,
       extras,
       requestedModel,

@@ -21,6 +21,8 @@ export interface TracedCall {
   digest: string;
   /** The digest of the state and its images. */
   state: string;
+  /** Set where the two digests above are of a masked state: that of the real one, which a baseline does not keep. */
+  privateState?: string;
   /** The state itself, which a baseline does not keep. */
   stateText?: JsonText;
   requestedModel: string;
@@ -91,7 +93,7 @@ export function givenAnswer({ question, answers }: TracedQuestion): Answer {
 
 /** All that tells one asking of a question from another. */
 export type Asking = Pick<PlacedQuestion, 'question' | 'wording' | 'position'> & {
-  call: Pick<TracedCall, 'digest' | 'state'>;
+  call: Pick<TracedCall, 'digest' | 'state' | 'privateState'>;
 };
 
 /** Two branches of a tree walk may share a question's id, and little else. */
@@ -104,13 +106,17 @@ function isSameQuestion(a: Question, b: Question): boolean {
 export function counterpartOf(asking: Asking, others: readonly PlacedQuestion[]): PlacedQuestion | undefined {
   const { question, wording, call, position } = asking;
   const named = others.filter((other) => other.question.id === question.id);
+  const inPlace = (other: PlacedQuestion): boolean => other.position === position;
+  // Several calls have one digest if their states mask alike.
+  const ofDigest = named.filter((other) => other.call.digest === call.digest);
   const exact =
-    named.find((other) => other.call.digest === call.digest) ??
+    ofDigest.find((other) => other.call.privateState === call.privateState) ??
+    ofDigest.find(inPlace) ??
+    ofDigest[0] ??
     others.find((other) => other.call.state === call.state && other.wording === wording);
   if (exact) return exact;
   const alike = named.filter((other) => isSameQuestion(other.question, question));
   const ofState = alike.filter((other) => other.call.state === call.state);
-  const inPlace = (other: PlacedQuestion): boolean => other.position === position;
   return ofState.find(inPlace) ?? ofState[0] ?? alike.find(inPlace) ?? (alike.length === 1 ? alike[0] : undefined);
 }
 

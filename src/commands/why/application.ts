@@ -73,7 +73,10 @@ function suspectsIn({ pairing, questions, edits }: Comparison): TraceSuspects[] 
       const wordings = edits.filter((edit) => edit.question !== null && ids.includes(edit.question) && !isCutOff(edit));
       const suspects = { compared, change, edits: [...cutOffs, ...wordings, ...others] };
       if (suspects.edits.length === 0 && differences.isCode) return { compared, change, edits: general('code') };
-      return ids.length > 0 && wordings.length + others.length > 1
+      // With another model or state, the old wording has to be asked again, and the baseline may not have kept it.
+      const canUndo =
+        !(differences.isModel || differences.isState) || differences.reworded.every(({ before }) => hasWording(before));
+      return canUndo && ids.length > 0 && wordings.length + others.length > 1
         ? { ...suspects, experiment: { pair, differences, ids } }
         : suspects;
     }),

@@ -108,7 +108,15 @@ export function whyLines(explanation: Explanation, screen: Screen, isVerbose: bo
   const advisesUndo = undo.edits.length > 0 && !doubtsLabels(report) && report.rollbackTo === null;
   const steps = [
     ...inquiries(report),
-    { command: nextCommand(report.run.suite, 'history', '--show', release), purpose: message('next.showBaseline') },
+    // A baseline has no record of the code.
+    ...(report.edits.every(({ part }) => part === 'code')
+      ? []
+      : [
+          {
+            command: nextCommand(report.run.suite, 'history', '--show', release),
+            purpose: message('next.showBaseline'),
+          },
+        ]),
     { command: nextCommand(report.run.suite, 'check'), purpose: message('next.afterUndo') },
   ];
   return [
