@@ -106,8 +106,21 @@ describe('columns', () => {
     expect(result.unusedColumns).toEqual(['source', 'skip']);
   });
 
+  test.each([
+    ['in.csv', 'id,text,weight,route\na,Hello,2.5,sales\n'],
+    ['in.jsonl', '{"id":"a","text":"Hello","weight":2.5,"labels":{"route":"sales"}}\n'],
+  ])("a column of %s called weight is the case's weight only if it is mapped so", async (name, content) => {
+    const item = { id: 'a', state: 'Hello', labels: { route: 'sales' } };
+    const { cases, result } = await imported(content, {}, name);
+    expect([cases, result.unusedColumns]).toEqual([[item], ['weight']]);
+    const mapped = async (...map) => (await imported(content, { map }, name)).cases;
+    expect(await mapped('weight=weight')).toEqual([{ ...item, weight: 2.5 }]);
+    const [{ state, weight }] = await mapped('state.text=text', 'state.kg=weight');
+    expect([Number(state.kg), weight]).toEqual([2.5, undefined]);
+  });
+
   test('a weight may have a decimal comma, but not one that could mark thousands', async () => {
-    const sheet = (weight) => `text;route;weight\nA;sales;3\nB;sales;${weight}\n`;
+    const sheet = (weight) => `text;route;jevreg_weight\nA;sales;3\nB;sales;${weight}\n`;
     expect((await imported(sheet('2,5'))).cases.map(({ weight }) => weight)).toEqual([3, 2.5]);
     await expect(imported(sheet('1,000'))).rejects.toThrow('Row 3: "weight"');
   });

@@ -49,9 +49,45 @@ test.for([
   '转账15000000000元, +12000000 tokens, size 15032385536, SKU 200-300-4000',
   'invalid token ERR_TOKEN_EXPIRED_401_RETRY, token: /var/run/secrets/k8s/token1',
   'hf_hub_download_timeout_30s in ASIA-PACIFIC-REGION-2026-SALES, git@github.com:org/repo.git',
+  'it was called 12345678 times, gold ring 7721234, scores 612 34 56 78 90',
+  'the API key failed in this request: 550e8400-e29b-41d4-a716-446655440000',
+  'key: 2026-11-02T09-30-00Z',
   'logo@2x.png and the task-management-for-everyone plan',
 ])('%s is no personal detail', (text) => {
   expect(masked(text)).toBe(text);
+});
+
+test('no date or time is rewritten, whatever word comes before it', () => {
+  const spellings = [
+    ...'Y-M-D|Y/m/d h:i|Y.M.D h.i.s|Y. m. d. h:i|Y M D|D M Y|D.M.Y hi|d/m/y h.i|M-D-y h:i|y-M-D his|D-M-Y-h-i'.split(
+      '|',
+    ),
+    ...'YMD|YMD-his|YMD hi|YMDhi|YMDhis|YMDhis123|DMY|MDY|d Nov Y hi|Nov d Y h:i|M/Y - M/Y|D.M.-D.M.Y|h.i-h.i'.split(
+      '|',
+    ),
+    ...'Y-M-D - Y-M-D|Y-M-D h:i:s,123456789|Y-M-D h:i:s +0800|0900-1730|U|U123|U123456|U123456789'.split('|'),
+  ];
+  const frames = ['#', 'Your phone line was down at #', 'call me on #', 'my card failed at #', '回电 #'];
+  const property = fc.property(fc.integer({ min: 1e9, max: 1.99e9 }), (seconds) => {
+    const [Y, M, D, h, i, s] = new Date(seconds * 1000).toISOString().split(/\D/);
+    const parts = { Y, M, D, h, i, s, y: Y.slice(2), m: Number(M), d: Number(D), U: seconds };
+    const dates = spellings.map((spelling) => spelling.replace(/[YMDhisymdU]/g, (letter) => parts[letter]));
+    const states = dates.flatMap((date) => [...frames.map((frame) => frame.replace('#', date)), { last_call: date }]);
+    expect(states.filter((state) => findDetails(JSON.stringify(state)).length > 0)).toEqual([]);
+  });
+  fc.assert(property, { seed: 7, numRuns: 40, endOnFailure: true });
+});
+
+test('a phone number beside a date is masked, and the date stays', () => {
+  expect(masked('+49 30 123456 02.11.2026')).toBe('+49 35 550001 02.11.2026');
+  expect(masked('gate 012 2026-11-02 09:30')).toBe('gate 012 2026-11-02 09:30');
+  expect(masked({ 'phone 2': '06 12 34 56 78' })).toEqual({ 'phone 2': '06 15 55 00 01' });
+  expect(masked('2026-11-02 415-867-5309')).toBe('2026-11-02 415-555-0001');
+  expect(masked('02.11.2026 09:30 0151 2345 6789')).toBe('02.11.2026 09:30 0151 0555 0001');
+  expect(masked({ phone: 1733118954, phoneVerifiedAt: 1733118954 })).toEqual({
+    phone: 1735550001,
+    phoneVerifiedAt: 1733118954,
+  });
 });
 
 const KEY = '9f8e7d6c5b4a39281706f5e4d3c2b1a0';
@@ -70,6 +106,12 @@ test.for([
   ['#', '0412 345 678'],
   ['工行卡#', '6222021234567890123'],
   ['#', '1101 0519 4912 3100 2X'],
+  ['#', '612 34 56 78'],
+  ['#', '06.12.10.11.12'],
+  ['#', '+82 10 2000 0000'],
+  ['Nobody called #', '7012 3456'],
+  ['Meine Nummer ist #', '660 234 567'],
+  ['Does this API key work? #', KEY],
   ['my key is #', KEY],
   ['我的key是#', KEY],
   ['API key `#`', KEY],

@@ -106,7 +106,7 @@ describe("an application's suite", () => {
   test('takes a sheet that was typed, with --map input', async () => {
     const dir = folder({
       ...FILES,
-      'in.csv': 'id,what,action,topics,labels.mood,weight\na,Hello,Page,"vip，refund",sad,3\n',
+      'in.csv': 'id,what,action,topics,labels.mood,jevreg_weight\na,Hello,Page,"vip，refund",sad,3\n',
     });
     const { columns } = await jevregJson(dir, ['import', 'in.csv', '--map', 'input.subject=what']);
     expect(columns).toContainEqual({ target: 'input.subject', column: 'what' });

@@ -1,123 +1,126 @@
-import Chance from 'chance';
-import { getCountries, getExampleNumber } from 'libphonenumber-js';
-import mobiles from 'libphonenumber-js/mobile/examples';
+import * as falso from '@ngneat/falso';
 import { type Example, type Frame, field, texts } from './generated.ts';
 
-// Never tune the masking rules on these. The phone numbers are libphonenumber's example for each region, the other
-// values come from Chance, and the sentences are model-written.
+// Never tune the masking rules on these. The values come from Falso and from Intl's formats, and the sentences are
+// model-written.
 
 const EACH = 200;
 const BARE = texts(
-  'Sent from my laptop\n§',
-  'Following up on yesterday (§).',
-  '还没收到，§，请查一下',
-  'fyi § - see above',
+  'Cheers, Sam | §',
+  'As discussed: §\nLet me know.',
+  '[§]',
+  '备注一下§，辛苦了',
+  'Danke im Voraus! §',
+);
+const LOCALES = 'en-CA en-ZA en-SG sv da nb cs hu ro bg tr el he id vi th ko ja zh-TW pt-PT es-MX de-CH lt uk'.split(
+  ' ',
 );
 
+const pick = <Item>(items: readonly Item[]): Item => falso.rand(items);
+const many = (make: () => string): string[] => Array.from({ length: EACH }, make);
+
+/** Falso gives every number a country code, which is the first group. */
+function nationalNumber(): string {
+  for (;;) {
+    const rest = /^\+\d{1,3}[ (-](.*)/.exec(falso.randPhoneNumber().replace(/^(\+\d+)\(/, '$1 ('))?.[1];
+    if (rest) return rest;
+  }
+}
+
+function dateText(): string {
+  const date = new Date(falso.randNumber({ min: 1.3e12, max: 1.95e12 }));
+  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
+    new Intl.DateTimeFormat(pick(LOCALES), { ...options, timeZone: 'UTC' });
+  return pick([
+    format({ dateStyle: 'short' }).format(date),
+    format({ dateStyle: 'short', timeStyle: 'short' }).format(date),
+    format({ dateStyle: 'medium', timeStyle: 'medium' }).format(date),
+    format({ dateStyle: 'short' }).formatRange(date, new Date(date.getTime() + 9e8)),
+    String(date.getTime() / 1000),
+    date.toISOString().replace(/[-:]|\.\d+/g, ''),
+  ]);
+}
+
+const sumText = (): string =>
+  new Intl.NumberFormat(pick(LOCALES), pick([{}, { style: 'currency', currency: pick(['SEK', 'JPY', 'CHF']) }])).format(
+    falso.randNumber({ min: 1, max: 10 ** falso.randNumber({ min: 4, max: 10 }) }),
+  );
+
+const hidden = (group: string, make: () => string, frames: Frame[]): Example[] =>
+  many(make).map((value) => ({ group, value: pick(frames)(value), secret: value.split('@')[0] }));
+
+const kept = (group: string, make: () => string, frames: Frame[]): Example[] =>
+  many(make).map((value) => ({ group, value: pick([pick(BARE), pick(frames)])(value), secret: undefined }));
+
 export function heldOutExamples(): Example[] {
-  const chance = new Chance(7);
-  const numbers = getCountries().flatMap((country) => getExampleNumber(country, mobiles) ?? []);
-  const many = (make: () => string): string[] => Array.from({ length: EACH }, make);
-  const examples = (
-    group: string,
-    values: string[],
-    frames: Frame[],
-    secretOf: (value: string) => string | undefined,
-  ) => values.map((value) => ({ group, value: chance.pickone(frames)(value), secret: secretOf(value) }));
-  const hidden = (group: string, values: string[], frames: Frame[]) =>
-    examples(group, values, frames, (value) => value.split('@')[0]);
-  const kept = (group: string, make: () => string, ...frames: string[]) =>
-    examples(group, many(make), [...BARE, ...texts(...frames)], () => undefined);
-  const national = numbers.map((number) => number.formatNational());
-  const token = (): string =>
-    chance.pickone([chance.hash(), chance.guid(), chance.string({ length: 40, alpha: true, numeric: true })]);
+  falso.seed('held out');
+  const token = (): string => pick([falso.randUuid(), falso.randGitCommitSha(), falso.randPassword({ size: 32 })]);
   return [
-    ...hidden(
-      'e-mail address',
-      many(() => chance.email()),
-      [...BARE, ...texts('Login is <§>'), field('reply_to')],
-    ),
-    ...hidden(
-      'phone number with +',
-      numbers.map((number) => number.formatInternational()),
-      BARE,
-    ),
-    ...hidden('phone number, introduced', national, [
+    ...hidden('e-mail address', () => falso.randEmail(), [...BARE, ...texts('Forward it to "§"'), field('owner')]),
+    ...hidden('phone number with +', () => falso.randPhoneNumber(), BARE),
+    ...hidden('phone number, introduced', nationalNumber, [
       ...texts(
-        'Please update my mobile to §',
-        'If it is easier, ring §',
-        'Daytime tel §',
-        'Nobody called § as promised',
-        '收货人手机：§',
-        'Meine Nummer ist §',
+        'The driver can get hold of me on §',
+        'Wrong phone on file, it should be §',
+        'WhatsApp only please: §',
+        'I missed a call from §',
+        'Joignable au §',
+        '联系方式：§',
       ),
-      field('phoneE164'),
-      field('user_mobile'),
+      field('billing_phone'),
+      field('homeTel'),
     ]),
-    ...hidden('phone number, alone', national, BARE),
-    ...hidden(
-      'card number',
-      many(() => chance.cc()),
-      [...BARE, ...texts('Take it from my debit card, §'), field('cardNumber')],
-    ),
-    ...hidden(
-      'Social Security number',
-      many(() => chance.ssn()),
-      [...BARE, ...texts('For the tax form: SSN §')],
-    ),
-    ...hidden('key, introduced', many(token), [
+    ...hidden('phone number, alone', nationalNumber, BARE),
+    ...hidden('card number', () => falso.randCreditCardNumber(), [
+      ...BARE,
+      ...texts('I paid with Mastercard §', '绑定的银行卡是§'),
+      field('payment_card'),
+    ]),
+    ...hidden('IBAN', () => falso.randIban(), [...BARE, ...texts('My IBAN has changed to §'), field('iban')]),
+    ...hidden('key, introduced', token, [
       ...texts(
-        'SENTRY_AUTH_TOKEN: "§"',
-        'Is this API key still valid? §',
-        'using key § I get a 401',
-        '--access-token §',
-        'client = Client(api_key="§")',
+        'export BILLING_SECRET=§',
+        'x-api-key: §',
+        'The token you sent (§) has expired',
+        '<apiKey>§</apiKey>',
+        '我的 token 是 §',
       ),
-      field('webhook_secret'),
+      field('refreshToken'),
     ]),
-    ...kept('coordinates', () => chance.coordinates({ fixed: 6 }).replace(/(^| )(?=\d)/g, '$1+'), 'Pin dropped at §'),
+    ...hidden('password, introduced', () => falso.randPassword(), [
+      ...texts('Temporary password: §', 'I set my password to § yesterday', '初始密码为§'),
+      field('newPassword'),
+    ]),
+    ...kept('date and time', dateText, [
+      ...texts('Please call back after §', 'The card was blocked §', '手机从§开始没信号', 'Mobile data stopped §'),
+      field('contacted'),
+    ]),
+    ...kept('sum', sumText, texts('That leaves § outstanding', 'My phone plan went up by §')),
+    ...kept('coordinates', () => falso.randNearbyGPSCoordinate().join(pick([',', ' ', '; '])), texts('Meet at §')),
     ...kept(
-      'sum',
+      'product or booking code',
       () =>
-        chance.pickone([
-          chance.euro({ max: 1e9 }),
-          chance.dollar({ max: 1e9 }),
-          `+${chance.floating({ min: 0, max: 1e9, fixed: 2 })}`,
+        pick([
+          falso.randFlightNumber(),
+          falso.randZipCode(),
+          falso.randSwift(),
+          falso.randMask({ mask: '###.###.##' }),
         ]),
-      'We were quoted §',
-    ),
-    ...kept(
-      'date and time',
-      () => {
-        const date = new Date(chance.integer({ min: 1.5e12, max: 1.9e12 }));
-        return chance.pickone([
-          date.toISOString(),
-          date.toUTCString(),
-          String(date.getTime()),
-          String(Math.floor(date.getTime() / 1000)),
-        ]);
-      },
-      'Your phone line was down at §',
-    ),
-    ...kept(
-      'product code',
-      () =>
-        chance
-          .pickone(['###-####-##', 'AB-######', '####.###.###', '############', '##-###-####'])
-          .replace(/#/g, () => String(chance.integer({ min: 0, max: 9 }))),
-      'Is § back in stock?',
+      texts('The label reads §', 'I called about §'),
     ),
     ...kept(
       'technical text',
       () =>
-        chance.pickone([
-          chance.ip(),
-          chance.ipv6(),
-          chance.url(),
-          token(),
-          `at ${chance.word()}@${chance.word()}.js:${chance.d100()}`,
+        pick([
+          falso.randAwsRequestId(),
+          falso.randGitBranch(),
+          falso.randSemver(),
+          falso.randUserAgent(),
+          falso.randMac(),
+          `${falso.randIp()}:${falso.randPort()}`,
+          falso.randCodeSnippet(),
         ]),
-      'It crashes with §',
+      texts('Output was §', 'The token endpoint returns §'),
     ),
   ];
 }

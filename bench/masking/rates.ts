@@ -4,11 +4,13 @@ import { groupBy } from '../../src/text/lists.ts';
 import { maskJson } from '../../src/text/mask/mask.ts';
 import { generatedExamples } from './generated.ts';
 import { heldOutExamples } from './held-out.ts';
+import { regionExamples } from './regions.ts';
 import { isMistaken, writtenExamples } from './score.ts';
 
 for (const [corpus, examples] of Object.entries({
   written: writtenExamples(),
   generated: generatedExamples(),
+  regions: regionExamples(),
   'held out': heldOutExamples(),
 })) {
   const rows = [...groupBy(examples, ({ group }) => group)].map(([group, members]) => ({

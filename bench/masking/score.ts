@@ -21,5 +21,6 @@ export function isMistaken({ value, secret }: Example, mask: (json: JsonText) =>
   if (secret === undefined) return masked !== given;
   const end = secret.slice(-6).normalize('NFKC');
   const times = (text: string): number => text.normalize('NFKC').split(end).length;
-  return times(masked) >= times(given);
+  // A short name may be part of its own stand-in.
+  return times(masked.replace(/person\d\d@/g, '@')) >= times(given);
 }

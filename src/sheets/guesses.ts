@@ -27,7 +27,6 @@ export function suitsField(field: CaseField, values: readonly string[]): boolean
   if (field === 'source')
     return values.length === 0 || values.some((value) => SOURCES.some((source) => source === fold(value)));
   if (field === 'skip') return values.every((value) => value === 'false' || yesOrNo(value) === undefined);
-  if (field === 'weight') return values.filter((value) => numberIn(value) > 0).length * 2 >= values.length;
   return true;
 }
 

@@ -198,6 +198,9 @@ export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnCh
       }
     }
   }
+  // Only in a line of cases.jsonl is `weight` sure to be the case's own.
+  if (isCaseFile && sheet.columns.some(({ name }) => name.split('.')[0] === givenField(definition)))
+    assign(layout.fields, 'weight', 'weight');
   for (const field of FIELDS) {
     const suitable = [...free].filter(
       (column) => FIELD_NAMES[field].includes(loosely(column.name)) && suitsField(field, valuesOf(sheet, column)),
@@ -220,6 +223,6 @@ export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnCh
   }
   const state = layout.state.map((part) => withJsonNoticed(sheet, part));
   const unused = [...free].filter((column) => valuesOf(sheet, column, 1).length > 0);
-  const isOwn = ({ name }: Column): boolean => name !== 'logged' && !isPrefixed(name, LABEL_PREFIX);
+  const isOwn = ({ name }: Column): boolean => !['logged', 'weight'].includes(name) && !isPrefixed(name, LABEL_PREFIX);
   return { ...layout, questions, state, unused, ownFields: isCaseFile ? unused.filter(isOwn) : [], labelKeys: keys };
 }

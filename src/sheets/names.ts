@@ -10,6 +10,9 @@ export const STAMP = 'jevreg_export';
 /** The column in which a sheet of conflicts says who gave which label. It is only for people to read. */
 export const CONFLICT = 'jevreg_conflict';
 
+/** The column of a case's weight. One called `weight` is as likely to be a parcel's. */
+export const WEIGHT = 'jevreg_weight';
+
 export const FIELDS = ['id', 'note', 'source', 'tags', 'pinned', 'skip', 'weight', STAMP, CONFLICT] as const;
 export type CaseField = (typeof FIELDS)[number];
 
@@ -23,7 +26,7 @@ export const FIELD_NAMES: Record<CaseField, string[]> = {
   tags: listed('tags tag'),
   pinned: listed('pinned pin'),
   skip: ['skip'],
-  weight: ['weight'],
+  weight: [loosely(WEIGHT)],
   [STAMP]: [loosely(STAMP)],
   [CONFLICT]: [loosely(CONFLICT)],
 };
@@ -50,8 +53,7 @@ export function isPrefixed(name: string, prefix: string): boolean {
 /** Whether import takes a column of this name for something other than labels. */
 export function isReserved(name: string): boolean {
   return (
-    // A question called `weight` keeps its column, unless the cases have weights.
-    ['state', ...FIELDS].some((field) => field !== 'weight' && loosely(field) === loosely(name)) ||
+    ['state', ...FIELDS].some((field) => loosely(field === 'weight' ? WEIGHT : field) === loosely(name)) ||
     isPrefixed(name, STATE_PREFIX) ||
     isPrefixed(name, LABEL_PREFIX) ||
     name.endsWith(JSON_SUFFIX)

@@ -9,7 +9,7 @@ import { JSON_SUFFIX } from '../text/headers.ts';
 import { type JsonText, members, stringOf } from '../text/json-text.ts';
 import { conflictMessage, type LabelConflict } from './conflicts.ts';
 import { cellWords, plainCell } from './label-cells.ts';
-import { CONFLICT, isReserved, LABEL_PREFIX, STAMP } from './names.ts';
+import { CONFLICT, isReserved, LABEL_PREFIX, STAMP, WEIGHT } from './names.ts';
 import { labelledIds, sheetQuestions } from './questions.ts';
 import { isJsonStructure } from './sheet.ts';
 
@@ -98,7 +98,7 @@ export function tableOf(cases: readonly ExportedCase[], definition: Definition, 
       column('tags', ({ tags }) => tags.join(', ')),
       column('pinned', ({ pinned }) => (pinned ? 'yes' : undefined)),
       column('skip', ({ skip }) => skip),
-      column('weight', ({ weight }) => (weight === 1 ? undefined : weight)),
+      column(WEIGHT, ({ weight }) => (weight === 1 ? undefined : weight)),
     ].filter(isFilled),
     column(STAMP, ({ stamp }) => stamp),
   ];

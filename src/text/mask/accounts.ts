@@ -1,5 +1,6 @@
+import { mayBeTimestamp, startsInDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
-import { alone, introducedBy, isCode, isOrder } from './number-context.ts';
+import { alone, calledOutright, introducedBy, isCode, isOrder } from './number-context.ts';
 import {
   accountStandIn,
   cardStandIn,
@@ -13,10 +14,11 @@ import {
 const isCard = introducedBy(
   /(?<!gift.?|id.?|dis|sim.?|loyalty.?)card|(?<![a-z])(?:visa|amex|cc|pan)(?![a-z])|kreditkarte|tarjeta|行卡|信用卡|储蓄卡|借记卡|卡号/i,
 );
+const isCalledCard = calledOutright('card|卡');
 const isNationalId = introducedBy(/ssn|social.?security|\bmy social\b|national.?id|id.?card|身份[证證]|证件/i);
 
 /** The first digits and lengths that card networks issue, which leaves out dates and timestamps. */
-const ISSUED = /^(?:4\d{12}|(?:[45]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6\d|95)\d{14,17}|4\d{18})$/;
+const ISSUED = /^(?:4\d{12}|(?:[45]\d|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:6\d|81|95)\d{14,17}|4\d{18})$/;
 
 /** An EAN-13 has a check digit of its own. */
 const isBarcode = (digits: string): boolean =>
@@ -32,9 +34,10 @@ function card(pattern: RegExp, isTrustedByName: boolean): DetailForm {
   return {
     kind: 'card',
     pattern: alone(pattern),
-    accepts(found, before) {
+    accepts(found, before, after) {
       const digits = digitsOf(found);
-      if (isTrustedByName && isCard(before)) return true;
+      if (isTrustedByName && isCard(before) && !startsInDate(found, before, after))
+        return !mayBeTimestamp(found) || isCalledCard(before);
       const isValid =
         ISSUED.test(digits) && !isBarcode(digits) && digits.endsWith(String(luhnDigit(digits.slice(0, -1))));
       return isValid && (digits !== found || !isNamedAsId(before));

@@ -1,17 +1,25 @@
 // What the words around a number, or the name of its field, say that it is.
+import { NO_DATE_BEHIND } from './dates.ts';
 
-/** A number that is no part of a longer number, a decimal or a code. An extension may follow it. */
+/** A number that is no part of a longer number, a decimal, a code or a date. An extension may follow it. */
 export function alone(pattern: RegExp): RegExp {
   const start = String.raw`(?=[\d(+])(?<!\d|\d\.|[a-z](?<!tel|phone|mobile|vx|wx|weixin|wechat|qq|card|visa|id|no))`;
-  return new RegExp(String.raw`${start}(?:${pattern.source})(?!\d|(?!(?:x|ext\.? ?)\d{1,5}\b)[a-z]|\.\d*[1-9])`, 'gi');
+  const end = String.raw`(?!\d|(?!(?:x|ext\.? ?)\d{1,5}\b)[a-z]|\.\d*[1-9])${NO_DATE_BEHIND}`;
+  return new RegExp(`${start}(?:${pattern.source})${end}`, 'gi');
 }
 
 const FILLER = String.raw`(?:[\s_:=#."'()-]|号码?|號碼?|编号|番号|是|为|は|is|was|of|at|on|me|no|nr|num|numbers?|id){0,8}$`;
 
 /** Whether one of these words comes straight before the number. */
-function named(words: string): (before: string) => boolean {
+export function named(words: string): (before: string) => boolean {
   const pattern = new RegExp(`(?:${words})${FILLER}`, 'i');
   return (before) => pattern.test(before);
+}
+
+/** The same, but not with "at" or "on" in between, which lead to a time just as well. */
+export function calledOutright(words: string): (before: string) => boolean {
+  const isNamed = named(words);
+  return (before) => isNamed(before) && !/(?:\b|_)(?:at|on)\W*$/i.test(before) && !/[a-z](?:At|On)\W*$/.test(before);
 }
 
 const ORDER = String.raw`order|\bord|invoice|tracking|transaction|ticket[_ ]?id|timestamp|\bsku|[订訂运工][单單]|单号|流水|交易|注文`;
@@ -29,7 +37,9 @@ export const isCode = (before: string): boolean => (namesOrder(before) || namesP
 export const isQuantity = named(QUANTITY);
 
 export const hasUnit = (after: string): boolean =>
-  /^(?:,\d\d\b)? ?(?:[€£%元円]|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points)\b)/i.test(after);
+  /^(?:,\d\d\b)? ?(?:[€£%元円]|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points|times)\b)/i.test(
+    after,
+  );
 
 const OTHER_NOUN = new RegExp(
   String.raw`${ORDER}|${PRODUCT}|${QUANTITY}|account|bill|cost|paid|charge|ticket|case|time|date|duration|count|_at\b|(?<![a-z])(?:s?id|pin|ip)\b|账|费|花了|编号|[!?。\n]|[a-z]{4}\. `,

@@ -1,5 +1,6 @@
+import { mayBeTimestamp, startsInDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
-import { alone, hasUnit, introducedBy, isCode, isQuantity } from './number-context.ts';
+import { alone, calledOutright, hasUnit, introducedBy, isCode, isQuantity, named } from './number-context.ts';
 import { digitsOf, phoneStandIn } from './stand-ins.ts';
 
 const isIntroduced = introducedBy(
@@ -10,8 +11,14 @@ const isExplained = (after: string): boolean =>
     after,
   );
 
-const DATE_OR_TIMES =
-  /^(?:\d{4}-\d\d-\d\d|(?:19|20)\d\d[./]\d\d?[./]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|[0-3]\d[./-][01]\d[./-]\d\d(?: |$)|[01]\d\/[0-3]\d\/\d\d|\d\d?\.\d\d ?- ?\d\d?\.\d\d$|20\d\d ?- ?20\d\d$|20[2-3]\d(?:0\d|1[0-2])[0-3]\d(?:\d{6})?$)\b/;
+/** These introduce a phone number only straight before it. */
+const isDialled = named(
+  String.raw`\b(?:called|calling|rang|dial+ed|texted|e164|(?:meine|unsere|mijn|mitt?) (?:neue )?nummer(?: ist| lautet| är| er)?|(?:mon|mi|meu|mio) n[uú]m[eé]ro(?: est| es| é| è)?|appelez(?:-moi)?(?: au| le)?|ll[aá]m[ae]me al)|(?:^|[,.:;] ?|\b(?:please|to|can|you|just|or) )ring|phone_?e164|мой номер|我的号码|打给`,
+);
+const isCalledPhone = calledOutright(
+  String.raw`(?:phone|mobile?)(?:[ _]?\d)?|t[eé]l[eé]fon[eo]?|caller|m[oó]vil|celular|whatsapp|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|handy)|(?:contact|my).?(?:number|no)|телефон|전화|电话|電話|手机|手機|携帯`,
+);
+
 const IP_ADDRESS = /^(?:(?:[1-9]?\d|1\d\d|2[0-5]\d)(?:\.|$)){4}$/;
 
 /** One dot makes a decimal. Dots that group a phone number's digits come at least in twos, with nothing else between. */
@@ -26,11 +33,15 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
     pattern: alone(pattern),
     accepts(found, before, after) {
       const digits = digitsOf(found);
+      if (digits.length < 7 || digits.length > 15 || hasUnit(after) || hasDecimal(found)) return false;
       // A round number is a sum, and changing it could change what the case means.
-      if (!/^\d{7,15}(?<!0{6})$/.test(digits) || hasUnit(after) || hasDecimal(found)) return false;
+      if (digits.endsWith('000000') && !/\d[ -]\d{4}[ -]0000$/.test(found)) return false;
       if (/^\+?\d{1,3}(?:[ .]\d{3})+$/.test(found) && /^,\d\d?\b/.test(after)) return false;
       const couldBeSum = /^\+?[\d ]+$/.test(found);
-      return !(couldBeSum && isQuantity(before) && !/\. +$/.test(before)) && accepts(found, before, after);
+      if ((couldBeSum && isQuantity(before) && !/\. +$/.test(before)) || !accepts(found, before, after)) return false;
+      if (mayBeTimestamp(found) && !(digits.length <= 10 && (isCalledPhone(before) || isExplained(after))))
+        return false;
+      return !startsInDate(found, before, after);
     },
     standIn: phoneStandIn,
     isStandIn: (found) => /55500\d\d$/.test(digitsOf(found)),
@@ -60,7 +71,7 @@ export const PHONE_FORMS: DetailForm[] = [
     /\+1(?:[ .()-]{0,3}\d){10}|\(\+[1-9]\d{0,2}\)(?:[ .-]?\d){6,12}|\+ ?[1-9](?:[ .()/-]{0,3}\d){7,14}/,
     (found, before) => {
       const isAddition = found.startsWith('+ ') && !isIntroduced(before);
-      return !isAddition && isInternational(found) && !DATE_OR_TIMES.test(found.slice(1));
+      return !isAddition && isInternational(found);
     },
   ),
   phone(
@@ -69,15 +80,19 @@ export const PHONE_FORMS: DetailForm[] = [
   ),
   // With a trunk 0, as in China, Japan and much of Europe.
   phone(
-    /(?<!\d[ /])(?:\(0[1-9]\d{0,3}\)[ -]?|0[1-9]\d{0,4}(?:[ ./-]| [/-] ))\d{2,8}(?:[ .-]\d{2,5}){0,3}|0[1789]\d{9}|0[67]\d{8}/,
-    (found, before, after) =>
-      /^\d{10,12}$/.test(digitsOf(found)) && !DATE_OR_TIMES.test(found) && unlessCode(found, before, after),
+    /(?<!(?<!:\d)\d[ /])(?:\(0[1-9]\d{0,3}\)[ -]?|0[1-9]\d{0,4}(?:[ ./-]| [/-] ))\d{2,8}(?:[ .-]\d{2,5}){0,3}|0[1789]\d{9}|0[67]\d{8}/,
+    (found, before, after) => /^\d{10,12}$/.test(digitsOf(found)) && unlessCode(found, before, after),
   ),
   // With an area code in brackets, as in Brazil and Russia, and India's mobiles.
   phone(/(?:8 ?)?\(\d{2,3}\) ?(?:\d{4,5}[ -]\d{4}|\d{3}[ -]\d\d[ -]\d\d)|(?<!\d )[6-9]\d{4} \d{5}(?! \d)/, unlessCode),
+  // Groups that neither a sum nor a date has, as in Spain, Poland and Switzerland, or nine digits with a trunk 0.
+  phone(
+    /(?<!\d[ ,])(?:[2-9]\d\d(?: \d\d){3}|[1-9]\d{1,2} \d{3} \d\d \d\d|[2-9]\d \d{3} \d{4}|0[1-9](?:\d \d{3} \d{3}| \d{3} \d{4}|\d \d{6}| \d{7})|\(0\d{1,4}\) ?\d{5,9}|\(\d\) \d{4} \d{4})(?![ ,]\d)/,
+    unlessCode,
+  ),
   phone(
     /\(?\d(?:(?:[ .()/-]{0,2}| [/-] )\d){6,14}/,
     (found, before, after) =>
-      (isIntroduced(before) || isExplained(after)) && !DATE_OR_TIMES.test(found) && !IP_ADDRESS.test(found),
+      (isIntroduced(before) || isDialled(before) || isExplained(after)) && !IP_ADDRESS.test(found),
   ),
 ];

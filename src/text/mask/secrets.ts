@@ -1,3 +1,4 @@
+import { isLongDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
 
 const VENDOR =
@@ -8,6 +9,9 @@ const KEY_NAME = new RegExp(
   String.raw`(?:bearer|authorization\W{1,4}basic|(?:key|secret|token|credential)s?(?:[_ -]?(?:\d|base|prod|live|test|dev))?|\bauth|[?&]sig|密钥|秘钥|密鑰|令牌)${LINK}`,
   'i',
 );
+/** As in "does this API key still work? …", unless the words in between name something else that is long and random. */
+const KEY_IN_SENTENCE =
+  /(?:(?:api|access|secret|auth)[ _-]?(?:key|token)|密钥)(?:(?!request|trace|commit|session|user|account|order|error|hash|\bid\b|请求)[^\d.:?\n]){1,32}[:?]\s{0,2}["'`]?$/i;
 /** Keys and tokens that open nothing. */
 const HARMLESS_NAME = new RegExp(
   `(?:(?:cache|idempotency|primary|foreign|partition|sort|row|object|s3|issue|public|routing|dedupe?|page|next|continuation)[ _-]?(?:key|token)s?|(?:mon|tur|hot|hoc|don)keys?)${LINK}`,
@@ -27,7 +31,7 @@ function isWords(found: string): boolean {
 
 function looksRandom(found: string): boolean {
   const start = found.slice(0, 64);
-  return (/\d/.test(found) || /[a-z][A-Z].*[a-z][A-Z]/.test(start)) && !isWords(start);
+  return (/\d/.test(found) || /[a-z][A-Z].*[a-z][A-Z]/.test(start)) && !isWords(start) && !isLongDate(found);
 }
 
 function apiKey(pattern: RegExp, accepts: DetailForm['accepts'] = () => true): DetailForm {
@@ -74,7 +78,8 @@ export const SECRET_FORMS: DetailForm[] = [
   ),
   apiKey(
     /(?<![\w+/.~-])[\w+/.~-]{15}[\w+/.~-]*[\w+/]={0,2}/g,
-    (found, before) => KEY_NAME.test(before) && !HARMLESS_NAME.test(before) && looksRandom(found),
+    (found, before) =>
+      (KEY_NAME.test(before) || KEY_IN_SENTENCE.test(before)) && !HARMLESS_NAME.test(before) && looksRandom(found),
   ),
   // Only one with a digit or a capital inside: after "password is", a word such as "wrong" is far likelier than a password.
   password(
