@@ -16,6 +16,7 @@ const ALL = [
   'rate',
   'faults',
   'gate',
+  'replay',
   'canary',
   'application-gate',
 ];

@@ -1,4 +1,4 @@
-// `sample` and `canary` on a million lines of each layout, beside a bare readline and JSON.parse loop.
+// `sample`, `canary` and `replay` on a million lines of each layout, beside a bare readline and JSON.parse loop.
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -155,9 +155,17 @@ const BARE_LOOP = `
     console.log(JSON.stringify({ lines }));
   })();`;
 
+/** `replay` needs a baseline. Its answers are cached after the first round, so the median leaves asking aside. */
+const SUITE = {
+  'questions.json': LOG_QUESTIONS,
+  'jevreg.json': { model: 'offline' },
+  'cases.jsonl': `${JSON.stringify({ id: 'one', state: 'my invoice', labels: { route: 'billing' } })}\n`,
+};
+
 const results: object[] = [];
 for (const [name, layout] of Object.entries(LAYOUTS)) {
-  await withSuite({ 'questions.json': LOG_QUESTIONS }, async (dir) => {
+  await withSuite(SUITE, async (dir) => {
+    await timeNode(dir, [CLI, 'accept']);
     writeLogs(dir, layout);
     const files = Object.keys(layout.files);
     const halfWay = call(LINES / (layout.linesPerCall ?? 1) / 2, seededRandom(1)).time;
@@ -170,10 +178,11 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       rmSync(join(dir, 'inbox.jsonl'), { force: true });
       return run;
     };
-    const [bare = Number.NaN, sample = Number.NaN, canary = Number.NaN] = await race(5, [
+    const [bare = Number.NaN, sample = Number.NaN, canary = Number.NaN, replay = Number.NaN] = await race(5, [
       readingAll(['--eval', BARE_LOOP, ...files.map(forBareLoop)]),
       readingAll([CLI, 'sample', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
       readingAll([CLI, 'canary', ...files.slice(0, 1), ...(layout.flags ?? []), '--at', halfWay, '--json']),
+      readingAll([CLI, 'replay', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
     ]);
     const size = Math.round(sumOf(files, (file) => statSync(join(dir, file)).size) / 1e6);
     results.push({
@@ -182,6 +191,7 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       sample,
       'times as fast': round(bare / sample),
       canary,
+      replay,
       MB: megabytes,
     });
   });

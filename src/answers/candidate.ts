@@ -80,7 +80,7 @@ function archivedIn(baseline: Run, run: Run): (query: SuiteQuery) => Answers | u
   return ({ item, question }) => finders.get(question.id)?.(item);
 }
 
-function expectedModel({ suite, service }: Asker, baselines: readonly Run[]): string | undefined {
+export function expectedModel({ suite, service }: Asker, baselines: readonly Run[]): string | undefined {
   const archived = baselines.findLast(
     ({ endpoint, requestedModel }) => endpoint === service.endpoint && requestedModel === service.model,
   );

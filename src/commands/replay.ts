@@ -26,6 +26,7 @@ import { saveLastReplay } from './replay/last-replay.ts';
 import { QuestionSides } from './replay/question-sides.ts';
 import type { ReplayResult } from './replay/result.ts';
 import type { ReplaySides } from './replay/sides.ts';
+import { offlineNotice } from './report/build.ts';
 
 export interface ReplayOptions extends LogOptions, Omit<AskOptions, 'fresh'> {
   /** `-` is standard input. */
@@ -133,7 +134,11 @@ async function judgeDraw(
     labelOf: (position, question) => at([position]).map((call) => labels.labelOf(call, question))[0],
     isLabelledInLog: (position, question) => at([position]).every((call) => labels.isLabelledInLog(call, question)),
   });
-  const noticeMessages = [...sides.notices.map(maskedMessage), ...(asker.hasUnsaved ? [message('ask.notSaved')] : [])];
+  const noticeMessages = [
+    ...sides.notices.map(maskedMessage),
+    ...offlineNotice(sides.model),
+    ...(asker.hasUnsaved ? [message('ask.notSaved')] : []),
+  ];
   const { model, fromLog } = sides;
   if (dryRun)
     return {

@@ -49,7 +49,7 @@ export interface JudgedCall extends DecidedCall {
 /** One question, or output, over the drawn calls. */
 export interface QuestionTraffic {
   question: RuledQuestion;
-  /** What an escalation costs, if it is one of either side's. */
+  /** Today's, or else the baseline's. */
   escalationCost: number;
   calls: DecidedCall[];
   /** The calls whose change is more than noise, in the order of the draw. */

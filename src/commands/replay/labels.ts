@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import { type CallLabel, WAITING } from '../../analysis/replay/rounds.ts';
 import { CaseFile, type StoredCase } from '../../cases/case-file.ts';
+import { labelPairs } from '../../cases/case-labels.ts';
 import { readDiscarded } from '../../cases/discarded.ts';
 import { blanksOf, requiredQuestions } from '../../cases/inbox.ts';
 import { type CaseDraft, NewCases } from '../../cases/new-case.ts';
 import { isOpenEnded, type Labels } from '../../model/label.ts';
+import { withLabels } from '../../suite/case-lines.ts';
 import { CASES_FILE, INBOX_FILE } from '../../suite/files.ts';
 import { setUpGit } from '../../suite/git-setup.ts';
 import { appendLines, rewriteFile } from '../../suite/rewrite.ts';
@@ -103,10 +105,33 @@ export class CallLabels {
       });
       this.settings.caseIds.set(call.digest, id);
     }
+    const answered = this.#answeredByLog(calls);
+    labelled.push(...answered.values());
     if (written.size > 0) setUpGit(dir);
     if (labelled.length > 0) rewriteFile(join(dir, CASES_FILE), (text) => appendLines(text, labelled));
     if (waiting.length > 0) rewriteFile(join(dir, INBOX_FILE), (text) => appendLines(text, waiting));
+    new CaseFile(join(dir, INBOX_FILE), this.suite).swap(
+      Array.from(answered.keys(), ({ id, text }) => ({ id, from: text, to: undefined })),
+    );
     return { toInbox: waiting.length, toCases: labelled.length };
+  }
+
+  /** The untouched cases that an earlier run left in the inbox, each with its line once the log has labelled it. */
+  #answeredByLog(calls: readonly DrawnCall[]): Map<StoredCase, string> {
+    const { questions } = this.suite;
+    const isUntouched = (item: StoredCase): boolean =>
+      this.#inbox.has(item) &&
+      this.#known.get(item.id) === item &&
+      item.tags.includes(TAG) &&
+      item.labels.size + blanksOf(item, questions).size === 0;
+    const lines = new Map<StoredCase, string>();
+    for (const call of calls.filter((each) =>
+      requiredQuestions(questions).every(({ id }) => this.isLabelledInLog(each, id)),
+    )) {
+      const labels = labelPairs(questions, this.newCases.maskLabels(call.actual, call.state));
+      for (const item of this.#casesOf(call).filter(isUntouched)) lines.set(item, withLabels(item.text, labels));
+    }
+    return lines;
   }
 
   /** By its state or, where a person has edited that since, by the id that it was given. */

@@ -6,9 +6,10 @@ import {
   questionTraffic,
 } from '../../analysis/replay/changes.ts';
 import { type Asker, MOST_PROBES } from '../../answers/asker.ts';
+import { expectedModel } from '../../answers/candidate.ts';
 import { mixedModels, type Sent } from '../../answers/gaps.ts';
 import { type Plan, type Prompt, promptOf, type Query, type Step } from '../../answers/plan.ts';
-import { lastServed, rememberServed } from '../../answers/served-models.ts';
+import { rememberServed } from '../../answers/served-models.ts';
 import { isWithdrawn } from '../../answers/withdrawn.ts';
 import { isReproduced } from '../../gate/repeats.ts';
 import { isSameModel } from '../../logs/draw/differences.ts';
@@ -95,7 +96,7 @@ export class QuestionSides implements ReplaySides {
       prompts: { before: promptOf(matched.before, baseline), after: promptOf(matched.after, version) },
       wording: digestOf(matched.before.text),
     }));
-    this.#served = lastServed(suite.dir, service) ?? (isVersion(service.model) ? service.model : undefined);
+    this.#served = expectedModel(asker, [baseline]);
     this.#isBaselineGone =
       baseline.endpoint !== service.endpoint || baseline.traces !== undefined || baseline.model === null;
   }
@@ -180,7 +181,7 @@ export class QuestionSides implements ReplaySides {
 
   /** Whether both sides put the same question to a model of the same name. */
   #isSameRequest({ prompts }: PromptedQuestion): boolean {
-    const model = this.#served ?? this.baseline.model;
+    const model = this.#served ?? this.asker.service.model;
     return (
       prompts.before.key === prompts.after.key &&
       model === this.baseline.model &&
@@ -259,7 +260,11 @@ export class QuestionSides implements ReplaySides {
   }
 
   async #askBaseline(put: readonly PutCall[], { times }: Pick<Step, 'times'>): Promise<Plan> {
-    const plan = this.#plan('before', put, { times, cacheAs: times === 1 ? 'first' : 'baseline' });
+    const plan = this.#plan(
+      'before',
+      put,
+      times === 1 ? {} : { name: message('step.askingBaseline'), times, cacheAs: 'baseline' },
+    );
     const { model } = plan.step;
     const isOtherModel = this.baseline.model !== this.#served;
     const sent = await this.asker.send(plan, isOtherModel);
