@@ -9,11 +9,66 @@ function notices(file: string): TsdownPlugin {
   return license({ thirdParty: { output: join('dist', 'licences', `${file}.txt`) } }) as TsdownPlugin;
 }
 
-/** One output file with these sources and all that they import, less what a chunk of higher priority has. */
-function chunk(name: string, priority: number, ...files: string[]): Rolldown.CodeSplittingGroup {
-  const paths = files.map((file) => resolve(file));
-  return { name, priority, test: (id) => paths.includes(resolve(id)) };
+/** Each is one output file with these sources and all that they import, less what an earlier one has. */
+const CHUNKS = {
+  base: ['package.json', 'src/cli/arguments.ts', 'src/cli/command.ts'],
+  core: ['src/commands/check.ts', 'src/render/terminal/check.ts'],
+  run: ['src/cli/run.ts', 'src/cli/check.ts'],
+  parser: ['src/cli/main.ts'],
+};
+
+/** What the core imports and many checks never run. Each is a file that is loaded when it is first used. */
+const DEFERRED_CHUNKS = {
+  traces: /src.(gate.trace|model.trace|suite.baseline-traces|commands.report.calls\.)/,
+  masking: /src.text.mask./,
+  diff: /node_modules.diff.|src.text.word-diff/,
+  dotenv: /node_modules.dotenv./,
+};
+
+function codeSplitting(): Rolldown.CodeSplittingOptions {
+  let chunks: Map<string, string> | undefined;
+  const chunksIn = (context: Rolldown.ChunkingContext): Map<string, string> => {
+    const found = new Map<string, string>();
+    const add = (id: string, name: string): void => {
+      if (found.has(id)) return;
+      found.set(id, Object.entries(DEFERRED_CHUNKS).find(([, pattern]) => pattern.test(id))?.[0] ?? name);
+      for (const imported of context.getModuleInfo(id)?.importedIds ?? []) add(imported, name);
+    };
+    for (const [name, files] of Object.entries(CHUNKS)) for (const file of files) add(resolve(file), name);
+    return found;
+  };
+  const name = (id: string, context: Rolldown.ChunkingContext): string | undefined => {
+    chunks ??= chunksIn(context);
+    return chunks.get(id);
+  };
+  return { includeDependenciesRecursively: false, groups: [{ name }] };
 }
+
+const deferredChunks: TsdownPlugin = {
+  name: 'deferred-chunks',
+  renderChunk(code) {
+    let deferred = code;
+    for (const name of Object.keys(DEFERRED_CHUNKS)) {
+      const declaration = new RegExp(`^(?:const (\\S+) = )?(require\\(.\\./${name}-[^-]+\\.cjs.\\));$`, 'm');
+      const [statement, variable, load] = declaration.exec(deferred) ?? [];
+      if (statement) deferred = deferred.replace(statement, () => (variable ? `let ${variable};` : ''));
+      if (variable) deferred = deferred.replaceAll(`${variable}.`, () => `(${variable} ??= ${load}).`);
+    }
+    return deferred;
+  },
+};
+
+// A chunk's exports never change, and a getter for each of them is a tenth of the core.
+const plainExports: TsdownPlugin = {
+  name: 'plain-exports',
+  renderChunk(code) {
+    // A module that is wrapped like this gives its exports their values later.
+    if (code.includes('__esm')) return code;
+    const getter =
+      /^Object\.defineProperty\(exports, .([\w$]+)., \{\s*enumerable: true,\s*get: function \(\) \{\s*return ([\w$]+);\s*\}\s*\}\);/gm;
+    return code.replace(getter, 'exports.$1 = $2;');
+  },
+};
 
 // Only say.ts gets the stand-in, which can look a code up but cannot list them.
 const lazyCatalogue: TsdownPlugin = {
@@ -75,17 +130,9 @@ const commonJs: UserConfig = {
   // Less to scan at every start. The names of functions stay, for stack traces.
   minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
   // Opening fifty small files took as long as judging a suite.
-  outputOptions: {
-    codeSplitting: {
-      groups: [
-        chunk('base', 4, 'package.json', 'src/cli/arguments.ts', 'src/cli/command.ts'),
-        chunk('core', 3, 'src/commands/check.ts', 'src/render/terminal/check.ts'),
-        chunk('run', 2, 'src/cli/run.ts', 'src/cli/check.ts'),
-        chunk('parser', 1, 'src/cli/main.ts'),
-      ],
-    },
-  },
-  plugins: [lazyCatalogue, lazyChildProcess, notices('jevreg')],
+  inputOptions: { preserveEntrySignatures: 'allow-extension' },
+  outputOptions: { codeSplitting: codeSplitting() },
+  plugins: [lazyCatalogue, lazyChildProcess, deferredChunks, plainExports, notices('jevreg')],
 };
 
 // Built apart, so that a worker loads none of the command's chunks.

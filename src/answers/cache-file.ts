@@ -42,6 +42,8 @@ export class AnswersInMemory implements CachedAnswers {
 export class CacheFile implements CachedAnswers {
   hasUnsaved = false;
   readonly #answers = new AnswersInMemory();
+  /** By digest. A line is parsed when its state is first asked for, since a baseline's side needs only a few. */
+  readonly #unread = new Map<string, string[]>();
   #lines = 0;
   #descriptor: number | undefined;
 
@@ -50,17 +52,17 @@ export class CacheFile implements CachedAnswers {
     private readonly question: Question,
     private readonly makeFolder: () => void,
   ) {
-    for (const line of ifWritable(() => readFileSync(file, 'utf8'))?.split('\n') ?? []) this.#load(line);
+    for (const line of ifWritable(() => readFileSync(file, 'utf8'))?.split('\n') ?? []) this.#keep(line);
     // The access time decides which files are pruned, and many disks do not keep it by themselves.
     if (this.#lines > 0) ifWritable(() => utimesSync(file, new Date(), statSync(file).mtime));
   }
 
   get(digest: string, kind: AnswerKind): readonly Answer[] {
-    return this.#answers.get(digest, kind);
+    return this.#answersTo(digest).get(digest, kind);
   }
 
   add(digest: string, kind: AnswerKind, answer: Answer): void {
-    this.#answers.add(digest, kind, answer);
+    this.#answersTo(digest).add(digest, kind, answer);
     this.#lines++;
     const isSaved = ifWritable(() => {
       if (this.#descriptor === undefined) this.makeFolder();
@@ -89,9 +91,22 @@ export class CacheFile implements CachedAnswers {
     return `\n["${digest}","${kind}",${answerText(this.question, answer)}]`;
   }
 
-  #load(line: string): void {
+  #keep(line: string): void {
     if (!line.endsWith('}]')) return;
     this.#lines++;
+    const digest = line.slice(2, line.indexOf('"', 2));
+    const earlier = this.#unread.get(digest);
+    if (earlier) earlier.push(line);
+    else this.#unread.set(digest, [line]);
+  }
+
+  #answersTo(digest: string): CachedAnswers {
+    for (const line of this.#unread.get(digest) ?? []) this.#load(line);
+    this.#unread.delete(digest);
+    return this.#answers;
+  }
+
+  #load(line: string): void {
     try {
       const [digest, kind, given] = JSON.parse(line);
       const answer = readAnswer(this.question, given);

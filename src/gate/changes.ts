@@ -62,7 +62,8 @@ export function decisionsOf(
   pair: Pair,
   basis: Basis,
 ): Pick<Change, 'was' | 'now'> {
-  const [earlier, later] = [pair.before[basis].decision, pair.after[basis].decision];
+  const earlier = pair.before[basis].decision;
+  const later = pair.after[basis].decision;
   const now = laterMatch ? renamed(laterMatch.replacement, later) : later;
   if (!pair.relabelled) return { was: renamed(match.replacement, earlier), now };
   const isLost = isRight(pair.before.labels, earlier) && match.same.get(earlier) !== now;

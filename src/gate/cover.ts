@@ -1,5 +1,13 @@
 import type { CaseFacts } from '../model/case.ts';
-import { isOpenEnded, isSameLabel, type Label, labelText, mapLabel, rightOptions } from '../model/label.ts';
+import {
+  isOpenEnded,
+  isSameLabel,
+  type Label,
+  type Labels,
+  labelText,
+  mapLabel,
+  rightOptions,
+} from '../model/label.ts';
 import { isSettledRight } from '../model/observation.ts';
 import { observationOf, observationsOf } from '../model/run.ts';
 import { getOrCreate, idsOf, unique } from '../text/lists.ts';
@@ -38,6 +46,27 @@ function removedCases({ baseline, earlier }: Pairing): CaseFacts[] {
   return baseline.cases.filter((old) => !kept.has(old));
 }
 
+type LabelChange = Omit<Relabelling, 'id'>;
+
+/** Gives a function that compares a case's labels on both sides, once for all the cases that share them. */
+function labelComparer(questions: readonly PairedQuestion[]): (earlier: Labels, later: Labels) => LabelChange[] {
+  const shown = (label: Label | undefined): string | null => (label === undefined ? null : labelText(label));
+  const compare = (earlier: Labels, later: Labels): LabelChange[] =>
+    questions.flatMap(({ before, after, match }) => {
+      const was = earlier.get(before.id);
+      const now = later.get(after.id);
+      if (isSameLabel(was && mapLabel(was, (option) => renamed(match.same, option)), now)) return [];
+      return [{ question: after.id, before: shown(was), after: shown(now) }];
+    });
+  const known = new Map<Labels, Map<Labels, LabelChange[]>>();
+  return (earlier, later) =>
+    getOrCreate(
+      getOrCreate(known, earlier, () => new Map()),
+      later,
+      () => compare(earlier, later),
+    );
+}
+
 export function setChangesOf(pairing: Pairing): SetChanges {
   const { candidate, earlier, questions, restated } = pairing;
   const changes: SetChanges = {
@@ -52,6 +81,7 @@ export function setChangesOf(pairing: Pairing): SetChanges {
     unpinned: [],
     unpaired: unique(questions.flatMap(({ unpaired }) => idsOf(unpaired))),
   };
+  const labelChanges = labelComparer(questions);
   for (const { id, labels, skip, pinned } of candidate.cases) {
     const old = earlier.get(id);
     if (!old) {
@@ -61,13 +91,7 @@ export function setChangesOf(pairing: Pairing): SetChanges {
     if (old.id !== id) changes.renamed.push(id);
     if (!skip !== !old.skip) changes[skip ? 'skipped' : 'unskipped'].push(id);
     if (pinned !== old.pinned) changes[pinned ? 'pinned' : 'unpinned'].push(id);
-    for (const { before, after, match } of questions) {
-      const was = old.labels.get(before.id);
-      const now = labels.get(after.id);
-      if (isSameLabel(was && mapLabel(was, (option) => renamed(match.same, option)), now)) continue;
-      const shown = (label: Label | undefined): string | null => (label === undefined ? null : labelText(label));
-      changes.relabelled.push({ id, question: after.id, before: shown(was), after: shown(now) });
-    }
+    for (const change of labelChanges(old.labels, labels)) changes.relabelled.push({ id, ...change });
   }
   const order = idsOf(candidate.questions);
   changes.relabelled.sort((a, b) => order.indexOf(a.question) - order.indexOf(b.question));
@@ -88,10 +112,12 @@ function coverLossOf(
   // What such a label makes right cannot be listed, so any other label may be a wider one.
   if (isOpenEnded(after) && !isSameLabel(oldLabel, label)) return 'relabelled';
   const followed = mapLabel(oldLabel, (option) => renamed(match.replacement, option));
-  const [was, now] = [rightOptions(after, followed), rightOptions(after, label)];
-  const gained = now.filter((option) => !was.includes(option));
-  // Moving to a new option is a split, and moving with the rest of a class is a merge or a renaming.
-  if (gained.some((option) => hasOrigin(match, option) || now.length > was.length)) return 'relabelled';
+  if (followed !== label) {
+    const [was, now] = [rightOptions(after, followed), rightOptions(after, label)];
+    const gained = now.filter((option) => !was.includes(option));
+    // Moving to a new option is a split, and moving with the rest of a class is a merge or a renaming.
+    if (gained.some((option) => hasOrigin(match, option) || now.length > was.length)) return 'relabelled';
+  }
   return item.digest === old.digest ? undefined : 'restated';
 }
 

@@ -59,6 +59,15 @@ export function matchOptions(before: Question, after: Question, labelMoves: () =
   const { options: style } = TYPES[before.type];
   if (style === 'fixed' || before.text === after.text) return { same: byName, replacement: byName };
 
+  const described = renamingOf(before, (from) => {
+    const description = before.descriptions.get(from);
+    return describedBy(before, description) && describedBy(after, description);
+  });
+  const isRenumbered = style === 'numbered' && before.options.length !== after.options.length;
+  // The labels have nothing to decide if every option is still there and none took another's description.
+  if (byName.size === before.options.length && !isRenumbered && [...described].every(([from, to]) => from === to))
+    return { same: byName, replacement: byName };
+
   const moves = groupBy(
     labelMoves().filter(({ to }) => to !== undefined),
     ({ from }) => from,
@@ -70,14 +79,12 @@ export function matchOptions(before: Question, after: Question, labelMoves: () =
     return groups.sort(([a, inA], [b, inB]) => inB.length - inA.length || inOptionOrder(after)(a, b))[0]?.[0];
   });
   const matched = renamingOf(before, (from) => {
-    const description = before.descriptions.get(from);
-    const to = describedBy(before, description) && describedBy(after, description);
+    const to = described.get(from);
     const labelsFollowed = moves.has(from)
       ? movedTo(from, to) >= movedTo(from, byName.get(from))
       : style === 'numbered' || !byName.has(from);
     return labelsFollowed ? to : undefined;
   });
-  const isRenumbered = style === 'numbered' && before.options.length !== after.options.length;
   for (const name of byName.keys()) {
     // A level's number is no name once levels are added or removed, unless its labels stayed too.
     const isShifted = isRenumbered && (commonest.get(name) ?? name) !== name;

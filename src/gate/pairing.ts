@@ -146,33 +146,34 @@ function pairQuestion(
   const [firsts, allRepeats] = [askedAgain?.first.get(after.id), askedAgain?.repeats.get(after.id)];
   const pairs: Pair[] = [];
   const unpaired: CaseFacts[] = [];
+  const archive = baseline.observations.get(before.id);
+  const sameOption = (option: string): string => renamed(match.same, option);
+  const origin = (option: string): string => origins.get(option) ?? REMOVED;
   for (const observation of observationsOf(candidate, after.id)) {
     const { item, labels } = observation;
     const old = earlier.get(item.id);
-    const archived = old && observationOf(baseline, before.id, old.id);
+    const archived = old && archive?.get(old.id);
     const answers = archived?.answers ?? (sharesAnswers ? observation.answers : firsts?.get(item.id));
     if (!answers) {
       unpaired.push(item);
       continue;
     }
-    const oldLabel = isEdited ? old?.labels.get(before.id) : undefined;
-    const relabelled =
-      oldLabel !== undefined &&
-      !isSameLabel(
-        mapLabel(oldLabel, (option) => renamed(match.same, option)),
-        item.labels.get(after.id),
-      );
+    const oldLabel = old?.labels.get(before.id);
+    const label = item.labels.get(after.id);
+    const relabelled = isEdited && oldLabel !== undefined && !isSameLabel(mapLabel(oldLabel, sameOption), label);
     const repeats = allRepeats?.get(item.id);
-    const isAsArchived =
-      !isEdited && !repeats && archived && isSameLabel(old.labels.get(before.id), item.labels.get(after.id));
-    const labelsBefore = (): RightLabels =>
-      relabelled ? rightOptions(before, oldLabel) : mapNonEmpty(labels, (option) => origins.get(option) ?? REMOVED);
+    const isAsArchived = !isEdited && !repeats && archived && isSameLabel(oldLabel, label);
     pairs.push({
       item,
       labels,
       before: isAsArchived
         ? archived
-        : observe(old ?? item, before, labelsBefore(), repeats ? [...answers, ...repeats] : answers),
+        : observe(
+            old ?? item,
+            before,
+            relabelled ? rightOptions(before, oldLabel) : mapNonEmpty(labels, origin),
+            repeats ? [...answers, ...repeats] : answers,
+          ),
       after: observation,
       relabelled,
       beforeRepeated: repeats !== undefined,
@@ -199,7 +200,8 @@ export function sharesItsAnswers({ before, after }: Pair): boolean {
 
 export function pairRuns(candidate: Run, baseline: Run, askedAgain?: BaselineAnswers): Pairing {
   const earlier = matchCases(candidate.cases, baseline.cases);
-  const runs = { candidate, baseline, earlier, tracePairs: tracePairsOf(candidate, baseline, earlier) };
+  const tracePairs = hasApplication({ candidate, baseline }) ? tracePairsOf(candidate, baseline, earlier) : new Map();
+  const runs: PairedRuns = { candidate, baseline, earlier, tracePairs };
   const matches = matchQuestions(candidate.questions, baseline.questions);
   return {
     ...runs,

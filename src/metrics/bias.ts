@@ -20,9 +20,10 @@ export interface LevelReading {
 export function placementOf(observation: Observation): Placement {
   const { score, probabilities } = observation.first.answer;
   const got = score ?? expectedLevel(probabilities);
+  const level = classOf(observation);
+  if (observation.labels.length === 1) return { level, score: got };
   // Where several levels are right, the error is the distance to the nearest.
   const [nearest = got] = observation.labels.map(Number).sort((a, b) => Math.abs(a - got) - Math.abs(b - got));
-  const level = classOf(observation);
   return { level, score: nearest === Number(level) ? got : got - nearest + Number(level) };
 }
 

@@ -1,10 +1,10 @@
 import { probabilityOf } from '../model/answer.ts';
-import { isFirstRight, isRight, type Observation } from '../model/observation.ts';
+import { isRight, type Observation } from '../model/observation.ts';
 import { TYPES } from '../model/types/index.ts';
 import { probabilityOfYes, YES } from '../model/types/noul.ts';
-import { groupBy, sumOf } from '../text/lists.ts';
+import { sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
-import { type Interval, logBinomial, meanOf, ratio, wilson } from './statistics.ts';
+import { type Interval, logBinomial, ratio, wilson } from './statistics.ts';
 
 const BINS = 10;
 
@@ -27,17 +27,17 @@ export interface Bucket {
   accuracy: number | null;
 }
 
-export function forecastOf(observation: Observation): Forecast {
-  const { question, labels, first } = observation;
+export function forecastOf({ question, labels, first }: Observation): Forecast {
   const option = TYPES[question.type].forecastOption(first.decision);
+  const cameTrue = isRight(labels, option);
   return {
     // Several right options count as one, or a model that splits its vote among them would look unsure and be right.
     probability:
-      labels.length > 1 && isRight(labels, option)
+      labels.length > 1 && cameTrue
         ? sumOf(labels, (label) => probabilityOf(first.answer, label))
         : probabilityOf(first.answer, option),
-    cameTrue: isRight(labels, option),
-    wasRight: isFirstRight(observation),
+    cameTrue,
+    wasRight: isRight(labels, first.decision),
   };
 }
 
@@ -54,19 +54,23 @@ export function eceOf(forecasts: readonly Forecast[]): number | null {
 }
 
 export function bucketsOf(forecasts: readonly Forecast[]): Bucket[] {
-  const bins = groupBy(forecasts, binOf);
-  return Array.from({ length: BINS }, (_, bin) => {
-    const own: Forecast[] = bins.get(bin) ?? [];
-    const hits = sumOf(own, ({ cameTrue }) => cameTrue);
-    return {
-      from: bin / BINS,
-      n: own.length,
-      meanProbability: meanOf(own, ({ probability }) => probability),
-      observed: ratio(hits, own.length),
-      interval: wilson(hits, own.length),
-      accuracy: meanOf(own, ({ wasRight }) => wasRight),
-    };
-  });
+  const bins = Array.from({ length: BINS }, () => ({ n: 0, stated: 0, hits: 0, right: 0 }));
+  for (const forecast of forecasts) {
+    const bin = bins[binOf(forecast)];
+    if (!bin) continue;
+    bin.n++;
+    bin.stated += forecast.probability;
+    if (forecast.cameTrue) bin.hits++;
+    if (forecast.wasRight) bin.right++;
+  }
+  return bins.map(({ n, stated, hits, right }, bin) => ({
+    from: bin / BINS,
+    n,
+    meanProbability: ratio(stated, n),
+    observed: ratio(hits, n),
+    interval: wilson(hits, n),
+    accuracy: ratio(right, n),
+  }));
 }
 
 /** The ECE that chance alone gives a perfectly calibrated model: de Moivre's mean deviation of each bucket's count. */

@@ -2,7 +2,7 @@ import { classOf, isFirstRight, type Observation, wantedMembers } from '../model
 import { ABSENT, ANY_VALUE, membersOf, WRONG_VALUE } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { own } from '../text/json-text.ts';
-import { groupBy, sumOf, unique } from '../text/lists.ts';
+import { getOrCreate, sumOf, unique } from '../text/lists.ts';
 import { ratio } from './statistics.ts';
 
 /** Counts by true label, then predicted label. Cells that are 0 are left out. */
@@ -16,31 +16,44 @@ export interface ClassReading {
 }
 
 /** A right decision counts on the diagonal, whichever of the right labels it is. */
-const predictedOf = (observation: Observation): string =>
-  isFirstRight(observation)
-    ? classOf(observation)
-    : classOf(observation) === ANY_VALUE
-      ? WRONG_VALUE
-      : observation.first.decision;
+function predictedOf(observation: Observation): string {
+  const label = classOf(observation);
+  return isFirstRight(observation) ? label : label === ANY_VALUE ? WRONG_VALUE : observation.first.decision;
+}
 
-/** The groups that have members, in the order of the options. */
+/** The entries that there are, in the order of the options. */
 function inOrder<T, Value>(
   options: readonly string[],
-  groups: ReadonlyMap<string, T[]>,
-  read: (members: T[]) => Value,
+  entries: ReadonlyMap<string, T>,
+  read: (entry: T) => Value,
 ): Record<string, Value> {
   const found: Record<string, Value> = {};
   for (const option of options) {
-    const members = groups.get(option);
-    if (members) found[option] = read(members);
+    const entry = entries.get(option);
+    if (entry !== undefined) found[option] = read(entry);
   }
   return found;
 }
 
+const newRow = (): Map<string, number> => new Map();
+
+function tabulate<T>(
+  options: readonly string[],
+  items: readonly T[],
+  rowOf: (item: T) => string,
+  columnOf: (item: T) => string,
+): Confusion {
+  const rows = new Map<string, Map<string, number>>();
+  for (const item of items) {
+    const row = getOrCreate(rows, rowOf(item), newRow);
+    const column = columnOf(item);
+    row.set(column, (row.get(column) ?? 0) + 1);
+  }
+  return inOrder(options, rows, (row) => inOrder(options, row, (count) => count));
+}
+
 export function confusionOf(options: readonly string[], observations: readonly Observation[]): Confusion {
-  return inOrder(options, groupBy(observations, classOf), (row) =>
-    inOrder(options, groupBy(row, predictedOf), (cell) => cell.length),
-  );
+  return tabulate(options, observations, classOf, predictedOf);
 }
 
 /** A set's members, each as a class: found, missing (in the column ABSENT) or wrongly added (in the row ABSENT). */
@@ -59,16 +72,11 @@ export function memberFigures(
   const members = unique([...options, ...cells.flatMap(({ label, got }) => [label, got]).sort()]).filter(
     (member) => member !== ABSENT,
   );
-  const names = [...members, ABSENT];
-  const confusion = inOrder(
-    names,
-    groupBy(cells, ({ label }) => label),
-    (row) =>
-      inOrder(
-        names,
-        groupBy(row, ({ got }) => got),
-        (cell) => cell.length,
-      ),
+  const confusion = tabulate(
+    [...members, ABSENT],
+    cells,
+    ({ label }) => label,
+    ({ got }) => got,
   );
   return { confusion, classes: classesOf(members, confusion) };
 }

@@ -1,4 +1,4 @@
-import { sumOf, unique } from '../text/lists.ts';
+import { sumOf } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
 import { type Answer, type Answers, probabilityOf } from './answer.ts';
 import { ABSENT } from './output.ts';
@@ -38,12 +38,13 @@ export function meanAnswer(question: Question, answers: Answers): Answer {
   const [first] = answers;
   if (answers.length === 1) return first;
   const mean = (read: (answer: Answer) => number | undefined): number | undefined => {
-    const values = answers.map(read).filter((value) => value !== undefined);
-    return values.length === 0 ? undefined : sumOf(values, (value) => value) / values.length;
+    const given = sumOf(answers, (answer) => read(answer) !== undefined);
+    return given === 0 ? undefined : sumOf(answers, (answer) => read(answer) ?? 0) / given;
   };
-  const options = unique(answers.flatMap(({ probabilities }) => [...probabilities.keys()]));
+  const options = new Set<string>();
+  for (const answer of answers) for (const option of answer.probabilities.keys()) options.add(option);
   const probabilities = new Map<string, number>();
-  for (const option of options.sort(inOptionOrder(question)))
+  for (const option of [...options].sort(inOptionOrder(question)))
     probabilities.set(option, sumOf(answers, (answer) => probabilityOf(answer, option)) / answers.length);
   const isUnanimous = answers.every(({ choice }) => choice === first.choice);
   return {

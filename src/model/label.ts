@@ -136,24 +136,34 @@ function isSpared(question: Question, excluded: readonly string[], decision: str
   return (isSet(question) ? membersOf(decision) : [decision]).every((each) => !excluded.includes(each));
 }
 
-/**
- * The options that a label makes right, its class first. Where the options are not known beforehand, `seen` gives the
- * decisions that are about to be judged.
- */
-export function rightOptions(question: Question, label: Label, seen: readonly string[] = []): NonEmpty<string> {
+/** The options that a label with `not` leaves right. */
+function sparedOptions(
+  question: Question,
+  excluded: readonly string[],
+  seen: readonly string[] = [],
+): NonEmpty<string> {
   const style = TYPES[question.type].options;
-  if (typeof label === 'string') return style === 'open' ? [ANY_VALUE, label] : [label];
-  if (!('not' in label)) return style === 'open' ? [ANY_VALUE, ...label] : label;
   // For a set, the nearest right one to each is the same set without the members that are ruled out.
-  const cleaned = (set: string): string => setName(membersOf(set).filter((member) => !label.not.includes(member)));
+  const cleaned = (set: string): string => setName(membersOf(set).filter((member) => !excluded.includes(member)));
   const offered =
     style === 'open'
       ? [ANY_VALUE, ...seen]
       : style === 'members'
         ? [setName([]), ...seen.map(cleaned)]
         : question.options;
-  const [first = REMOVED, ...others] = unique(offered).filter((option) => isSpared(question, label.not, option));
+  const [first = REMOVED, ...others] = unique(offered).filter((option) => isSpared(question, excluded, option));
   return [first, ...others];
+}
+
+/**
+ * The options that a label makes right, its class first. Where the options are not known beforehand, `seen` gives the
+ * decisions that are about to be judged.
+ */
+export function rightOptions(question: Question, label: Label, seen?: readonly string[]): NonEmpty<string> {
+  const isOpen = TYPES[question.type].options === 'open';
+  if (typeof label === 'string') return isOpen ? [ANY_VALUE, label] : [label];
+  if ('not' in label) return sparedOptions(question, label.not, seen);
+  return isOpen ? [ANY_VALUE, ...label] : label;
 }
 
 /** The same label with each option under another name. */

@@ -29,25 +29,32 @@ export interface Observation<Item extends CaseFacts = CaseFacts> extends Answere
 
 /** Decides only when a decision is read, since most of an unchanged baseline's never are. */
 class LazyObservation<Item extends CaseFacts> implements Observation<Item> {
-  #first: Decided | undefined;
-  #settled: Decided | undefined;
+  // Only declared, since a field that the class defines is set twice, in each of many thousands.
+  declare readonly item: Item;
+  declare readonly question: RuledQuestion;
+  declare readonly labels: RightLabels;
+  declare readonly answers: Answers;
+  declare private knownFirst: Decided | undefined;
+  declare private knownSettled: Decided | undefined;
 
-  constructor(
-    readonly item: Item,
-    readonly question: RuledQuestion,
-    readonly labels: RightLabels,
-    readonly answers: Answers,
-  ) {}
+  constructor(item: Item, question: RuledQuestion, labels: RightLabels, answers: Answers) {
+    this.item = item;
+    this.question = question;
+    this.labels = labels;
+    this.answers = answers;
+    this.knownFirst = undefined;
+    this.knownSettled = undefined;
+  }
 
   get first(): Decided {
-    this.#first ??= decided(this.question, this.answers[0]);
-    return this.#first;
+    this.knownFirst ??= decided(this.question, this.answers[0]);
+    return this.knownFirst;
   }
 
   get settled(): Decided {
-    this.#settled ??=
+    this.knownSettled ??=
       this.answers.length === 1 ? this.first : decided(this.question, meanAnswer(this.question, this.answers));
-    return this.#settled;
+    return this.knownSettled;
   }
 }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
 import { type Answer, answerText, readAnswer } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
@@ -11,7 +12,7 @@ import { observationOf, type Run, setAnswers } from '../model/run.ts';
 import { observeTraces } from '../model/traced-run.ts';
 import { digestOf } from '../text/digest.ts';
 import { type JsonText, members, objectText, own } from '../text/json-text.ts';
-import { isNonEmpty } from '../text/lists.ts';
+import { getOrCreate, isNonEmpty, type NonEmpty } from '../text/lists.ts';
 import {
   type StoredTrace,
   storedWordings,
@@ -30,6 +31,7 @@ import { CONFLICT_MARKER } from './slips.ts';
 
 /** The format that is written. Format 1 has no memory, and its record holds English sentences in place of messages. */
 const BASELINE_FORMAT = 2;
+const NEWLINE = 10;
 
 type Header = Omit<Baseline, 'questions' | 'cases' | 'observations' | 'memory' | 'fingerprint' | 'traces'> & {
   application?: true;
@@ -52,7 +54,7 @@ interface StoredApplicationCase extends StoredFacts, Partial<StoredTrace> {
   labels: Record<string, Label>;
 }
 
-const checksumLine = (body: string): string => `{"sha256":"${hash('sha256', body)}"}`;
+const checksumLine = (body: string | Buffer): string => `{"sha256":"${hash('sha256', body)}"}`;
 
 function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }: CaseFacts): JsonText {
   const labelled: [string, JsonText][] = [];
@@ -105,35 +107,48 @@ function damaged(file: string, cause = message('baseline.damaged'), line?: numbe
   return new InputError({ file, line, cause, fix: message('baseline.neverEdited') });
 }
 
+/** The file as it was written. git may check it out with Windows line ends, and an editor may change its encoding. */
+function asWritten(bytes: Uint8Array, file: string): Buffer {
+  const given = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (given.toString('latin1', 0, 2) === '{"' && isUtf8(given) && !given.includes('\r')) return given;
+  return Buffer.from(decodeText(bytes, file, { fix: message('baseline.restore') }).replaceAll('\r\n', '\n'));
+}
+
+/** Each is decoded on its own, since one Chinese character in a text doubles the memory that all of it takes. */
+function linesOf(bytes: Buffer): string[] {
+  const lines: string[] = [];
+  for (let start = 0, end = bytes.indexOf(NEWLINE); end >= 0; start = end + 1, end = bytes.indexOf(NEWLINE, start))
+    lines.push(bytes.toString('utf8', start, end));
+  return lines;
+}
+
 /** The lines above the checksum, once the file is known to be whole and of a format that this version reads. */
-function verifiedBody(bytes: Uint8Array, file: string): string {
-  let text = decodeText(bytes, file, { fix: message('baseline.restore') });
-  // git may check the file out with Windows line ends.
-  if (text.includes('\r')) text = text.replaceAll('\r\n', '\n');
-  const format = Number(/"format":\s*(\d+)/.exec(text.slice(0, 100))?.[1]);
+function verifiedLines(bytes: Uint8Array, file: string): NonEmpty<string> {
+  const written = asWritten(bytes, file);
+  const format = Number(/"format":\s*(\d+)/.exec(written.toString('utf8', 0, 100))?.[1]);
   if (format > BASELINE_FORMAT) {
     const cause = message('baseline.newerFormat', { format, known: BASELINE_FORMAT });
     throw new InputError({ file, cause, fix: message('baseline.upgrade') });
   }
-  text = text.trimEnd();
-  const body = text.slice(0, text.lastIndexOf('\n') + 1);
-  if (format >= 1 && text.slice(body.length) === checksumLine(body)) return body;
+  const body = written.subarray(0, written.lastIndexOf('\n{"sha256"') + 1);
+  const isWhole = format >= 1 && written.toString('utf8', body.length).trimEnd() === checksumLine(body);
+  const lines = isWhole ? linesOf(body) : [];
+  if (isNonEmpty(lines)) return lines;
+  const text = written.toString().trimEnd();
   const marker = CONFLICT_MARKER.exec(text);
   if (!marker) throw damaged(file);
   throw damaged(file, message('baseline.conflictMarkers'), text.slice(0, marker.index).split('\n').length);
 }
 
-function readHeader(body: string): Header {
-  const { format: _, ...header } = JSON.parse(body.slice(0, body.indexOf('\n')));
+function readHeader([line]: NonEmpty<string>): Header {
+  const { format: _, ...header } = JSON.parse(line);
   const record = mapRecord(header.record, (stored: string | Message) =>
     typeof stored === 'string' ? message('common.verbatim', { text: stored }) : stored,
   );
   return { boxes: [], ...header, record };
 }
 
-function readQuestionLines(body: string, file: string): RuledQuestion[] {
-  const end = body.indexOf('\n{"case"');
-  const lines = body.slice(0, end < 0 ? undefined : end).split('\n');
+function readQuestionLines(lines: readonly string[], file: string): RuledQuestion[] {
   return lines
     .filter((line) => line.startsWith('{"question"'))
     .map((line) => {
@@ -145,10 +160,10 @@ function readQuestionLines(body: string, file: string): RuledQuestion[] {
 }
 
 export function readRelease(bytes: Uint8Array, file: string): Release {
-  const body = verifiedBody(bytes, file);
-  const header = readHeader(body);
+  const lines = verifiedLines(bytes, file);
+  const header = readHeader(lines);
   const { release, parents, date, verdict, forced, reason, model, costChange, record, stoppedBy } = header;
-  const fingerprint = fingerprintOf({ ...header, questions: readQuestionLines(body, file) });
+  const fingerprint = fingerprintOf({ ...header, questions: readQuestionLines(lines, file) });
   return { release, parents, date, verdict, forced, reason, model, costChange, record, stoppedBy, fingerprint };
 }
 
@@ -170,27 +185,38 @@ function readApplicationCase(line: string, run: Run, reader: TraceReader): CaseF
   return factsOf(stored, new Map(Object.entries(stored.labels)));
 }
 
-function readCaseLine(line: string, run: Run, file: string): CaseFacts {
-  const stored: StoredCaseLine = JSON.parse(line);
-  const labels = new Map<string, Label>();
-  const item = factsOf(stored, labels);
-  for (const question of run.questions) {
-    const label = readAnyLabel(question, own(stored.labels, question.id));
-    if (label !== undefined) labels.set(question.id, label);
-    const answers = own(stored.answers, question.id)?.map((given): Answer => {
-      const answer = readAnswer(question, given);
-      if (isMessage(answer)) throw damaged(file);
-      return answer;
-    });
-    if (isNonEmpty(answers)) setAnswers(run, item, question, answers);
-  }
-  return item;
+/** Gives a function that reads the case lines of a suite of questions into `run`. */
+function caseLineReader(run: Run, file: string): (line: string) => CaseFacts {
+  // Most cases have the same labels as an earlier one, and share its map.
+  const known = new Map<string, Labels>();
+  const readLabels = (stored: StoredCaseLine['labels']): Labels => {
+    const labels = new Map<string, Label>();
+    for (const question of run.questions) {
+      const label = readAnyLabel(question, own(stored, question.id));
+      if (label !== undefined) labels.set(question.id, label);
+    }
+    return labels;
+  };
+  return (line) => {
+    const stored: StoredCaseLine = JSON.parse(line);
+    const labels = getOrCreate(known, JSON.stringify(stored.labels), () => readLabels(stored.labels));
+    const item = factsOf(stored, labels);
+    for (const question of run.questions) {
+      const answers = own(stored.answers, question.id)?.map((given): Answer => {
+        const answer = readAnswer(question, given);
+        if (isMessage(answer)) throw damaged(file);
+        return answer;
+      });
+      if (isNonEmpty(answers)) setAnswers(run, item, question, answers);
+    }
+    return item;
+  };
 }
 
 export function readBaseline(bytes: Uint8Array, file: string): Baseline {
-  const body = verifiedBody(bytes, file);
-  const { application, ...header } = readHeader(body);
-  const version = { ...header, questions: readQuestionLines(body, file) };
+  const lines = verifiedLines(bytes, file);
+  const { application, ...header } = readHeader(lines);
+  const version = { ...header, questions: readQuestionLines(lines, file) };
   const cases: CaseFacts[] = [];
   const remembered: string[] = [];
   let memory: Memory | undefined;
@@ -207,10 +233,11 @@ export function readBaseline(bytes: Uint8Array, file: string): Baseline {
     },
   };
   const reader = application && new TraceReader(baseline, () => damaged(file));
-  for (const line of body.split('\n')) {
+  const readCaseLine = caseLineReader(baseline, file);
+  for (const line of lines) {
     if (line.startsWith('{"case"'))
-      cases.push(reader ? readApplicationCase(line, baseline, reader) : readCaseLine(line, baseline, file));
-    else if (line.startsWith(WORDING_LINE)) reader?.addWording(line);
+      cases.push(reader ? readApplicationCase(line, baseline, reader) : readCaseLine(line));
+    else if (reader && line.startsWith(WORDING_LINE)) reader.addWording(line);
     else if (line.startsWith('{"memory"')) remembered.push(line);
   }
   if (application) observeTraces(baseline);

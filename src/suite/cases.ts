@@ -5,7 +5,7 @@ import { isOutput, unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
 import { digestOf } from '../text/digest.ts';
-import { compact, isContent, isObject, type JsonText, members } from '../text/json-text.ts';
+import { compact, eachMember, isContent, isObject, type JsonText } from '../text/json-text.ts';
 import { getOrCreate, unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
 import { eachJsonLine, readId } from './json-lines.ts';
@@ -40,9 +40,9 @@ type Complain = (cause: Message, fix?: Message) => undefined;
 
 function fieldsOf(text: JsonText, complain: Complain): Map<string, JsonText> {
   const fields = new Map<string, JsonText>();
-  members(text).forEach((member) => {
-    if (fields.has(member[0])) complain(message('json.keyTwice', { key: member[0] }), message('common.keepOne'));
-    fields.set(member[0], member[1]);
+  eachMember(text, (key, value) => {
+    if (fields.has(key)) complain(message('json.keyTwice', { key }), message('common.keepOne'));
+    fields.set(key, value);
   });
   return fields;
 }

@@ -1,5 +1,5 @@
 import { type Message, message, type Problem } from '../model/message.ts';
-import { depthOf, isObject, type JsonText, stringOf } from '../text/json-text.ts';
+import { depthOf, isObject, type JsonText } from '../text/json-text.ts';
 import { LIMITS } from './limits.ts';
 import { InputError } from './problems.ts';
 import { slipIn } from './slips.ts';
@@ -8,9 +8,6 @@ export const LINE_BREAK = /\r\n|\n|\r/;
 
 /** Past this many, the file is plainly something else, and reading on only delays the message. */
 const MOST_PROBLEMS = 1000;
-
-/** A line with fewer cannot be too deep, and a regular expression counts them far faster than a loop. */
-const MANY_BRACKETS = new RegExp(`^(?:[^[{]*[[{]){${LIMITS.depth + 1}}`);
 
 export interface JsonLine {
   text: JsonText;
@@ -31,12 +28,19 @@ function whyNotJson(text: string, error: unknown): Problem {
   return { cause, fix: message('jsonl.lookForGap') };
 }
 
+function countOf(text: string, character: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+  return count;
+}
+
 function pastLimit(text: string): Message | undefined {
   // A UTF-16 unit is at most three bytes, so most lines need no counting.
   if (text.length * 3 > LIMITS.lineBytes && Buffer.byteLength(text) > LIMITS.lineBytes) {
     return message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes });
   }
-  if (MANY_BRACKETS.test(text) && depthOf(text) > LIMITS.depth) {
+  // A line with few brackets cannot be too deep, and counting them is far faster than following them.
+  if (countOf(text, '{') + countOf(text, '[') > LIMITS.depth && depthOf(text) > LIMITS.depth) {
     return message('jsonl.lineTooDeep', { depth: LIMITS.depth });
   }
   return undefined;
@@ -78,6 +82,7 @@ export function eachJsonLine(text: string, file: string, problems: Problem[], vi
 /** An id as text, with the digits of a numeric one intact. */
 export function readId(text: JsonText | undefined): string | undefined {
   if (text === undefined) return undefined;
-  if (text[0] === '"') return stringOf(text).trim() || undefined;
+  // Parsed, and not cut out of the file's text, it is quicker to look up.
+  if (text[0] === '"') return JSON.parse(text).trim() || undefined;
   return /^-?\d/.test(text) ? text.replace(/\.0+$/, '') : undefined;
 }

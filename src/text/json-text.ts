@@ -48,17 +48,21 @@ export function stringOf(quoted: JsonText): string {
   return quoted.includes('\\') ? JSON.parse(quoted) : quoted.slice(1, -1);
 }
 
-/** The keys and values of a valid object, in the order written, duplicates included. */
-export function members(object: JsonText): [key: string, value: JsonText][] {
-  const pairs: [string, JsonText][] = [];
+/** Visits the keys and values of a valid object, in the order written, duplicates included. */
+export function eachMember(object: JsonText, visit: (key: string, value: JsonText) => void): void {
   let key: string | undefined;
   for (const part of elements(object)) {
     if (key === undefined) key = stringOf(part);
     else {
-      pairs.push([key, part]);
+      visit(key, part);
       key = undefined;
     }
   }
+}
+
+export function members(object: JsonText): [key: string, value: JsonText][] {
+  const pairs: [string, JsonText][] = [];
+  eachMember(object, (key, value) => pairs.push([key, value]));
   return pairs;
 }
 

@@ -4,8 +4,9 @@ export function isNonEmpty<T>(items: readonly T[] | undefined): items is NonEmpt
   return items !== undefined && items.length > 0;
 }
 
-export function mapNonEmpty<From, To>([first, ...others]: NonEmpty<From>, convert: (item: From) => To): NonEmpty<To> {
-  return [convert(first), ...others.map((item) => convert(item))];
+export function mapNonEmpty<From, To>(items: NonEmpty<From>, convert: (item: From) => To): NonEmpty<To> {
+  const first = convert(items[0]);
+  return items.length === 1 ? [first] : [first, ...items.slice(1).map((item) => convert(item))];
 }
 
 export function unique<T>(items: Iterable<T>): T[] {

@@ -44,10 +44,11 @@ async function repeatCandidate(
 ): Promise<boolean> {
   const { run, gaps, asked } = candidate;
   if (gaps.length > 0 || run.model === null) return false;
-  const queries = asked.flatMap((query) => {
+  const queries: (SuiteQuery & { observation: Observation })[] = [];
+  for (const query of asked) {
     const observation = observationOf(run, query.question.id, query.item.id);
-    return observation?.answers.length === 1 && isWanted(observation, query) ? [{ ...query, observation }] : [];
-  });
+    if (observation?.answers.length === 1 && isWanted(observation, query)) queries.push({ ...query, observation });
+  }
   if (queries.length === 0) return false;
   const name = message('step.askingAgain');
   const plan = asker.plan(queries, {

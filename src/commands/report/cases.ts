@@ -1,5 +1,6 @@
 import { type Change, isBroken, isFirm, isFixed } from '../../gate/changes.ts';
 import { allChanges, type ComparedQuestion } from '../../gate/compare.ts';
+import { hasApplication } from '../../gate/pairing.ts';
 import type { Words } from '../../messages/say.ts';
 import { probabilityOf } from '../../model/answer.ts';
 import type { Case } from '../../model/case.ts';
@@ -90,7 +91,7 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
   );
   if (wanted.size === 0) return [];
   const compared = new Map(comparison?.questions.map((each) => [each.after.id, comparing(each, wanted, words)]));
-  const calls = comparison && changedCalls(comparison.pairing);
+  const calls = comparison && hasApplication(comparison.pairing) ? changedCalls(comparison.pairing) : undefined;
   return run.cases
     .filter(({ id }) => wanted.has(id))
     .map((item) => {

@@ -29,9 +29,10 @@ function namesOf({ suite, candidate: { run }, releases }: JudgedSuite): Set<stri
 
 /** Gives a function that masks every text in a value. Equal texts stay equal, and different ones different. */
 function valueMasker(judged: JudgedSuite): <T>(value: T) => T {
-  const masker = new Masker();
+  let masker: Masker | undefined;
   let names: Set<string | null> | undefined;
   const mask = (text: string): string => {
+    masker ??= new Masker();
     const masked = masker.text(text);
     if (masked === text) return text;
     names ??= namesOf(judged);

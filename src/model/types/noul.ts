@@ -8,12 +8,24 @@ import { isProbability } from './probabilities.ts';
 export const NO = '0';
 export const YES = '1';
 export const DEFAULT_THRESHOLD = 0.5;
+export const YES_WORDS = ['1', 'true', 'yes', 'y', '是', '是的', '真', '对'];
+export const NO_WORDS = ['0', 'false', 'no', 'n', '否', '不是', '假', '错'];
 
 const criterionKey = (option: string): string => String(option === YES);
 
 export function probabilityOfYes({ probabilities }: Answer): number {
   return probabilities.get(YES) ?? 0;
 }
+
+function answerOf(yes: number): Answer {
+  const probabilities = new Map<string, number>();
+  if (yes !== 1) probabilities.set(NO, 1 - yes);
+  if (yes !== 0) probabilities.set(YES, yes);
+  return { probabilities, choice: undefined, score: undefined, confidence: undefined };
+}
+
+/** The service rounds to hundredths, so thousands of cases share these few answers. */
+const ROUNDED_ANSWERS = new Map(Array.from({ length: 101 }, (_, percent) => [percent / 100, answerOf(percent / 100)]));
 
 /** A yes-or-no question. The answer is the probability of yes, and a threshold makes the decision. */
 export const noul: TypeDefinition = {
@@ -38,9 +50,7 @@ export const noul: TypeDefinition = {
   isAskable: ({ instructions, descriptions }) => instructions !== undefined || descriptions.size > 0,
 
   spellings: (option) =>
-    option === YES
-      ? ['1', 'true', 'yes', 'y', '是', '是的', '真', '对']
-      : ['0', 'false', 'no', 'n', '否', '不是', '假', '错'],
+    option === YES ? YES_WORDS : NO_WORDS,
   labelValue: Number,
   labelAdvice: () => message('label.useYesOrNo'),
 
@@ -48,10 +58,7 @@ export const noul: TypeDefinition = {
     // The Vercel AI SDK says `probability`.
     const yes = given.noul ?? given.probability;
     if (!isProbability(yes)) return message('answer.badNoul');
-    const probabilities = new Map<string, number>();
-    if (yes !== 1) probabilities.set(NO, 1 - yes);
-    if (yes !== 0) probabilities.set(YES, yes);
-    return { probabilities, choice: undefined, score: undefined, confidence: undefined };
+    return ROUNDED_ANSWERS.get(yes) ?? answerOf(yes);
   },
   answerText: (answer) => `{"noul":${probabilityOfYes(answer)}}`,
 
