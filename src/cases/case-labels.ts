@@ -6,12 +6,16 @@ import { type JsonText, objectText } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
 import { findDetails, Masker } from '../text/mask/mask.ts';
 
+export function labelledIds(cases: readonly Pick<CaseFacts, 'labels'>[]): string[] {
+  return unique(cases.flatMap(({ labels }) => [...labels.keys()]));
+}
+
 /** The suite's questions, and after them those that only an application knows and that these labels name. */
 export function labelledQuestions(
   questions: readonly Question[],
   cases: readonly Pick<CaseFacts, 'labels'>[],
 ): Question[] {
-  const ids = unique(cases.flatMap(({ labels }) => [...labels.keys()]));
+  const ids = labelledIds(cases);
   return [...questions, ...ids.filter((id) => !questions.some((question) => question.id === id)).map(unknownQuestion)];
 }
 

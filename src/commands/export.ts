@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CaseFile, type StoredCase } from '../cases/case-file.ts';
+import { labelledIds } from '../cases/case-labels.ts';
 import { type LanguageOption, sharedWords } from '../messages/say.ts';
 import { didYouMean, message, type Problem } from '../model/message.ts';
 import { CONFLICT } from '../sheets/names.ts';
-import { labelledIds, sheetQuestions } from '../sheets/questions.ts';
+import { sheetQuestions } from '../sheets/questions.ts';
 import { stampOf } from '../sheets/stamp.ts';
 import { type ExportFormat, formatOf, refuseSuiteFile, writeSheet } from '../sheets/write.ts';
 import { withFields } from '../suite/case-lines.ts';

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { CaseFile } from '../cases/case-file.ts';
+import { labelledIds } from '../cases/case-labels.ts';
 import { type LanguageOption, noticesOf, sharedWords } from '../messages/say.ts';
 import { type Language, type Message, message } from '../model/message.ts';
 import { layoutOf, type SheetLayout } from '../sheets/layout.ts';
 import { headerWords } from '../sheets/names.ts';
 import { type ImportOutcome, type ImportRules, planImport } from '../sheets/plan.ts';
-import { labelledIds } from '../sheets/questions.ts';
 import { readSheet, type SheetReading } from '../sheets/read.ts';
 import { formatOf, refuseSuiteFile, writeSheet } from '../sheets/write.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';

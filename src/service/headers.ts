@@ -1,5 +1,6 @@
 import { type Message, message, type Problem } from '../model/message.ts';
 import { secretVariable } from '../suite/environment.ts';
+import { SECRET_NAME, VARIABLE, variablesIn } from '../suite/header-variables.ts';
 import { InputError } from '../suite/problems.ts';
 import { unique } from '../text/lists.ts';
 
@@ -15,8 +16,6 @@ export interface SuiteHeaders {
   secrets: string[];
 }
 
-const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
-const SECRET_NAME = /auth|key|token|secret|cookie|password/;
 const SENDABLE = /^[ -~]*$/;
 /** These describe the bytes on the wire, which are the client's business. */
 const RESERVED = /^(content-(type|length|encoding)|(transfer|accept)-encoding|connection)$/;
@@ -36,9 +35,7 @@ function slipIn(name: string, template: string): Problem | undefined {
 /** No problem quotes a header's value. */
 export function readHeaders(setting: Record<string, string> = {}, file?: string): SuiteHeaders {
   const templates = Object.entries(setting).map(([name, text]) => [name.trim().toLowerCase(), text.trim()] as const);
-  const variables = unique(templates.flatMap(([, text]) => text.match(VARIABLE) ?? [])).map((found) =>
-    found.slice(2, -1),
-  );
+  const variables = unique(templates.flatMap(([, text]) => variablesIn(text)));
   const problems: Problem[] = [
     ...templates.flatMap(([name, text]) => slipIn(name, text) ?? []).map((problem) => ({ file, ...problem })),
     ...variables

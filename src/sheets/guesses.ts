@@ -2,6 +2,7 @@ import { SOURCES } from '../model/case.ts';
 import { isUnsure, readGivenLabel } from '../model/given-label.ts';
 import type { Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
+import { NO_WORDS, YES_WORDS } from '../model/types/noul.ts';
 import { loosely } from '../text/fields.ts';
 import { LABEL_NAMES } from '../text/headers.ts';
 import { fold } from '../text/strings.ts';
@@ -10,11 +11,8 @@ import { lastName } from './derived.ts';
 import { type CaseField, LABELLER_NAMES, OPINION, TEXT_NAMES, VAGUE_LABEL_NAMES } from './names.ts';
 import { type Column, isJsonStructure, type Sheet, valuesOf } from './sheet.ts';
 
-const YES = ['1', 'true', 'yes', 'y', '是'];
-const NO = ['0', 'false', 'no', 'n', '否'];
-
 export function yesOrNo(text: string): boolean | undefined {
-  return YES.includes(fold(text)) || (NO.includes(fold(text)) ? false : undefined);
+  return YES_WORDS.includes(fold(text)) || (NO_WORDS.includes(fold(text)) ? false : undefined);
 }
 
 /** Also with a decimal comma, as much of Europe saves it. `1,000` could be either, so it is not a number. */

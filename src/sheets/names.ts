@@ -1,5 +1,5 @@
 import { loosely } from '../text/fields.ts';
-import { ID_NAMES, JSON_SUFFIX, LABEL_NAMES } from '../text/headers.ts';
+import { ID_NAMES, JSON_SUFFIX, LABEL_NAMES, listed } from '../text/headers.ts';
 
 export const STATE_PREFIX = 'state.';
 export const LABEL_PREFIX = 'labels.';
@@ -15,8 +15,6 @@ export const WEIGHT = 'jevreg_weight';
 
 export const FIELDS = ['id', 'note', 'source', 'tags', 'pinned', 'skip', 'weight', STAMP, CONFLICT] as const;
 export type CaseField = (typeof FIELDS)[number];
-
-const listed = (names: string): string[] => names.split(' ');
 
 /** Loosely spelt, the surest first. */
 export const FIELD_NAMES: Record<CaseField, string[]> = {

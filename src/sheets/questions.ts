@@ -1,12 +1,7 @@
-import type { Case } from '../model/case.ts';
 import { unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { type Definition, isApplication } from '../suite/suite.ts';
 import { idsOf, unique } from '../text/lists.ts';
-
-export function labelledIds(cases: Iterable<Case>): string[] {
-  return unique([...cases].flatMap(({ labels }) => [...labels.keys()]));
-}
 
 /** What can have a column of labels: the suite's outputs and questions, then those of `ids` that only its code knows. */
 export function sheetQuestions(definition: Definition, ids: readonly string[]): Question[] {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { CaseDraft } from '../cases/new-case.ts';
 import { isSameLabel, type Label, whyNoLabel } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
-import { readId } from '../suite/json-lines.ts';
+import { MOST_PROBLEMS, readId } from '../suite/json-lines.ts';
 import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
 import type { LabelConflict } from './conflicts.ts';
@@ -28,9 +28,6 @@ export interface RowCase {
   /** Set when the state can be read, unless the row's id alone has found its case. */
   draft: CaseDraft | undefined;
 }
-
-/** Past this many, a suggestion for every bad label only delays the message. */
-const MOST_PROBLEMS = 1000;
 
 function labelsOf(row: Row, importing: Importing): Pick<RowCase, 'labels' | 'unsure'> {
   const { sheet, definition, questions, layout, problems, complain } = importing;

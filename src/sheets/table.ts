@@ -1,4 +1,5 @@
 import type { StoredCase } from '../cases/case-file.ts';
+import { labelledIds } from '../cases/case-labels.ts';
 import type { Words } from '../messages/say.ts';
 import type { Case } from '../model/case.ts';
 import type { Label } from '../model/label.ts';
@@ -10,7 +11,7 @@ import { type JsonText, members, stringOf } from '../text/json-text.ts';
 import { conflictMessage, type LabelConflict } from './conflicts.ts';
 import { cellWords, plainCell } from './label-cells.ts';
 import { CONFLICT, isReserved, LABEL_PREFIX, STAMP, WEIGHT } from './names.ts';
-import { labelledIds, sheetQuestions } from './questions.ts';
+import { sheetQuestions } from './questions.ts';
 import { isJsonStructure } from './sheet.ts';
 
 export interface ExportedCase extends StoredCase {

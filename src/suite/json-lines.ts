@@ -7,7 +7,7 @@ import { slipIn } from './slips.ts';
 export const LINE_BREAK = /\r\n|\n|\r/;
 
 /** Past this many, the file is plainly something else, and reading on only delays the message. */
-const MOST_PROBLEMS = 1000;
+export const MOST_PROBLEMS = 1000;
 
 export interface JsonLine {
   text: JsonText;

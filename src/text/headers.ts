@@ -5,7 +5,7 @@ import { loosely } from './fields.ts';
 /** Ends the name of a column whose cells are JSON. */
 export const JSON_SUFFIX = ' (JSON)';
 
-const listed = (names: string): string[] => names.split(' ');
+export const listed = (names: string): string[] => names.split(' ');
 
 /** What people call the column of ids, loosely spelt and the surest first. */
 export const ID_NAMES = listed('id caseid requestid ticketid 编号 編號 用例id 工单号 工单id');

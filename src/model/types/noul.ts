@@ -49,8 +49,7 @@ export const noul: TypeDefinition = {
   criterionKey,
   isAskable: ({ instructions, descriptions }) => instructions !== undefined || descriptions.size > 0,
 
-  spellings: (option) =>
-    option === YES ? YES_WORDS : NO_WORDS,
+  spellings: (option) => (option === YES ? YES_WORDS : NO_WORDS),
   labelValue: Number,
   labelAdvice: () => message('label.useYesOrNo'),
 

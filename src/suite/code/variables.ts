@@ -2,12 +2,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique } from '../../text/lists.ts';
 import { ifWritable } from '../files.ts';
+import { SECRET_NAME, variablesIn } from '../header-variables.ts';
 import { foldersUp } from './project.ts';
 
 const STAGES = ['', '.development', '.test', '.production'];
 const DOT_ENV_FILES = STAGES.flatMap((stage) => [`.env${stage}`, `.env${stage}.local`]);
 const JEV_KEY = /^TYPESAFE_\w*KEY$/i;
-const SECRET_NAME = /auth|key|token|secret|cookie|password/i;
 /** Shorter keys are placeholders for local servers, and would match ordinary words. */
 const SHORTEST_SECRET = 8;
 
@@ -28,7 +28,7 @@ function definedIn(variables: object): Variable[] {
 function keyVariablesIn(headers: unknown): string[] {
   return definedIn(Object(headers))
     .filter(([name, template]) => SECRET_NAME.test(name + template))
-    .flatMap(([, template]) => template.match(/(?<=\$\{)\w+/g) ?? []);
+    .flatMap(([, template]) => variablesIn(template));
 }
 
 function withLoopback(hosts: string): string {
