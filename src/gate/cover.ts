@@ -46,19 +46,19 @@ function removedCases({ baseline, earlier }: Pairing): CaseFacts[] {
   return baseline.cases.filter((old) => !kept.has(old));
 }
 
-type LabelChange = Omit<Relabelling, 'id'>;
+type LabelDifference = Omit<Relabelling, 'id'>;
 
 /** Gives a function that compares a case's labels on both sides, once for all the cases that share them. */
-function labelComparer(questions: readonly PairedQuestion[]): (earlier: Labels, later: Labels) => LabelChange[] {
+function labelComparer(questions: readonly PairedQuestion[]): (earlier: Labels, later: Labels) => LabelDifference[] {
   const shown = (label: Label | undefined): string | null => (label === undefined ? null : labelText(label));
-  const compare = (earlier: Labels, later: Labels): LabelChange[] =>
+  const compare = (earlier: Labels, later: Labels): LabelDifference[] =>
     questions.flatMap(({ before, after, match }) => {
       const was = earlier.get(before.id);
       const now = later.get(after.id);
       if (isSameLabel(was && mapLabel(was, (option) => renamed(match.same, option)), now)) return [];
       return [{ question: after.id, before: shown(was), after: shown(now) }];
     });
-  const known = new Map<Labels, Map<Labels, LabelChange[]>>();
+  const known = new Map<Labels, Map<Labels, LabelDifference[]>>();
   return (earlier, later) =>
     getOrCreate(
       getOrCreate(known, earlier, () => new Map()),
