@@ -1,7 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { application, byLastWord, caseLines, PYTHON_CLIENT, type Row, SDK_CLIENT } from './support/applications.ts';
+import {
+  application,
+  byLastWord,
+  caseLines,
+  lookUp,
+  PYTHON_CLIENT,
+  type Row,
+  SDK_CLIENT,
+} from './support/applications.ts';
 import { read, write } from './support/folder.ts';
 import { wireReply } from './support/server.ts';
 
@@ -92,6 +100,27 @@ describe('answers that have changed', () => {
       verdict: 'red',
       standing: { allowed: true },
     });
+  });
+
+  test('a confidence that falls far is firm, though no probability moved', async () => {
+    const source = `${PYTHON_CLIENT}
+def decide(text):
+    team = ask(text, {"team": {"type": "choice", "criteria": {"a": "fire", "b": "money"}}})["team"]
+    return {"action": team["choice"] if team["confidence"] > 0.6 else "person"}
+`;
+    const app = await accepted('app.py', source, { outputs: { action: {} } }, [['fire', { action: 'a' }]]);
+    const team = { type: 'choice', choice: 'a', probabilities: { a: 1, b: 0 }, confidence: 0.3 };
+    app.service.handler = (request) => ({ ...lookUp(request), answers: { team } });
+    expect((await app.json('check', '--fresh')).verdict).toBe('red');
+  });
+
+  test('a case that was skipped while the code broke it is stopped when it comes back', async () => {
+    const app = await pager();
+    app.setCases(ROWS.with(1, ['fire=0.55 and money', { action: 'page' }, { skip: 'later' }]));
+    app.edit('app.js', 'urgent.noul > 0.5', 'urgent.noul > 0.6');
+    expect(await app.json('accept', '--reason', 'later')).toMatchObject({ report: { verdict: 'review' } });
+    app.setCases(ROWS);
+    expect(await app.json('check')).toMatchObject({ verdict: 'red', worse: [{ kind: 'drift', label: 'page' }] });
   });
 
   test('history takes a wobble for what the gate took it, and the code for firm', async () => {

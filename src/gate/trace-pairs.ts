@@ -113,6 +113,15 @@ function movesIn({ comparable }: TracePair, read: (asked: QuestionPair['before']
   });
 }
 
+/** Code may act on a confidence that the probabilities do not explain. One that they do moves at most twice as far. */
+function confidenceMove({ comparable }: TracePair): number {
+  const moves = comparable.map(({ before, after }) => {
+    const [was, now] = [givenAnswer(before).confidence, givenAnswer(after).confidence];
+    return was === undefined || now === undefined ? 0 : Math.abs(now - was) / 2;
+  });
+  return Math.max(0, ...moves);
+}
+
 export interface TraceChange {
   /** Whether a run of the function gives what the baseline gave. */
   isAsBefore(trace: Trace): boolean;
@@ -130,7 +139,7 @@ export function traceFacts(pair: TracePair, { isAsBefore, isAsAfter }: TraceChan
   const isConfirmed = !isSameRequest && repeats.length >= REPEATS && isConsistent;
   return {
     // With no answer to compare, only repeats that disagree show that it is chance.
-    move: largest ? size(largest) : Number(isConsistent),
+    move: largest ? Math.max(size(largest), confidenceMove(pair)) : Number(isConsistent),
     odds: largest ? oddsBetween(largest.was, largest.now) : 1,
     isNearTie: true,
     isCausedBySetting: !rerun || !isAsBefore(rerun),
