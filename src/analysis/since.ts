@@ -7,6 +7,7 @@ import { classOf, observe, rightLabels } from '../model/observation.ts';
 import { isOutput } from '../model/output.ts';
 import { ancestorsOf } from '../model/release.ts';
 import type { RuledQuestion } from '../model/rules.ts';
+import { isVersion } from '../model/run.ts';
 import { getOrCreate, sumOf } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
 import { type CurrentSet, casesFor, type LabelledCase, type RescoredRelease } from './history.ts';
@@ -102,7 +103,8 @@ function changesBetween(
     : undefined;
   // An output has no probabilities of its own that could show a shift.
   const movesOf = isOutput(question) ? () => [] : undefined;
-  return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs, classPairs, movesOf });
+  const isRerun = !beforeRepeated && isVersion(later.model);
+  return changesOf({ after: question, match: was.match, laterMatch: now.match, pairs, classPairs, movesOf, isRerun });
 }
 
 function netLoss(changes: readonly Change[], scope: Followed['scope']): Loss {

@@ -15,7 +15,7 @@ import {
 } from './noise.ts';
 import { renamed } from './options.ts';
 import type { Pair, PairedAnswers } from './pairing.ts';
-import { HARMFUL_OUTPUT_SHIFT, leansWrong, type Wobble, type WobbleCause, whyWobblesCount } from './wobbles.ts';
+import { leansWrong, STRONG_SHIFT, type Wobble, type WobbleCause, whyWobblesCount } from './wobbles.ts';
 
 /** A case whose two sides differ. Both decisions are among the current options, and on each side's mean answer. */
 export interface Change {
@@ -135,7 +135,7 @@ function causesOf(paired: PairedAnswers, changes: readonly Change[]): Map<Change
     const lost = own.filter(({ loss }) => loss > 0).map(({ change }) => change.pair);
     const cause = whyWobblesCount(own, {
       moves: paired.movesOf?.(pairs, lost) ?? probabilities.map(({ before, after }) => after - before),
-      harmfulShift: paired.movesOf && HARMFUL_OUTPUT_SHIFT,
+      harmfulShift: paired.movesOf || paired.isRerun ? STRONG_SHIFT : undefined,
       rightBefore: sumOf(pairs, (pair) => isRight(pair.labels, decisionsOf(paired, pair, 'settled').was)),
       questionLeans,
       canConfirm: !paired.isBeforeGone,

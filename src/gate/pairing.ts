@@ -35,6 +35,8 @@ export interface PairedAnswers {
   laterMatch?: OptionMatch;
   /** Whether the earlier side's model is gone or names no version, so that asking it would confirm nothing. */
   isBeforeGone?: boolean;
+  /** Both sides are the same requests to the same version, so only a change behind its name could do harm. */
+  isRerun?: boolean;
   pairs: Pair[];
   /** For a set, whose classes are judged on a pair for each member of each case. */
   classPairs?: Pair[];
@@ -181,7 +183,8 @@ function pairQuestion(
   }
   const isUntouched = !isEdited && hasSameCutOffs(before, after) && pairs.every(sharesItsAnswers);
   const isBeforeGone = !sharesAnswers && !allRepeats && pairs.some((pair) => pair.after.answers.length > 1);
-  return { before, after, match, isSameRequest, isUntouched, isBeforeGone, pairs, unpaired };
+  const isRerun = sharesAnswers && !isUntouched && !pairs.some(({ item }) => isRestated({ earlier }, item));
+  return { before, after, match, isSameRequest, isUntouched, isBeforeGone, isRerun, pairs, unpaired };
 }
 
 /** What the baseline itself archived for one of the candidate's cases. */

@@ -6,8 +6,11 @@ import type { CrossingFacts } from './noise.ts';
 // Any rewording tips a few near-ties, in no direction. What tells harm from that is the rest of the class.
 
 export const HARMFUL_SHIFT = -2.6;
-/** Stricter, since an output's shift is that of the probability that fell most. */
-export const HARMFUL_OUTPUT_SHIFT = -3;
+/**
+ * Where chance has more tries: an output's shift is that of the probability that fell most, and a mere rerun tests
+ * every class of every question at once.
+ */
+export const STRONG_SHIFT = -3;
 const LEAN_P = 0.01;
 const LARGE_MOVE = 0.1;
 const LARGE_MOVES_LOST = 3;

@@ -40,6 +40,16 @@ test.for([
   expect([changes[0].cause, verdict]).toEqual([cause, cause ? 'red' : 'green']);
 });
 
+test('a mere rerun needs a stronger shift than an edit', () => {
+  const answers = [[0.52, 0.48], ...times(7, [0.9, 0.86])];
+  const side = (asked, at) =>
+    run(
+      asked,
+      answers.map((both) => [1, both[at]]),
+    );
+  expect([reworded, noul()].map((asked) => judged(side(noul(), 0), side(asked, 1)).verdict)).toEqual(['red', 'green']);
+});
+
 test('a wobble counts for its cost', () => {
   const costly = { costs: { 1: 5 } };
   const rows = (yes) => [[1, yes], ...times(20, [1, 1])];
