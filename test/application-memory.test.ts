@@ -205,11 +205,17 @@ export async function decide(text) {
   expect((await app.json('accept')).outcome).toBe('unchanged');
   app.edit('app.js', "'fire', 'li.wenjie@corp.io': 'money'", "'money', 'li.wenjie@corp.io': 'fire'");
   app.edit('app.js', 'Should we write', 'Do we write');
+  const shown = [await app.json('why'), await app.json('noise', '--runs', '2'), await app.json('history')];
+  await app.json('check', '--html', 'report.html');
   const swapped = await app.json('accept', '--force', '--reason', 'new rota');
   expect(swapped.report.verdict).toBe('red');
   const files = readdirSync(join(app.dir, 'evals/baselines')).map((name) => `baselines/${name}`);
   const kept = [...files, 'CHANGELOG.md'].map((name) => read(app.dir, `evals/${name}`));
-  expect([...kept, JSON.stringify([unchanged, swapped])].join().match(/.{0,80}(ortiz|wenjie)/g)).toBeNull();
+  expect(
+    [...kept, read(app.dir, 'report.html'), JSON.stringify([unchanged, swapped, shown])]
+      .join()
+      .match(/.{0,80}(ortiz|wenjie)/g),
+  ).toBeNull();
 });
 
 test('a detail that the code adds to a state leaves no mark in the baseline, and another one is asked anew', async () => {
