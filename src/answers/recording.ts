@@ -6,7 +6,7 @@ import { UNNAMED_MODEL } from '../service/wire.ts';
 import { readText } from '../suite/files.ts';
 import { eachJsonLine, readId } from '../suite/json-lines.ts';
 import { InputError } from '../suite/problems.ts';
-import { isObject, members, own } from '../text/json-text.ts';
+import { isObject, members, own, stringOf } from '../text/json-text.ts';
 
 export interface RecordedCase {
   model: string;
@@ -24,7 +24,8 @@ export interface Recording {
 /** A Score's reply repeats the descriptions of its levels. */
 function hasOtherLegend({ type, descriptions }: Question, { legend }: Record<string, unknown>): boolean {
   if (TYPES[type].options !== 'numbered' || !isObject(legend)) return false;
-  return [...descriptions].some(([level, text]) => text[0] === '"' && JSON.stringify(legend[level]) !== text);
+  for (const [level, text] of descriptions) if (text[0] === '"' && legend[level] !== stringOf(text)) return true;
+  return false;
 }
 
 /** Reads lines of `{id, model, answers}`, recorded elsewhere. */

@@ -38,7 +38,7 @@ export interface NewCaseOptions {
 
 /** A spreadsheet changes the line ends within a cell, so they cannot tell two states apart. */
 const withPlainLineEnds = (state: JsonText): JsonText =>
-  state.replace(/(\\\\)|(?:\\r)+\\n|\\r/g, (_, slash) => slash ?? '\\n');
+  state.includes('\\r') ? state.replace(/(\\\\)|(?:\\r)+\\n|\\r/g, (_, slash) => slash ?? '\\n') : state;
 
 /**
  * The one way in for `add`, `import`, `sample` and the labelling page: `draft` a case, ask `sameAs` whether the suite
@@ -99,8 +99,7 @@ export class NewCases {
       ...known.filter(({ id }) => id !== ownId).map(({ id, labels }) => ({ labels, name: id })),
     ];
     // Two with the same labels are enough: at least one of them differs from any later draft.
-    const written = JSON.stringify([...labels]);
-    const alike = earlier.filter((other) => JSON.stringify([...other.labels]) === written);
+    const alike = earlier.filter((other) => JSON.stringify([...other.labels]) === JSON.stringify([...labels]));
     if (alike.length < 2 && alike[0]?.given !== plain) earlier.push({ given: plain, labels, name });
     for (const other of others) {
       const conflict = firstConflict(labels, other.labels);
@@ -139,7 +138,7 @@ export class NewCases {
       .filter(([key]) => !Object.hasOwn(own, key))
       .map(([key, value]) => [key, value && this.isMasking ? masker.json(value, key, key) : value]);
     this.record(masker, id);
-    return { id, line: caseLine({ ...own, ...Object.fromEntries(others) }) };
+    return { id, line: caseLine(Object.fromEntries([...Object.entries(own), ...others])) };
   }
 
   /** For anything else that goes into a committed file, such as a note for a known case. */

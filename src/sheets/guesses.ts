@@ -31,9 +31,15 @@ export function suitsField(field: CaseField, values: readonly string[]): boolean
 /** Never true of an output that takes any value, since every column would pass. */
 export function holdsLabelsOf(question: Question, values: readonly string[]): boolean {
   if (question.options.length === 0) return false;
-  const given = values.filter((value) => value.length >= 300 || (value !== '[]' && !isUnsure(question, value)));
-  const valid = given.filter((value) => value.length < 300 && readGivenLabel(question, value) !== undefined);
-  return valid.length > 0 && valid.length >= 0.8 * given.length;
+  let [valid, invalid] = [0, 0];
+  for (const value of values) {
+    const isShort = value.length < 300;
+    if (isShort && (value === '[]' || isUnsure(question, value))) continue;
+    if (isShort && readGivenLabel(question, value) !== undefined) valid++;
+    // Four in five must be labels, and finding that a text is none is slow.
+    else if (++invalid * 5 > values.length) return false;
+  }
+  return valid > 0 && valid >= 4 * invalid;
 }
 
 /** The question whose labels a column seems to hold, going by its name and its values. */

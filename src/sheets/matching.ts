@@ -79,10 +79,8 @@ export function matchRows(rowCases: readonly RowCase[], importing: Importing): M
   const { sheet, layout, set, inbox, known, newCases, complain } = importing;
   const ids = new Set(rowCases.map(({ id }) => id));
   const outline = ({ state }: StoredCase): string => outlineOfState(state, layout.state);
-  const respellable = lazyIndex(
-    known.filter(({ id }) => !ids.has(id) && canBeRespelled(id)),
-    outline,
-  );
+  const respellable = known.filter(({ id }) => !ids.has(id) && canBeRespelled(id));
+  const withOutline = lazyIndex(respellable, outline);
   const rowOf = new Map<StoredCase, Row>();
 
   function hasStateOf({ row, state, hasOwnId }: RowCase, item: StoredCase): boolean {
@@ -98,8 +96,12 @@ export function matchRows(rowCases: readonly RowCase[], importing: Importing): M
     if (same) return { rowCase, item: same };
     if (withId[0]) return { rowCase, item: withId[0], differs: 'state' };
     if (!hasOwnId || state === undefined) return undefined;
-    const alike = respellable(outlineOfRow(row, layout.state)).filter((item) => couldBecome(item.id, id));
-    const respelled = onlyOne(alike, row, importing);
+    const alike = respellable.length === 0 ? [] : withOutline(outlineOfRow(row, layout.state));
+    const respelled = onlyOne(
+      alike.filter((item) => couldBecome(item.id, id)),
+      row,
+      importing,
+    );
     if (respelled) return { rowCase, item: respelled };
     // Rows that one sheet tells apart by their ids stay apart, so that an export carries every case to another suite.
     const item =
