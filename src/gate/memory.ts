@@ -3,7 +3,7 @@ import type { CaseResult, Memory, QuestionMemory, RememberedCase } from '../mode
 import { classOf, isRight, isSettledRight, type Observation, probabilityOfRight } from '../model/observation.ts';
 import type { Baseline } from '../model/release.ts';
 import { observationsOf } from '../model/run.ts';
-import { groupBy, idsOf, sumOf } from '../text/lists.ts';
+import { byId, groupBy, idsOf, sumOf } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
 import { decisionsOf, probabilitiesOfRight } from './changes.ts';
 import { type ChangedQuestion, type FollowedPart, memberParts } from './followed-parts.ts';
@@ -50,12 +50,12 @@ function knownCases(
   threshold?: number,
 ): RememberedCase[] {
   const waiting = remembered.filter(({ last }) => last);
-  const behind = new Map(remembered.filter(({ last }) => !last).map((each) => [each.id, each]));
+  const behind = byId(remembered.filter(({ last }) => !last));
   const asked = earlier.map((observation): RememberedCase => {
     const { id, digest } = observation.item;
     const own = resultOf(observation);
     const { best = own, isFirm = false } = behind.get(id) ?? {};
-    const last = { ...own, release, threshold };
+    const last = { isRight: own.isRight, probability: own.probability, release, threshold };
     return {
       id,
       digest,
@@ -75,7 +75,7 @@ function followCases(
   known: RememberedCase[],
   ids: ReadonlySet<string>,
 ): FollowedCase[] {
-  const byId = groupBy(known, (each) => each.id);
+  const withId = groupBy(known, (each) => each.id);
   const byState = groupBy(
     known.filter((each) => !ids.has(each.id)),
     ({ digest }) => digest,
@@ -87,7 +87,7 @@ function followCases(
   const asked = observations.map((observation): FollowedCase => {
     const { item, question, labels } = observation;
     const label = labelOf(observation);
-    const records: RememberedCase[] = byId.get(item.id) ?? byState.get(item.digest) ?? [];
+    const records: RememberedCase[] = withId.get(item.id) ?? byState.get(item.digest) ?? [];
     const record = records.find((each) => !taken.has(each) && isSameLabel(each.label, label));
     for (const each of records) (each === record ? taken : relabelled).add(each);
     const now = resultOf(observation);
@@ -106,8 +106,19 @@ function followCases(
     const best = record && (back || !record.last || !isSameResult(record.best, record.last)) ? record.best : previous;
     const wasFirm = (record?.isFirm ?? false) && best.isRight !== previous.isRight;
     const isFirm = best.isRight !== now.isRight && (previous.isRight === now.isRight ? wasFirm : isFirmStep);
-    const about = { id: item.id, digest: item.digest, label, class: classOf(observation) };
-    return { ...about, best, isFirm, previous, wasFirm, now, backFrom: back?.release };
+    const { id, digest } = item;
+    return {
+      id,
+      digest,
+      label,
+      class: classOf(observation),
+      best,
+      isFirm,
+      previous,
+      wasFirm,
+      now,
+      backFrom: back?.release,
+    };
   });
   const waiting = known
     .filter((each) => !taken.has(each))
