@@ -51,6 +51,15 @@ test.for([
   'hf_hub_download_timeout_30s in ASIA-PACIFIC-REGION-2026-SALES, git@github.com:org/repo.git',
   'it was called 12345678 times, gold ring 7721234, scores 612 34 56 78 90',
   'the API key failed in this request: 550e8400-e29b-41d4-a716-446655440000',
+  'My phone plan went up by 3 996 625',
+  'My phone plan went up by 2 064 658 772',
+  'up by +376 373 962',
+  'the mobile plan rose to 94.153.982',
+  'the phone is worth 3996625',
+  '手机套餐涨了 1 816 136',
+  'phone plan: 44.247.401 JPY, phone plan: 93.827.820 JP¥, phone plan: 1 816 136 kr',
+  'up +123 456 789, +500 000 000, +6834468 and +376 373 962 views',
+  'reset my password to something else',
   'key: 2026-11-02T09-30-00Z',
   'logo@2x.png and the task-management-for-everyone plan',
 ])('%s is no personal detail', (text) => {
@@ -65,6 +74,7 @@ test('no date or time is rewritten, whatever word comes before it', () => {
     ...'YMD|YMD-his|YMD hi|YMDhi|YMDhis|YMDhis123|DMY|MDY|d Nov Y hi|Nov d Y h:i|M/Y - M/Y|D.M.-D.M.Y|h.i-h.i'.split(
       '|',
     ),
+    ...'D.–D.M.y|d.-d.m.Y|D-D/M/Y|d.–d. m. Y'.split('|'),
     ...'Y-M-D - Y-M-D|Y-M-D h:i:s,123456789|Y-M-D h:i:s +0800|0900-1730|U|U123|U123456|U123456789'.split('|'),
   ];
   const frames = ['#', 'Your phone line was down at #', 'call me on #', 'my card failed at #', '回电 #'];
@@ -109,6 +119,14 @@ test.for([
   ['#', '612 34 56 78'],
   ['#', '06.12.10.11.12'],
   ['#', '+82 10 2000 0000'],
+  ['#', '+376 373 962'],
+  ['#', '+672 358 868'],
+  ['备注#，谢谢', '+683 4468'],
+  ['Change my phone to #', '612 345 678'],
+  ['the phone plan for #', '612 345 678'],
+  ['I was called by #', '415-867-5309'],
+  ['Call # Ft Worth', '415-867-5309'],
+  ['I set my password to # yesterday', 'hunter2Blue'],
   ['Nobody called #', '7012 3456'],
   ['Meine Nummer ist #', '660 234 567'],
   ['Does this API key work? #', KEY],

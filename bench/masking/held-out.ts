@@ -1,126 +1,206 @@
-import * as falso from '@ngneat/falso';
+import Chance from 'chance';
+import { type CountryCode, getExampleNumber, type PhoneNumber, parsePhoneNumberWithError } from 'libphonenumber-js/max';
+import mobiles from 'libphonenumber-js/mobile/examples';
 import { type Example, type Frame, field, texts } from './generated.ts';
 
-// Never tune the masking rules on these. The values come from Falso and from Intl's formats, and the sentences are
-// model-written.
+// Never tune the masking rules on these. Every detail is well formed: libphonenumber accepts the phone numbers, and the
+// check digits are right. The formats and the sentences are model-written.
 
 const EACH = 200;
-const BARE = texts(
-  'Cheers, Sam | §',
-  'As discussed: §\nLet me know.',
-  '[§]',
-  '备注一下§，辛苦了',
-  'Danke im Voraus! §',
-);
-const LOCALES = 'en-CA en-ZA en-SG sv da nb cs hu ro bg tr el he id vi th ko ja zh-TW pt-PT es-MX de-CH lt uk'.split(
-  ' ',
-);
+const chance = new Chance(2611);
+const pick = <Item>(items: Item[]): Item => chance.pickone(items);
+const oneOf = (choices: string): string => pick(choices.split('|'));
+const drawn = (pool: string, length: number): string => chance.string({ pool, length });
 
-const pick = <Item>(items: readonly Item[]): Item => falso.rand(items);
-const many = (make: () => string): string[] => Array.from({ length: EACH }, make);
+const DIGITS = '0123456789';
+const CAPITALS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ';
+const BASE_62 = DIGITS + CAPITALS + CAPITALS.toLowerCase();
+const HEX = `${DIGITS}abcdef`;
 
-/** Falso gives every number a country code, which is the first group. */
-function nationalNumber(): string {
+/** In a shape, # is any digit, % is one from 1 to 9, and ^ is a capital. */
+const shaped = (shapes: string): string =>
+  oneOf(shapes).replace(/[#%^]/g, (mark) => drawn({ '#': DIGITS, '%': DIGITS.slice(1) }[mark] ?? CAPITALS, 1));
+const inFours = (text: string, gap: string): string => text.replace(/.{4}(?=.)/g, `$&${gap}`);
+
+const COUNTRIES =
+  'US CA MX BR AR CO GB IE FR DE IT ES PT NL BE SE NO DK PL CZ TR UA EG NG ZA KE AE IN PK CN HK TW JP KR SG ID PH VN AU NZ';
+
+function validPhone(): PhoneNumber {
   for (;;) {
-    const rest = /^\+\d{1,3}[ (-](.*)/.exec(falso.randPhoneNumber().replace(/^(\+\d+)\(/, '$1 ('))?.[1];
-    if (rest) return rest;
+    const example = getExampleNumber(pick(COUNTRIES.split(' ')) as CountryCode, mobiles);
+    const phone = example && parsePhoneNumberWithError(example.number.slice(0, -6) + drawn(DIGITS, 6));
+    if (phone?.isValid()) return phone;
   }
 }
 
-function dateText(): string {
-  const date = new Date(falso.randNumber({ min: 1.3e12, max: 1.95e12 }));
-  const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
-    new Intl.DateTimeFormat(pick(LOCALES), { ...options, timeZone: 'UTC' });
-  return pick([
-    format({ dateStyle: 'short' }).format(date),
-    format({ dateStyle: 'short', timeStyle: 'short' }).format(date),
-    format({ dateStyle: 'medium', timeStyle: 'medium' }).format(date),
-    format({ dateStyle: 'short' }).formatRange(date, new Date(date.getTime() + 9e8)),
-    String(date.getTime() / 1000),
-    date.toISOString().replace(/[-:]|\.\d+/g, ''),
+const respaced = (phone: string): string =>
+  pick([phone, phone, phone.replace(/ /g, '-'), phone.replace(/[^\d+]/g, '')]);
+
+function validCard(): string {
+  const body = shaped('4###|51##|55##|23##|6011|62##|353#|37#|34#') + drawn(DIGITS, 11);
+  const sum = [...body].reverse().reduce((total, digit, place) => {
+    const value = Number(digit) * (place % 2 ? 1 : 2);
+    return total + (value > 9 ? value - 9 : value);
+  }, 0);
+  const card = body + ((10 - (sum % 10)) % 10);
+  const gap = oneOf(' | |-|');
+  return card.length === 15 ? [card.slice(0, 4), card.slice(4, 10), card.slice(10)].join(gap) : inFours(card, gap);
+}
+
+function validIban(): string {
+  const [country, start, digits] = pick<[string, string, number]>([
+    ['DE', '', 18],
+    ['GB', '^^^^', 14],
+    ['NL', '^^^^', 10],
+    ['FR', '', 23],
+    ['IT', '^', 22],
+    ['AT', '', 16],
+    ['BE', '', 12],
+    ['PL', '', 24],
+    ['NO', '', 11],
   ]);
+  const account = shaped(start) + drawn(DIGITS, digits);
+  const number = `${account}${country}00`.replace(/[A-Z]/g, (letter) => String(Number.parseInt(letter, 36)));
+  const iban = inFours(country + String(98n - (BigInt(number) % 97n)).padStart(2, '0') + account, oneOf(' |'));
+  return pick([iban, iban, iban, iban.toLowerCase()]);
 }
 
-const sumText = (): string =>
-  new Intl.NumberFormat(pick(LOCALES), pick([{}, { style: 'currency', currency: pick(['SEK', 'JPY', 'CHF']) }])).format(
-    falso.randNumber({ min: 1, max: 10 ** falso.randNumber({ min: 4, max: 10 }) }),
-  );
-
-const hidden = (group: string, make: () => string, frames: Frame[]): Example[] =>
-  many(make).map((value) => ({ group, value: pick(frames)(value), secret: value.split('@')[0] }));
-
-const kept = (group: string, make: () => string, frames: Frame[]): Example[] =>
-  many(make).map((value) => ({ group, value: pick([pick(BARE), pick(frames)])(value), secret: undefined }));
-
-export function heldOutExamples(): Example[] {
-  falso.seed('held out');
-  const token = (): string => pick([falso.randUuid(), falso.randGitCommitSha(), falso.randPassword({ size: 32 })]);
-  return [
-    ...hidden('e-mail address', () => falso.randEmail(), [...BARE, ...texts('Forward it to "§"'), field('owner')]),
-    ...hidden('phone number with +', () => falso.randPhoneNumber(), BARE),
-    ...hidden('phone number, introduced', nationalNumber, [
-      ...texts(
-        'The driver can get hold of me on §',
-        'Wrong phone on file, it should be §',
-        'WhatsApp only please: §',
-        'I missed a call from §',
-        'Joignable au §',
-        '联系方式：§',
-      ),
-      field('billing_phone'),
-      field('homeTel'),
-    ]),
-    ...hidden('phone number, alone', nationalNumber, BARE),
-    ...hidden('card number', () => falso.randCreditCardNumber(), [
-      ...BARE,
-      ...texts('I paid with Mastercard §', '绑定的银行卡是§'),
-      field('payment_card'),
-    ]),
-    ...hidden('IBAN', () => falso.randIban(), [...BARE, ...texts('My IBAN has changed to §'), field('iban')]),
-    ...hidden('key, introduced', token, [
-      ...texts(
-        'export BILLING_SECRET=§',
-        'x-api-key: §',
-        'The token you sent (§) has expired',
-        '<apiKey>§</apiKey>',
-        '我的 token 是 §',
-      ),
-      field('refreshToken'),
-    ]),
-    ...hidden('password, introduced', () => falso.randPassword(), [
-      ...texts('Temporary password: §', 'I set my password to § yesterday', '初始密码为§'),
-      field('newPassword'),
-    ]),
-    ...kept('date and time', dateText, [
-      ...texts('Please call back after §', 'The card was blocked §', '手机从§开始没信号', 'Mobile data stopped §'),
-      field('contacted'),
-    ]),
-    ...kept('sum', sumText, texts('That leaves § outstanding', 'My phone plan went up by §')),
-    ...kept('coordinates', () => falso.randNearbyGPSCoordinate().join(pick([',', ' ', '; '])), texts('Meet at §')),
-    ...kept(
-      'product or booking code',
-      () =>
-        pick([
-          falso.randFlightNumber(),
-          falso.randZipCode(),
-          falso.randSwift(),
-          falso.randMask({ mask: '###.###.##' }),
-        ]),
-      texts('The label reads §', 'I called about §'),
-    ),
-    ...kept(
-      'technical text',
-      () =>
-        pick([
-          falso.randAwsRequestId(),
-          falso.randGitBranch(),
-          falso.randSemver(),
-          falso.randUserAgent(),
-          falso.randMac(),
-          `${falso.randIp()}:${falso.randPort()}`,
-          falso.randCodeSnippet(),
-        ]),
-      texts('Output was §', 'The token endpoint returns §'),
-    ),
-  ];
+function validResidentId(): string {
+  const body = oneOf('110108|310115|440305|510107|330106') + shaped('19%#0%1#|200#112%') + shaped('##%');
+  const sum = [...body].reduce((total, digit) => ((total + Number(digit)) * 2) % 11, 0);
+  return body + '10X98765432'[sum];
 }
+
+const emailAddress = (): string =>
+  `${chance.first()}${oneOf('.|_|-|')}${chance.last().replace(/[^a-z]/gi, '')}${shaped('|##|+bills')}@${oneOf('outlook.com|163.com|uni-bonn.de|mail.example.co.uk|proton.me')}`;
+
+const keyText = (): string =>
+  pick([
+    drawn(HEX, 32),
+    drawn(HEX, 64),
+    drawn(BASE_62, 24),
+    `${drawn(`${BASE_62}+/`, 43)}=`,
+    `live_${drawn(BASE_62, 28)}`,
+  ]);
+
+const passwordText = (): string =>
+  pick([
+    chance.capitalize(chance.word({ length: 7 })) + shaped('##!|202#|@###'),
+    drawn(BASE_62, 14),
+    drawn(`${BASE_62}!#$%&*()_=`, 16),
+    [5, 6, 7].map((length) => chance.word({ length })).join('-'),
+  ]);
+
+const ANYWHERE: Frame[] = [
+  ...texts(
+    '> Priya Nair, Purchasing\n> §\n> Sent on the move',
+    'row 4;Okafor;§;open',
+    '<td>§</td>',
+    '**§** is the one you want',
+    'ok so its § lol',
+    '就是这个：§。',
+    'Aquí lo tienes, §, un saludo',
+    'よろしくお願いします（§）',
+  ),
+  (value) => ({ messages: [{ role: 'user', content: value }] }),
+];
+
+const group =
+  (isDetail: boolean) =>
+  (name: string, make: () => string, frames: Frame[]): Example[] =>
+    Array.from({ length: EACH }, make).map((value) => ({
+      group: name,
+      value: pick(frames)(value),
+      secret: isDetail ? value.replace(/@[a-z\d.-]+\.[a-z]+$/, '') : undefined,
+    }));
+const details = group(true);
+const ordinary = group(false);
+
+const EXAMPLES = [
+  ...details('e-mail address', emailAddress, [...ANYWHERE, ...texts('Reply-To: <§>', '[write](mailto:§)')]),
+  ...details('phone number with +', () => respaced(validPhone().formatInternational()), ANYWHERE),
+  ...details('phone number, introduced', () => respaced(validPhone().formatNational()), [
+    ...texts(
+      'Could somebody phone my wife on § instead?',
+      'The code never arrives at my mobile, §',
+      'Daytime telephone - §',
+      'You can try me at § after lunch',
+      'Sie erreichen mich unter §',
+      'Mi teléfono nuevo es §',
+      '收件人手机：§',
+      '<a href="tel:§">Sales</a>',
+    ),
+    field('recipientPhoneNumber'),
+    field('emergency_contact'),
+  ]),
+  ...details('phone number, alone', () => respaced(validPhone().formatNational()), ANYWHERE),
+  ...details('card number', validCard, [...ANYWHERE, ...texts('Charge § exp 04/29', '信用卡§被盗刷'), field('pan')]),
+  ...details('IBAN', validIban, [...ANYWHERE, ...texts('Bitte auf § überweisen', 'Payee § BIC COBADEFF')]),
+  ...details('national ID number', () => pick([validResidentId(), shaped('1%#-%#-%###|4%#-%#-%###')]), [
+    ...ANYWHERE,
+    ...texts('For the tax form: §', '实名认证用的是§'),
+  ]),
+  ...details('key, introduced', keyText, [
+    ...texts(
+      'curl -H "X-Auth-Token: §"',
+      'client_secret = "§"',
+      'deploy --api-key § --force',
+      'We rotated the secret and the new one is §',
+      'Here are my credentials: §',
+      '接口密钥：§',
+    ),
+    field('signing_key'),
+  ]),
+  ...details('password, introduced', passwordText, [
+    ...texts('DB_PASSWORD=§', 'user kim, pw §', 'I log in with the password § and it fails', '登录密码：§'),
+    field('password'),
+  ]),
+  ...ordinary(
+    'date and time',
+    () =>
+      shaped(
+        '202#-0%-1# 1#:3#|1#/0%/202#|0%.1#.2# 0%:4#|202#年%月1#日|202#-W3#-2|1#-2# March 202#|202#0%1#T1#3000|17########|1#h30-2#h00|202#/0%/0%~202#/11/2#',
+      ),
+    [...ANYWHERE, ...texts('Your agent was due to ring §', 'Card expired §', '客服§来过电话'), field('phone_changed')],
+  ),
+  ...ordinary(
+    'sum',
+    () =>
+      shaped(
+        "%,###,###.##|%# ### ###|%##.###.###,##|%'###'###|%#,##,###|Rp %#.###.###|₩%#######|-% ### ###,##|+%##,###",
+      ),
+    [
+      ...ANYWHERE,
+      ...texts('The mobile division made § last year', 'Our call centre budget is §', 'Card limit: §', '话费余额§'),
+    ],
+  ),
+  ...ordinary(
+    'order or parcel number',
+    () =>
+      shaped(
+        '1##-#######-#######|1Z^^^#############|SF############|%### #### ####|^^#########GB|202#-######|%#########',
+      ),
+    [...ANYWHERE, ...texts('Parcel § never came', 'I am calling about order §', '快递§到哪了'), field('shipment')],
+  ),
+  ...ordinary(
+    'measurement or list',
+    () =>
+      shaped(
+        '%## x %## x %### mm|%# %# %# %# %#|%##/%# R1#|%#.######, -%#.######|%##-%##-%###mAh|0.#########|%### %### %###|§ %##.%#(%)',
+      ),
+    [...ANYWHERE, ...texts('The phone stand shows §', 'Readings were §')],
+  ),
+  ...ordinary(
+    'technical text',
+    () =>
+      pick([
+        shaped('1%#.0.%###.%##|10.%#.%#.1##/2#|CVE-202#-%####|worker.js:%###:%#|0x########|pid=%#### rss=%########'),
+        `sha256:${drawn(HEX, 64)}`,
+        `@scope/tool@${shaped('%.%#.#')}`,
+        `api-${drawn(HEX, 10)}-${drawn(HEX, 5)}`,
+      ]),
+    [...ANYWHERE, ...texts('The password reset page logs §', 'The call failed with §'), field('cache_key')],
+  ),
+];
+
+export const heldOutExamples = (): Example[] => EXAMPLES;

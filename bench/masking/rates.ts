@@ -2,6 +2,7 @@
 import { maskAsBefore } from '../../src/cases/old-masking.ts';
 import { groupBy } from '../../src/text/lists.ts';
 import { maskJson } from '../../src/text/mask/mask.ts';
+import { falsoExamples } from './falso.ts';
 import { generatedExamples } from './generated.ts';
 import { heldOutExamples } from './held-out.ts';
 import { regionExamples } from './regions.ts';
@@ -11,6 +12,7 @@ for (const [corpus, examples] of Object.entries({
   written: writtenExamples(),
   generated: generatedExamples(),
   regions: regionExamples(),
+  falso: falsoExamples(),
   'held out': heldOutExamples(),
 })) {
   const rows = [...groupBy(examples, ({ group }) => group)].map(([group, members]) => ({

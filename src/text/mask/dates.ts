@@ -23,6 +23,7 @@ const DATE = [
   String.raw`20[23]\d${MONTH}${DAY}(?:${CLOCK}(?:\d\d(?:\d{3})?)?)?`,
   String.raw`(?<=(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ .,-]{1,2})(?:\d\d?(?: ?- ?\d\d?)?,? )?${YEAR}`,
   String.raw`${MONTH}[./]${YEAR}|${YEAR}[./-]${MONTH}(?![./-]\d)|${YEAR} ?[-/] ?20[0-3]\d`,
+  String.raw`${DAY_OR_MONTH}\.? ?- ?${DAY_OR_MONTH}(?:\. ?${DAY_OR_MONTH}\. ?|/${DAY_OR_MONTH}/)(?:20)?\d\d(?![./-]\d)`,
   String.raw`${DAY_OR_MONTH}[./]${DAY_OR_MONTH}\.? ?- ?${DAY_OR_MONTH}[./]${DAY_OR_MONTH}(?:[./](?:20)?\d\d)?`,
   String.raw`\d\d?\.[0-5]\d ?- ?\d\d?\.[0-5]\d|[01]\d[03]0 ?- ?[0-2]\d[03]0(?!-\d)`,
   String.raw`\d\d?:[0-5]\d(?::[0-5]\d(?:[.,]\d{1,9})?)?`,

@@ -36,6 +36,17 @@ export const isOrder = (before: string): boolean => namesOrder(before) && !hasEn
 export const isCode = (before: string): boolean => (namesOrder(before) || namesProduct(before)) && !hasEnded(before);
 export const isQuantity = named(QUANTITY);
 
+/** Words that lead to an amount, whatever the sentence is about. */
+export const leadsToAmount = (before: string): boolean =>
+  /(?:\b(?:by|about|around|over|under|nearly|almost|roughly|worth|than|(?:up|down|rose|fell|(?:in|de)creased|dropped) (?:to|from)) |[涨降扣多少]了 ?)$/i.test(
+    before,
+  );
+
+const CURRENCY =
+  /^(?:,\d\d\b)? ?(?:[A-Z]{0,2}[$¥₩₽₹₫₺₴₪฿](?! ?\d)|(?:JPY|GBP|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|INR|KRW|IDR|VND|BRL|AUD|CAD|kr|zł|Kč|Ft)(?!\p{L}))/u;
+
+export const hasCurrency = (after: string): boolean => CURRENCY.test(after);
+
 export const hasUnit = (after: string): boolean =>
   /^(?:,\d\d\b)? ?(?:[€£%元円]|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points|times)\b)/i.test(
     after,

@@ -1,6 +1,16 @@
 import { mayBeTimestamp, startsInDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
-import { alone, calledOutright, hasUnit, introducedBy, isCode, isQuantity, named } from './number-context.ts';
+import {
+  alone,
+  calledOutright,
+  hasCurrency,
+  hasUnit,
+  introducedBy,
+  isCode,
+  isQuantity,
+  leadsToAmount,
+  named,
+} from './number-context.ts';
 import { digitsOf, phoneStandIn } from './stand-ins.ts';
 
 const isIntroduced = introducedBy(
@@ -52,10 +62,23 @@ function phone(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
 const unlessCode: DetailForm['accepts'] = (_, before, after) =>
   !/^-[\dA-Z]/.test(after) && !isCode(before) && (!/[A-Z\d]-$/.test(before) || isIntroduced(before));
 
-function isInternational(found: string): boolean {
+/** Country codes of small places, such as Andorra and Niue, whose numbers may have only four to six digits. */
+const SHORT_PLAN = /^(?:247|29[089]|37[68]|50[08]|597|67[2678]|68[1-35-8]|690)/;
+
+function isInternational(found: string, before: string): boolean {
   const digits = digitsOf(found).replace(/^00/, '');
   if (/^[17]/.test(digits)) return digits.length === 11;
+  if (SHORT_PLAN.test(digits) && /^\+\d{3}[ ()-]/.test(found) && !found.endsWith('000') && !leadsToAmount(before))
+    return true;
   return digits.length >= (/^\+\d+(?:[ .]\d{3})*$/.test(found) ? 10 : 8);
+}
+
+/** As in "my phone plan went up by 3 996 625", where the word for a phone does not introduce the number. */
+function isAmount(found: string, before: string, after: string): boolean {
+  // What was found may be the end of a sum, without its first group.
+  const lead = /(?<!\d)[1-9] $/.exec(before)?.[0] ?? '';
+  if (!/^[1-9](?:\d{0,2}(?:[ .]\d{3})+|\d{6,7})$/.test(lead + found)) return false;
+  return leadsToAmount(before.slice(0, before.length - lead.length)) || hasCurrency(after);
 }
 
 export const PHONE_FORMS: DetailForm[] = [
@@ -68,10 +91,10 @@ export const PHONE_FORMS: DetailForm[] = [
   phone(/(?:\+?1[ .-]?)?(?:\([2-9]\d\d\)[ -]?\d{3}[ .-]?|[2-9]\d\d(?:[ ./-]| - )\d{3}(?:[ .-]| - ))\d{4}/, unlessCode),
   // With a country code.
   phone(
-    /\+1(?:[ .()-]{0,3}\d){10}|\(\+[1-9]\d{0,2}\)(?:[ .-]?\d){6,12}|\+ ?[1-9](?:[ .()/-]{0,3}\d){7,14}/,
+    /\+1(?:[ .()-]{0,3}\d){10}|\(\+[1-9]\d{0,2}\)(?:[ .-]?\d){6,12}|\+ ?[1-9](?:[ .()/-]{0,3}\d){6,14}/,
     (found, before) => {
       const isAddition = found.startsWith('+ ') && !isIntroduced(before);
-      return !isAddition && isInternational(found);
+      return !isAddition && isInternational(found, before);
     },
   ),
   phone(
@@ -93,6 +116,8 @@ export const PHONE_FORMS: DetailForm[] = [
   phone(
     /\(?\d(?:(?:[ .()/-]{0,2}| [/-] )\d){6,14}/,
     (found, before, after) =>
-      (isIntroduced(before) || isDialled(before) || isExplained(after)) && !IP_ADDRESS.test(found),
+      (isIntroduced(before) || isDialled(before) || isExplained(after)) &&
+      !IP_ADDRESS.test(found) &&
+      !isAmount(found, before, after),
   ),
 ];

@@ -64,7 +64,7 @@ export const ENCLOSED_SECRET_FORMS: DetailForm[] = [
 ];
 
 const PASSWORD_NAME =
-  /(?:pass(?:word|wd|phrase|wort)|\bpwd|_pwd|密码|密碼)["'\\]{0,2}(?: ?[:=]| is:?|是:?|为:?) ?["'\\`“]{0,2}$/i;
+  /(?:pass(?:word|wd|phrase|wort)|\bpwd|_pwd|密码|密碼)["'\\]{0,2}(?: ?[:=]| is:?| to|是:?|为:?) ?["'\\`“]{0,2}$/i;
 
 export const SECRET_FORMS: DetailForm[] = [
   apiKey(/(?<![\w-])eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*/g),
