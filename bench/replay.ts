@@ -1,4 +1,5 @@
 // How often `replay`'s rules end in each verdict, on simulated traffic with the fitted noise. RUNS sets the runs a row.
+import type { TrafficEffect } from '../src/analysis/replay/effect.ts';
 import { percent, round } from '../src/text/numbers.ts';
 import { median } from './support/process.ts';
 import {
@@ -7,13 +8,12 @@ import {
   lowering,
   neutral,
   type SimulatedEdit,
-  type SimulatedReplay,
   simulateReplay,
   taking,
   unchanged,
 } from './support/simulated-traffic.ts';
 
-const RUNS = Number(process.env.RUNS ?? 400);
+const RUNS = Number(process.env.RUNS ?? 300);
 const OPTIONS = 4;
 
 /** For firm changes: the shares of all calls that are broken and fixed, and that change from one mistake to another. */
@@ -34,26 +34,34 @@ const EDITS: Record<string, SimulatedEdit | Flips> = {
   'half of a 2% class broken, 4% fixed': hidden,
 };
 
+interface SimulatedRun {
+  verdict: string;
+  labels: number;
+  /** After the first round. */
+  effect: TrafficEffect | null;
+  labelled: number;
+}
+
 /** How the first round's intervals did, and how many random labels would give one as narrow, for each of its own. */
-function intervals(runs: readonly SimulatedReplay[], [broken, fixed]: Flips): object {
+function intervals(runs: readonly SimulatedRun[], [broken, fixed]: Flips): object {
   const truth = fixed - broken;
-  const effects = runs.flatMap(({ first }) => first.questions[0]?.effect ?? []);
+  const effects = runs.flatMap(({ effect }) => effect ?? []);
   const held = effects.filter(({ low, high }) => low <= truth && truth <= high).length;
   const halfWidth = median(effects.map(({ low, high }) => (high - low) / 2));
-  const labels = median(runs.map(({ first }) => first.questions[0]?.labelled ?? 0));
+  const labels = median(runs.map(({ labelled }) => labelled));
   const asMany = (broken + fixed - truth ** 2) * (1.96 / halfWidth) ** 2;
   return { 'interval holds': percent(held / runs.length), 'worth, a label': round(asMany / labels, 1) };
 }
 
 const rows: Record<string, object> = {};
 for (const [name, edit] of Object.entries(EDITS)) {
-  const runs: SimulatedReplay[] = [];
+  const runs: SimulatedRun[] = [];
   for (let seed = 1; seed <= RUNS; seed++) {
     const { first, last, labels } = await simulateReplay(Array.isArray(edit) ? flipping(...edit) : edit, OPTIONS, seed);
-    for (const { questions } of [first, last]) for (const { traffic } of questions) traffic.calls = [];
-    runs.push({ first, last, labels });
+    const { effect = null, labelled = 0 } = first.questions[0] ?? {};
+    runs.push({ verdict: last.verdict, labels, effect, labelled });
   }
-  const share = (verdict: string): string => percent(runs.filter(({ last }) => last.verdict === verdict).length / RUNS);
+  const share = (verdict: string): string => percent(runs.filter((run) => run.verdict === verdict).length / RUNS);
   rows[name] = {
     ...Object.fromEntries(['worse', 'better', 'same', 'unclear'].map((verdict) => [verdict, share(verdict)])),
     'median labels': median(runs.map(({ labels }) => labels)),
