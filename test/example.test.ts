@@ -21,6 +21,13 @@ describe('the example', () => {
     expect(report).toMatchObject({ verdict: 'green', code: 0, model: 'offline', requests: 0 });
   });
 
+  test('is checked without loading the code for applications, diffs or a .env file', async () => {
+    const { code, stderr } = await jevreg(await example(), ['check'], { env: { NODE_DEBUG: 'module' } });
+    const loaded = stderr.match(/(?<=load ".*dist.)[a-z]+(?=-.*\.cjs")/g);
+    expect([code, loaded]).toEqual([0, expect.arrayContaining(['core'])]);
+    for (const chunk of ['traces', 'diff', 'dotenv']) expect(loaded).not.toContain(chunk);
+  });
+
   test('has a baseline that the offline model still reproduces', async () => {
     const dir = await example();
     const stored = await jevregJson(dir, ['check']);
