@@ -1,6 +1,8 @@
 // `sample`, `canary` and `replay` on a million lines of each layout, beside a bare readline and JSON.parse loop.
+// npx tsx bench/sample.ts [--lines N] [--rounds N] [--sample-only] [PART OF A LAYOUT'S NAME...]
 import { appendFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import Papa from 'papaparse';
 import { type Random, seededRandom } from '../src/metrics/random.ts';
@@ -9,7 +11,16 @@ import { round } from '../src/text/numbers.ts';
 import { CLI, type Measured, race, timeNode } from './support/process.ts';
 import { withSuite } from './support/scratch.ts';
 
-const LINES = 1_000_000;
+const { values, positionals } = parseArgs({
+  options: {
+    lines: { type: 'string', default: '1000000' },
+    rounds: { type: 'string', default: '5' },
+    'sample-only': { type: 'boolean' },
+  },
+  allowPositionals: true,
+});
+const LINES = Number(values.lines);
+const ROUNDS = Number(values.rounds);
 const ROUTES = ['billing', 'technical', 'sales', 'account', 'other'];
 const LEVELS = ['calm', 'annoyed', 'furious'];
 
@@ -27,6 +38,8 @@ const CHINESE = '发票 退款 重复 扣费 无法 登录 请 帮忙 应用 闪
 /** This gives lines of about 700 bytes. */
 const STATE_WORDS = 30;
 const BATCH = 1000;
+if (!(LINES > 0 && LINES % (2 * BATCH) === 0 && ROUNDS >= 1))
+  throw new Error(`--lines must be a multiple of ${2 * BATCH}, and --rounds at least 1.`);
 
 function distribution(
   names: readonly string[],
@@ -155,7 +168,7 @@ const BARE_LOOP = `
     console.log(JSON.stringify({ lines }));
   })();`;
 
-/** `replay` needs a baseline. Its answers are cached after the first round, so the median leaves asking aside. */
+/** `replay` needs a baseline. Its answers are cached after the first round, so a median of three leaves asking aside. */
 const SUITE = {
   'questions.json': LOG_QUESTIONS,
   'jevreg.json': { model: 'offline' },
@@ -164,6 +177,7 @@ const SUITE = {
 
 const results: object[] = [];
 for (const [name, layout] of Object.entries(LAYOUTS)) {
+  if (positionals.length > 0 && !positionals.some((part) => name.includes(part))) continue;
   await withSuite(SUITE, async (dir) => {
     await timeNode(dir, [CLI, 'accept']);
     writeLogs(dir, layout);
@@ -178,20 +192,20 @@ for (const [name, layout] of Object.entries(LAYOUTS)) {
       rmSync(join(dir, 'inbox.jsonl'), { force: true });
       return run;
     };
-    const [bare = Number.NaN, sample = Number.NaN, canary = Number.NaN, replay = Number.NaN] = await race(5, [
+    const contenders = [
       readingAll(['--eval', BARE_LOOP, ...files.map(forBareLoop)]),
       readingAll([CLI, 'sample', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
       readingAll([CLI, 'canary', ...files.slice(0, 1), ...(layout.flags ?? []), '--at', halfWay, '--json']),
       readingAll([CLI, 'replay', ...files.slice(0, 1), ...(layout.flags ?? []), '--json']),
-    ]);
+    ].slice(0, values['sample-only'] ? 2 : undefined);
+    const [bare = Number.NaN, sample = Number.NaN, canary, replay] = await race(ROUNDS, contenders);
     const size = Math.round(sumOf(files, (file) => statSync(join(dir, file)).size) / 1e6);
     results.push({
       log: `${name}, ${size} MB`,
       'bare loop': bare,
       sample,
       'times as fast': round(bare / sample),
-      canary,
-      replay,
+      ...(canary && { canary, replay }),
       MB: megabytes,
     });
   });

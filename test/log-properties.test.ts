@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { sample } from '../src/commands/sample.ts';
 import { Logs } from '../src/logs/read/logs.ts';
@@ -9,7 +10,7 @@ import { readCases } from '../src/suite/cases.ts';
 import { readTextIfAny } from '../src/suite/files.ts';
 import { InputError } from '../src/suite/problems.ts';
 import { loadDefinition } from '../src/suite/suite.ts';
-import { cellsOfRow, csvParser, endOfCsvRow } from '../src/text/csv.ts';
+import { csvParser, csvRowParser, endOfCsvRow } from '../src/text/csv.ts';
 import { write } from './support/folder.ts';
 import { answers, call, jsonl, logSuite, traffic } from './support/shadow-log.ts';
 
@@ -107,7 +108,7 @@ test('CSV gives the same rows whether it is parsed whole or a row at a time', ()
     const rows = [];
     for (let start = 0; start < bytes.length; ) {
       const end = endOfCsvRow(bytes, start, dialect, 0);
-      rows.push(parse(bytes.toString('utf8', start, end)).rows[0]);
+      rows.push(csvRowParser(dialect)(bytes, start, end).cells);
       start = end;
     }
     expect(filled(rows)).toEqual(filled(whole.rows));
@@ -115,21 +116,33 @@ test('CSV gives the same rows whether it is parsed whole or a row at a time', ()
   fc.assert(property, { seed: 6, numRuns: 5000 });
 });
 
-test("the quick reading of a CSV row is the same as the parser's, wherever it gives one", () => {
-  const dialect = { separator: ',', isSpaced: false };
-  const row = fc.array(fc.constantFrom('a', '退', ' ', ',', '"', '""', ',"', '",', '\n', '\r\n', '\0'), {
-    minLength: 1,
-  });
-  let compared = 0;
-  const isSame = (parts) => {
-    const bytes = Buffer.from(`${parts.join('')}\n`);
-    const end = endOfCsvRow(bytes, 0, dialect, 0);
-    const cells = end && cellsOfRow(bytes, 0, end, dialect, parts.length % 2 === 0);
-    if (!cells) return;
-    compared++;
-    const { rows, misquoted } = csvParser(dialect)(bytes.toString('utf8', 0, end));
-    expect([cells, misquoted]).toEqual([rows[0], undefined]);
+const CSV_TEXT = fc.string({
+  unit: fc.constantFrom('a', '退', ' ', '\u3000', '\t', ',', '"', '""', ',"', '",', '\n', '\r\n', '\r', '\0'),
+  maxLength: 14,
+});
+const COMMAS = { separator: ',', isSpaced: false };
+
+test('CSV is read as Papa Parse reads it', () => {
+  const isSame = (written, preview) => {
+    const text = written.replaceAll('\r', '');
+    const parser = new Papa.Parser({ delimiter: ',', newline: '\n', preview, fastMode: false });
+    const { data, errors, meta } = parser.parse(text, 0, false);
+    const { rows, misquoted, isCut } = csvParser(COMMAS, preview)(text);
+    expect([misquoted, isCut, rows.length]).toEqual([errors[0]?.row, meta.truncated, data.length]);
+    // The library leaves doubled quotes in a cell that is never closed.
+    if (!errors.some(({ code }) => code === 'MissingQuotes')) expect(rows).toEqual(data);
   };
-  fc.assert(fc.property(row, isSame), { seed: 1, numRuns: 3000 });
-  expect(compared).toBeGreaterThan(500);
+  fc.assert(fc.property(CSV_TEXT, fc.constantFrom(2, 99), isSame), { seed: 1, numRuns: 5000 });
+});
+
+test('a CSV row that is read in place is the same as one read from its text', () => {
+  const isSame = (text) => {
+    const bytes = Buffer.from(text);
+    const end = endOfCsvRow(bytes, 0, COMMAS, 0) ?? bytes.length;
+    const { rows, misquoted } = csvParser(COMMAS)(bytes.toString('utf8', 0, end));
+    const { cells, isMisquoted } = csvRowParser(COMMAS)(bytes, 0, end);
+    expect(isMisquoted).toBe(misquoted !== undefined);
+    if (!isMisquoted) expect(cells).toEqual(rows[0] ?? ['']);
+  };
+  fc.assert(fc.property(CSV_TEXT, isSame), { seed: 1, numRuns: 5000 });
 });

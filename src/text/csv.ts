@@ -1,4 +1,4 @@
-import Papa from 'papaparse';
+import { isAscii } from 'node:buffer';
 import { findHeader, type Grid, type GridHeader, HEADER_WITHIN, type IsHeaderWord } from './grid.ts';
 
 export const SEPARATORS = [',', '\t', ';', '|'];
@@ -23,21 +23,115 @@ function withPlainLineEnds(text: string): string {
   return text.replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
 }
 
+const LINE_FEED = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const FIRST_NON_ASCII = 128;
+
+export interface CsvRow {
+  cells: string[];
+  /** Whether it has a quote which is not closed or not doubled. */
+  isMisquoted: boolean;
+}
+
+/** Where the cell ends if the quote before `after` closes it, which it does if nothing but spaces follows. */
+function endOfQuotedCell(bytes: Buffer, after: number, limit: number, separator: number): number | undefined {
+  for (let at = after; ; at++) {
+    const byte = bytes[at];
+    if (at === limit || byte === undefined || byte === separator || byte === LINE_FEED)
+      return at === after || (byte !== undefined && bytes.toString('utf8', after, at).trim() === '') ? at : undefined;
+    if (byte > SPACE && byte < FIRST_NON_ASCII) return undefined;
+  }
+}
+
+/** Decoding costs most by the call, so a row in ASCII is decoded whole. */
+function decodeCells(bytes: Buffer, ends: readonly number[]): string[] {
+  const length = ends.at(-1) ?? 0;
+  const ascii = isAscii(bytes.subarray(0, length)) ? bytes.toString('latin1', 0, length) : undefined;
+  let start = 0;
+  return ends.map((end) => {
+    const cell = ascii === undefined ? bytes.toString('utf8', start, end) : ascii.slice(start, end);
+    start = end;
+    return cell;
+  });
+}
+
+let unquoted = Buffer.alloc(0);
+
+/** The row's `end` is its line feed, or `limit`. */
+function readRow(bytes: Buffer, start: number, limit: number, separator: number): CsvRow & { end: number } {
+  if (unquoted.length < limit - start) unquoted = Buffer.allocUnsafe(limit - start);
+  const copy = unquoted;
+  const ends: number[] = [];
+  let length = 0;
+  let isMisquoted = false;
+  for (let at = start; ; at++) {
+    if (at < limit && bytes[at] === QUOTE) {
+      let cellEnd: number | undefined;
+      for (at++; at < limit; at++) {
+        const byte = bytes[at] ?? 0;
+        if (byte === QUOTE) {
+          if (at + 1 < limit && bytes[at + 1] === QUOTE) at++;
+          else {
+            cellEnd = endOfQuotedCell(bytes, at + 1, limit, separator);
+            if (cellEnd !== undefined) break;
+            isMisquoted = true;
+          }
+        }
+        copy[length++] = byte;
+      }
+      isMisquoted ||= cellEnd === undefined;
+      at = cellEnd ?? limit;
+    } else {
+      for (; at < limit; at++) {
+        const byte = bytes[at] ?? 0;
+        if (byte === separator || byte === LINE_FEED) break;
+        copy[length++] = byte;
+      }
+    }
+    ends.push(length);
+    if (at === limit || bytes[at] === LINE_FEED) return { cells: decodeCells(copy, ends), isMisquoted, end: at };
+  }
+}
+
 /** The parser takes a whole file, or any rows of it. */
-export function csvParser({ separator, isSpaced }: CsvDialect, mostRows = 0): (text: string) => CsvRows {
-  // The library's fast mode, for text with no quotes, miscounts the rows of a preview.
-  const fastMode = mostRows > 0 ? false : undefined;
-  const parser = new Papa.Parser({ delimiter: separator, newline: '\n', preview: mostRows, fastMode });
+export function csvParser({ separator, isSpaced }: CsvDialect, mostRows = Infinity): (text: string) => CsvRows {
   const quotedCellOrSpace = new RegExp(`(?<=^|\n|[${separator}] ?)((?:"[^"]*")+)|([${separator}]) `, 'g');
   return (written) => {
     const text = withPlainLineEnds(written);
-    const unspaced = isSpaced ? text.replace(quotedCellOrSpace, '$1$2') : text;
-    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(unspaced, 0, false);
-    return { rows: data, misquoted: errors[0]?.row, isCut: meta.truncated };
+    const bytes = Buffer.from(isSpaced ? text.replace(quotedCellOrSpace, '$1$2') : text);
+    const rows: Grid = [];
+    let misquoted: number | undefined;
+    for (let start = 0; text !== '' && start <= bytes.length; ) {
+      if (rows.length === mostRows) return { rows, misquoted, isCut: true };
+      const { cells, isMisquoted, end } = readRow(bytes, start, bytes.length, separator.charCodeAt(0));
+      if (isMisquoted) misquoted ??= rows.length;
+      rows.push(cells);
+      start = end + 1;
+    }
+    return { rows, misquoted, isCut: false };
   };
 }
 
-/** The library guesses the separator by counting, which a title or texts full of commas mislead. The header settles it. */
+/** As `csvParser`, for one row that `endOfCsvRow` found. It is read in place, unless spaces or returns must go first. */
+export function csvRowParser(dialect: CsvDialect): (bytes: Buffer, start: number, end: number) => CsvRow {
+  const parse = csvParser(dialect);
+  const separator = dialect.separator.charCodeAt(0);
+  return (bytes, start, end) => {
+    const lineEnd = bytes[end - 1] === LINE_FEED ? end - 1 : end;
+    const limit = lineEnd > start && bytes[lineEnd - 1] === RETURN ? lineEnd - 1 : lineEnd;
+    const own = bytes.subarray(start, limit);
+    if (!dialect.isSpaced && !own.includes(RETURN)) {
+      if (own.includes(QUOTE)) return readRow(bytes, start, limit, separator);
+      return { cells: bytes.toString('utf8', start, limit).split(dialect.separator), isMisquoted: false };
+    }
+    const { rows, misquoted } = parse(bytes.toString('utf8', start, end));
+    return { cells: rows[0] ?? [], isMisquoted: misquoted !== undefined };
+  };
+}
+
+/** The header settles the separator, since a title or texts full of commas would mislead a count. */
 export function findDialect(text: string, isHeaderWord: IsHeaderWord): { dialect: CsvDialect; header?: GridHeader } {
   const top = text.slice(0, 1_000_000);
   const read = (separator: string, isSpaced: boolean) => {
@@ -54,8 +148,6 @@ export function findDialect(text: string, isHeaderWord: IsHeaderWord): { dialect
   }).reduce((best, next) => ((next.known - best.known || next.even - best.even) > 0 ? next : best));
   return { dialect: best.dialect, header: best.header };
 }
-
-const [LINE_FEED, RETURN, SPACE, QUOTE] = [10, 13, 32, 34];
 
 /** So many lines that each have a whole row's separators are rows, even if two stray quotes enclose them. */
 const SURELY_ROWS = 4;
@@ -98,46 +190,4 @@ function closesCell(bytes: Uint8Array, after: number, separator: number): boolea
   let at = after;
   while (bytes[at] === SPACE) at++;
   return bytes[after] === QUOTE || [separator, LINE_FEED, RETURN, undefined].includes(bytes[at]);
-}
-
-const CELL_END = 0;
-let unquoted = Buffer.alloc(0);
-
-/**
- * The cells of one row as programs write it, and sooner than the parser gives them. Undefined for a row that
- * needs the parser: one with a stray quote, a space after its separators, or a return or a NUL inside a cell.
- * `hasQuotes` is only a guess, which picks the way to try first.
- */
-export function cellsOfRow(
-  bytes: Buffer,
-  start: number,
-  rowEnd: number,
-  dialect: CsvDialect,
-  hasQuotes = true,
-): string[] | undefined {
-  if (dialect.isSpaced) return undefined;
-  const separator = dialect.separator.charCodeAt(0);
-  const end =
-    bytes[rowEnd - 1] !== LINE_FEED ? rowEnd : rowEnd - (rowEnd - start > 1 && bytes[rowEnd - 2] === RETURN ? 2 : 1);
-  const plain = hasQuotes ? undefined : bytes.toString('utf8', start, end);
-  if (plain !== undefined && !plain.includes('"') && !plain.includes('\r')) return plain.split(dialect.separator);
-  if (unquoted.length < end - start) unquoted = Buffer.allocUnsafe(2 * (end - start));
-  const copy = unquoted;
-  let [length, isQuoted, cellStart] = [0, false, start];
-  for (let at = start; at < end; at++) {
-    const byte = bytes[at] ?? CELL_END;
-    if (byte > QUOTE && byte !== separator) copy[length++] = byte;
-    else if (byte === RETURN || byte === CELL_END) return undefined;
-    else if (byte === separator && !isQuoted) {
-      copy[length++] = CELL_END;
-      cellStart = at + 1;
-    } else if (byte !== QUOTE || (!isQuoted && at !== cellStart)) copy[length++] = byte;
-    else if (!isQuoted) isQuoted = true;
-    else if (at + 1 < end && bytes[at + 1] === QUOTE) {
-      copy[length++] = QUOTE;
-      at++;
-    } else if (at + 1 === end || bytes[at + 1] === separator) isQuoted = false;
-    else return undefined;
-  }
-  return isQuoted ? undefined : copy.toString('utf8', 0, length).split('\0');
 }

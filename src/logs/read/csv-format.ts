@@ -1,11 +1,11 @@
 import { message } from '../../model/message.ts';
 import { InputError } from '../../suite/problems.ts';
-import { type CsvDialect, cellsOfRow, csvParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
+import { type CsvDialect, csvRowParser, endOfCsvRow, findDialect } from '../../text/csv.ts';
 import { loosely, unwrapped } from '../../text/fields.ts';
 import { type GridHeader, holdsData, overflows } from '../../text/grid.ts';
 import { ID_NAMES, partOf, readHeader } from '../../text/headers.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
-import { groupBy, sumOf } from '../../text/lists.ts';
+import { groupBy } from '../../text/lists.ts';
 import type { LogFormat } from './formats.ts';
 import type { LogLine } from './layout.ts';
 import { LOG_FIELDS, type LogMapping } from './mappings.ts';
@@ -32,8 +32,6 @@ export interface CsvColumns {
   dialect: CsvDialect;
   header: GridHeader;
   columns: LogColumn[];
-  /** Whether most rows near the top have a quote. */
-  hasQuotes: boolean;
 }
 
 /** Undefined for JSONL, and if no row near the top names a field of a log. */
@@ -55,8 +53,7 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
     const own = name === idColumn ? { key: 'id', part: undefined } : ownColumn(name);
     return { at, ...(own && !isMapped(name) ? own : { key: name, part: undefined }) };
   });
-  const lines = top.split('\n');
-  return { dialect, header, columns, hasQuotes: 2 * sumOf(lines, (line) => line.includes('"')) > lines.length };
+  return { dialect, header, columns };
 }
 
 /** Most cells start with a letter or a digit, which spares them a closer look. */
@@ -72,8 +69,8 @@ function endOfUnclosedRow(bytes: Buffer, start: number, dialect: CsvDialect): nu
 }
 
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
-export function csvFormat({ dialect, header, columns, hasQuotes }: CsvColumns): LogFormat {
-  const parseCsv = csvParser(dialect);
+export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
+  const parseRow = csvRowParser(dialect);
   const wholes = columns.filter(({ part }) => part === undefined);
   const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
   const byParent = [...groupBy(parts, ({ parent }) => parent)];
@@ -113,11 +110,9 @@ export function csvFormat({ dialect, header, columns, hasQuotes }: CsvColumns): 
     endOfLine: (bytes, start) =>
       endOfCsvRow(bytes, start, dialect, columns.length) ?? endOfUnclosedRow(bytes, start, dialect),
     parse(bytes, start, end) {
-      const regular = cellsOfRow(bytes, start, end, dialect, hasQuotes);
-      const parsed = regular ? undefined : parseCsv(bytes.toString('utf8', start, end));
-      const cells = regular ?? parsed?.rows[0] ?? [];
+      const { cells, isMisquoted } = parseRow(bytes, start, end);
       if (!holdsData(cells, header)) return undefined;
-      if (parsed?.misquoted !== undefined) return { cause: message('logs.misquotedRow') };
+      if (isMisquoted) return { cause: message('logs.misquotedRow') };
       const isTorn = cells.length < columns.length && !/[\r\n]/.test(bytes.toString('latin1', end - 1, end));
       if (isTorn || overflows(cells, header))
         return { cause: message('logs.unevenRow', { cells: cells.length, columns: columns.length }) };
