@@ -46,7 +46,10 @@ test('evaluate, compare and gate judge two versions with no baseline', async () 
   expect(difference).toMatchObject({ costChange: 6, questions: { route: { broken: idsOf('refund') } } });
   expect([gate(difference).verdict, gate(compare(after, before)).verdict]).toEqual(['red', 'green']);
   for (const copy of [{ ...difference }, JSON.parse(JSON.stringify(compare({ ...before }, { ...after })))])
-    expect(gate(copy)).toMatchObject({ verdict: 'red', summary: '1 class got worse, and the cost rose by 6.' });
+    expect(gate(copy)).toMatchObject({
+      verdict: 'red',
+      summary: '1 class got worse, and the cost rose by 6. 6 cases broke and 0 were fixed.',
+    });
   expect(() => gate({ costChange: 0 })).toThrow('This is not what compare() returned.');
   expect(() => assertGreen(gate(difference))).toThrow(/^RED[\s\S]*billing cases caught fell from 12 to 6/);
   expect(readdirSync(dir).filter((name) => name !== '.jevreg')).toEqual([]);
