@@ -26,6 +26,8 @@ async function slowDoubleClick({ page, idle }, text) {
     await page.mouse.up({ clickCount });
     await idle();
   }
+  // Or the test's next click on that spot could count as a third.
+  await page.waitForTimeout(400);
 }
 
 async function finishElsewhere(server, id, labels) {

@@ -189,7 +189,7 @@ export const HELP = {
   'help.add.id': { en: "the case's id (default: made from the state)", zh: '用例的 id（默认：由 state 生成）' },
   'help.add.label': {
     en: 'the right answer, a/b for either, or "not a"; may be repeated',
-    zh: '正确答案，a/b 表示两个都对，!a 表示除 a 之外都对；可多次指定',
+    zh: '正确答案，甲/乙 表示两个都对，!甲 表示除甲之外都对；可多次指定',
   },
   'help.add.note': { en: 'what went wrong', zh: '备注：错在哪里' },
   'help.add.tag': { en: 'may be repeated', zh: '给用例加的标记；可多次指定' },
