@@ -60,6 +60,11 @@ test.for([
   'phone plan: 44.247.401 JPY, phone plan: 93.827.820 JP¥, phone plan: 1 816 136 kr',
   'up +123 456 789, +500 000 000, +6834468 and +376 373 962 views',
   'reset my password to something else',
+  'Our call centre budget is 34 119 150',
+  'The call failed with CVE-2024-37858',
+  'The mobile division made 34 119 150 last year',
+  '手机销量 34 119 150',
+  'the password is case-sensitive, my password was wrong! Forgot password: cannot log in, PWD=/home/app',
   'key: 2026-11-02T09-30-00Z',
   'logo@2x.png and the task-management-for-everyone plan',
 ])('%s is no personal detail', (text) => {
@@ -203,4 +208,34 @@ test('each replacement says where it is, and holds nothing of the detail', () =>
 
 test('a stand-in for a JSON number is still JSON', () => {
   expect(masked({ password: 12345678 })).toEqual({ password: 'EXAMPLEPASSWORD01' });
+});
+
+test('the whole value of a field named like a password or a secret is replaced', () => {
+  const names = fc.constantFrom('password', 'newPassword', 'password_confirmation', 'db_pass', 'secret', '密码');
+  const values = fc.oneof(fc.string({ minLength: 1 }), fc.constantFrom('!cpoucG)3Z!CE1ry', 'red fox', 'a@b.cn', 4821));
+  const property = fc.property(names, values, (name, value) => {
+    expect(masked({ [name]: value })[name]).toMatch(/^EXAMPLE(?:PASSWORD|KEY)01$/);
+  });
+  fc.assert(property, { seed: 3, numRuns: 300 });
+  const others = { has_password: 'yes', password_policy: 'strict', secretary: 'Ann', odds: { password: 0.9312 } };
+  expect(masked(others)).toEqual(others);
+});
+
+test.for([
+  ['my password is # and it fails', '!cpoucG)3Z!CE1ry'],
+  ['with the password #.', 'lorem-ipsum-dolor'],
+  ['user kim, pw #', 'a(b=c%20d9'],
+  ['DB_PASSWORD=#\nPORT=1', 'swordfish'],
+  ['password: #', 'P@ss.word'],
+  ['登录密码：#，谢谢', '=x(7_Kq)'],
+  ['the password is "#", I think', 'red fox runs'],
+  ['sent {"password":"#","a":1}', 'red \\" fox'],
+  ['sent {\\"secret\\":\\"#\\",\\"a\\":1}', 'red fox'],
+])('in "%s", the password %s is replaced whole', ([around, secret]) => {
+  expect(masked(around.replace('#', secret))).toBe(around.replace('#', 'EXAMPLEPASSWORD01'));
+});
+
+test('an IBAN in lower case is masked, and the next word stays', () => {
+  expect(masked('be68 5390 0754 7034 from me')).toBe('be00 0000 0000 0001 from me');
+  expect(masked('gb82west12345698765432')).toBe('gb00000000000000000001');
 });

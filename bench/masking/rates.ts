@@ -7,12 +7,14 @@ import { generatedExamples } from './generated.ts';
 import { heldOutExamples } from './held-out.ts';
 import { regionExamples } from './regions.ts';
 import { isMistaken, writtenExamples } from './score.ts';
+import { wellFormedExamples } from './well-formed.ts';
 
 for (const [corpus, examples] of Object.entries({
   written: writtenExamples(),
   generated: generatedExamples(),
   regions: regionExamples(),
   falso: falsoExamples(),
+  'well formed': wellFormedExamples(),
   'held out': heldOutExamples(),
 })) {
   const rows = [...groupBy(examples, ({ group }) => group)].map(([group, members]) => ({

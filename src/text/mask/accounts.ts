@@ -73,14 +73,38 @@ function isIban(found: string): boolean {
   return rest === 1 && text.length >= 15;
 }
 
-const isIbanStandIn = (found: string): boolean => /^[A-Z]{2}0{11,}\d\d$/.test(found.replaceAll(' ', ''));
+const isIbanStandIn = (found: string): boolean => /^[A-Z]{2}0{11,}\d\d$/i.test(found.replaceAll(' ', ''));
 
 function iban(pattern: RegExp): DetailForm {
   const accepts = (found: string): boolean => isIban(found) || isIbanStandIn(found);
   return { kind: 'bankAccount', pattern, accepts, standIn: accountStandIn, isStandIn: isIbanStandIn };
 }
 
+/** In lower case a hash or the next word could pass for part of an IBAN, so the country must give its length. */
+const IBAN_COUNTRIES = {
+  15: 'no',
+  16: 'be',
+  18: 'dk|fi|fo|gl|nl',
+  19: 'mk|si',
+  20: 'at|ba|ee|kz|lt|lu|xk',
+  21: 'ch|hr|li|lv',
+  22: 'bg|bh|cr|de|gb|ge|ie|me|rs|va',
+  23: 'ae|gi|il|iq',
+  24: 'ad|cz|es|md|pk|ro|sa|se|sk|tn|vg',
+  25: 'pt',
+  26: 'is|tr',
+  27: 'fr|gr|it|mc|mr|sm',
+  28: 'al|az|by|cy|do|gt|hu|lb|pl|sv',
+  29: 'br|eg|ps|qa|ua',
+  30: 'jo|kw|mu',
+  31: 'mt|sc',
+};
+const IBAN_IN_ANY_CASE = Object.entries(IBAN_COUNTRIES)
+  .map(([length, countries]) => String.raw`(?:${countries})\d\d(?: ?[a-z\d]){${Number(length) - 4}}`)
+  .join('|');
+
 export const ACCOUNT_FORMS: DetailForm[] = [
+  iban(new RegExp(String.raw`\b(?=[a-z]{2}\d\d)(?:${IBAN_IN_ANY_CASE})\b`, 'gi')),
   iban(/\b[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?)\b/g),
   // Without a short word that follows it, such as BIC.
   iban(/\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,6} \d{1,4}\b/g),

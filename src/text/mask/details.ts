@@ -4,6 +4,8 @@ import type { DetailKind, StandIn } from './stand-ins.ts';
 export interface DetailForm {
   kind: DetailKind;
   pattern: RegExp;
+  /** The pattern reads the text as it was written, since in a password `%20` is no space. */
+  isVerbatim?: boolean;
   /** `before` starts with the field's name if the text is short of context. */
   accepts(found: string, before: string, after: string): boolean;
   standIn: StandIn;
@@ -60,8 +62,9 @@ export function detailsIn(original: string, place: TextPlace, rules: MaskRules):
   let taken: Uint8Array | undefined;
   for (const form of rules.forms) {
     const { pattern } = form;
+    const source = form.isVerbatim ? original : text;
     pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    for (let match = pattern.exec(source); match; match = pattern.exec(source)) {
       const { 0: found, index: start } = match;
       const end = start + found.length;
       const before = start < context ? `${name}:${text.slice(0, start)}` : text.slice(start - context, start);

@@ -3,6 +3,7 @@ import { getOrCreate } from '../lists.ts';
 import { ACCOUNT_FORMS } from './accounts.ts';
 import { type Detail, detailsIn, type MaskRules, type TextPlace } from './details.ts';
 import { EMAIL_FORMS } from './emails.ts';
+import { isPasswordField, isSecretField } from './passwords.ts';
 import { PHONE_FORMS } from './phones.ts';
 import { ENCLOSED_SECRET_FORMS, SECRET_FORMS } from './secrets.ts';
 import type { DetailKind } from './stand-ins.ts';
@@ -20,8 +21,8 @@ export interface Replacement {
 const RULES: MaskRules = {
   forms: [...ENCLOSED_SECRET_FORMS, ...EMAIL_FORMS, ...SECRET_FORMS, ...ACCOUNT_FORMS, ...PHONE_FORMS],
   mayHold:
-    /\d(?:\D{0,6}\d){6}|[@#＠＃０-９Ａ-ｚ]|%40|\\u|[\w+/.~-]{16}|\bat(?:[\])}）］｝]|\W[\w-]{1,63}(?:[.．]\w|\W{1,2}dot))|pass|pwd|private|密[码碼]/i,
-  hasAny: /[\d@#]|[\w+/.-]{16}|\bat\b|pass|pwd|密[码碼]/i,
+    /\d(?:\D{0,6}\d){6}|[@#＠＃０-９Ａ-ｚ]|%40|\\u|[\w+/.~-]{16}|\bat(?:[\])}）］｝]|\W[\w-]{1,63}(?:[.．]\w|\W{1,2}dot))|pass|pw|secret|private|contrase|пароль|パスワード|口令|密[码碼]/i,
+  hasAny: /[\d@#]|[\w+/.-]{16}|\bat\b|pass|pw|secret|contrase|пароль|パスワード|口令|密[码碼]/i,
   context: 64,
   /** A key such as `home` says nothing without the one above it. */
   fieldName({ path }) {
@@ -31,6 +32,10 @@ const RULES: MaskRules = {
       : key;
   },
 };
+
+/** A shorter number, or a fraction, under such a name is a count or a probability. */
+const isPin = (token: string, name: unknown): boolean =>
+  typeof name === 'string' && /^-?\d{4,}$/.test(token) && (isPasswordField(name) || isSecretField(name));
 
 /** Rewrites the strings, keys and long whole numbers of valid JSON. What `change` leaves alone keeps its exact text. */
 function rewriteTexts(json: JsonText, change: (text: string, place: TextPlace) => string): JsonText {
@@ -48,7 +53,7 @@ function rewriteTexts(json: JsonText, change: (text: string, place: TextPlace) =
     else if (start === ',' && typeof step === 'number') path[path.length - 1] = step + 1;
     const isString = start === '"';
     if (isString) token.lastIndex = closingQuote(json, match.index) + 1;
-    else if (!/^\d{7,19}(\.0)?$/.test(start)) continue;
+    else if (!/^\d{7,19}(\.0)?$/.test(start) && !isPin(start, step)) continue;
     const written = json.slice(match.index, token.lastIndex);
     const text: string = isString ? JSON.parse(written) : written;
     colon.lastIndex = token.lastIndex;

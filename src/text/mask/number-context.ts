@@ -59,13 +59,13 @@ const OTHER_NOUN = new RegExp(
 
 /**
  * Whether one of these words comes shortly before the number, in the same sentence, with no other noun in between that
- * a number could belong to. An earlier number of a list may be in between.
+ * a number could belong to. An earlier number of a list may be in between. `links` may narrow what else is.
  */
-export function introducedBy(words: RegExp): (before: string) => boolean {
+export function introducedBy(words: RegExp, links = (_gap: string) => true): (before: string) => boolean {
   const pattern = new RegExp(`^[^]*(?:${words.source})([^]*)$`, 'i');
   return (before) => {
     const between = words.test(before) ? pattern.exec(before)?.[1] : undefined;
     const gap = between?.replace(/[+(]?\d[\d ().-]{5,20}\d ?(?:[,;/、或和]|or|and) ?/g, '').trimEnd();
-    return gap !== undefined && gap.length <= 28 && !/\d\d/.test(gap) && !OTHER_NOUN.test(gap);
+    return gap !== undefined && gap.length <= 28 && !/\d\d/.test(gap) && !OTHER_NOUN.test(gap) && links(gap);
   };
 }

@@ -13,8 +13,21 @@ import {
 } from './number-context.ts';
 import { digitsOf, phoneStandIn } from './stand-ins.ts';
 
+const LINKING_WORD =
+  /^(?:[a-z]|e[ds]|ing|numbers?|num|nos?|nr|is|was|are|be|it|its|on|at|to|from|via|under|as|or|and|me|us|him|her|them|my|our|his|their|your|the|this|back|now|new|old|still|please|only|file|record|instead|directly|any(?:time)?|here|should|will|has|changed|home|work|office|business|day(?:time)?|evening|main|primary|secondary|alt|direct|line|info|details|raw|value|(?:ruf)?nummer|n[uú]m[eé]ro|ist|lautet|unter|neue?|est|au|le|al|de|nuevo|novo|är|er|номер|а|번호는?|[号號码碼是为為的我们你他她请打到改换成了新方式人在はで番本就至]+)$/i;
+/** As in "phone my wife on" and "the phone plan for". */
+const LINKING_END =
+  /^ (?:(?:me|us|him|her|them|my|our|the) [a-z ]*\b(?:on|at)|(?:plan|line|contract) for)$|\bnumber(?: is|:)$/i;
+
+/** Whether these words lead from the word for a phone to its number, which those of "call centre budget is" do not. */
+function leadsToNumber(gap: string): boolean {
+  const words = gap.replace(/([a-z])(?=[A-Z])/g, '$1 ').match(/\p{L}+/gu) ?? [];
+  return words.every((word) => LINKING_WORD.test(word)) || LINKING_END.test(gap);
+}
+
 const isIntroduced = introducedBy(
   /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]fon|mobile?|m[oó]vil|cell?ular|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|\bcontact|\b(?:text|reach|ring) (?:me|us|him|her)|\breached|(?<=^|[:\n|] ?)[tmp](?=: )|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
+  leadsToNumber,
 );
 const isExplained = (after: string): boolean =>
   /^ (?:is my (?:new )?(?:number|phone|cell|mobile)|\((?:cell|mobile|home|work)\))|^ ?是我的?(?:手机|电话)/i.test(

@@ -1,5 +1,6 @@
 import { isLongDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
+import { isDirectory, isPasswordField, isSecretField, PASSWORD_FORMS, password } from './passwords.ts';
 
 const VENDOR =
   /sk-(?:proj-|ant-|or-)?|[spr]k_(?:live|test)_|(?:apikey|tsk?|sk|vck|gsk|whsec|gh[pousr]|github_pat|npm|hf|r8|shp(?:at|ss|ca)|dop_v1|lin_api|ntn|sbp)_|(?:glpat|xox[abeprs]|xapp|xai|pplx|nvapi|pypi|sq0atp|sq0csp|GOCSPX)-|ya29\.|AKIA|ASIA|AKID|LTAI|AIza/;
@@ -40,17 +41,7 @@ function apiKey(pattern: RegExp, accepts: DetailForm['accepts'] = () => true): D
     pattern,
     accepts,
     standIn: (found, serial) => `${KEY_PREFIX.exec(found)?.[0] ?? ''}EXAMPLEKEY${serial}`,
-    isStandIn: (found) => /^EXAMPLEKEY\d\d$/.test(found.replace(KEY_PREFIX, '')),
-  };
-}
-
-function password(pattern: RegExp, accepts: DetailForm['accepts']): DetailForm {
-  return {
-    kind: 'password',
-    pattern,
-    accepts,
-    standIn: (_, serial) => `EXAMPLEPASSWORD${serial}`,
-    isStandIn: (found) => /^EXAMPLE(?:PASSWORD|KEY)\d\d$/.test(found),
+    isStandIn: (found) => /^EXAMPLE(?:KEY|PASSWORD)\d\d$/.test(found.replace(KEY_PREFIX, '')),
   };
 }
 
@@ -58,13 +49,13 @@ const PEM_START = String.raw`(?=[\w+/])(?<=BEGIN[A-Z ]{1,12}PRIVATE KEY(?: BLOCK
 
 /** These come before e-mail addresses, which `user:secret@host` looks like. */
 export const ENCLOSED_SECRET_FORMS: DetailForm[] = [
+  password(/^.+/gs, (found, before) => isPasswordField(before.slice(0, -1)) && !isDirectory(found, before)),
+  apiKey(/^.+/gs, (_, before) => isSecretField(before.slice(0, -1))),
   apiKey(new RegExp(String.raw`${PEM_START}(?:(?!-----)[^]){1,16000}?[\w+/=](?=[\s>|#*]{0,12}-----END)`, 'g')),
   apiKey(new RegExp(String.raw`${PEM_START}[\w+/=]{16,}(?:[\s>|#*]+[\w+/=]{16,})*`, 'g')),
   password(/(?<=:)(?<=:\/\/[\w.%+-]{0,64}:)[^\s/@"]{3,128}(?=@[\w[])/g, (found) => !/^[$<{*]/.test(found)),
+  ...PASSWORD_FORMS,
 ];
-
-const PASSWORD_NAME =
-  /(?:pass(?:word|wd|phrase|wort)|\bpwd|_pwd|密码|密碼)["'\\]{0,2}(?: ?[:=]| is:?| to|是:?|为:?) ?["'\\`“]{0,2}$/i;
 
 export const SECRET_FORMS: DetailForm[] = [
   apiKey(/(?<![\w-])eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*/g),
@@ -80,10 +71,5 @@ export const SECRET_FORMS: DetailForm[] = [
     /(?<![\w+/.~-])[\w+/.~-]{15}[\w+/.~-]*[\w+/]={0,2}/g,
     (found, before) =>
       (KEY_NAME.test(before) || KEY_IN_SENTENCE.test(before)) && !HARMLESS_NAME.test(before) && looksRandom(found),
-  ),
-  // Only one with a digit or a capital inside: after "password is", a word such as "wrong" is far likelier than a password.
-  password(
-    /(?<![^\s:="'`“是为])(?=[^\s"]{0,63}(?:\d|[a-z][A-Z]))[\w!@#$%^&*+?~.-]{5,63}[\w!@#$%^&*+~]/g,
-    (found, before) => PASSWORD_NAME.test(before) && !/^\d+-[a-z]+$/.test(found),
   ),
 ];
