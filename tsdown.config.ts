@@ -104,10 +104,14 @@ const node: UserConfig = {
   logLevel: 'warn',
 };
 
+// Less to install, and to scan at every start. The names of functions stay, for stack traces.
+const minify: UserConfig['minify'] = { mangle: { toplevel: false, keepNames: true }, compress: false };
+
 const library: UserConfig = {
   ...node,
   entry: 'src/index.ts',
   dts: true,
+  minify,
   copy: [
     ...sources.filter((file) => file.endsWith('.css')).map((from) => ({ from, to: 'dist/pages' })),
     { from: 'src/suite/code/python-host.py', to: 'dist' },
@@ -127,8 +131,7 @@ const commonJs: UserConfig = {
   },
   format: 'cjs',
   dts: false,
-  // Less to scan at every start. The names of functions stay, for stack traces.
-  minify: { mangle: { toplevel: false, keepNames: true }, compress: false },
+  minify,
   // Opening fifty small files took as long as judging a suite.
   inputOptions: { preserveEntrySignatures: 'allow-extension' },
   outputOptions: { codeSplitting: codeSplitting() },
