@@ -54,10 +54,11 @@ export function emptyRun(
 export function queriesOf(run: Run<Case>): SuiteQuery[] {
   const prompts = run.questions.map((question) => ({ question, prompt: promptOf(question, run) }));
   const queries: SuiteQuery[] = [];
-  for (const item of run.cases) {
-    for (const { question, prompt } of prompts)
+  run.cases.forEach((item) => {
+    prompts.forEach(({ question, prompt }) => {
       if (isAsked(item, question.id)) queries.push({ item, question, prompt, archived: undefined });
-  }
+    });
+  });
   return queries;
 }
 
@@ -113,7 +114,9 @@ function draftRun(
       ...run,
       questions: run.questions.filter((question) => !isContradicted(question)),
     });
-    for (const query of queries) query.archived ??= find(query);
+    queries.forEach((query) => {
+      query.archived ??= find(query);
+    });
   }
   const asked = queries.filter(({ archived }) => !archived);
   const name = message('step.asking');
@@ -161,10 +164,10 @@ export async function askCandidate(
       }
     }
     run.model = reusedFrom ?? answering ?? null;
-    for (const query of queries) {
+    queries.forEach((query) => {
       const answers = query.archived ?? plan.answersTo(query);
       if (isNonEmpty(answers)) setAnswers(run, query.item, query.question, answers);
-    }
+    });
     const gaps = [...mixedModels([reusedFrom, ...sent.models]), ...gapsAfter(plan, sent)];
     if (gaps.length === 0 && mustConfirm && sent.models.size === 0) {
       const { cause, fix } = sent.stopped ?? probe?.slots[0]?.failure ?? { cause: message('gap.notAsked') };

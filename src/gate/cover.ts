@@ -10,7 +10,7 @@ import {
 } from '../model/label.ts';
 import { isSettledRight } from '../model/observation.ts';
 import { observationOf, observationsOf } from '../model/run.ts';
-import { getOrCreate, idsOf, unique } from '../text/lists.ts';
+import { getOrCreate, idsOf, remembering, unique } from '../text/lists.ts';
 import { hasOrigin, renamed } from './options.ts';
 import type { PairedQuestion, Pairing } from './pairing.ts';
 
@@ -58,13 +58,8 @@ function labelComparer(questions: readonly PairedQuestion[]): (earlier: Labels, 
       if (isSameLabel(was && mapLabel(was, (option) => renamed(match.same, option)), now)) return [];
       return [{ question: after.id, before: shown(was), after: shown(now) }];
     });
-  const known = new Map<Labels, Map<Labels, LabelDifference[]>>();
-  return (earlier, later) =>
-    getOrCreate(
-      getOrCreate(known, earlier, () => new Map()),
-      later,
-      () => compare(earlier, later),
-    );
+  const comparedWith = remembering((earlier: Labels) => remembering((later: Labels) => compare(earlier, later)));
+  return (earlier, later) => comparedWith(earlier)(later);
 }
 
 export function setChangesOf(pairing: Pairing): SetChanges {

@@ -4,7 +4,7 @@ import { isSameLabel, mapLabel, rightOptions } from '../model/label.ts';
 import { type Observation, observe, type RightLabels, rightLabels } from '../model/observation.ts';
 import { type Question, REMOVED } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
-import { isVersion, jointQuestionsText, observationOf, observationsOf, type Run } from '../model/run.ts';
+import { isVersion, jointQuestionsText, observationOf, type Run } from '../model/run.ts';
 import { byId, groupBy, mapNonEmpty } from '../text/lists.ts';
 import type { CrossingFacts } from './noise.ts';
 import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
@@ -151,14 +151,14 @@ function pairQuestion(
   const archive = baseline.observations.get(before.id);
   const sameOption = (option: string): string => renamed(match.same, option);
   const origin = (option: string): string => origins.get(option) ?? REMOVED;
-  for (const observation of observationsOf(candidate, after.id)) {
+  candidate.observations.get(after.id)?.forEach((observation) => {
     const { item, labels } = observation;
     const old = earlier.get(item.id);
     const archived = old && archive?.get(old.id);
     const answers = archived?.answers ?? (sharesAnswers ? observation.answers : firsts?.get(item.id));
     if (!answers) {
       unpaired.push(item);
-      continue;
+      return;
     }
     const oldLabel = old?.labels.get(before.id);
     const label = item.labels.get(after.id);
@@ -180,7 +180,7 @@ function pairQuestion(
       relabelled,
       beforeRepeated: repeats !== undefined,
     });
-  }
+  });
   const isUntouched = !isEdited && hasSameCutOffs(before, after) && pairs.every(sharesItsAnswers);
   const isBeforeGone = !sharesAnswers && !allRepeats && pairs.some((pair) => pair.after.answers.length > 1);
   const isRerun = sharesAnswers && !isUntouched && !pairs.some(({ item }) => isRestated({ earlier }, item));

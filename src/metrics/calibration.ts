@@ -1,5 +1,5 @@
 import { probabilityOf } from '../model/answer.ts';
-import { isRight, type Observation } from '../model/observation.ts';
+import { isRight, type Observation, probabilityOfRight } from '../model/observation.ts';
 import { TYPES } from '../model/types/index.ts';
 import { probabilityOfYes, YES } from '../model/types/noul.ts';
 import { sumOf } from '../text/lists.ts';
@@ -28,49 +28,62 @@ export interface Bucket {
 }
 
 export function forecastOf({ question, labels, first }: Observation): Forecast {
-  const option = TYPES[question.type].forecastOption(first.decision);
+  const { decision, answer } = first;
+  const option = TYPES[question.type].forecastOption(decision);
   const cameTrue = isRight(labels, option);
-  return {
-    // Several right options count as one, or a model that splits its vote among them would look unsure and be right.
-    probability:
-      labels.length > 1 && cameTrue
-        ? sumOf(labels, (label) => probabilityOf(first.answer, label))
-        : probabilityOf(first.answer, option),
-    cameTrue,
-    wasRight: isRight(labels, first.decision),
-  };
+  // Several right options count as one, or a model that splits its vote among them would look unsure and be right.
+  const probability =
+    labels.length > 1 && cameTrue ? probabilityOfRight(labels, answer) : probabilityOf(answer, option);
+  return { probability, cameTrue, wasRight: isRight(labels, decision) };
 }
 
-const binOf = ({ probability }: Forecast): number =>
-  Math.max(0, Math.min(BINS - 1, Math.floor(probability * BINS + EPSILON)));
+interface Bin {
+  n: number;
+  stated: number;
+  hits: number;
+  right: number;
+  gap: number;
+}
+
+function binsOf(forecasts: readonly Forecast[]): Bin[] {
+  const bins = Array.from({ length: BINS }, () => ({ n: 0, stated: 0, hits: 0, right: 0, gap: 0 }));
+  forecasts.forEach(({ probability, cameTrue, wasRight }) => {
+    const bin = bins[Math.max(0, Math.min(BINS - 1, Math.floor(probability * BINS + EPSILON)))];
+    if (!bin) return;
+    bin.n++;
+    bin.stated += probability;
+    bin.gap += +cameTrue - probability;
+    if (cameTrue) bin.hits++;
+    if (wasRight) bin.right++;
+  });
+  return bins;
+}
+
+export function calibrationOf(forecasts: readonly Forecast[]): { ece: number | null; buckets: Bucket[] } {
+  const bins = binsOf(forecasts);
+  return { ece: eceIn(bins), buckets: bins.map(bucketOf) };
+}
 
 export function eceOf(forecasts: readonly Forecast[]): number | null {
-  const gaps = new Array<number>(BINS).fill(0);
-  for (const forecast of forecasts) {
-    const bin = binOf(forecast);
-    gaps[bin] = (gaps[bin] ?? 0) + (Number(forecast.cameTrue) - forecast.probability);
-  }
-  return ratio(sumOf(gaps, Math.abs), forecasts.length);
+  return eceIn(binsOf(forecasts));
 }
 
-export function bucketsOf(forecasts: readonly Forecast[]): Bucket[] {
-  const bins = Array.from({ length: BINS }, () => ({ n: 0, stated: 0, hits: 0, right: 0 }));
-  for (const forecast of forecasts) {
-    const bin = bins[binOf(forecast)];
-    if (!bin) continue;
-    bin.n++;
-    bin.stated += forecast.probability;
-    if (forecast.cameTrue) bin.hits++;
-    if (forecast.wasRight) bin.right++;
-  }
-  return bins.map(({ n, stated, hits, right }, bin) => ({
-    from: bin / BINS,
+function eceIn(bins: readonly Bin[]): number | null {
+  return ratio(
+    sumOf(bins, ({ gap }) => Math.abs(gap)),
+    sumOf(bins, ({ n }) => n),
+  );
+}
+
+function bucketOf({ n, stated, hits, right }: Bin, position: number): Bucket {
+  return {
+    from: position / BINS,
     n,
     meanProbability: ratio(stated, n),
     observed: ratio(hits, n),
     interval: wilson(hits, n),
     accuracy: ratio(right, n),
-  }));
+  };
 }
 
 /** The ECE that chance alone gives a perfectly calibrated model: de Moivre's mean deviation of each bucket's count. */

@@ -44,11 +44,11 @@ function tabulate<T>(
   columnOf: (item: T) => string,
 ): Confusion {
   const rows = new Map<string, Map<string, number>>();
-  for (const item of items) {
+  items.forEach((item) => {
     const row = getOrCreate(rows, rowOf(item), newRow);
     const column = columnOf(item);
     row.set(column, (row.get(column) ?? 0) + 1);
-  }
+  });
   return inOrder(options, rows, (row) => inOrder(options, row, (count) => count));
 }
 

@@ -22,12 +22,16 @@ function setCost(question: RuledQuestion, label: string, decision: string): numb
   return costOf(label, decision, ABSENT) + costOf(decision, label, UNWANTED);
 }
 
-export function mistakeCost(question: RuledQuestion, labels: RightLabels, decision: string): number {
-  if (isRight(labels, decision)) return 0;
+/** In a function of its own, so that the many right decisions do not pay for its closures. */
+function wrongDecisionCost(question: RuledQuestion, labels: RightLabels, decision: string): number {
   if (isSet(question) && decision !== ABSENT && decision !== UNWANTED)
     return Math.min(...labels.map((label) => setCost(question, label, decision)));
   const { defaultCost } = TYPES[question.type];
   return statedCost(question, labels[0], decision) ?? Math.min(...labels.map((label) => defaultCost(label, decision)));
+}
+
+export function mistakeCost(question: RuledQuestion, labels: RightLabels, decision: string): number {
+  return isRight(labels, decision) ? 0 : wrongDecisionCost(question, labels, decision);
 }
 
 /** An escalated case costs the same, right or wrong. */

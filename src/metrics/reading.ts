@@ -7,9 +7,8 @@ import { aurocOf } from './auroc.ts';
 import { type LevelReading, levelsOf, maeOf, placementOf } from './bias.ts';
 import {
   type Bucket,
-  bucketsOf,
+  calibrationOf,
   chanceEce,
-  eceOf,
   forecastOf,
   squaredErrorOfAll,
   squaredErrorOfYes,
@@ -87,17 +86,16 @@ function automaticOf(observations: readonly Observation[]): Reading['automatic']
 /** The figures count first answers only, since production asks once. */
 export function readingOf(question: RuledQuestion, observations: readonly Observation[]): Reading {
   const n = observations.length;
-  const right = sumOf(observations, isFirstRight);
   const asked = observations.filter(wasAsked);
-  const forecasts = asked.map(forecastOf);
-  const buckets = bucketsOf(forecasts);
+  const { ece, buckets } = calibrationOf(asked.map(forecastOf));
   const confusion = confusionOf(question.options, observations);
+  const right = sumOf(observations, isFirstRight);
   const { squaredError, figures } = BY_TYPE[question.type];
   return {
     n,
     accuracy: ratio(right, n),
     accuracyInterval: wilson(right, n),
-    ece: eceOf(forecasts),
+    ece,
     chanceEce: chanceEce(buckets),
     brier: meanOf(asked, squaredError),
     cost: n === 0 ? null : sumOf(observations, firstCost),

@@ -97,7 +97,7 @@ export function rightLabels(
 
 /** The one place that says whether a decision is right. */
 export function isRight(labels: RightLabels, decision: string): boolean {
-  return labels.includes(decision);
+  return labels[0] === decision || (labels.length > 1 && labels.includes(decision));
 }
 
 /** The members that a set should have had. A label with `not` wants whichever others it has. */

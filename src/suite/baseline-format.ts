@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
-import { type Answer, answerText, readAnswer } from '../model/answer.ts';
+import { type Answer, type Answers, answerText, readAnswer } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
 import { type Label, type Labels, type LabelValue, labelValue, readAnyLabel } from '../model/label.ts';
 import type { Memory } from '../model/memory.ts';
@@ -11,8 +11,8 @@ import type { RuledQuestion } from '../model/rules.ts';
 import { observationOf, type Run, setAnswers } from '../model/run.ts';
 import { observeTraces } from '../model/traced-run.ts';
 import { digestOf } from '../text/digest.ts';
-import { type JsonText, members, objectText, own } from '../text/json-text.ts';
-import { getOrCreate, isNonEmpty, type NonEmpty } from '../text/lists.ts';
+import { closingQuote, type JsonText, members, objectText, own, stringOf } from '../text/json-text.ts';
+import { byId, isNonEmpty, type NonEmpty, remembering } from '../text/lists.ts';
 import {
   type StoredTrace,
   storedWordings,
@@ -32,6 +32,8 @@ import { CONFLICT_MARKER } from './slips.ts';
 /** The format that is written. Format 1 has no memory, and its record holds English sentences in place of messages. */
 const BASELINE_FORMAT = 2;
 const NEWLINE = 10;
+const LABELS_KEY = ',"labels":';
+const ANSWERS_KEY = ',"answers":';
 
 type Header = Omit<Baseline, 'questions' | 'cases' | 'observations' | 'memory' | 'fingerprint' | 'traces'> & {
   application?: true;
@@ -42,11 +44,6 @@ interface StoredFacts extends Pick<CaseFacts, 'source' | 'skip'> {
   state: string;
   pinned?: true;
   weight?: number;
-}
-
-interface StoredCaseLine extends StoredFacts {
-  labels: Record<string, LabelValue>;
-  answers: Record<string, unknown[]>;
 }
 
 /** Its labels are by the names of their options, which may be any that the application offers. */
@@ -76,9 +73,9 @@ function caseText(run: Run, { id, digest, labels, source, pinned, skip, weight }
   if (run.traces) {
     const trace = run.traces.get(id);
     const named = objectText(Array.from(labels, ([question, label]) => [question, JSON.stringify(label)]));
-    return `${facts.slice(0, -1)},"labels":${named}${trace ? `,${traceText(trace, run)}` : ''}}`;
+    return `${facts.slice(0, -1)}${LABELS_KEY}${named}${trace ? `,${traceText(trace, run)}` : ''}}`;
   }
-  return `${facts.slice(0, -1)},"labels":${objectText(labelled)},"answers":${objectText(answered)}}`;
+  return `${facts.slice(0, -1)}${LABELS_KEY}${objectText(labelled)}${ANSWERS_KEY}${objectText(answered)}}`;
 }
 
 /** A question's summary is for people who read the file; jevreg computes its own figures from the answers. */
@@ -185,30 +182,48 @@ function readApplicationCase(line: string, run: Run, reader: TraceReader): CaseF
   return factsOf(stored, new Map(Object.entries(stored.labels)));
 }
 
-/** Gives a function that reads the case lines of a suite of questions into `run`. */
+/** One question's id and list of answers, as `caseText` writes them. */
+const QUESTION_ANSWERS = /"(?:[^"\\]|\\.)*":\[[^"\]]*(?:"[^"\\]*(?:\\.[^"\\]*)*"[^"\]]*)*\]/g;
+
+/**
+ * Gives a function that reads the case lines of a suite of questions into `run`. The service rounds its answers, so
+ * many cases have the same labels or answers as an earlier one. Those are parsed once, and shared.
+ */
 function caseLineReader(run: Run, file: string): (line: string) => CaseFacts {
-  // Most cases have the same labels as an earlier one, and share its map.
-  const known = new Map<string, Labels>();
-  const readLabels = (stored: StoredCaseLine['labels']): Labels => {
+  const questions = byId(run.questions);
+  const labelsIn = remembering((text: JsonText): Labels => {
+    const stored: Record<string, LabelValue> = JSON.parse(text);
     const labels = new Map<string, Label>();
     for (const question of run.questions) {
       const label = readAnyLabel(question, own(stored, question.id));
       if (label !== undefined) labels.set(question.id, label);
     }
     return labels;
-  };
+  });
+  const answersIn = remembering((text: string): { question: RuledQuestion; answers: Answers } => {
+    const idEnd = closingQuote(text, 0) + 1;
+    const question = questions.get(stringOf(text.slice(0, idEnd)));
+    if (!question) throw damaged(file);
+    const answers = JSON.parse(text.slice(idEnd + 1)).map((given: unknown): Answer => {
+      const answer = readAnswer(question, given);
+      if (isMessage(answer)) throw damaged(file);
+      return answer;
+    });
+    return { question, answers };
+  });
   return (line) => {
-    const stored: StoredCaseLine = JSON.parse(line);
-    const labels = getOrCreate(known, JSON.stringify(stored.labels), () => readLabels(stored.labels));
-    const item = factsOf(stored, labels);
-    for (const question of run.questions) {
-      const answers = own(stored.answers, question.id)?.map((given): Answer => {
-        const answer = readAnswer(question, given);
-        if (isMessage(answer)) throw damaged(file);
-        return answer;
+    // A quote inside a string is escaped, so users' text cannot pass for these keys.
+    const labelsAt = line.indexOf(LABELS_KEY);
+    const answersAt = line.lastIndexOf(`${ANSWERS_KEY}{`);
+    const labels = labelsIn(line.slice(labelsAt + LABELS_KEY.length, answersAt));
+    const item = factsOf(JSON.parse(`${line.slice(0, labelsAt)}}`), labels);
+    line
+      .slice(answersAt + ANSWERS_KEY.length)
+      .match(QUESTION_ANSWERS)
+      ?.forEach((text) => {
+        const { question, answers } = answersIn(text);
+        setAnswers(run, item, question, answers);
       });
-      if (isNonEmpty(answers)) setAnswers(run, item, question, answers);
-    }
     return item;
   };
 }

@@ -8,7 +8,7 @@ import { digestOf } from '../text/digest.ts';
 import { compact, eachMember, isContent, isObject, type JsonText } from '../text/json-text.ts';
 import { getOrCreate, unique } from '../text/lists.ts';
 import { fold } from '../text/strings.ts';
-import { eachJsonLine, readId } from './json-lines.ts';
+import { eachJsonLine, type JsonLine, readId } from './json-lines.ts';
 import { InputError } from './problems.ts';
 import type { Settings } from './settings.ts';
 
@@ -38,31 +38,44 @@ const MISSPELT_FIELDS = new Map([
 
 type Complain = (cause: Message, fix?: Message) => undefined;
 
-function fieldsOf(text: JsonText, complain: Complain): Map<string, JsonText> {
-  const fields = new Map<string, JsonText>();
-  eachMember(text, (key, value) => {
-    if (fields.has(key)) complain(message('json.keyTwice', { key }), message('common.keepOne'));
-    fields.set(key, value);
+/** The fields that are read as written, since parsing would round their numbers and move their keys. */
+type FieldTexts = Record<'id' | 'state' | 'input' | 'labels', JsonText | undefined>;
+
+function checkKeysOnce(text: JsonText, complain: Complain): void {
+  const seen = new Set<string>();
+  eachMember(text, (key) => {
+    if (seen.has(key)) complain(message('json.keyTwice', { key }), message('common.keepOne'));
+    seen.add(key);
+  });
+}
+
+function checkOwnField(key: string, line: JsonLine['value'], isApplication: boolean, complain: Complain): void {
+  if (REQUEST_FIELDS.includes(key))
+    complain(message('caseLine.notSent', { key }), message(isApplication ? 'caseLine.putInInput' : 'settings.giveRun'));
+  const guess = FIELDS.has(fold(key)) ? fold(key) : MISSPELT_FIELDS.get(fold(key));
+  if (guess && !Object.hasOwn(line, guess))
+    complain(message('caseLine.unknownField', { key }), message('common.didYouMean', { guess }));
+}
+
+function readFields({ text, value }: JsonLine, isApplication: boolean, complain: Complain): FieldTexts {
+  const fields: FieldTexts = { id: undefined, state: undefined, input: undefined, labels: undefined };
+  let written = 0;
+  eachMember(text, (key, given) => {
+    written++;
+    if (key === 'id') fields.id = given;
+    else if (key === 'state') fields.state = given;
+    else if (key === 'labels') fields.labels = given;
+    else if (key === 'input') fields.input = given;
+  });
+  const keys = Object.keys(value);
+  if (written > keys.length) checkKeysOnce(text, complain);
+  keys.forEach((key) => {
+    if (!FIELDS.has(key)) checkOwnField(key, value, isApplication, complain);
   });
   return fields;
 }
 
-function checkFieldNames(fields: Map<string, JsonText>, isApplication: boolean, complain: Complain): void {
-  for (const key of fields.keys()) {
-    if (FIELDS.has(key)) continue;
-    if (REQUEST_FIELDS.includes(key))
-      complain(
-        message('caseLine.notSent', { key }),
-        message(isApplication ? 'caseLine.putInInput' : 'settings.giveRun'),
-      );
-    const guess = FIELDS.has(fold(key)) ? fold(key) : MISSPELT_FIELDS.get(fold(key));
-    if (guess && !fields.has(guess))
-      complain(message('caseLine.unknownField', { key }), message('common.didYouMean', { guess }));
-  }
-}
-
-function readState(fields: Map<string, JsonText>, isApplication: boolean, complain: Complain): JsonText | undefined {
-  const [state, input] = [fields.get('state'), fields.get('input')];
+function readState({ state, input }: FieldTexts, isApplication: boolean, complain: Complain): JsonText | undefined {
   if (isApplication) {
     const given = input ?? state;
     return given === undefined ? complain(message('caseLine.noInput'), message('caseLine.giveInput')) : compact(given);
@@ -76,9 +89,9 @@ function readState(fields: Map<string, JsonText>, isApplication: boolean, compla
 
 function readSource(given: unknown, complain: Complain): Source | undefined {
   if (given === null) return undefined;
+  if (SOURCES.includes(given as Source)) return given as Source;
   const source = asTyped(given);
   return (
-    SOURCES.find((name) => name === source) ??
     SOURCES.find((name) => name === fold(source)) ??
     complain(message('caseLine.unknownSource', { source }), didYouMean(source, SOURCES))
   );
@@ -135,7 +148,7 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
     let isSound = true;
     if (!isObject(given)) complain(message('caseLine.noLabels'), message('caseLine.writeLabels'));
     if (!isObject(given) || !questions) return labels;
-    fieldsOf(givenText, complain);
+    checkKeysOnce(givenText, complain);
     for (const id of Object.keys(given)) {
       if (isApplication && !labelled.has(id) && !leftOut.includes(id))
         labelled.set(id, { question: unknownQuestion(id), values: new Set() });
@@ -163,11 +176,10 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
 
   eachJsonLine(text, file, problems, (json) => {
     line = json.line;
-    const fields = fieldsOf(json.text, complain);
-    checkFieldNames(fields, isApplication, complain);
-    const id = readId(fields.get('id')) ?? complain(message('caseLine.noId'), message('caseLine.giveId'));
-    const state = readState(fields, isApplication || (!questions && !settings && fields.has('input')), complain);
-    const labels = readLabels(json.value.labels, fields.get('labels'));
+    const fields = readFields(json, isApplication, complain);
+    const id = readId(fields.id) ?? complain(message('caseLine.noId'), message('caseLine.giveId'));
+    const state = readState(fields, isApplication || (!questions && !settings && fields.input !== undefined), complain);
+    const labels = readLabels(json.value.labels, fields.labels);
     const { source, tags, pinned, skip, note, weight } = readOptionalFields(json.value, complain);
     if (id === undefined || state === undefined) return;
     const firstLine = firstLines.get(id);

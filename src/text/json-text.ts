@@ -50,14 +50,8 @@ export function stringOf(quoted: JsonText): string {
 
 /** Visits the keys and values of a valid object, in the order written, duplicates included. */
 export function eachMember(object: JsonText, visit: (key: string, value: JsonText) => void): void {
-  let key: string | undefined;
-  for (const part of elements(object)) {
-    if (key === undefined) key = stringOf(part);
-    else {
-      visit(key, part);
-      key = undefined;
-    }
-  }
+  const parts = elements(object);
+  for (let at = 1; at < parts.length; at += 2) visit(stringOf(parts[at - 1] as JsonText), parts[at] as JsonText);
 }
 
 export function members(object: JsonText): [key: string, value: JsonText][] {

@@ -51,6 +51,19 @@ export function getOrCreate<Key, Value>(map: Map<Key, Value>, key: Key, create: 
   return value;
 }
 
+/** The same function, which works out the result for each key once. */
+export function remembering<Key, Value>(resultOf: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = resultOf(key);
+      known.set(key, value);
+    }
+    return value;
+  };
+}
+
 /** The start of a list that may be too long to show or store. */
 export interface Shortlist {
   first: string[];
