@@ -3,7 +3,8 @@ import { type Answer, answerText, REPEATS, readAnswer } from '../model/answer.ts
 import { isMessage } from '../model/message.ts';
 import type { Question } from '../model/question.ts';
 import { ifWritable, writeWhole } from '../suite/files.ts';
-import { unique } from '../text/lists.ts';
+import { type JsonText, parseOrNothing } from '../text/json-text.ts';
+import { remembering, unique } from '../text/lists.ts';
 
 /** A first answer, a repeat of it, or a repeat made to settle the baseline's side. */
 const KINDS = ['first', 'repeat', 'baseline'] as const;
@@ -44,6 +45,8 @@ export class CacheFile implements CachedAnswers {
   readonly #answers = new AnswersInMemory();
   /** By digest. A line is parsed when its state is first asked for, since a baseline's side needs only a few. */
   readonly #unread = new Map<string, string[]>();
+  /** The service rounds its answers, so many states have the same one. */
+  readonly #answerIn = remembering((text: JsonText) => readAnswer(this.question, parseOrNothing(text)));
   #lines = 0;
   #descriptor: number | undefined;
 
@@ -101,18 +104,13 @@ export class CacheFile implements CachedAnswers {
   }
 
   #answersTo(digest: string): CachedAnswers {
-    for (const line of this.#unread.get(digest) ?? []) this.#load(line);
+    this.#unread.get(digest)?.forEach((line) => {
+      const kind = KINDS.find((each) => line.startsWith(`["${digest}","${each}",`));
+      const answer = kind && this.#answerIn(line.slice(line.indexOf('{'), -1));
+      // Where a line is torn, its case is asked again.
+      if (answer && !isMessage(answer)) this.#answers.add(digest, kind, answer);
+    });
     this.#unread.delete(digest);
     return this.#answers;
-  }
-
-  #load(line: string): void {
-    try {
-      const [digest, kind, given] = JSON.parse(line);
-      const answer = readAnswer(this.question, given);
-      if (!isMessage(answer)) this.#answers.add(digest, kind, answer);
-    } catch {
-      // A torn line: its case is asked again.
-    }
   }
 }

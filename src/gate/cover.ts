@@ -77,17 +77,17 @@ export function setChangesOf(pairing: Pairing): SetChanges {
     unpaired: unique(questions.flatMap(({ unpaired }) => idsOf(unpaired))),
   };
   const labelChanges = labelComparer(questions);
-  for (const { id, labels, skip, pinned } of candidate.cases) {
+  candidate.cases.forEach(({ id, labels, skip, pinned }) => {
     const old = earlier.get(id);
     if (!old) {
       changes.added.push(id);
-      continue;
+      return;
     }
     if (old.id !== id) changes.renamed.push(id);
     if (!skip !== !old.skip) changes[skip ? 'skipped' : 'unskipped'].push(id);
     if (pinned !== old.pinned) changes[pinned ? 'pinned' : 'unpinned'].push(id);
     for (const change of labelChanges(old.labels, labels)) changes.relabelled.push({ id, ...change });
-  }
+  });
   const order = idsOf(candidate.questions);
   changes.relabelled.sort((a, b) => order.indexOf(a.question) - order.indexOf(b.question));
   return changes;
@@ -120,17 +120,17 @@ function coverLossOf(
 export function lostCover(pairing: Pairing): Map<CoverLoss, Set<string>> {
   const lost = new Map<CoverLoss, Set<string>>();
   const note = (old: CaseFacts, item?: CaseFacts): void => {
-    for (const paired of pairing.questions) {
+    pairing.questions.forEach((paired) => {
       const loss = coverLossOf(paired, old, item);
       const archived = loss && observationOf(pairing.baseline, paired.before.id, old.id);
       if (archived && isSettledRight(archived)) getOrCreate(lost, loss, () => new Set()).add(old.id);
-    }
+    });
   };
   for (const old of removedCases(pairing)) note(old);
-  for (const item of pairing.candidate.cases) {
+  pairing.candidate.cases.forEach((item) => {
     const old = pairing.earlier.get(item.id);
     if (old) note(old, item);
-  }
+  });
   return lost;
 }
 

@@ -2,10 +2,10 @@ import type { Answers } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
 import { isSameLabel, mapLabel, rightOptions } from '../model/label.ts';
 import { type Observation, observe, type RightLabels, rightLabels } from '../model/observation.ts';
-import { type Question, REMOVED } from '../model/question.ts';
+import type { Question } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isVersion, jointQuestionsText, observationOf, type Run } from '../model/run.ts';
-import { byId, groupBy, mapNonEmpty } from '../text/lists.ts';
+import { byId, groupBy, mapNonEmpty, remembering } from '../text/lists.ts';
 import type { CrossingFacts } from './noise.ts';
 import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
 import { type TracePair, tracePairsOf } from './trace-pairs.ts';
@@ -137,7 +137,6 @@ function pairQuestion(
 ): PairedQuestion {
   const isEdited = before.text !== after.text;
   const match = matchOptionsOn(candidate.cases, earlier, before, after);
-  const origins = new Map(after.options.map((option) => [option, originOf(match, option)]));
   const isSameRequest =
     !isEdited &&
     candidate.endpoint === baseline.endpoint &&
@@ -150,7 +149,7 @@ function pairQuestion(
   const unpaired: CaseFacts[] = [];
   const archive = baseline.observations.get(before.id);
   const sameOption = (option: string): string => renamed(match.same, option);
-  const origin = (option: string): string => origins.get(option) ?? REMOVED;
+  const origin = remembering((option: string): string => originOf(match, option));
   candidate.observations.get(after.id)?.forEach((observation) => {
     const { item, labels } = observation;
     const old = earlier.get(item.id);

@@ -1,8 +1,8 @@
 import { classOf, isFirstRight, type Observation, wantedMembers } from '../model/observation.ts';
 import { ABSENT, ANY_VALUE, membersOf, WRONG_VALUE } from '../model/output.ts';
-import type { Question } from '../model/question.ts';
+import { inOptionOrder, type Question } from '../model/question.ts';
 import { own } from '../text/json-text.ts';
-import { getOrCreate, sumOf, unique } from '../text/lists.ts';
+import { getOrCreate, groupBy, sumOf, unique } from '../text/lists.ts';
 import { ratio } from './statistics.ts';
 
 /** Counts by true label, then predicted label. Cells that are 0 are left out. */
@@ -21,20 +21,6 @@ function predictedOf(observation: Observation): string {
   return isFirstRight(observation) ? label : label === ANY_VALUE ? WRONG_VALUE : observation.first.decision;
 }
 
-/** The entries that there are, in the order of the options. */
-function inOrder<T, Value>(
-  options: readonly string[],
-  entries: ReadonlyMap<string, T>,
-  read: (entry: T) => Value,
-): Record<string, Value> {
-  const found: Record<string, Value> = {};
-  for (const option of options) {
-    const entry = entries.get(option);
-    if (entry !== undefined) found[option] = read(entry);
-  }
-  return found;
-}
-
 const newRow = (): Map<string, number> => new Map();
 
 function tabulate<T>(
@@ -49,7 +35,10 @@ function tabulate<T>(
     const column = columnOf(item);
     row.set(column, (row.get(column) ?? 0) + 1);
   });
-  return inOrder(options, rows, (row) => inOrder(options, row, (count) => count));
+  const order = new Map(options.map((option, position) => [option, position]));
+  const inOrder = <Value>(entries: ReadonlyMap<string, Value>): [string, Value][] =>
+    [...entries].filter(([option]) => order.has(option)).sort(([a], [b]) => inOptionOrder({ order })(a, b));
+  return Object.fromEntries(inOrder(rows).map(([label, row]) => [label, Object.fromEntries(inOrder(row))]));
 }
 
 export function confusionOf(options: readonly string[], observations: readonly Observation[]): Confusion {
@@ -86,11 +75,11 @@ export function cellOf(confusion: Confusion, label: string, predicted: string): 
 }
 
 export function classesOf(options: readonly string[], confusion: Confusion): Record<string, ClassReading> {
-  const rows = Object.values(confusion);
+  const columns = groupBy(Object.values(confusion).flatMap(Object.entries<number>), ([predicted]) => predicted);
   return Object.fromEntries(
     options.map((option) => {
       const n = sumOf(Object.values(own(confusion, option) ?? {}), (cases) => cases);
-      const predicted = sumOf(rows, (row) => own(row, option) ?? 0);
+      const predicted = sumOf(columns.get(option) ?? [], ([, cases]) => cases);
       const right = cellOf(confusion, option, option);
       return [
         option,

@@ -41,7 +41,7 @@ export function hasOption({ order }: Question, option: string): boolean {
 }
 
 /** Sorts options as the question lists them. */
-export function inOptionOrder({ order }: Question): (a: string, b: string) => number {
+export function inOptionOrder({ order }: Pick<Question, 'order'>): (a: string, b: string) => number {
   return (a, b) => (order.get(a) ?? -1) - (order.get(b) ?? -1);
 }
 
