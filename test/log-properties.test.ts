@@ -108,7 +108,7 @@ test('CSV gives the same rows whether it is parsed whole or a row at a time', ()
     const rows = [];
     for (let start = 0; start < bytes.length; ) {
       const end = endOfCsvRow(bytes, start, dialect, 0);
-      rows.push(csvRowParser(dialect)(bytes, start, end).cells);
+      rows.push(csvRowParser(bytes, dialect)(start, end).cells);
       start = end;
     }
     expect(filled(rows)).toEqual(filled(whole.rows));
@@ -140,7 +140,7 @@ test('a CSV row that is read in place is the same as one read from its text', ()
     const bytes = Buffer.from(text);
     const end = endOfCsvRow(bytes, 0, COMMAS, 0) ?? bytes.length;
     const { rows, misquoted } = csvParser(COMMAS)(bytes.toString('utf8', 0, end));
-    const { cells, isMisquoted } = csvRowParser(COMMAS)(bytes, 0, end);
+    const { cells, isMisquoted } = csvRowParser(bytes, COMMAS)(0, end);
     expect(isMisquoted).toBe(misquoted !== undefined);
     if (!isMisquoted) expect(cells).toEqual(rows[0] ?? ['']);
   };

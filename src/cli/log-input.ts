@@ -14,6 +14,7 @@ export function withLineCount<T>(
   terminal: Terminal,
   work: (onLines: (lines: number) => void) => Promise<T>,
 ): Promise<T> {
-  const show = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
+  if (!process.stderr.isTTY) return work(() => {});
+  const show = (text: string): void => void process.stderr.write(`\r\x1b[K${text}`);
   return work((lines) => show(terminal.words('progress.linesRead', { lines }))).finally(() => show(''));
 }

@@ -33,7 +33,9 @@ export function unwrapLabel(question: Question, given: unknown): unknown {
 
 /** One option, wrapped or not: for a decision, or a log's `actual`. */
 export function readGivenOption(question: Question, given: unknown): string | undefined {
-  return readLabel(question, unwrapLabel(question, given));
+  // A bare value is nearly always an option as it stands.
+  const bare = typeof given === 'object' || isSet(question) ? undefined : readOption(question, given);
+  return bare ?? readLabel(question, unwrapLabel(question, given));
 }
 
 const UNSURE = /^(unsure|not sure|don['’]t know|不确定|不確定|不清楚|不知道)[.。]?$/;

@@ -1,7 +1,7 @@
 import { isObject, type JsonText, objectText, parseOrNothing } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
 import type { Answer } from './answer.ts';
-import { OUTPUT_TYPES, type OutputType, type Question } from './question.ts';
+import { OUTPUT_TYPES, type OutputType, type Question, type QuestionType } from './question.ts';
 
 // An application's output is read like a Choice with no probabilities: its options are the names of its values.
 
@@ -26,12 +26,14 @@ export const isMasked = (name: string): boolean => name.includes(MASKED);
 /** Text that cannot be its own name, and so keeps its quotes. */
 const NEEDS_QUOTES = /^(|\((any|wrong|absent|unwanted)\)|".*"|__proto__)$/s;
 
+const IS_OUTPUT: ReadonlySet<QuestionType> = new Set(OUTPUT_TYPES);
+
 export function isOutput({ type }: Pick<Question, 'type'>): boolean {
-  return OUTPUT_TYPES.some((each) => each === type);
+  return IS_OUTPUT.has(type);
 }
 
 export function isOutputValue(value: unknown): value is OutputValue {
-  return value === null || ['string', 'number', 'boolean'].includes(typeof value);
+  return value === null || typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
 }
 
 /** `7` and `"7"` have one name, since a spreadsheet or a form cannot tell them apart. */

@@ -114,17 +114,39 @@ export function csvParser({ separator, isSpaced }: CsvDialect, mostRows = Infini
   };
 }
 
-/** As `csvParser`, for one row that `endOfCsvRow` found. It is read in place, unless spaces or returns must go first. */
-export function csvRowParser(dialect: CsvDialect): (bytes: Buffer, start: number, end: number) => CsvRow {
+/** Gives where a byte next occurs, or the length if nowhere. Asked in rising order, it searches each stretch once. */
+function finderOf(bytes: Buffer, byte: number): (from: number) => number {
+  let found = -1;
+  return (from) => {
+    if (found < from) found = (bytes.indexOf(byte, from) + 1 || bytes.length + 1) - 1;
+    return found;
+  };
+}
+
+/** `split` takes twice as long on a short text. */
+function splitAt(text: string, separator: string): string[] {
+  const cells: string[] = [];
+  let start = 0;
+  for (let end = text.indexOf(separator); end >= 0; start = end + 1, end = text.indexOf(separator, start))
+    cells.push(text.slice(start, end));
+  cells.push(text.slice(start));
+  return cells;
+}
+
+/**
+ * As `csvParser`, for the rows that `csvRowFinder` found, in their order. A row is read in place, unless spaces or
+ * returns must go first.
+ */
+export function csvRowParser(bytes: Buffer, dialect: CsvDialect): (start: number, end: number) => CsvRow {
+  const [nextQuote, nextReturn] = [finderOf(bytes, QUOTE), finderOf(bytes, RETURN)];
   const parse = csvParser(dialect);
   const separator = dialect.separator.charCodeAt(0);
-  return (bytes, start, end) => {
+  return (start, end) => {
     const lineEnd = bytes[end - 1] === LINE_FEED ? end - 1 : end;
     const limit = lineEnd > start && bytes[lineEnd - 1] === RETURN ? lineEnd - 1 : lineEnd;
-    const own = bytes.subarray(start, limit);
-    if (!dialect.isSpaced && !own.includes(RETURN)) {
-      if (own.includes(QUOTE)) return readRow(bytes, start, limit, separator);
-      return { cells: bytes.toString('utf8', start, limit).split(dialect.separator), isMisquoted: false };
+    if (!dialect.isSpaced && nextReturn(start) >= limit) {
+      if (nextQuote(start) < limit) return readRow(bytes, start, limit, separator);
+      return { cells: splitAt(bytes.toString('utf8', start, limit), dialect.separator), isMisquoted: false };
     }
     const { rows, misquoted } = parse(bytes.toString('utf8', start, end));
     return { cells: rows[0] ?? [], isMisquoted: misquoted !== undefined };
@@ -183,6 +205,24 @@ export function endOfCsvRow(
     } else if (byte === RETURN && ![LINE_FEED, RETURN, undefined].includes(bytes[at + 1])) return at + 1;
   }
   return undefined;
+}
+
+/** `endOfCsvRow` for each row in turn. Most rows have no quote, and their end is found far sooner by searching for it. */
+export function csvRowFinder(
+  bytes: Buffer,
+  dialect: CsvDialect,
+  columns: number,
+): (start: number) => number | undefined {
+  const [nextQuote, nextReturn, nextLineFeed] = [
+    finderOf(bytes, QUOTE),
+    finderOf(bytes, RETURN),
+    finderOf(bytes, LINE_FEED),
+  ];
+  return (start) => {
+    const lineEnd = nextLineFeed(start);
+    const isPlain = lineEnd < nextQuote(start) && lineEnd <= nextReturn(start) + 1;
+    return isPlain ? lineEnd + 1 : endOfCsvRow(bytes, start, dialect, columns);
+  };
 }
 
 /** Whether the quote before `after` is one of a pair, or the end of its cell. */

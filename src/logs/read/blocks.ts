@@ -1,7 +1,7 @@
 import { message } from '../../model/message.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import { InputError } from '../../suite/problems.ts';
-import { endOfCsvRow } from '../../text/csv.ts';
+import { csvRowFinder } from '../../text/csv.ts';
 import type { CsvColumns } from './csv-format.ts';
 import type { LogSource } from './source.ts';
 import { reusingReader } from './spool.ts';
@@ -28,7 +28,6 @@ const BLOCK = 1024 * 1024;
 /** Enough of a block to see that its last line is over the limit. */
 const LONGEST = BLOCK + LIMITS.lineBytes + 2;
 const PROBE = 16 * 1024;
-const [RETURN, QUOTE] = [13, 34];
 
 const read = reusingReader();
 
@@ -46,17 +45,7 @@ function cutAtRow(fd: number, start: number, end: number, { dialect, columns }: 
   for (const length of [BLOCK, LIMITS.lineBytes]) {
     const bytes = read(fd, start, Math.min(length, end - start));
     const rowEnds: number[] = [];
-    // Most rows of most files have no quote, and their end is found far sooner by searching for it.
-    let [quote, carriage] = [-1, -1];
-    const next = (byte: number, from: number): number => (bytes.indexOf(byte, from) + 1 || bytes.length + 1) - 1;
-    const endOfRow = (from: number): number | undefined => {
-      if (quote < from) quote = next(QUOTE, from);
-      if (carriage < from) carriage = next(RETURN, from);
-      const lineEnd = next(10, from);
-      return lineEnd < quote && lineEnd <= carriage + 1
-        ? lineEnd + 1
-        : endOfCsvRow(bytes, from, dialect, columns.length);
-    };
+    const endOfRow = csvRowFinder(bytes, dialect, columns.length);
     for (let at = endOfRow(0); at; at = endOfRow(at)) rowEnds.push(at);
     // A quote that is not closed within the limit is a stray one, and spoils only its own line.
     if (rowEnds.length === 0 && bytes.length === LIMITS.lineBytes && bytes.includes(10))

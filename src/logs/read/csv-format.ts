@@ -11,6 +11,7 @@ import type { LogLine } from './layout.ts';
 import { LOG_FIELDS, type LogMapping } from './mappings.ts';
 
 const WHOLE_COLUMNS = [...LOG_FIELDS, 'request', 'response', 'retryable'];
+const SPACE = 32;
 const SPLIT_COLUMNS = ['state', 'answers', 'actual', 'input', 'outputs'];
 
 /** The field that a column gives by its name alone. */
@@ -57,7 +58,7 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
 }
 
 /** Most cells start with a letter or a digit, which spares them a closer look. */
-const mayBeJson = (cell: string): boolean => cell[0] === '{' || cell[0] === '[' || cell <= '!';
+const mayBeJson = (cell: string): boolean => cell[0] === '{' || cell[0] === '[' || cell.charCodeAt(0) <= SPACE;
 
 const cellText = (cell: string): JsonText =>
   typeof unwrapped(cell) === 'object' ? compact(cell) : JSON.stringify(cell);
@@ -69,11 +70,14 @@ function endOfUnclosedRow(bytes: Buffer, start: number, dialect: CsvDialect): nu
 }
 
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
-export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
-  const parseRow = csvRowParser(dialect);
+export function csvFormat(bytes: Buffer, { dialect, header, columns }: CsvColumns): LogFormat {
+  const parseRow = csvRowParser(bytes, dialect);
   const wholes = columns.filter(({ part }) => part === undefined);
   const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
-  const byParent = [...groupBy(parts, ({ parent }) => parent)];
+  const byParent = Array.from(
+    groupBy(parts, ({ parent }) => parent),
+    ([parent, own]) => ({ parent, own }),
+  );
 
   /** Undefined if the cells of these columns are all empty. */
   function objectIn(cells: string[], own: readonly { at: number; key: string }[]): LogLine | undefined {
@@ -89,7 +93,7 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
 
   function lineOf(cells: string[]): LogLine {
     const line = objectIn(cells, wholes) ?? {};
-    for (const [parent, own] of byParent) {
+    for (const { parent, own } of byParent) {
       const parts = objectIn(cells, own);
       if (parts) line[parent] = parts;
     }
@@ -99,7 +103,7 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
   function textOf(cells: string[]): JsonText {
     const filled = (own: readonly { at: number; key: string }[]): [string, JsonText][] =>
       own.flatMap(({ at, key }) => (cells[at] ? [[key, cellText(cells[at])]] : []));
-    const joined = byParent.flatMap(([parent, own]): [string, JsonText][] =>
+    const joined = byParent.flatMap(({ parent, own }): [string, JsonText][] =>
       filled(own).length > 0 ? [[parent, objectText(filled(own))]] : [],
     );
     return objectText(new Map([...filled(wholes), ...joined]));
@@ -107,10 +111,9 @@ export function csvFormat({ dialect, header, columns }: CsvColumns): LogFormat {
 
   return {
     // A block ends with a row, so a quote that is still open there is a stray one.
-    endOfLine: (bytes, start) =>
-      endOfCsvRow(bytes, start, dialect, columns.length) ?? endOfUnclosedRow(bytes, start, dialect),
-    parse(bytes, start, end) {
-      const { cells, isMisquoted } = parseRow(bytes, start, end);
+    endOfLine: (start) => endOfCsvRow(bytes, start, dialect, columns.length) ?? endOfUnclosedRow(bytes, start, dialect),
+    parse(start, end) {
+      const { cells, isMisquoted } = parseRow(start, end);
       if (!holdsData(cells, header)) return undefined;
       if (isMisquoted) return { cause: message('logs.misquotedRow') };
       const isTorn = cells.length < columns.length && !/[\r\n]/.test(bytes.toString('latin1', end - 1, end));

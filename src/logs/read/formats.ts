@@ -10,12 +10,12 @@ export interface ParsedLine {
   text(): JsonText;
 }
 
-/** How a file is cut into lines, and how one is parsed. In CSV, a line is a row. */
+/** How some bytes are cut into lines, and how those are parsed, in their order. In CSV, a line is a row. */
 export interface LogFormat {
   /** The position after the line that begins at `start`, or undefined if the bytes end first. */
-  endOfLine(bytes: Buffer, start: number): number | undefined;
+  endOfLine(start: number): number | undefined;
   /** Undefined for a blank line. The exact problem is slow to work out, so it is given only if `explains` is set. */
-  parse(bytes: Buffer, start: number, end: number, explains: boolean): ParsedLine | Problem | undefined;
+  parse(start: number, end: number, explains: boolean): ParsedLine | Problem | undefined;
 }
 
 /** A shorter line is not worth measuring for depth before it is parsed. */
@@ -26,9 +26,9 @@ const LOGGER_PREFIX = /^[^"{}]{1,200}[\s:](?=\{\s*")/;
 
 const INVALID: Problem = { cause: message('jsonl.invalid', {}) };
 
-const JSONL: LogFormat = {
-  endOfLine: (bytes, start) => bytes.indexOf(10, start) + 1 || undefined,
-  parse(bytes, start, end, explains) {
+const jsonlFormat = (bytes: Buffer): LogFormat => ({
+  endOfLine: (start) => bytes.indexOf(10, start) + 1 || undefined,
+  parse(start, end, explains) {
     const written = bytes.toString('utf8', start, end).trim();
     const text = written[0] === '{' ? written : written.replace(LOGGER_PREFIX, '');
     if (text === '') return undefined;
@@ -41,6 +41,8 @@ const JSONL: LogFormat = {
     const parsed = parseJsonLine(text);
     return 'value' in parsed ? { value: parsed.value, text: () => text } : parsed;
   },
-};
+});
 
-export const formatOf = (csv: CsvColumns | undefined): LogFormat => (csv ? csvFormat(csv) : JSONL);
+export function formatOf(bytes: Buffer, csv: CsvColumns | undefined): LogFormat {
+  return csv ? csvFormat(bytes, csv) : jsonlFormat(bytes);
+}

@@ -10,7 +10,10 @@ const MOST_LATER_LINES = 100;
 function overlay(onto: CallSummary, later: CallSummary): void {
   onto.errorPlace = later.errorPlace ?? onto.errorPlace;
   // Only the last few can be needed, and a log may give one id to countless lines.
-  onto.laterPlaces = [...onto.laterPlaces, later.place, ...later.laterPlaces].slice(-MOST_LATER_LINES);
+  const isFirst = onto.laterPlaces.length + later.laterPlaces.length === 0;
+  onto.laterPlaces = isFirst
+    ? [later.place]
+    : [...onto.laterPlaces, later.place, ...later.laterPlaces].slice(-MOST_LATER_LINES);
   const questions = [...onto.questions];
   for (const given of later.questions) {
     const { question, actual } = given;

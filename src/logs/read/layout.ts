@@ -9,6 +9,7 @@ import {
   unwrapped,
 } from '../../text/fields.ts';
 import { compact, isObject, type JsonText } from '../../text/json-text.ts';
+import { remembering } from '../../text/lists.ts';
 import type { LogField, LogMapping } from './mappings.ts';
 
 export type LogLine = Record<string, unknown>;
@@ -29,6 +30,8 @@ const IN_PAIR: Record<LogField, string[]> = {
   outputs: ['outputs'],
   wordings: ['wordings', 'request.questions', 'request.body.questions'],
 };
+
+const pairPath = remembering((field: LogField): FieldPath => IN_PAIR[field].flatMap(exactPath));
 
 const isPair = (line: LogLine): boolean =>
   line.request !== undefined || line.response !== undefined || line.result !== undefined;
@@ -60,7 +63,7 @@ export class LogLayout {
       // A log whose state is mapped may use the word `state` for something else.
       if (field === 'state' && mappings.length > 0) return { mappings, inLine: [], inPair: [] };
       const inLine = field === 'wordings' ? [field, 'questions'] : [field];
-      return { mappings, inLine: inLine.flatMap(exactPath), inPair: IN_PAIR[field].flatMap(exactPath) };
+      return { mappings, inLine: inLine.flatMap(exactPath), inPair: pairPath(field) };
     };
     this.#isMapped = all.length > 0;
     this.#searches = {

@@ -192,7 +192,7 @@ export class Logs {
   #lineAt({ block: number, offset, length }: LinePlace): ParsedLine {
     const block = this.#blocks[number];
     const bytes = block && readAt(block.fd, block.start + offset, length);
-    const line = bytes && formatOf(block.csv).parse(bytes, 0, bytes.length, false);
+    const line = bytes && formatOf(bytes, block.csv).parse(0, bytes.length, false);
     if (!line || 'cause' in line) throw changedMeanwhile();
     return line;
   }

@@ -57,14 +57,14 @@ function csvRefusal(bytes: Buffer, isText: boolean, lines: number): Problem | un
 export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   const bytes = readBlock(job.fd, job.start, job.length);
   const isText = isUtf8(bytes);
-  const format = formatOf(job.csv);
+  const format = formatOf(bytes, job.csv);
   const reader = new LineReader(schema, job);
   const packing = new SummaryPacking(schema.questions);
 
   function read(start: number, end: number, explains: boolean): CallSummary | Problem | undefined {
     if (end - start > LIMITS.lineBytes + 1) return { cause: message('jsonl.lineTooLong', { bytes: LIMITS.lineBytes }) };
     if (!isText && !isUtf8(bytes.subarray(start, end))) return { cause: message('jsonl.notUtf8') };
-    const line = format.parse(bytes, start, end, explains);
+    const line = format.parse(start, end, explains);
     if (!line || 'cause' in line) return line;
     return reader.read(line, { block: job.number, offset: start, length: end - start });
   }
@@ -73,7 +73,7 @@ export function scanBlock(schema: LogSchema, job: ScanJob): ScannedBlock {
   let rows = new DataView(new ArrayBuffer(1024 * packing.rowBytes));
   let [lines, readable, unreadable] = [0, 0, 0];
   for (let start = 0; start < bytes.length; ) {
-    const end = job.rowEnds?.[lines] ?? format.endOfLine(bytes, start) ?? bytes.length;
+    const end = job.rowEnds?.[lines] ?? format.endOfLine(start) ?? bytes.length;
     const result = ++lines > job.headerLines ? read(start, end, unreadable < MOST_EXAMPLES) : undefined;
     start = end;
     if (!result) continue;
