@@ -7,6 +7,7 @@ import { violationsOf } from '../gate/violations.ts';
 import { caseDeclines, tallyClasses } from '../gate/worse.ts';
 import { type Answer, probabilityOf } from '../model/answer.ts';
 import { decide, isEscalated } from '../model/decision.ts';
+import type { Message } from '../model/message.ts';
 import { isRight } from '../model/observation.ts';
 import { type Reason, VERDICTS, type Verdict } from '../model/reason.ts';
 import { sumOf, unique } from '../text/lists.ts';
@@ -26,6 +27,14 @@ export interface Blame extends Suspects {
    * brings the case back. `unclear`: no single edit accounts for it, or they could not be tried apart.
    */
   how: 'each' | 'together' | 'unclear';
+}
+
+/** The experiments that `why` is about to make. */
+export interface BlameSearch {
+  suspects: Suspects[];
+  /** For questions, what the first round takes. For an application, the most that all rounds take. */
+  requests: number;
+  find(): Promise<{ blames: Blame[]; gaps: Reason[]; notices?: Message[] }>;
 }
 
 function probabilityAs(option: string, { probabilities }: Answer, renaming: Renaming): number {

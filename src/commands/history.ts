@@ -22,6 +22,7 @@ import { InputError } from '../suite/problems.ts';
 import { isApplication, loadSuite, type Suite } from '../suite/suite.ts';
 import { getOrCreate, idsOf, shortlist } from '../text/lists.ts';
 import { maskText } from '../text/mask/mask.ts';
+import { decisionMasker } from './masking.ts';
 import type { Since, WordedEdit, WordedRelease } from './report/types.ts';
 import { wordEdit, wordRelease } from './report/worded.ts';
 
@@ -56,6 +57,8 @@ export interface History {
 
 export interface Focus extends Followed {
   label: string | null;
+  /** For a case of an application: masks its labels and decisions, which may be free text. */
+  shown?(decision: string): string;
 }
 
 function unknownName(
@@ -75,14 +78,15 @@ export function classFocuses(
   return labels.map((label) => ({ question, label, cases: classes.get(label) ?? [], scope: 'class' }));
 }
 
-function caseFocuses({ cases }: Suite, questions: readonly RuledQuestion[], id: string): Focus[] {
-  const item = cases.find((each) => each.id === id);
-  if (!item) throw unknownName('case', id, idsOf(cases));
+function caseFocuses(suite: Suite, questions: readonly RuledQuestion[], id: string): Focus[] {
+  const item = suite.cases.find((each) => each.id === id);
+  if (!item) throw unknownName('case', id, idsOf(suite.cases));
   return questions.flatMap((question): Focus[] => {
     const label = rightLabels(item, question)?.[0];
-    return label === undefined
-      ? []
-      : [{ question, label, cases: casesFor({ cases: [item] }, question), scope: 'case' }];
+    if (label === undefined) return [];
+    const shown = isApplication(suite) ? decisionMasker(suite, question) : undefined;
+    const cases = casesFor({ cases: [item] }, question);
+    return [{ question, label: shown?.(label) ?? label, cases, scope: 'case', shown }];
   });
 }
 
@@ -167,10 +171,12 @@ export async function history(given: Suite | string, options: HistoryOptions = {
   const findSince = sinceFinder(suite, releases, rescored, words);
 
   const questions = focuses.map((focus): QuestionHistory => {
-    const { question, label, cases, scope } = focus;
+    const { question, label, cases, scope, shown = (decision) => decision } = focus;
     const decisions = scope === 'case' && {
-      decisions: rescored.map((release) => decisionAt(release, focus, words)),
-      rightLabels: cases.flatMap(({ labels }) => labels),
+      decisions: rescored
+        .map((release) => decisionAt(release, focus, words))
+        .map((decision) => decision && shown(decision)),
+      rightLabels: cases.flatMap(({ labels }) => labels.map(shown)),
     };
     return { id: question.id, type: question.type, label, trend: trendOf(question, rescored, cases), ...decisions };
   });

@@ -20,6 +20,7 @@ import type { Usage } from '../service/client.ts';
 import { isApplication, type Suite } from '../suite/suite.ts';
 import { isNonEmpty } from '../text/lists.ts';
 import { openSuite } from './judge/judge-suite.ts';
+import { decisionMasker, maskedMessage } from './masking.ts';
 import type { Reruns } from './noise-application.ts';
 import { offlineNotice } from './report/build.ts';
 import { caseText } from './report/cases.ts';
@@ -89,7 +90,12 @@ class Rerunner {
   }
 }
 
-function variationOf(question: Question, observations: readonly Observation<Case>[], runs: number): Variation {
+function variationOf(
+  question: Question,
+  observations: readonly Observation<Case>[],
+  runs: number,
+  shown: (decision: string) => string,
+): Variation {
   const cases = observations.map((observation) => {
     const decisions = observation.answers.slice(0, runs).map((answer) => decide(observation.question, answer));
     const rights = decisions.map((decision) => isRight(observation.labels, decision));
@@ -100,9 +106,9 @@ function variationOf(question: Question, observations: readonly Observation<Case
     .sort((a, b) => b.changed - a.changed)
     .map(({ observation, decisions }) => ({
       id: observation.item.id,
-      label: classOf(observation),
+      label: shown(classOf(observation)),
       text: caseText(observation.item),
-      decisions: tally(question, decisions),
+      decisions: tally(question, decisions).map(({ decision, times }) => ({ decision: shown(decision), times })),
     }));
   const accuracies = Array.from({ length: runs }, (_, run) => meanOf(cases, ({ rights }) => rights[run] === true));
   return {
@@ -119,13 +125,14 @@ function noiseOf(question: Question, run: Run<Case>, reordered: Run<Case> | unde
   const spreads = (isOutput(question) ? [] : observations)
     .map(({ answers }) => spreadOf(question, answers.slice(0, runs)))
     .sort((a, b) => a - b);
+  const shown = run.traces ? decisionMasker(run, question) : (decision: string): string => decision;
   return {
     type: question.type,
     n: observations.length,
     medianSpread: spreads[spreads.length >> 1] ?? null,
     largestSpread: spreads.at(-1) ?? null,
-    ...variationOf(question, observations, runs),
-    ...(inOtherOrders.length > 0 && { shuffled: variationOf(question, inOtherOrders, runs) }),
+    ...variationOf(question, observations, runs, shown),
+    ...(inOtherOrders.length > 0 && { shuffled: variationOf(question, inOtherOrders, runs, shown) }),
   };
 }
 
@@ -182,7 +189,7 @@ async function measure(asker: Asker, options: NoiseOptions): Promise<Noise> {
     ...asker.usage,
     questions: Object.fromEntries(measured),
     gate,
-    missing: wordReasons(gaps, words),
+    missing: wordReasons(gaps.map(maskedMessage), words),
     ...noticesOf(notices, words),
   };
 }

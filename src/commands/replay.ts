@@ -16,8 +16,8 @@ import { InputError } from '../suite/problems.ts';
 import { isApplication, loadSuite, type Suite } from '../suite/suite.ts';
 import { readable } from '../text/json-text.ts';
 import { sumOf } from '../text/lists.ts';
-import { maskText } from '../text/mask/mask.ts';
 import { clip } from '../text/strings.ts';
+import { maskedMessage } from './masking.ts';
 import { ApplicationSides } from './replay/application-sides.ts';
 import { type DrawnCall, ReplayDraw } from './replay/draw.ts';
 import { harmsOf, questionReport, recordOfReplay, replaySummary } from './replay/findings.ts';
@@ -68,13 +68,6 @@ function checkOptions({ logs, size, label, seed }: ReplayOptions): void {
   ] as const)
     if (value !== undefined && !(Number.isInteger(value) && value >= least))
       throw new InputError({ cause: message('replay.notAWholeNumber', { name, least }) });
-}
-
-/** A server's or an application's error may quote the state. */
-function maskedMessage({ code, params }: Message): Message {
-  const mask = (key: string, value: unknown): unknown =>
-    typeof value === 'string' && key !== 'code' ? maskText(value) : value;
-  return { code, params: JSON.parse(JSON.stringify(params, mask)) };
 }
 
 /** The log is the baseline's, so it may have outputs and values that the suite no longer declares. */

@@ -21,6 +21,7 @@ import type { Suite } from '../suite/suite.ts';
 import type { NewSetting } from '../suite/write-settings.ts';
 import { idsOf, sumOf, unique } from '../text/lists.ts';
 import { answerSuite, type JudgeOptions, openSuite } from './judge/judge-suite.ts';
+import { maskedMessage } from './masking.ts';
 import { offlineNotice } from './report/build.ts';
 import type { WordedReason } from './report/types.ts';
 import { wordReasons } from './report/worded.ts';
@@ -110,8 +111,8 @@ export async function tune(given: Suite | string, options: TuneOptions = {}): Pr
     const tuning: Tuning = {
       questions: {},
       untuned: [],
-      missing: wordReasons(gaps, words),
-      ...noticesOf([...offlineNotice(run.model), ...notices], words),
+      missing: wordReasons(gaps.map(maskedMessage), words),
+      ...noticesOf([...offlineNotice(run.model), ...notices.map(maskedMessage)], words),
       written: null,
       requests: asker.usage.requests,
     };

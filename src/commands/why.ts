@@ -4,17 +4,16 @@ import { caseIdsOf, firmCost, isBroken, isFixed, isHarm } from '../gate/changes.
 import type { Comparison } from '../gate/compare.ts';
 import type { Edit } from '../gate/edits.ts';
 import { hasApplication } from '../gate/pairing.ts';
-import { type Notices, noticesOf, type Words, wordsIn } from '../messages/say.ts';
-import { type Message, message } from '../model/message.ts';
+import { type Notices, noticesOf, wordsIn } from '../messages/say.ts';
 import type { Verdict } from '../model/reason.ts';
 import type { Suite } from '../suite/suite.ts';
 import { groupBy, unique } from '../text/lists.ts';
 import { type JudgeOptions, judgeSuite, openSuite } from './judge/judge-suite.ts';
+import { maskedMessage } from './masking.ts';
 import { buildReport } from './report/build.ts';
 import type { Report, WordedEdit, WordedReason } from './report/types.ts';
-import { wordEdit, wordReasons } from './report/worded.ts';
-import { findBlame, suspectsOf, undoEach } from './why/blame.ts';
-import { ExperimentRunner } from './why/experiments.ts';
+import { wordReasons } from './report/worded.ts';
+import { blameQuestions } from './why/questions.ts';
 
 export interface WhyOptions extends Omit<JudgeOptions, 'fresh'> {
   /** Count the requests and send none of them. */
@@ -70,7 +69,7 @@ function effectOf(blames: readonly Blame[]): Effect {
 }
 
 /** Bias and ECE can grow, and a class can drift, with no firm change, and then there is no case to try the edits on. */
-function untestableEdits({ questions, drifts }: Comparison, edits: readonly Edit[]): Edit[] {
+function untestableEdits({ questions, drifts, edits }: Comparison): Edit[] {
   const drifted = questions.filter(({ after, declines, changes }) =>
     drifts.some(({ question }) => question === after.id)
       ? !changes.some(isBroken)
@@ -86,11 +85,13 @@ function untestableEdits({ questions, drifts }: Comparison, edits: readonly Edit
 
 function conclude(
   comparison: Comparison,
-  edits: Edit[],
+  report: Report,
   blames: Blame[],
-  words: Words,
 ): Pick<Explanation, 'edits' | 'combinations' | 'undo'> {
-  const worded = (some: readonly Edit[]): WordedEdit[] => some.map((edit) => wordEdit(edit, words));
+  const { edits } = comparison;
+  // The report has the same edits in the same order, worded and masked.
+  const worded = (some: readonly Edit[]): WordedEdit[] =>
+    some.flatMap((edit) => report.edits[edits.indexOf(edit)] ?? []);
   const joint = groupBy(
     blames.filter(({ how }) => how !== 'each'),
     (blame) => `${blame.how} ${blame.edits.map((edit) => edits.indexOf(edit))}`,
@@ -98,13 +99,13 @@ function conclude(
   const { undo, verdict, failures, costChange, remaining } = smallestUndo(
     comparison,
     blames,
-    untestableEdits(comparison, edits),
+    untestableEdits(comparison),
   );
   const left = effectOf(remaining);
   return {
-    edits: edits.map((edit) => ({
-      ...wordEdit(edit, words),
-      ...effectOf(blames.filter((blame) => blame.how === 'each' && blame.edits.includes(edit))),
+    edits: report.edits.map((edit, at) => ({
+      ...edit,
+      ...effectOf(blames.filter((blame) => blame.how === 'each' && blame.edits.some((own) => own === edits[at]))),
     })),
     combinations: Array.from(joint.values(), (group) => ({
       edits: worded(group[0].edits),
@@ -132,39 +133,18 @@ async function explain(asker: Asker, options: WhyOptions): Promise<Explanation> 
   };
   if (!comparison || report.verdict === 'incomplete') return nothing;
 
-  if (hasApplication(comparison.pairing)) {
-    const { suspects, requests, find } = await (await import('./why/application.ts')).blameApplication(
-      asker,
-      comparison,
-    );
-    const planned = { ...nothing, plannedRequests: requests };
-    options.onPlan?.({
-      requests,
-      cases: caseIdsOf(suspects.map(({ change }) => change)).length,
-      edits: comparison.edits.length,
-    });
-    if (options.dryRun) return planned;
-    const { blames, gaps } = await find();
-    const done = { ...planned, requests: asker.usage.requests, missing: wordReasons(gaps, words) };
-    return gaps.length > 0 ? done : { ...done, ...conclude(comparison, comparison.edits, blames, words) };
-  }
-
-  const { edits, cases } = suspectsOf(comparison);
-  const isRecorded = judged.candidate.recorded !== undefined;
-  const runner = new ExperimentRunner(asker, comparison, !isRecorded);
-  const first = undoEach(runner, cases);
-  const planned = { ...nothing, plannedRequests: first.requests };
-  const changed = caseIdsOf(cases.map(({ change }) => change));
-  options.onPlan?.({ requests: first.requests, cases: changed.length, edits: edits.length });
+  const { suspects, requests, find } = hasApplication(comparison.pairing)
+    ? (await import('./why/application.ts')).blameApplication(asker, comparison)
+    : blameQuestions(asker, comparison, judged.candidate.recorded !== undefined);
+  const planned = { ...nothing, plannedRequests: requests };
+  const changed = caseIdsOf(suspects.map(({ change }) => change));
+  options.onPlan?.({ requests, cases: changed.length, edits: comparison.edits.length });
   if (options.dryRun) return planned;
 
-  const blames = await findBlame(runner, cases, await first.run());
-  const notices: Message[] = [];
-  if (isRecorded && blames.some(({ how }) => how === 'unclear')) notices.push(message('why.cannotAskRecording'));
-  if (runner.withdrawnModel) notices.push(message('why.modelWithdrawn', { model: runner.withdrawnModel }));
+  const { blames, gaps, notices = [] } = await find();
   const done = { ...planned, requests: asker.usage.requests, ...noticesOf(notices, words) };
-  if (runner.gaps.length > 0) return { ...done, missing: wordReasons(runner.gaps, words) };
-  return { ...done, ...conclude(comparison, edits, blames, words) };
+  if (gaps.length > 0) return { ...done, missing: wordReasons(gaps.map(maskedMessage), words) };
+  return { ...done, ...conclude(comparison, report, blames) };
 }
 
 /** Finds which of several edits broke which cases, by asking the changed cases again with each edit undone. */

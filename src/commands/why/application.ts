@@ -1,4 +1,4 @@
-import type { Blame, Suspects } from '../../analysis/blame.ts';
+import type { Blame, BlameSearch, Suspects } from '../../analysis/blame.ts';
 import { asAnswered } from '../../answers/answering.ts';
 import type { Asker } from '../../answers/asker.ts';
 import { gapsOf } from '../../answers/gaps.ts';
@@ -166,13 +166,6 @@ function blameOf(suspects: TraceSuspects, restoredBy: readonly { ids: readonly s
     : blamed(others.length > 0 ? others : edits, 'unclear');
 }
 
-export interface ApplicationBlame {
-  suspects: Suspects[];
-  /** The most requests that the experiments take. */
-  requests: number;
-  find(): Promise<{ blames: Blame[]; gaps: Reason[] }>;
-}
-
 /** Runs the jobs, and gives for each case those that brought its old result back. */
 async function restoring<J extends SuspectsJob>(
   runner: Runner,
@@ -189,7 +182,7 @@ async function restoring<J extends SuspectsJob>(
   return (suspects) => byCase.get(suspects) ?? [];
 }
 
-export async function blameApplication(asker: Asker, comparison: Comparison): Promise<ApplicationBlame> {
+export function blameApplication(asker: Asker, comparison: Comparison): BlameSearch {
   const suspects = suspectsIn(comparison);
   const cases = byId(asker.suite.cases);
   const jobFor = (each: TraceSuspects, answering: Answering): SuspectsJob[] => {
@@ -202,7 +195,7 @@ export async function blameApplication(asker: Asker, comparison: Comparison): Pr
   const requests =
     (1 + REPEATS) * sumOf([...groupBy(tried, ({ pair }) => pair).values()], ([first]) => mostAsked(first));
 
-  async function find(): ReturnType<ApplicationBlame['find']> {
+  async function find(): ReturnType<BlameSearch['find']> {
     const gaps: Reason[] = [];
     if (tried.length === 0) return { blames: suspects.map((each) => blameOf(each, [])), gaps };
     const runner = await runnerOf(asker);

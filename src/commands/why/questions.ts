@@ -1,17 +1,21 @@
-import { type Blame, isRestored, type Suspects } from '../../analysis/blame.ts';
+import { type Blame, type BlameSearch, isRestored, type Suspects } from '../../analysis/blame.ts';
+import type { Asker } from '../../answers/asker.ts';
 import { isFirm } from '../../gate/changes.ts';
 import type { Comparison } from '../../gate/compare.ts';
-import { type Edit, isCutOff, questionEdits, suiteEdits } from '../../gate/edits.ts';
+import { type Edit, isCutOff } from '../../gate/edits.ts';
 import { isRestated } from '../../gate/pairing.ts';
+import { type Message, message } from '../../model/message.ts';
 import { groupBy } from '../../text/lists.ts';
-import type { ExperimentResult, ExperimentRunner, PreparedExperiments } from './experiments.ts';
+import { type ExperimentResult, ExperimentRunner, type PreparedExperiments } from './experiments.ts';
 
-/** Every edit, and each firmly changed case with the edits that bear on it. */
-export function suspectsOf({ pairing, questions }: Comparison): { edits: Edit[]; cases: Suspects[] } {
-  const shared = suiteEdits(pairing);
-  const inQuestions = questions.flatMap(questionEdits);
+// Splits the blame for the changes in a suite of questions, by asking the changed cases again with edits undone.
+
+/** Each firmly changed case, with the edits that bear on it. */
+function suspectsOf({ pairing, questions, edits }: Comparison): Suspects[] {
+  const shared = edits.filter(({ question, part }) => question === null || part === 'question');
+  const inQuestions = edits.filter((edit) => !shared.includes(edit));
   const isJoint = pairing.candidate.wholeRequests;
-  const cases = questions.flatMap((compared) => {
+  return questions.flatMap((compared) => {
     const own = inQuestions.filter(({ question }) => question === compared.after.id);
     const others = inQuestions.filter((edit) => isJoint && !own.includes(edit) && !isCutOff(edit));
     return compared.changes.filter(isFirm).map((change) => {
@@ -22,11 +26,10 @@ export function suspectsOf({ pairing, questions }: Comparison): { edits: Edit[];
       return { compared, change, edits: [...own, ...others, ...outside] };
     });
   });
-  return { edits: [...shared, ...inQuestions], cases };
 }
 
 /** The first round: each case with each of its edits undone. A case with one edit needs no experiment. */
-export function undoEach(runner: ExperimentRunner, cases: readonly Suspects[]): PreparedExperiments {
+function undoEach(runner: ExperimentRunner, cases: readonly Suspects[]): PreparedExperiments {
   return runner.prepare(
     cases
       .filter(({ edits }) => edits.length > 1)
@@ -57,7 +60,7 @@ function editsThat(isBack: boolean, results: readonly ExperimentResult[]): (susp
   return (suspects) => byCase.get(suspects)?.map(({ edit }) => edit) ?? [];
 }
 
-export async function findBlame(
+async function findBlame(
   runner: ExperimentRunner,
   cases: readonly Suspects[],
   firstRound: readonly ExperimentResult[],
@@ -75,4 +78,22 @@ export async function findBlame(
     if (fixed.length > 0) return { ...suspects, edits: fixed, how: fixed.length === 1 ? 'each' : 'unclear' };
     return enough.length > 0 ? { ...suspects, edits: enough, how: 'each' } : { ...suspects, how: 'unclear' };
   });
+}
+
+/** Recorded answers cannot be asked again, so with `isRecorded` only the answers that the two sides have are used. */
+export function blameQuestions(asker: Asker, comparison: Comparison, isRecorded: boolean): BlameSearch {
+  const suspects = suspectsOf(comparison);
+  const runner = new ExperimentRunner(asker, comparison, !isRecorded);
+  const firstRound = undoEach(runner, suspects);
+  return {
+    suspects,
+    requests: firstRound.requests,
+    async find() {
+      const blames = await findBlame(runner, suspects, await firstRound.run());
+      const notices: Message[] = [];
+      if (isRecorded && blames.some(({ how }) => how === 'unclear')) notices.push(message('why.cannotAskRecording'));
+      if (runner.withdrawnModel) notices.push(message('why.modelWithdrawn', { model: runner.withdrawnModel }));
+      return { blames, gaps: runner.gaps, notices };
+    },
+  };
 }
