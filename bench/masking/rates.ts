@@ -2,6 +2,7 @@
 import { maskAsBefore } from '../../src/cases/old-masking.ts';
 import { groupBy } from '../../src/text/lists.ts';
 import { maskJson } from '../../src/text/mask/mask.ts';
+import { everydayExamples } from './everyday.ts';
 import { falsoExamples } from './falso.ts';
 import { generatedExamples } from './generated.ts';
 import { heldOutExamples } from './held-out.ts';
@@ -15,6 +16,7 @@ for (const [corpus, examples] of Object.entries({
   regions: regionExamples(),
   falso: falsoExamples(),
   'well formed': wellFormedExamples(),
+  everyday: everydayExamples(),
   'held out': heldOutExamples(),
 })) {
   const rows = [...groupBy(examples, ({ group }) => group)].map(([group, members]) => ({
