@@ -2,7 +2,12 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isMistaken, writtenExamples } from '../bench/masking/score.ts';
 import { likeness } from '../src/cases/likeness.ts';
-import { findDetails, Masker, maskJson, maskState } from '../src/text/mask/mask.ts';
+import { countsOf, findDetails, Masker, maskJson } from '../src/text/mask/mask.ts';
+
+function maskState(given) {
+  const masker = new Masker();
+  return { state: masker.json(given), masked: countsOf(masker.replacements) };
+}
 
 const masked = (text) => JSON.parse(maskState(JSON.stringify(text)).state);
 
@@ -224,6 +229,10 @@ test('the whole value of a field named like a password or a secret is replaced',
 test.for([
   ['my password is # and it fails', '!cpoucG)3Z!CE1ry'],
   ['with the password #.', 'lorem-ipsum-dolor'],
+  ['my password for the portal is #, I think', '!cpoucG)3Z!CE1ry'],
+  ['the password of the archive was "#".', "don't stop me"],
+  ['The wifi password here is #', 'pickleharborpickle'],
+  ['我在官网的密码昨天改成了#，还是不行', 'Ab#12345'],
   ['user kim, pw #', 'a(b=c%20d9'],
   ['DB_PASSWORD=#\nPORT=1', 'swordfish'],
   ['password: #', 'P@ss.word'],
@@ -233,6 +242,13 @@ test.for([
   ['sent {\\"secret\\":\\"#\\",\\"a\\":1}', 'red fox'],
 ])('in "%s", the password %s is replaced whole', ([around, secret]) => {
   expect(masked(around.replace('#', secret))).toBe(around.replace('#', 'EXAMPLEPASSWORD01'));
+});
+
+test('another kind of detail in a sentence about a password is masked as what it is', () => {
+  const lead = 'I lost the password for this: ';
+  expect(masked(`${lead}ann@corp.io`)).toBe(`${lead}person01@corp.io`);
+  expect(masked(`${lead}0151 2345 6789`)).toBe(`${lead}0151 0555 0001`);
+  expect(masked(`${lead}eyJa.eyJ${'b1'.repeat(200)}.c`)).toBe(`${lead}EXAMPLEKEY01`);
 });
 
 test('an IBAN in lower case is masked, and the next word stays', () => {

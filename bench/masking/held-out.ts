@@ -13,8 +13,8 @@ import {
   validResidentId,
 } from './well-formed.ts';
 
-// Never tune the masking rules on these. The formats and the sentences are model-written, by a session that had read the
-// manual but not the rules. Valid numbers come from the generators of well-formed.ts, whose seeded sequence goes on here.
+// Never tune the masking rules on these. The formats and the sentences are model-written, and docs/privacy.md says how far
+// they are from a blind test. Valid numbers come from the generators of well-formed.ts, whose seeded sequence goes on here.
 
 const ANYWHERE = [
   ...texts(

@@ -102,7 +102,41 @@ M: «612 345 678»
 Asha «098203 45671»
 Merci «0612345678»
 old card «4222222222222»
-密码是«abc12345»`.split('\n'),
+密码是«abc12345»
+my password for the portal is «Blue42sky»
+The password that you sent me in the e-mail of last Friday was «k7Rw2pQz».
+the password for the shared finance mailbox at our Berlin office is «winter#2026»
+Password for portal.example.com: «sunshine»
+password (VPN) = «n0t-4-you»
+The password for my account is still «739184»
+I reset the password of the guest network to «open-sesame-now»
+I forgot my password, but it was «hunter22» I think
+We changed the password. The new one is «Xy12!abc»
+My password has always been «Rex2009»
+the password for the archive is "«red fox runs»"
+«Blue42sky» is my password
+Mon mot de passe pour le site est «Soleil2026»
+我的密码在官网上是«abc12345»
+门户网站的密码已经改为«Qw12345!»了
+密码（旧）：«li880612»
+密码忘了，好像是«wang1990»
+wifi密码就是“«red fox runs»”
+The secret for the billing webhook is «${MIXED}»
+our token in production was «${HEX}»
+I pasted the API key from my notes «${MIXED}» and got a 401
+令牌我换成了«${MIXED}»
+Forgot the password for my account: «0151 2345 6789»
+Joignable au «702 731 711»
+My number is «0712.425075»
+Give me a ring tonight on «7027317110»
+Call me after 5pm on «7027317110»
+I can be reached at «7027317110»
+The mobile number linked to my account is «7027317110»
+Phone (evenings only): «7027317110»
+I lost my phone, the new number is «7027317110»
+Send an SMS to «7027317110»
+我的电话下周起改成«64871234»
+验证码请发到«64871234»`.split('\n'),
   `# -----BEGIN PRIVATE KEY-----\n# ${MIXED}\n# «${HEX}»\n# -----END PRIVATE KEY-----`,
   `-----BEGIN OPENSSH PRIVATE KEY-----\n${HEX}\n«${MIXED}»`,
   { phones: ['7027317110', '«7027317111»'] },
@@ -114,6 +148,9 @@ old card «4222222222222»
   { card: { number: '«4000123412341235»' } },
   { secrets: { prod: `«${HEX}»` } },
   { accessToken: `«${MIXED}»` },
+  { passwordForPortal: '«c0rrect-horse»' },
+  { emergency_contact: '«7027317110»' },
+  { phone_of_tenant: '«7027317110»' },
   { db_password: '«c0rrect-horse»' },
 ];
 
@@ -188,7 +225,36 @@ postgres://app:\${DB_PASSWORD}@db/shop
 gift card 6006491234567890123
 Flight LH4520 1234 5678
 scores 10 20 30 40 50
-pi is 3.14159265358979`.split('\n'),
+pi is 3.14159265358979
+Mobile users reached 1200000
+Sales reached 3 996 625 in May
+The campaign reached 48120375
+We contacted 1250075 customers
+Mobile: 1250075 users
+Automobiles: 1250075
+Our number of orders is 1250075
+The price of my phone in Jakarta is 12499000
+Mobile traffic peaked at 1250075
+电话回访了 1250075 人
+手机用户数是1250075
+My password for the portal is wrong
+The password for the portal is case-sensitive
+The password reset code is A1B2C3D4
+The password page says "Invalid credentials"
+I type my password and the message is "Try again later"
+I forgot my password and my order is A1234567
+My password is refused with error: AUTH4031
+My password stopped working after the update to iOS17.2
+The password for the app was 2026-03-14's problem
+Changed my password on Android: v12.4.1
+I need a password for this site: shop.example.com
+rules: { password: { hint: 'eight or more' } }
+密码不对，错误码是E10023
+密码重置链接是abc123def
+密码忘了，用户名是wang1990
+the cache key for the home page is ${HEX}
+The key point of the commit is ${HEX}
+my token expired and the request id is ${HEX}`.split('\n'),
   { call: { duration_ms: 12503450 } },
   { contact: { id: 48812345 } },
   { contact_id: '48812345' },

@@ -23,7 +23,7 @@ const RULES: MaskRules = {
   mayHold:
     /\d(?:\D{0,6}\d){6}|[@#＠＃０-９Ａ-ｚ]|%40|\\u|[\w+/.~-]{16}|\bat(?:[\])}）］｝]|\W[\w-]{1,63}(?:[.．]\w|\W{1,2}dot))|pass|pw|secret|private|contrase|пароль|パスワード|口令|密[码碼]/i,
   hasAny: /[\d@#]|[\w+/.-]{16}|\bat\b|pass|pw|secret|contrase|пароль|パスワード|口令|密[码碼]/i,
-  context: 64,
+  context: 96,
   /** A key such as `home` says nothing without the one above it. */
   fieldName({ path }) {
     const [parent = '', key = ''] = ['', '', ...path.filter((step) => typeof step === 'string')].slice(-2);
@@ -142,11 +142,6 @@ export function countsOf(replacements: readonly Replacement[]): MaskCounts {
 /** For anything that leaves for git or a report. Masking twice changes nothing more. */
 export const maskJson = (json: JsonText): JsonText => new Masker().json(json);
 export const maskText = (text: string): string => new Masker().text(text);
-
-export function maskState(given: JsonText): { state: JsonText; masked: MaskCounts } {
-  const masker = new Masker();
-  return { state: masker.json(given), masked: countsOf(masker.replacements) };
-}
 
 /** The kinds of personal detail that a value holds unmasked. */
 export function findDetails(json: JsonText): DetailKind[] {

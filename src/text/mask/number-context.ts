@@ -36,6 +36,10 @@ export const isOrder = (before: string): boolean => namesOrder(before) && !hasEn
 export const isCode = (before: string): boolean => (namesOrder(before) || namesProduct(before)) && !hasEnded(before);
 export const isQuantity = named(QUANTITY);
 
+const PRICE_OR_SERIAL = /\b(?:price|cost|value|bill|serial|imei|model)\b[^.,;!?\n]*$/i;
+/** As in "the price of my phone in Jakarta is", where the phone is a thing and has no number. */
+export const isAboutDevice = (before: string): boolean => PRICE_OR_SERIAL.test(before) && !/number/i.test(before);
+
 /** Words that lead to an amount, whatever the sentence is about. */
 export const leadsToAmount = (before: string): boolean =>
   /(?:\b(?:by|about|around|over|under|nearly|almost|roughly|worth|than|(?:up|down|rose|fell|(?:in|de)creased|dropped) (?:to|from)) |[涨降扣多少]了 ?)$/i.test(
@@ -48,7 +52,7 @@ const CURRENCY =
 export const hasCurrency = (after: string): boolean => CURRENCY.test(after);
 
 export const hasUnit = (after: string): boolean =>
-  /^(?:,\d\d\b)? ?(?:[€£%元円]|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points|times)\b)/i.test(
+  /^(?:,\d\d\b)? ?(?:[€£%元円]|[人次台](?![工日])|(?:usd|eur|rmb|cny|euros?|dollars|bytes|ms|ns|tokens|rows|views|points|times|users|people|customers|subscribers|visits|downloads|installs|units)\b)/i.test(
     after,
   );
 

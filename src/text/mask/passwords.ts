@@ -1,4 +1,5 @@
 import type { DetailForm } from './details.ts';
+import { describedAs } from './sentences.ts';
 
 const WORD = 'pass[_ -]?(?:word|phrase|code)|passw(?:d|ort)|contraseña|mot de passe|пароль|密[码碼]|口令|パスワード';
 const NAME = `(?:${WORD}|(?<![a-z])pwd?|(?:db|smtp|user|admin|mail)_?(?:pass|pwd))`;
@@ -40,6 +41,8 @@ function isPassword(found: string, before: string, after: string): boolean {
   const core = found.replace(/^[("'*]+|[!?)"'*:;…]+$/g, '');
   if (/^https?:\/\/|^\d+-[a-z]+$|^\d+(?:st|nd|rd|th|x|times)$/.test(core)) return false;
   const isAssigned = /[:=] *$/.test(before);
+  // So many letters are several words run together.
+  if (/^[a-z]{17,}$/.test(core)) return true;
   if (/^\p{L}\p{Ll}*(?:['’/.-]\p{Ll}+)?$|^\p{Lu}+$/u.test(core))
     return isAssigned && core.length > 3 && /^(?:$|[\r\n])/.test(after);
   if (/^[a-z-]+$/.test(core)) return isAssigned || core.length > 13;
@@ -59,6 +62,34 @@ function inQuotes(open: string, close: string): DetailForm {
 const CHARACTER = String.raw`(?:(?!\\[nrt"]|<\/)[^\s"”，；！？）\u3000-\u9fff])`;
 const UNQUOTED = String.raw`(?<=[ :=>：＝是为為は码碼])(?<=${LEAD}|密[码碼])(?![\x60'“‘：＝]|[:=>]\s|(?<=[ 码碼])[:=](?<![:=] .))${CHARACTER}{1,256}(?<![.,])`;
 
+const isDescribed = describedAs(`${NAME}s?`);
+/** As in "I tried … as my password". */
+const isExplained = (after: string): boolean =>
+  /^["'”]?(?: (?:as|is|was) (?:my|the|our) (?:new |old )?password(?! [a-z]{4})| ?是我?的?新?密[码碼])/i.test(after);
+/** An address, a host, a version, a date or an error code, which sentences about passwords hold too. */
+const OTHER_VALUE =
+  /^(?:[\w.+-]+@[\w.-]+\.[a-z]{2,}|[a-z\d.-]+\.(?:com|org|net|io|cn)|v?\d+(?:[./:-]\d+)+|20[23]\d[01]\d[0-3]\d|0x[\da-f]+|err(?:or)?[_-].*)[!?)]*$/i;
+
+/** The start of something longer, such as a phone number in groups or a JWT, which its own rule masks whole. */
+const isStartOfMore = (found: string, after: string): boolean =>
+  (/^[A-Z\d+()-]+$/.test(found) && /^ \(?[A-Z\d]{2}/.test(after)) || found.length > 200;
+
+/** These have other words between them and their name, or come before it. */
+const IN_SENTENCE: DetailForm[] = [
+  password(
+    /(?<=(?:^|[ :=：是为為成了])(["'`“‘「]))(?![\s,:}])(?:(?!\1)[^”」\n]){4,256}?(?=\1|[”」]|’(?!\w))/g,
+    (found, before) => isDescribed(before) && !isPlaceholder(found) && !STATUS.test(found),
+  ),
+  password(
+    new RegExp(String.raw`(?<=^|[ :=：是为為成了])(?![\x60'“‘：＝:=(（])${CHARACTER}{4,256}(?<![.,])`, 'g'),
+    (found, before, after) =>
+      (isExplained(after) || isDescribed(before)) &&
+      !OTHER_VALUE.test(found) &&
+      !isStartOfMore(found, after) &&
+      isPassword(found, before, after),
+  ),
+];
+
 export const PASSWORD_FORMS: DetailForm[] = [
   inQuotes('"', '"'),
   inQuotes(String.raw`\\"`, String.raw`\\"`),
@@ -70,4 +101,5 @@ export const PASSWORD_FORMS: DetailForm[] = [
   password(new RegExp(String.raw`(?<=["'\x60“])(?<=${LEAD}.)${CHARACTER}{6,256}(?<![.,])`, 'gi'), (found) =>
     /^(?![,:}]).*\d/.test(found),
   ),
+  ...IN_SENTENCE,
 ].map((form) => ({ ...form, isVerbatim: true }));

@@ -6,18 +6,20 @@ import {
   hasCurrency,
   hasUnit,
   introducedBy,
+  isAboutDevice,
   isCode,
   isQuantity,
   leadsToAmount,
   named,
 } from './number-context.ts';
+import { describedAs } from './sentences.ts';
 import { digitsOf, phoneStandIn } from './stand-ins.ts';
 
 const LINKING_WORD =
   /^(?:[a-z]|e[ds]|ing|numbers?|num|nos?|nr|is|was|are|be|it|its|on|at|to|from|via|under|as|or|and|me|us|him|her|them|my|our|his|their|your|the|this|back|now|new|old|still|please|only|file|record|instead|directly|any(?:time)?|here|should|will|has|changed|home|work|office|business|day(?:time)?|evening|main|primary|secondary|alt|direct|line|info|details|raw|value|(?:ruf)?nummer|n[uú]m[eé]ro|ist|lautet|unter|neue?|est|au|le|al|de|nuevo|novo|är|er|номер|а|번호는?|[号號码碼是为為的我们你他她请打到改换成了新方式人在はで番本就至]+)$/i;
-/** As in "phone my wife on" and "the phone plan for". */
+/** As in "phone my wife on", "a call tomorrow on" and "the phone plan for". */
 const LINKING_END =
-  /^ (?:(?:me|us|him|her|them|my|our|the) [a-z ]*\b(?:on|at)|(?:plan|line|contract) for)$|\bnumber(?: is|:)$/i;
+  /^ (?:(?:me|us|him|her|them|my|our|the|back|to(?:day|night|morrow)|later|this|after|before|any|in|during|when|if|m[rs]s?|dr)\b[a-z\d .,']*\b(?:on|at)|(?:plan|line|contract) for)$|\bnumber(?: is|:)$/i;
 
 /** Whether these words lead from the word for a phone to its number, which those of "call centre budget is" do not. */
 function leadsToNumber(gap: string): boolean {
@@ -26,9 +28,17 @@ function leadsToNumber(gap: string): boolean {
 }
 
 const isIntroduced = introducedBy(
-  /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]fon|mobile?|m[oó]vil|cell?ular|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|\bcontact|\b(?:text|reach|ring) (?:me|us|him|her)|\breached|(?<=^|[:\n|] ?)[tmp](?=: )|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
+  /(?<!i|head|ear|micro|smart)phone|t[eé]l[eé]foo?n|(?<!auto)mobile?|m[oó]vil|cell?ular|handy(?=n)|whatsapp|landline|call.?back|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|ph|mob|sms|handy|portable|dial|caller|rufnummer)(?![a-z])|(?<!api |function |tool |rpc )\bcall\b|(?<![a-z])contact|erreichen mich|erreichbar|joignable|\b(?:text|reach(?:ed)?|ring|message|hold of|try) (?:me|us|him|her)\b|\bring(?= (?:my|our|the) )|\ba ring\b|\bbe reached|\breachable|(?<=^|[:\n|] ?)[tmp](?=: )|\b(?:my|our|his|her|new) number|телефон|тел\.|전화|电话|電話|手机|手機|携帯|座机|联系|聯絡|回电|致电|拨打/i,
   leadsToNumber,
 );
+const isDescribed = describedAs(
+  String.raw`(?:phone|mobile|cell|contact|call.?back|whatsapp|fax)[ _]?(?:number|no\b)|\b(?:my|our|his|her|new|best|direct) number(?! of)|(?:\b(?:my|our|his|her)|'s) (?:mobile|cell)|(?<![a-z])(?:(?:tele|cell)?phone|landline)|(?<![单证卡票]|订单|证件)号码|手机号|电话|電話|联系方式`,
+);
+/** As in "text the code to". */
+const isSentTo = (before: string): boolean =>
+  /\b(?:(?:text|sms|fax|whatsapp) (?:it|the|a|my|me)\b[a-z ]{0,24}|(?:an?|the) (?:text|sms|fax)) to $|(?:短信|验证码)请?发送?[到至给] ?$/i.test(
+    before,
+  );
 const isExplained = (after: string): boolean =>
   /^ (?:is my (?:new )?(?:number|phone|cell|mobile)|\((?:cell|mobile|home|work)\))|^ ?是我的?(?:手机|电话)/i.test(
     after,
@@ -42,11 +52,15 @@ const isCalledPhone = calledOutright(
   String.raw`(?:phone|mobile?)(?:[ _]?\d)?|t[eé]l[eé]fon[eo]?|caller|m[oó]vil|celular|whatsapp|msisdn|(?<![a-z])(?:t[eé]l|cell|fax|handy)|(?:contact|my).?(?:number|no)|телефон|전화|电话|電話|手机|手機|携帯`,
 );
 
+const isLedUpTo = (before: string): boolean =>
+  isIntroduced(before) || isDialled(before) || isSentTo(before) || (isDescribed(before) && !isAboutDevice(before));
+
 const IP_ADDRESS = /^(?:(?:[1-9]?\d|1\d\d|2[0-5]\d)(?:\.|$)){4}$/;
 
 /** One dot makes a decimal. Dots that group a phone number's digits come at least in twos, with nothing else between. */
 function hasDecimal(found: string): boolean {
-  if (!found.includes('.') || /^\+\d{1,3}\.\d{9,}$|^\(\d+\) ?\d{3}\.\d{4}$/.test(found)) return false;
+  if (!found.includes('.') || /^\+\d{1,3}\.\d{9,}$|^\(\d+\) ?\d{3}\.\d{4}$|^0\d{3,4}\.\d{6,7}$/.test(found))
+    return false;
   return !/\.\d+\./.test(found) || /\.\d+[ -]/.test(found);
 }
 
@@ -129,8 +143,6 @@ export const PHONE_FORMS: DetailForm[] = [
   phone(
     /\(?\d(?:(?:[ .()/-]{0,2}| [/-] )\d){6,14}/,
     (found, before, after) =>
-      (isIntroduced(before) || isDialled(before) || isExplained(after)) &&
-      !IP_ADDRESS.test(found) &&
-      !isAmount(found, before, after),
+      (isLedUpTo(before) || isExplained(after)) && !IP_ADDRESS.test(found) && !isAmount(found, before, after),
   ),
 ];

@@ -1,6 +1,7 @@
 import { isLongDate } from './dates.ts';
 import type { DetailForm } from './details.ts';
 import { isDirectory, isPasswordField, isSecretField, PASSWORD_FORMS, password } from './passwords.ts';
+import { describedAs } from './sentences.ts';
 
 const VENDOR =
   /sk-(?:proj-|ant-|or-)?|[spr]k_(?:live|test)_|(?:apikey|tsk?|sk|vck|gsk|whsec|gh[pousr]|github_pat|npm|hf|r8|shp(?:at|ss|ca)|dop_v1|lin_api|ntn|sbp)_|(?:glpat|xox[abeprs]|xapp|xai|pplx|nvapi|pypi|sq0atp|sq0csp|GOCSPX)-|ya29\.|AKIA|ASIA|AKID|LTAI|AIza/;
@@ -12,12 +13,17 @@ const KEY_NAME = new RegExp(
 );
 /** As in "does this API key still work? …", unless the words in between name something else that is long and random. */
 const KEY_IN_SENTENCE =
-  /(?:(?:api|access|secret|auth)[ _-]?(?:key|token)|密钥)(?:(?!request|trace|commit|session|user|account|order|error|hash|\bid\b|请求)[^\d.:?\n]){1,32}[:?]\s{0,2}["'`]?$/i;
-/** Keys and tokens that open nothing. */
-const HARMLESS_NAME = new RegExp(
-  `(?:(?:cache|idempotency|primary|foreign|partition|sort|row|object|s3|issue|public|routing|dedupe?|page|next|continuation)[ _-]?(?:key|token)s?|(?:mon|tur|hot|hoc|don)keys?)${LINK}`,
-  'i',
-);
+  /(?:(?:api|access|secret|auth)[ _-]?(?:key|token)|密钥)(?:(?!request|trace|commit|session|user|account|order|error|hash|\bid\b|请求)[^\d.:?\n]){1,40}[:?]?\s{0,2}["'`]?$/i;
+/** Before "key" or "token", these say that it opens nothing. */
+const HARMLESS =
+  '(?:cache|idempotency|primary|foreign|partition|sort|row|object|s3|issue|public|routing|dedupe?|page|next|continuation)[ _-]?';
+const HARMLESS_NAME = new RegExp(`(?:${HARMLESS}(?:key|token)s?|(?:mon|tur|hot|hoc|don)keys?)${LINK}`, 'i');
+const isDescribed = describedAs(`(?<![a-z]|${HARMLESS})(?:api)?(?:key|secret|token|credential)s?|[密秘][钥鑰]|令牌`);
+
+/** A bracket or a comma is enough to lead to something as unusual as a key: "the token you gave me (…) expired". */
+const isNamedKey = (before: string): boolean =>
+  (KEY_NAME.test(before) || KEY_IN_SENTENCE.test(before) || isDescribed(before.replace(/(?: \(|, )$/, ':'))) &&
+  !HARMLESS_NAME.test(before);
 
 /** Such as an error code, a path, a ticker or an issue's key: `ERR_TOKEN_EXPIRED_401`, `BTC-USD-20261231`. */
 function isWords(found: string): boolean {
@@ -69,7 +75,6 @@ export const SECRET_FORMS: DetailForm[] = [
   ),
   apiKey(
     /(?<![\w+/.~-])[\w+/.~-]{15}[\w+/.~-]*[\w+/]={0,2}/g,
-    (found, before) =>
-      (KEY_NAME.test(before) || KEY_IN_SENTENCE.test(before)) && !HARMLESS_NAME.test(before) && looksRandom(found),
+    (found, before) => isNamedKey(before) && looksRandom(found),
   ),
 ];
