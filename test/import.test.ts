@@ -5,7 +5,7 @@ import { importCases } from '../dist/index.js';
 import { jevreg, jevregJson } from './support/cli.ts';
 import { folder, read, readLines, write } from './support/folder.ts';
 import { describeShared, SHARED } from './support/shared.ts';
-import { QUESTIONS, suite, workbook } from './support/sheets.ts';
+import { QUESTIONS, suite, word, workbook } from './support/sheets.ts';
 
 const CLEAN = 'id,text,route,is_urgent\na,"Charged twice, why?",billing,1\nb,"我想升级\n套餐",sales,0\n';
 const CASES = [
@@ -170,6 +170,29 @@ test('every bad row is reported by its number, and nothing is imported', async (
   expect(code).toBe(2);
   expect(stderr).toMatch(/^in.csv: Row 5: "biling" .* Did you mean "billing"\?\nin.csv: Row 7: /);
   expect(existsSync(join(dir, 'cases.jsonl'))).toBe(false);
+});
+
+test('a problem that many rows have is said once, and hides no later one', async () => {
+  const rows = Array.from({ length: 1200 }, (_, at) => `${word(at)},biling`);
+  const dir = suite({ 'in.csv': ['text,route', ...rows, 'Last,salse'].join('\n') });
+  expect((await jevreg(dir, ['import', 'in.csv'])).stderr.trim().split('\n')).toEqual([
+    expect.stringMatching(
+      /^in.csv: 1,200 rows \(2, 3, 4, 5, 6 and 1,195 more\): "biling" .* Did you mean "billing"\?$/,
+    ),
+    expect.stringMatching(/^in.csv: Row 1202: "salse"/),
+  ]);
+  const { stderr } = await jevreg(dir, ['import', 'in.csv', '--lang', 'zh']);
+  expect(stderr).toContain('第 2、3、4、5、6 行等（共 1,200 行）：');
+});
+
+test.for([
+  ['in.csv', 'text,route,pinned\nA,sales,perhaps\nB,sales,perhaps', '2 rows (2, 3): "pinned"'],
+  ['in.csv', 'text,route\nA, B,sales\nC,sales\nD, E,sales', '2 rows (2, 4): There are 3 cells'],
+  ['in.json', '[1, 2, 3]', '3 items (1, 2, 3): This is not a JSON object.'],
+  ['in.jsonl', ['A', 'B'].map((text) => ({ text, route: 'biling' })), 'in.jsonl:1: 2 lines (1, 2): "biling"'],
+])('any problem that rows of %s share is said once: %j', async ([name, content, said]) => {
+  const error = await imported(content, {}, name).catch((thrown) => thrown);
+  expect(error.message.split('\n')).toEqual([expect.stringContaining(said)]);
 });
 
 describe('with no id column', () => {

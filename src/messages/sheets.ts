@@ -13,13 +13,19 @@ export interface SheetPlace {
   number: number;
 }
 
-export const zhPlace = ({ unit, number }: SheetPlace): string => `第 ${number} ${unit === 'Item' ? '项' : '行'}`;
+const zhUnit = (unit: SheetPlace['unit']): string => (unit === 'Item' ? '项' : '行');
+export const zhPlace = ({ unit, number }: SheetPlace): string => `第 ${number} ${zhUnit(unit)}`;
 
 /** Reading a file of cases, telling its columns apart, and `export`. */
 export const SHEETS = {
   'sheet.at': entry<SheetPlace & { cause: Message }>({
     en: (p, say) => `${p.unit} ${p.number}: ${say(p.cause)}`,
     zh: (p, say) => `${zhPlace(p)}：${say(p.cause)}`,
+  }),
+  'sheet.atSeveral': entry<Pick<SheetPlace, 'unit'> & { numbers: Shortlist; cause: Message }>({
+    en: (p, say) => `${en.count(p.numbers.total, p.unit.toLowerCase())} (${en.list(p.numbers)}): ${say(p.cause)}`,
+    zh: ({ unit, numbers: { first, total }, cause }, say) =>
+      `第 ${first.join('、')} ${zhUnit(unit)}${total > first.length ? '等' : ''}（共 ${zh.count(total, zhUnit(unit))}）：${say(cause)}`,
   }),
   'sheet.unknownEncoding': entry<{ encoding: string }>({
     en: (p) => `--encoding ${quote(p.encoding)} is not an encoding.`,

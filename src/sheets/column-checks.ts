@@ -8,7 +8,8 @@ import { quote, shellWord } from '../text/strings.ts';
 import { isInside, lastName } from './derived.ts';
 import { holdsLabelsOf, isLabelColumn, likelyQuestion, stateCandidates } from './guesses.ts';
 import type { SheetLayout } from './layout.ts';
-import { type Column, isBlank, problemAt, type Sheet, textOf, valuesOf } from './sheet.ts';
+import { RowProblems } from './row-problems.ts';
+import { type Column, isBlank, type Sheet, textOf, valuesOf } from './sheet.ts';
 
 const mapFlag = (target: string, { name }: Column): string => `--map ${shellWord(`${target}=${name}`)}`;
 
@@ -79,12 +80,14 @@ export function columnProblems(sheet: Sheet, layout: SheetLayout, definition: De
 /** Cells such as #N/A. Those in columns that are not imported do no harm. */
 export function errorCells(sheet: Sheet, { state, labels, fields }: SheetLayout): Problem[] {
   const used = [...state.map(({ column }) => column), ...labels.values(), ...fields.values()];
-  return (sheet.errors ?? []).flatMap(({ row, at, text }) => {
+  const problems = new RowProblems(sheet);
+  for (const { row, at, text } of sheet.errors ?? []) {
     const column = used.map((each) => each.parent ?? each).find((each) => each.at === at);
-    if (!column) return [];
+    if (!column) continue;
     const cause = message('sheet.errorCell', { name: column.name, text });
-    return problemAt(sheet, row, { cause, fix: message('sheet.mendFormula') });
-  });
+    problems.add(row, { cause, fix: message('sheet.mendFormula') });
+  }
+  return problems.list();
 }
 
 export function whichState(sheet: Sheet, { unused, questions }: SheetLayout, definition: Definition): Problem {

@@ -1,12 +1,12 @@
 import Papa from 'papaparse';
 import { message, type Problem } from '../model/message.ts';
 import { LIMITS } from '../suite/limits.ts';
-import { InputError } from '../suite/problems.ts';
 import { csvParser, findDialect, SEPARATORS } from '../text/csv.ts';
 import type { IsHeaderWord } from '../text/grid.ts';
 import { sheetOf, tooManyRows } from './grid.ts';
 import { cutToCell, guard } from './guards.ts';
-import { isBlank, problemAt, type Row, type Sheet } from './sheet.ts';
+import { RowProblems } from './row-problems.ts';
+import { isBlank, type Row, type Sheet } from './sheet.ts';
 import type { Table } from './table.ts';
 
 function misfit(cells: Row['cells'], width: number, separator: string): Problem | undefined {
@@ -24,15 +24,16 @@ export function readCsv(text: string, file: string, isHeaderWord: IsHeaderWord):
   const { rows, misquoted, isCut } = csvParser(dialect, 2 * LIMITS.cases)(text);
   if (isCut) throw tooManyRows(file);
   const sheet = sheetOf(file, rows, header);
-  if (misquoted !== undefined) {
-    const problem = { cause: message('sheet.unclosedQuote'), fix: message('sheet.quoteWholeCell') };
-    throw new InputError(problemAt(sheet, misquoted + 1, problem));
-  }
-  const problems = sheet.rows.flatMap(({ number, cells }) => {
+  const problems = new RowProblems(sheet);
+  // The rows after a stray quote are split wrongly, so their problems would mislead.
+  if (misquoted !== undefined)
+    problems.add(misquoted + 1, { cause: message('sheet.unclosedQuote'), fix: message('sheet.quoteWholeCell') });
+  problems.throwIfAny();
+  for (const { number, cells } of sheet.rows) {
     const problem = misfit(cells, sheet.columns.length, dialect.separator);
-    return problem ? problemAt(sheet, number, problem) : [];
-  });
-  if (problems.length > 0) throw new InputError(problems);
+    if (problem) problems.add(number, problem);
+  }
+  problems.throwIfAny();
   return sheet;
 }
 

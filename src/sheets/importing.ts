@@ -1,7 +1,6 @@
 import type { StoredCase } from '../cases/case-file.ts';
 import type { NewCases } from '../cases/new-case.ts';
 import type { Problem } from '../model/message.ts';
-import type { Question } from '../model/question.ts';
 import type { Definition } from '../suite/suite.ts';
 import type { SheetLayout } from './layout.ts';
 import type { Row, Sheet } from './sheet.ts';
@@ -11,14 +10,11 @@ export interface Importing {
   sheet: Sheet;
   layout: SheetLayout;
   definition: Definition;
-  /** Those of the layout. */
-  questions: readonly Question[];
   set: ReadonlyMap<string, StoredCase>;
   inbox: ReadonlyMap<string, StoredCase>;
   /** The set, and then those cases of the inbox that are not in it. */
   known: readonly StoredCase[];
   newCases: NewCases;
-  /** Nothing is imported if there are any. */
-  problems: readonly Problem[];
+  /** Nothing is imported once this has been called. */
   complain(row: Row, problem: Problem): void;
 }

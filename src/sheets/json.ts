@@ -1,4 +1,4 @@
-import { type Message, message, type Problem } from '../model/message.ts';
+import { message, type Problem } from '../model/message.ts';
 import { tooDeep } from '../suite/document.ts';
 import { eachJsonLine, parseJsonLine } from '../suite/json-lines.ts';
 import { readLooseJson } from '../suite/json-positions.ts';
@@ -8,7 +8,8 @@ import { compact, depthOf, elements, type JsonText, members } from '../text/json
 import { getOrCreate } from '../text/lists.ts';
 import { tooManyRows } from './grid.ts';
 import { LABEL_PREFIX } from './names.ts';
-import { type Column, isJsonText, problemAt, type Row, type Sheet } from './sheet.ts';
+import { RowProblems } from './row-problems.ts';
+import { type Column, isJsonText, type Row, type Sheet } from './sheet.ts';
 
 const MOST_KEYS = 1000;
 
@@ -37,11 +38,10 @@ function isJsonLines(source: string, isNamedSo: boolean): boolean {
 /** Each key is a column, and so is each key of a `labels` object. */
 export function readJson(source: string, file: string): Sheet {
   const unit = isJsonLines(source, /\.(jsonl|ndjson)$/i.test(file)) ? 'Line' : 'Item';
-  const problems: Problem[] = [];
+  const badLines: Problem[] = [];
+  const badRows = new RowProblems({ file, unit });
   const columns = new Map<string, Column>();
   const rows: Row[] = [];
-  const complain = (number: number, cause: Message, fix: Message): void =>
-    void problems.push(problemAt({ file, unit }, number, { cause, fix }));
 
   function addRow(object: JsonText, number: number): void {
     const cells: Row['cells'] = [];
@@ -52,7 +52,8 @@ export function readJson(source: string, file: string): Sheet {
     );
     for (const [name, value] of pairs) {
       const { at } = getOrCreate(columns, name, () => ({ name, at: columns.size, isJson: true }));
-      if (cells[at] !== undefined) complain(number, message('json.keyTwice', { key: name }), message('common.keepOne'));
+      if (cells[at] !== undefined)
+        badRows.add(number, { cause: message('json.keyTwice', { key: name }), fix: message('common.keepOne') });
       cells[at] = value;
     }
     if (columns.size > MOST_KEYS) {
@@ -62,13 +63,14 @@ export function readJson(source: string, file: string): Sheet {
     if (rows.push({ number, cells }) > LIMITS.cases) throw tooManyRows(file);
   }
 
-  if (unit === 'Line') eachJsonLine(source, file, problems, ({ text, line }) => addRow(text, line));
+  if (unit === 'Line') eachJsonLine(source, file, badLines, ({ text, line }) => addRow(text, line));
   else {
     for (const [at, item] of itemsOf(source, file).entries()) {
       if (item[0] === '{') addRow(item, at + 1);
-      else complain(at + 1, message('sheet.notAnObject'), message('sheet.writeObjects'));
+      else badRows.add(at + 1, { cause: message('sheet.notAnObject'), fix: message('sheet.writeObjects') });
     }
   }
+  const problems = [...badLines, ...badRows.list()];
   if (problems.length > 0) throw new InputError(problems);
   return { file, unit, columns: [...columns.values()], rows };
 }

@@ -2,12 +2,10 @@ import type { StoredCase, Swap } from '../cases/case-file.ts';
 import { finishedLine, isFinished, onlyInInbox, requiredQuestions } from '../cases/inbox.ts';
 import { type CaseReplacement, NewCases } from '../cases/new-case.ts';
 import { oddShapes } from '../cases/state-shape.ts';
-import type { Case } from '../model/case.ts';
-import { type Message, message, type Problem } from '../model/message.ts';
+import { type Message, message } from '../model/message.ts';
 import { readCases } from '../suite/cases.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
-import type { JsonText } from '../text/json-text.ts';
 import type { MaskCounts } from '../text/mask/mask.ts';
 import { columnProblems, errorCells, whichState } from './column-checks.ts';
 import { disputed, type LabelConflict } from './conflicts.ts';
@@ -16,7 +14,7 @@ import { matchRows, type RowMatch } from './matching.ts';
 import { CONFLICT } from './names.ts';
 import { type RowCase, readRowCases } from './row-cases.ts';
 import { newLine } from './row-line.ts';
-import { problemAt, type Row } from './sheet.ts';
+import { RowProblems } from './row-problems.ts';
 import { stampOf } from './stamp.ts';
 import type { ExportedCase } from './table.ts';
 import { type LabelChange, labelsSinceRemoval, noteChange, relabel, withNote } from './updates.ts';
@@ -77,22 +75,18 @@ export interface ImportPlan {
   notices: Message[];
 }
 
-/** Holds new lines to the rules of cases.jsonl, and reports by row. */
-function checkLines(
-  lines: readonly { row: Row; line: JsonText }[],
-  { sheet, definition, complain }: Importing,
-): Case[] {
+/** The case that a row adds, held to the rules of cases.jsonl. Undefined after a complaint about the row. */
+function newCaseOf(rowCase: RowCase, importing: Importing): StoredCase | undefined {
+  const { sheet, definition, complain } = importing;
+  const text = newLine(rowCase, importing);
+  if (typeof text !== 'string') return void complain(rowCase.row, text);
   try {
-    const reading = { file: sheet.file, questions: undefined, settings: definition.settings };
-    return readCases(lines.map(({ line }) => line).join('\n'), reading);
+    const [item] = readCases(text, { file: sheet.file, questions: undefined, settings: definition.settings });
+    return item && { ...item, text };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    for (const problem of error.found) {
-      const about = lines[(problem.line ?? 0) - 1];
-      if (!about) throw error;
-      complain(about.row, problem);
-    }
-    return [];
+    for (const problem of error.found) complain(rowCase.row, problem);
+    return undefined;
   }
 }
 
@@ -104,63 +98,65 @@ export function planImport(
 ): ImportPlan {
   const { sheet, layout, set, inbox } = given;
   const { questions } = layout;
-  const problems: Problem[] = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
+  const badColumns = [...errorCells(sheet, layout), ...columnProblems(sheet, layout, definition)];
   const hasState = layout.state.length > 0;
-  if (!hasState && !layout.fields.has('id')) problems.push(whichState(sheet, layout, definition));
-  if (problems.length > 0) throw new InputError(problems);
+  if (!hasState && !layout.fields.has('id')) badColumns.push(whichState(sheet, layout, definition));
+  if (badColumns.length > 0) throw new InputError(badColumns);
 
   const known = [...set.values(), ...[...inbox.values()].filter(({ id }) => !set.has(id))];
   const newCases = new NewCases(definition, known, { mask });
-  const complain: Importing['complain'] = (row, problem) => void problems.push(problemAt(sheet, row.number, problem));
-  const importing: Importing = { ...given, definition, questions, known, newCases, problems, complain };
+  const problems = new RowProblems(sheet);
+  const complain: Importing['complain'] = (row, problem) => problems.add(row.number, problem);
+  const importing: Importing = { ...given, definition, known, newCases, complain };
   const { rowCases, repeats } = readRowCases(importing);
   const matches = matchRows(rowCases, importing);
   // Ids and labels are enough only for cases that the suite has.
   if (!hasState && matches.size === 0) throw new InputError(whichState(sheet, layout, definition));
 
   const outcome: ImportOutcome = {
-    ...{ added: [], addedToInbox: [], moved: [], unfinished: [], updated: [], unchanged: 0, repeats },
-    ...{
-      changes: [],
-      kept: [],
-      newer: [],
-      unsure: [],
-      conflicts: [],
-      removed: [],
-      otherState: [],
-      otherNote: [],
-      masked: newCases.masked,
-    },
+    added: [],
+    addedToInbox: [],
+    moved: [],
+    unfinished: [],
+    updated: [],
+    unchanged: 0,
+    repeats,
+    changes: [],
+    kept: [],
+    newer: [],
+    unsure: [],
+    conflicts: [],
+    removed: [],
+    otherState: [],
+    otherNote: [],
+    masked: newCases.masked,
     replacements: newCases.replacements,
     unusedColumns: layout.unused.filter((column) => !layout.ownFields.includes(column)).map(({ name }) => name),
   };
   const plan: ImportPlan = { outcome, inboxFirst: [], set: [], inboxLast: [], disputed: [], notices: [] };
-  const conflictProblems: Problem[] = [];
-  const newLines: { row: Row; line: JsonText }[] = [];
-  // If not, an export is carrying its cases to another suite, and none of them was removed from this one.
+  const conflictProblems = new RowProblems(sheet);
+  const added: StoredCase[] = [];
+  // A sheet whose cases are mostly unknown is another suite's export, so none of them was removed from this suite.
   const isOwnSheet =
     layout.fields.has(CONFLICT) ||
     [...matches.values()].filter(({ differs }) => differs !== 'id').length * 2 >= rowCases.length;
 
   function setAside({ id }: RowCase, conflicts: readonly LabelConflict[], item: () => ExportedCase | undefined): void {
     outcome.conflicts.push(id);
-    for (const { row, problem } of new Map(conflicts.map((each) => [each.problem, each])).values())
-      conflictProblems.push(problemAt(sheet, row.number, problem));
+    for (const { row, problem } of conflicts) conflictProblems.add(row.number, problem);
     const found = conflictsFile === undefined ? undefined : item();
     if (found) plan.disputed.push(disputed(found, conflicts));
   }
 
   /** The case that a row would add. With `wasRemoved` it has a stamp, so that importing it again does not bring it back. */
   function unknownCase(rowCase: RowCase, wasRemoved: boolean): ExportedCase | undefined {
-    const line = newLine(rowCase, importing);
-    if (typeof line !== 'string') return void complain(rowCase.row, line);
-    const [read] = checkLines([{ row: rowCase.row, line }], importing);
-    const item = read && { ...read, labels: newCases.maskLabels(rowCase.labels, rowCase.draft?.given), text: line };
+    const read = newCaseOf(rowCase, importing);
+    const item = read && { ...read, labels: newCases.maskLabels(rowCase.labels, rowCase.draft?.given) };
     return item && { ...item, stamp: wasRemoved ? stampOf(item, questions) : undefined };
   }
 
   function add(rowCase: RowCase): void {
-    const { row, id, state, labels } = rowCase;
+    const { id, state, labels } = rowCase;
     // Such as a row that was numbered ahead and never filled in.
     if (state === undefined && labels.size === 0) return;
     const sinceRemoval = isOwnSheet ? labelsSinceRemoval(rowCase, importing) : undefined;
@@ -171,10 +167,10 @@ export function planImport(
       setAside(rowCase, conflicts, () => unknownCase(rowCase, sinceRemoval !== undefined));
       return;
     }
-    const line = newLine(rowCase, importing);
-    if (typeof line !== 'string') return void complain(row, line);
-    newLines.push({ row, line });
-    plan[labels.size > 0 ? 'set' : 'inboxFirst'].push({ id, from: undefined, to: line });
+    const item = newCaseOf(rowCase, importing);
+    if (!item) return;
+    added.push(item);
+    plan[labels.size > 0 ? 'set' : 'inboxFirst'].push({ id, from: undefined, to: item.text });
     outcome[labels.size > 0 ? 'added' : 'addedToInbox'].push(id);
   }
 
@@ -229,16 +225,15 @@ export function planImport(
     const id = match?.item.id ?? rowCase.id;
     for (const question of rowCase.unsure) if (!rowCase.labels.has(question)) outcome.unsure.push({ id, question });
   }
-  const added = checkLines(newLines, importing);
-  if (conflictsFile === undefined && conflictProblems.length > 0) {
+  if (conflictsFile === undefined && outcome.conflicts.length > 0) {
     const counts = { n: outcome.conflicts.length, rest: rowCases.length - outcome.conflicts.length };
     const offer = {
       file: sheet.file,
       cause: message('import.conflicts', counts),
       fix: message('import.importTheRest'),
     };
-    throw new InputError([...(counts.rest > 0 ? [offer] : []), ...problems, ...conflictProblems]);
+    throw new InputError([...(counts.rest > 0 ? [offer] : []), ...problems.list(), ...conflictProblems.list()]);
   }
-  if (problems.length > 0) throw new InputError(problems);
+  problems.throwIfAny();
   return { ...plan, notices: oddShapes(added, known) };
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { CaseDraft } from '../cases/new-case.ts';
 import { isSameLabel, type Label, whyNoLabel } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
-import { MOST_PROBLEMS, readId } from '../suite/json-lines.ts';
+import { readId } from '../suite/json-lines.ts';
 import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
 import type { LabelConflict } from './conflicts.ts';
@@ -30,16 +30,16 @@ export interface RowCase {
 }
 
 function labelsOf(row: Row, importing: Importing): Pick<RowCase, 'labels' | 'unsure'> {
-  const { sheet, definition, questions, layout, problems, complain } = importing;
+  const { sheet, definition, layout, complain } = importing;
   const labels = new Map<string, Label>();
   const unsure = new Set<string>();
-  for (const [at, question] of questions.entries()) {
+  for (const [at, question] of layout.questions.entries()) {
     const column = layout.labels.get(question);
     const reading = column && readCell(sheet, row, column, question, at < definition.questions.length);
     if (reading === undefined) continue;
     if (reading === UNSURE) unsure.add(question.id);
     else if ('label' in reading) labels.set(question.id, reading.label);
-    else if (problems.length < MOST_PROBLEMS) complain(row, whyNoLabel(question, reading.given));
+    else complain(row, whyNoLabel(question, reading.given));
   }
   return { labels, unsure };
 }
@@ -65,7 +65,7 @@ function readRow(row: Row, importing: Importing): RowCase | undefined {
   return undefined;
 }
 
-function mergeInto(first: RowCase, later: RowCase, { sheet, questions, complain }: Importing): void {
+function mergeInto(first: RowCase, later: RowCase, { sheet, layout, complain }: Importing): void {
   const { row, id, hasOwnId, state, labels } = later;
   const earlier = { unit: sheet.unit, number: first.row.number };
   const hasOtherState = JSON.stringify(state) !== JSON.stringify(first.state);
@@ -74,7 +74,7 @@ function mergeInto(first: RowCase, later: RowCase, { sheet, questions, complain 
   } else if (hasOwnId && hasOtherState) {
     complain(row, { cause: message('import.idUsedTwice', { id, ...earlier }), fix: message('newCase.giveNewId') });
   } else if (!isMergedByMasking(first, later)) {
-    for (const question of questions) {
+    for (const question of layout.questions) {
       const [here, there] = [labels.get(question.id), first.labels.get(question.id)];
       if (here === undefined || there === undefined || isSameLabel(here, there)) continue;
       const repeated = hasOwnId ? 'id' : 'state';

@@ -1,5 +1,3 @@
-import { message, type Problem } from '../model/message.ts';
-
 export interface Row {
   /** As the user's own program numbers it. */
   number: number;
@@ -31,16 +29,6 @@ export interface Sheet {
   errors?: { row: number; at: number; text: string }[];
   /** From an exported workbook's guide: by question, what each entry of its drop-down stood for. */
   offered?: Map<string, Map<string, string>>;
-}
-
-export function problemAt(
-  { file, unit }: Pick<Sheet, 'file' | 'unit'>,
-  number: number,
-  { cause, fix }: Problem,
-): Problem {
-  // A row can span lines, so its number is not a line number.
-  if (unit === 'Line') return { file, line: number, cause, fix };
-  return { file, cause: message('sheet.at', { unit, number, cause }), fix };
 }
 
 export function isBlank(cell: string | undefined): boolean {

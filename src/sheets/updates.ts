@@ -34,13 +34,13 @@ const stampCell = (row: Row, { layout }: Importing): string => textOf(row, layou
 
 /** The case with the row's labels. An empty cell is far more often a slip than a decision, so it removes nothing. */
 export function relabel({ rowCase, item, differs }: RowMatch, importing: Importing, clearsEmpty: boolean): RowUpdate {
-  const { questions, layout, newCases, complain } = importing;
+  const { layout, newCases, complain } = importing;
   const { row } = rowCase;
   const result: RowUpdate = { item, changes: [], kept: [], newer: [], conflicts: [] };
   const cell = differs === 'id' ? '' : stampCell(row, importing);
   // The state that the row came with gives each detail the stand-in that it has in the case.
   const masked = newCases.maskLabels(rowCase.labels, typeof rowCase.state === 'string' ? rowCase.state : item.state);
-  for (const question of questions) {
+  for (const question of layout.questions) {
     const [from, to] = [item.labels.get(question.id), rowCase.labels.get(question.id)];
     if (!layout.labels.has(question) || (to === undefined && rowCase.unsure.has(question.id))) continue;
     if (isSameLabel(from, to) || isSameLabel(from, masked.get(question.id))) continue;
@@ -98,7 +98,7 @@ export function labelsSinceRemoval({ row, id, labels }: RowCase, importing: Impo
   const stamp = readStamp(stampCell(row, importing), id);
   if (!stamp) return undefined;
   const problem = { cause: message('import.labelledAndRemoved', { id }), fix: message('import.deleteOrEmptyStamp') };
-  return importing.questions.flatMap((question) => {
+  return importing.layout.questions.flatMap((question) => {
     const here = labels.get(question.id);
     if (here === undefined || stamp.hadLabel(question.id, here)) return [];
     return { row, question, here, there: undefined, side: 'removed', problem };
