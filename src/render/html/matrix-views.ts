@@ -47,7 +47,8 @@ function differenceIn({ cases }: CaseData, id: string): Counts {
   const counts = new Map<string, Map<string, Required<CellCount>>>();
   for (const { answers } of cases) {
     const answer = answers.find(({ question }) => question.id === id);
-    if (!answer || (answer.before === answer.after && !answer.beforeRightLabels)) continue;
+    // Most cases have the same decision and labels on both sides, and so cannot have moved.
+    if (!answer || (answer.before?.decision === answer.after?.decision && !answer.beforeRightLabels)) continue;
     const moves = movesOf(answer);
     for (const way of ['came', 'left'] as const)
       for (const { label, decision } of moves[way]) {

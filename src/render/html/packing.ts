@@ -1,6 +1,5 @@
 import type { CaseChange, Decision } from '../../commands/report/types.ts';
 import { getOrCreate } from '../../text/lists.ts';
-import { round } from '../../text/numbers.ts';
 import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
 
 // How the cases travel in the file. There may be 150,000 answers, so each name and each decision is written once and
@@ -8,7 +7,7 @@ import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
 
 const NONE = -1;
 
-type PackedOption = [name: number, probability: number];
+type PackedOption = [name: number, percent: number];
 type PackedDecision = [
   escalated: 0 | 1,
   options: [decided: PackedOption, ...rivals: PackedOption[]],
@@ -35,20 +34,22 @@ export function packCases(data: CaseData): PackedCases {
   const [names, known] = [new Map<string, number>(), new Map<string, number>()];
   const decisions: PackedDecision[] = [];
   const name = (text: string | null): number => (text === null ? NONE : getOrCreate(names, text, () => names.size));
-  const option = (label: string, probability: number): PackedOption => [name(label), round(probability)];
+  const option = (label: string, probability: number): PackedOption => [name(label), Math.round(probability * 100)];
   const decision = (shown: Decision | null): number => {
     if (shown === null) return NONE;
     const packed: PackedDecision = [shown.escalated ? 1 : 0, [option(shown.decision, shown.probability)]];
     for (const { label, probability } of shown.probabilities)
-      if (label !== shown.decision && round(probability) > 0) packed[1].push(option(label, probability));
+      if (label !== shown.decision && Math.round(probability * 100) > 0) packed[1].push(option(label, probability));
     if (shown.settled)
       packed[2] = [...option(shown.settled.decision, shown.settled.probability), shown.settled.answers];
     return getOrCreate(known, JSON.stringify(packed), () => decisions.push(packed) - 1);
   };
   const answer = (listed: ListedAnswer): PackedAnswer => {
     const { question, label, beforeLabel, after, before, change, rightLabels, ruledOut, beforeRightLabels } = listed;
-    const at = data.questions.indexOf(question);
-    const packed: PackedAnswer = [at, name(label), decision(after), decision(before), change ?? 0];
+    const today = decision(after);
+    // Both sides of an unedited question share one decision.
+    const baseline = before === after ? today : decision(before);
+    const packed: PackedAnswer = [data.questions.indexOf(question), name(label), today, baseline, change ?? 0];
     const hasSeveral = rightLabels ?? ruledOut ?? beforeRightLabels;
     if (beforeLabel !== label || hasSeveral) packed[5] = name(beforeLabel);
     if (hasSeveral) packed[6] = { rightLabels, ruledOut, beforeRightLabels };
@@ -69,10 +70,10 @@ export function unpackCases({ names, decisions: packedDecisions, ...data }: Pack
   const decisions = packedDecisions.map(
     ([escalated, options, settled]): Decision => ({
       decision: name(options[0][0]),
-      probability: options[0][1],
-      probabilities: options.map(([label, probability]) => ({ label: name(label), probability })),
+      probability: options[0][1] / 100,
+      probabilities: options.map(([label, percent]) => ({ label: name(label), probability: percent / 100 })),
       escalated: escalated === 1,
-      settled: settled && { decision: name(settled[0]), probability: settled[1], answers: settled[2] },
+      settled: settled && { decision: name(settled[0]), probability: settled[1] / 100, answers: settled[2] },
     }),
   );
   const decision = (at: number): Decision | null => (at === NONE ? null : entryAt(decisions, at));

@@ -1,6 +1,8 @@
 import type { JSX } from 'preact';
 import { accuracyMessage } from '../../commands/report/phrases.ts';
 import type { Report, WordedReason } from '../../commands/report/types.ts';
+import { unique } from '../../text/lists.ts';
+import { caseNamed } from '../case-rows.ts';
 import { likeliestFirst } from '../likeliest-edit.ts';
 import { nextSteps } from '../next-steps.ts';
 import { describeLevel, listedReasons } from '../phrases.ts';
@@ -14,9 +16,8 @@ const MOST_SKIPPED = 3;
 
 function ReasonItem({ report, reason }: { report: Report; reason: WordedReason }): JSX.Element {
   const level = describeLevel(report, reason);
-  const named = new Set(reason.cases);
   // A case that was removed from the set cannot be listed.
-  const n = report.cases.filter(({ id }) => named.has(id)).length;
+  const n = unique(reason.cases).filter((id) => caseNamed(report, id)).length;
   return (
     <li>
       <Say text={reason} />{' '}
