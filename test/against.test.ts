@@ -19,7 +19,7 @@ async function branch(suite = '评测 evals') {
   return {
     ...{ root, dir, env, run, release },
     reword: (...ids) => write(dir, { 'questions.json': missing(...ids) }),
-    gate: () => run('check', '--against', 'main', '--allow-accepted', '--markdown', 'comment.md'),
+    gate: (...flags) => run('check', '--against', 'main', '--allow-accepted', '--markdown', 'comment.md', ...flags),
     comment: () => read(dir, 'comment.md'),
   };
 }
@@ -43,12 +43,16 @@ test('an accepted trade-off is shown with its reason, and passes only while the 
 });
 
 test('green against the target is not enough when the suite fell back from its own release', async () => {
-  const { run, reword, gate, comment } = await branch();
+  const { dir, run, reword, gate, comment } = await branch();
   reword();
   await run('accept');
   reword('t6');
-  expect(await gate()).toMatchObject({ code: 1, verdict: 'green' });
+  expect(await gate('--html', 'report.html')).toMatchObject({ code: 1, verdict: 'green' });
   expect(comment()).toMatch(/^## 🔴 .*stopped/);
+  const page = read(dir, 'report.html');
+  expect(page).toMatch(/<title[^>]*>Green against the target, but stopped/);
+  expect(page).toContain('<section id="verdict" class="card verdict" data-verdict="red">');
+  expect(page).toContain('<span class="badge" data-verdict="red">');
 });
 
 test.each([[[]], [['--reason', 'A fresh start']]])('starting the baselines afresh hides nothing: %j', async (flags) => {

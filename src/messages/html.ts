@@ -2,6 +2,7 @@ import type { Message } from '../model/message.ts';
 import type { Verdict } from '../model/reason.ts';
 import { signed, thousands } from '../text/numbers.ts';
 import { type Catalogue, entry } from './entry.ts';
+import { BUT_STOPPED } from './markdown.ts';
 import { en, type TypedLabel, zh } from './words.ts';
 
 const EN_VERDICTS: Record<Verdict, string> = {
@@ -35,13 +36,13 @@ const places = ({ went, broken }: ShiftStory, place: (to: TypedLabel & { n: numb
 export const HTML = {
   'html.languageName': { en: 'English', zh: '中文' },
   'html.language': { en: 'Language', zh: '语言' },
-  'html.title': entry<{ verdict: Verdict }>({
-    en: (p) => `${EN_VERDICTS[p.verdict]} · jevreg`,
-    zh: (p) => `${p.verdict.toUpperCase()} · jevreg 回归报告`,
+  'html.title': entry<{ verdict: Message }>({
+    en: (p, say) => `${say(p.verdict)} · jevreg`,
+    zh: (p, say) => `${say(p.verdict)} · jevreg 回归报告`,
   }),
-  'html.verdictName': entry<{ verdict: Verdict }>({
-    en: (p) => EN_VERDICTS[p.verdict],
-    zh: (p) => p.verdict.toUpperCase(),
+  'html.verdictName': entry<{ verdict: Verdict; isStopped: boolean }>({
+    en: (p) => EN_VERDICTS[p.verdict] + (p.isStopped ? BUT_STOPPED.en : ''),
+    zh: (p) => p.verdict.toUpperCase() + (p.isStopped ? BUT_STOPPED.zh : ''),
   }),
   'html.runFacts': entry<{ n: number; model: string | null; baseline?: string }>({
     en: (p) => dotted(en.count(p.n, 'case'), p.model, p.baseline && `against ${p.baseline}`),

@@ -1,15 +1,17 @@
 import type { Verdict } from '../model/reason.ts';
 import type { Shortlist } from '../text/lists.ts';
 import { percent, thousands } from '../text/numbers.ts';
-import { type Catalogue, entry } from './entry.ts';
+import { type Catalogue, entry, type FixedEntry } from './entry.ts';
 import { en, zh } from './words.ts';
+
+/** Follows the name of a green verdict where the branch may not merge. */
+export const BUT_STOPPED: FixedEntry = { en: ' against the target, but stopped', zh: '（相对目标分支），但未放行' };
 
 /** The reports for CI: Markdown, JUnit and GitHub's annotations. Parameters of `markdown.` entries come escaped. */
 export const MARKDOWN = {
   'markdown.verdict': entry<{ verdict: Verdict; isStopped: boolean; isAccepted: boolean }>({
-    en: (p) =>
-      p.verdict.toUpperCase() + (p.isStopped ? ' against the target, but stopped' : p.isAccepted ? ', accepted' : ''),
-    zh: (p) => p.verdict.toUpperCase() + (p.isStopped ? '（相对目标分支），但未放行' : p.isAccepted ? '，已接受' : ''),
+    en: (p) => p.verdict.toUpperCase() + (p.isStopped ? BUT_STOPPED.en : p.isAccepted ? ', accepted' : ''),
+    zh: (p) => p.verdict.toUpperCase() + (p.isStopped ? BUT_STOPPED.zh : p.isAccepted ? '，已接受' : ''),
   }),
   'markdown.more': entry<{ n: number }>({
     en: (p) => `… and ${thousands(p.n)} more`,

@@ -31,6 +31,7 @@ import {
   table,
   text,
 } from './markdown-parts.ts';
+import { isGreenButStopped } from './merge-check.ts';
 import { nextSteps } from './next-steps.ts';
 import {
   costMessage,
@@ -73,7 +74,7 @@ function verdictBlocks(report: Report, style: CommentStyle): Block[] {
   const { verdict, summary, standing, notices, skipped } = report;
   const { words } = style;
   const accuracy = accuracyMessage(report);
-  const isStopped = standing?.allowed === false && verdict === 'green';
+  const isStopped = isGreenButStopped(report);
   const isAccepted = standing?.allowed === true && verdict !== 'green';
   return [
     `## ${MARKS[isStopped ? 'red' : verdict]} jevreg: ${words('markdown.verdict', { verdict, isStopped, isAccepted })}`,

@@ -15,12 +15,12 @@ const VERDICT_MARKS: Record<Verdict, string> = {
 };
 
 /** A release's verdict is read from its file, so it may be one that this version does not know. */
-export function Badge({ verdict }: { verdict: string }): JSX.Element {
+export function Badge({ verdict, isStopped = false }: { verdict: string; isStopped?: boolean }): JSX.Element {
   const known = VERDICTS.find((name) => name === verdict);
   return (
-    <span class="badge" data-verdict={verdict}>
-      <span aria-hidden="true">{known && VERDICT_MARKS[known]}</span>{' '}
-      {known ? say('html.verdictName', { verdict: known }) : verdict}
+    <span class="badge" data-verdict={isStopped ? 'red' : verdict}>
+      <span aria-hidden="true">{known && VERDICT_MARKS[isStopped ? 'red' : known]}</span>{' '}
+      {known ? say('html.verdictName', { verdict: known, isStopped }) : verdict}
     </span>
   );
 }

@@ -4,6 +4,7 @@ import type { Report, WordedReason } from '../../commands/report/types.ts';
 import { unique } from '../../text/lists.ts';
 import { caseNamed } from '../case-rows.ts';
 import { likeliestFirst } from '../likeliest-edit.ts';
+import { isGreenButStopped } from '../merge-check.ts';
 import { nextSteps } from '../next-steps.ts';
 import { describeLevel, listedReasons } from '../phrases.ts';
 import { BriefEdit } from './changes.tsx';
@@ -89,13 +90,14 @@ function Next({ report }: { report: Report }): JSX.Element | null {
 /** The verdict, the likeliest edit and the next step come before anything that can be long. */
 export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const { verdict, standing } = report;
+  const isStopped = isGreenButStopped(report);
   const accuracy = accuracyMessage(report);
   // The cases behind the cost are worth a line only where nothing else names any.
   const listed = listedReasons(report);
   return (
-    <section id="verdict" class="card verdict" data-verdict={verdict}>
+    <section id="verdict" class="card verdict" data-verdict={isStopped ? 'red' : verdict}>
       <h1>
-        <Badge verdict={verdict} /> <Say text={report.summaryMessage} />
+        <Badge verdict={verdict} isStopped={isStopped} /> <Say text={report.summaryMessage} />
       </h1>
       <div class="brief">
         <LikeliestEdit report={report} />
@@ -119,7 +121,7 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
             <pre>{trace}</pre>
           </div>
         ))}
-        {standing?.message && <Say as="p" class="lead was" text={standing.message} />}
+        {standing?.message && <Say as="p" class={isStopped ? 'lead bad' : 'lead was'} text={standing.message} />}
         {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
       </div>
     </section>
