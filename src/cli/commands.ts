@@ -1,15 +1,5 @@
-import type { AcceptOptions } from '../commands/accept.ts';
-import type { ExportOptions } from '../commands/export.ts';
-import type { ImportOptions } from '../commands/import.ts';
-import type { InitOptions } from '../commands/init.ts';
-import type { LintOptions } from '../commands/lint.ts';
-import type { NoiseOptions } from '../commands/noise.ts';
-import type { RelabelOptions } from '../commands/relabel.ts';
-import type { SampleOptions } from '../commands/sample.ts';
-import type { TuneOptions } from '../commands/tune.ts';
-import type { WhyOptions } from '../commands/why.ts';
 import { amount, nonBlank, wholeNumber } from './arguments.ts';
-import { type CommandSpec, type CommonFlags, EXIT, type FlagSpec } from './command.ts';
+import type { CommandSpec, FlagSpec } from './command.ts';
 
 const ANSWERS: FlagSpec = ['--answers <file>', 'help.answers', { read: nonBlank }];
 const MODEL: FlagSpec = ['--model <name>', 'help.model', { read: nonBlank }];
@@ -17,17 +7,23 @@ const AGAINST: FlagSpec = ['--against <release>', 'help.against', { read: nonBla
 const CONCURRENCY: FlagSpec = ['--concurrency <n>', 'help.concurrency', { read: wholeNumber(1, 1024) }];
 const FRESH: FlagSpec = ['--fresh', 'help.fresh'];
 const OFFLINE: FlagSpec = ['--offline', 'help.offline'];
+const HTML: FlagSpec = ['--html <file>', 'help.check.html', { read: nonBlank }];
+const TRAFFIC_MARKDOWN: FlagSpec = ['--markdown <file>', 'help.canary.markdown', { read: nonBlank }];
+const DRAW_SEED: FlagSpec = ['--seed <n>', 'help.sample.seed', { read: wholeNumber(0, 2 ** 32 - 1) }];
+const ACTUAL: FlagSpec = ['--actual <file>', 'help.actual', { isRepeated: true }];
+const LOG_MAP: FlagSpec = ['--map <field=path>', 'help.logMap', { isRepeated: true }];
+const LABEL: FlagSpec = ['--label <question=label>', 'help.add.label', { isRepeated: true }];
 
 const LOG_FLAGS: FlagSpec[] = [
-  ['--actual <file>', 'help.actual', { isRepeated: true }],
-  ['--map <field=path>', 'help.logMap', { isRepeated: true }],
+  ACTUAL,
+  LOG_MAP,
   ['--actual-is-label', 'help.actualIsLabel'],
   ['--no-mask', 'help.noMask'],
 ];
 
 /**
- * Every command, in the order of `--help`. A new one is an entry here, with its texts in messages/help.ts.
- * This file is loaded at every start, so each `run` imports what it needs.
+ * Every command, in the order of `--help`. A new one is an entry here, a file of its name beside this one, and its texts
+ * in messages/help.ts. This table is loaded at every start, so a command's file is imported only when it runs.
  */
 export const COMMANDS: CommandSpec[] = [
   {
@@ -42,18 +38,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--run <file#function>', 'help.init.run'],
       ['--questions <path[#export]>', 'help.init.questions'],
     ],
-    async run(flags: CommonFlags & InitOptions, terminal) {
-      const { init, openTarget } = await import('../commands/init.ts');
-      const { renderStarted } = await import('../render/init.ts');
-      // In `init --example tickets`, the word after the flag is the folder.
-      const { suite, example } = flags;
-      const isFolder = typeof example === 'string' && example !== 'python' && suite === '.';
-      const target = await openTarget(isFolder ? example : suite);
-      terminal.settings = { language: target.language };
-      const options = { ...flags, example: isFolder || example, lang: terminal.words.language };
-      terminal.print(await init(target, options), renderStarted);
-      return EXIT.done;
-    },
+    run: async (flags, terminal) => (await import('./init.ts')).run(flags, terminal),
   },
   {
     name: 'check',
@@ -75,7 +60,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--watch', 'help.check.watch'],
       ['--markdown <file>', 'help.check.markdown', { read: nonBlank }],
       ['--junit <file>', 'help.check.junit', { read: nonBlank }],
-      ['--html <file>', 'help.check.html', { read: nonBlank }],
+      HTML,
       ['--verbose', 'help.check.verbose'],
     ],
     run: async (flags, terminal) => (await import('./check.ts')).run(flags, terminal),
@@ -84,34 +69,13 @@ export const COMMANDS: CommandSpec[] = [
     name: 'accept',
     examples: (help) => ['jevreg accept', `jevreg accept --reason '${help('help.accept.exampleReason')}'`],
     flags: [['--reason <text>', 'help.accept.reason'], ['--force', 'help.accept.force'], ANSWERS, CONCURRENCY, FRESH],
-    async run(flags: CommonFlags & AcceptOptions, terminal) {
-      const { accept } = await import('../commands/accept.ts');
-      const { acceptLines } = await import('../render/terminal/accept.ts');
-      const suite = await terminal.loadSuite();
-      const acceptance = await terminal.withProgress((onProgress) => accept(suite, { ...flags, onProgress }));
-      terminal.print(acceptance, acceptLines);
-      if (acceptance.outcome !== 'refused') return EXIT.done;
-      return acceptance.report.verdict === 'incomplete' ? EXIT.couldNotJudge : EXIT.stopped;
-    },
+    run: async (flags, terminal) => (await import('./accept.ts')).run(flags, terminal),
   },
   {
     name: 'why',
     examples: () => ['jevreg why', 'jevreg why --dry-run'],
     flags: [['--dry-run', 'help.why.dryRun'], ANSWERS, MODEL, AGAINST, CONCURRENCY, ['--verbose', 'help.why.verbose']],
-    async run(flags: CommonFlags & WhyOptions, terminal) {
-      const { why } = await import('../commands/why.ts');
-      const { whyLines } = await import('../render/terminal/why.ts');
-      const suite = await terminal.loadSuite();
-      const onPlan: WhyOptions['onPlan'] = (plan) => {
-        process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${terminal.words('progress.whyPlan', plan)}\n`);
-      };
-      const explanation = await terminal.withProgress((onProgress) => why(suite, { ...flags, onProgress, onPlan }));
-      terminal.print(explanation, (result, screen) => whyLines(result, screen, flags.verbose ?? false));
-      const { report, missing } = explanation;
-      return report.baseline === null || report.verdict === 'incomplete' || missing.length > 0
-        ? EXIT.couldNotJudge
-        : EXIT.done;
-    },
+    run: async (flags, terminal) => (await import('./why.ts')).run(flags, terminal),
   },
   {
     name: 'history',
@@ -136,14 +100,7 @@ export const COMMANDS: CommandSpec[] = [
       CONCURRENCY,
       ['--verbose', 'help.noise.verbose'],
     ],
-    async run(flags: CommonFlags & NoiseOptions, terminal) {
-      const { noise } = await import('../commands/noise.ts');
-      const { noiseLines } = await import('../render/terminal/noise.ts');
-      const suite = await terminal.loadSuite();
-      const measured = await terminal.withProgress((onProgress) => noise(suite, { ...flags, onProgress }));
-      terminal.print(measured, (result, screen) => noiseLines(result, screen, flags.verbose ?? false));
-      return measured.gate ? EXIT.done : EXIT.couldNotJudge;
-    },
+    run: async (flags, terminal) => (await import('./noise.ts')).run(flags, terminal),
   },
   {
     name: 'tune',
@@ -156,26 +113,7 @@ export const COMMANDS: CommandSpec[] = [
       CONCURRENCY,
       OFFLINE,
     ],
-    async run(flags: CommonFlags & TuneOptions, terminal) {
-      const { tune } = await import('../commands/tune.ts');
-      const { tuneLines } = await import('../render/terminal/tune.ts');
-      const { isModule } = await import('../suite/document.ts');
-      const { shownPath } = await import('../suite/problems.ts');
-      const suite = await terminal.loadSuite();
-      const tuning = await terminal.withProgress((onProgress) => tune(suite, { ...flags, onProgress }));
-      const given = {
-        '--question': flags.question,
-        '--escalation-cost': flags.escalationCost,
-        '--answers': flags.answers,
-      };
-      const again = Object.entries(given).flatMap(([flag, value]) =>
-        value === undefined ? [] : [flag, String(value)],
-      );
-      const { settingsFile } = suite;
-      const code = settingsFile !== undefined && isModule(settingsFile) ? shownPath(settingsFile) : undefined;
-      terminal.print(tuning, (result, screen) => tuneLines(result, screen, flags.suite, again, code));
-      return tuning.missing.length > 0 ? EXIT.couldNotJudge : EXIT.done;
-    },
+    run: async (flags, terminal) => (await import('./tune.ts')).run(flags, terminal),
   },
   {
     name: 'sample',
@@ -186,20 +124,11 @@ export const COMMANDS: CommandSpec[] = [
     files: ['[log...]', 'help.sample.logs'],
     flags: [
       ['--size <n>', 'help.sample.size', { read: wholeNumber(1, 100_000) }],
-      ['--seed <n>', 'help.sample.seed', { read: wholeNumber(0, 2 ** 32 - 1) }],
+      DRAW_SEED,
       ['--dry-run', 'help.sample.dryRun'],
       ...LOG_FLAGS,
     ],
-    async run(flags: CommonFlags & Omit<SampleOptions, 'logs'>, terminal, files) {
-      const { sample } = await import('../commands/sample.ts');
-      const { renderSample } = await import('../render/sample.ts');
-      const { logsOrInput, withLineCount } = await import('./log-input.ts');
-      const logs = logsOrInput(files);
-      const suite = await terminal.loadDefinition();
-      const result = await withLineCount(terminal, (onProgress) => sample(suite, { ...flags, logs, onProgress }));
-      terminal.print(result, (_, screen) => renderSample(result, screen, flags.suite));
-      return EXIT.done;
-    },
+    run: async (flags, terminal, files) => (await import('./sample.ts')).run(flags, terminal, files),
   },
   {
     name: 'replay',
@@ -211,15 +140,15 @@ export const COMMANDS: CommandSpec[] = [
     flags: [
       ['--size <n>', 'help.replay.size', { read: wholeNumber(1, 100_000) }],
       ['--label <n>', 'help.replay.label', { read: wholeNumber(0, 10_000) }],
-      ['--seed <n>', 'help.sample.seed', { read: wholeNumber(0, 2 ** 32 - 1) }],
+      DRAW_SEED,
       ['--dry-run', 'help.replay.dryRun', { conflicts: ['markdown', 'html'] }],
       MODEL,
       AGAINST,
       CONCURRENCY,
       OFFLINE,
       ...LOG_FLAGS,
-      ['--markdown <file>', 'help.canary.markdown', { read: nonBlank }],
-      ['--html <file>', 'help.check.html', { read: nonBlank }],
+      TRAFFIC_MARKDOWN,
+      HTML,
       ['--verbose', 'help.replay.verbose'],
     ],
     run: async (flags, terminal, files) => (await import('./replay.ts')).run(flags, terminal, files),
@@ -236,10 +165,10 @@ export const COMMANDS: CommandSpec[] = [
       ['--after <log>', 'help.canary.after', { isRepeated: true }],
       ['--at <time>', 'help.canary.at', { read: nonBlank }],
       ['--drop <share>', 'help.canary.drop', { read: amount }],
-      ['--actual <file>', 'help.actual', { isRepeated: true }],
-      ['--map <field=path>', 'help.logMap', { isRepeated: true }],
-      ['--markdown <file>', 'help.canary.markdown', { read: nonBlank }],
-      ['--html <file>', 'help.check.html', { read: nonBlank }],
+      ACTUAL,
+      LOG_MAP,
+      TRAFFIC_MARKDOWN,
+      HTML,
       ['--verbose', 'help.canary.verbose'],
     ],
     run: async (flags, terminal, files) => (await import('./canary.ts')).run(flags, terminal, files),
@@ -254,7 +183,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--state <text>', 'help.add.state'],
       ['--from <log>', 'help.add.from', { isRepeated: true }],
       ['--id <id>', 'help.add.id'],
-      ['--label <question=label>', 'help.add.label', { isRepeated: true }],
+      LABEL,
       ['--note <text>', 'help.add.note'],
       ['--tag <tag>', 'help.add.tag', { isRepeated: true }],
       OFFLINE,
@@ -276,18 +205,12 @@ export const COMMANDS: CommandSpec[] = [
     examples: () => ['jevreg relabel --id t-17 --label route=billing', 'jevreg relabel --rename route:tech=technical'],
     flags: [
       ['--id <id>', 'help.relabel.id', { isRepeated: true }],
-      ['--label <question=label>', 'help.add.label', { isRepeated: true }],
+      LABEL,
       ['--rename <question:old=new>', 'help.relabel.rename', { isRepeated: true }],
       ['--outputs', 'help.relabel.outputs'],
       ['--dry-run', 'help.relabel.dryRun'],
     ],
-    async run(flags: CommonFlags & RelabelOptions, terminal) {
-      const { relabel } = await import('../commands/relabel.ts');
-      const { renderRelabelled } = await import('../render/relabel.ts');
-      const done = await relabel(await terminal.loadDefinition(), flags);
-      terminal.print(done, (_, screen) => renderRelabelled(done, screen, flags.suite));
-      return done.failures.length > 0 ? EXIT.couldNotJudge : EXIT.done;
-    },
+    run: async (flags, terminal) => (await import('./relabel.ts')).run(flags, terminal),
   },
   {
     name: 'import',
@@ -304,14 +227,7 @@ export const COMMANDS: CommandSpec[] = [
       ['--conflicts <file>', 'help.import.conflicts'],
       ['--dry-run', 'help.import.dryRun'],
     ],
-    async run(flags: CommonFlags & ImportOptions, terminal, [file]: [string]) {
-      const { importCases } = await import('../commands/import.ts');
-      const { renderImported } = await import('../render/sheets.ts');
-      const definition = await terminal.loadDefinition();
-      const imported = await importCases(definition, file, { ...flags, sheetLang: terminal.words.language });
-      terminal.print(imported, (result, screen) => renderImported(result, flags.suite, screen));
-      return EXIT.done;
-    },
+    run: async (flags, terminal, [file]: [string]) => (await import('./import.ts')).run(flags, terminal, file),
   },
   {
     name: 'export',
@@ -324,26 +240,12 @@ export const COMMANDS: CommandSpec[] = [
       ['--changed', 'help.export.changed'],
       ['--force', 'help.export.force'],
     ],
-    async run(flags: CommonFlags & ExportOptions, terminal, [file]: [string]) {
-      const { exportCases } = await import('../commands/export.ts');
-      const { renderExported } = await import('../render/sheets.ts');
-      const definition = await terminal.loadDefinition();
-      // A workbook is for people to fill in, so it follows the locale as the terminal does.
-      const exported = await exportCases(definition, file, { ...flags, lang: terminal.words.language });
-      terminal.print(exported, (result, screen) => renderExported(result, flags.suite, screen));
-      return EXIT.done;
-    },
+    run: async (flags, terminal, [file]: [string]) => (await import('./export.ts')).run(flags, terminal, file),
   },
   {
     name: 'lint',
     examples: () => ['jevreg lint', 'jevreg lint evals --allow no-other'],
     flags: [['--allow <rule>', 'help.lint.allow', { isRepeated: true }]],
-    async run(flags: CommonFlags & LintOptions, terminal) {
-      const { lint } = await import('../commands/lint.ts');
-      const { renderLint } = await import('../render/lint.ts');
-      const report = await lint(await terminal.loadSuite(), flags);
-      terminal.print(report, renderLint);
-      return report.errors > 0 ? EXIT.stopped : EXIT.done;
-    },
+    run: async (flags, terminal) => (await import('./lint.ts')).run(flags, terminal),
   },
 ];

@@ -13,12 +13,6 @@ type ReportFormat = (typeof FORMATS)[number];
 export type ReportFlags = Partial<Record<ReportFormat, string>>;
 export type ReportFiles = [format: ReportFormat, file: string][];
 
-const RENDERERS: Record<ReportFormat, (report: Report) => Promise<string>> = {
-  html: async (report) => (await import('../render/html/render.tsx')).renderHtml(report),
-  markdown: async (report) => (await import('../render/markdown.ts')).renderMarkdown(report),
-  junit: async (report) => (await import('../render/junit.ts')).renderJunit(report),
-};
-
 const FAILURE_RENDERERS: Partial<Record<ReportFormat, (problems: Problem[], words: Words) => Promise<string>>> = {
   markdown: async (...failure) => (await import('../render/markdown.ts')).renderMarkdownFailure(...failure),
   junit: async (...failure) => (await import('../render/junit.ts')).renderJunitFailure(...failure),
@@ -66,11 +60,7 @@ function writeSigned(file: string, text: string): void {
   writeWhole(file, `${text.trimEnd()}\n\n${SIGNATURE}\n`);
 }
 
-export async function writeReports(files: ReportFiles, report: Report): Promise<void> {
-  for (const [format, file] of files) writeSigned(file, await RENDERERS[format](report));
-}
-
-/** For a command with a result of its own. Each renderer is loaded only if its file is wanted. */
+/** Each renderer is loaded only if its file is wanted. */
 export async function writeRendered(
   files: ReportFiles,
   renderers: Partial<Record<ReportFormat, () => Promise<string>>>,
@@ -79,6 +69,14 @@ export async function writeRendered(
     const text = await renderers[format]?.();
     if (text !== undefined) writeSigned(file, text);
   }
+}
+
+export function writeReports(files: ReportFiles, report: Report): Promise<void> {
+  return writeRendered(files, {
+    html: async () => (await import('../render/html/render.tsx')).renderHtml(report),
+    markdown: async () => (await import('../render/markdown.ts')).renderMarkdown(report),
+    junit: async () => (await import('../render/junit.ts')).renderJunit(report),
+  });
 }
 
 /** Puts the error in place of each report that CI reads, and removes the page. */

@@ -43,7 +43,7 @@ async function load(terminal: Terminal): Promise<Suite> {
     send({ sources: [suite.questionsFile], patterns: suite.settings.watch });
     return suite;
   } finally {
-    // Only now, or a file that a module writes as it loads would cancel every run.
+    // These are sent after loading. Otherwise a file that a module writes as it loads would cancel every run.
     send({ guesses: [...modules].flatMap(dataFilesOf), settings: terminal.settings });
   }
 }
@@ -51,7 +51,7 @@ async function load(terminal: Terminal): Promise<Suite> {
 // The application's modules are loaded by its workers.
 SOURCES_CHANNEL.subscribe((files) => (files as string[]).forEach(noteModule));
 
-// A watch that was killed leaves nothing behind that goes on asking.
+// If the watching process is killed, this one must stop sending requests.
 process.on('disconnect', () => process.exit());
 
 const options: WatchedCheck = JSON.parse(process.argv.splice(2).join(''));

@@ -96,7 +96,7 @@ export async function watch(
         if (patterns)
           watched.follow(() => filesMatching(patterns, options.suite).filter((file) => !reports.includes(file)));
         if (settings) terminal.settings = settings;
-        // Only a bar, which is wiped, may be seen of a run that could yet be cancelled.
+        // A cancelled run must leave no output, so progress is shown only as a bar, which is wiped.
         if (progress && stderr.isTTY) onProgress(progress);
       }),
     );

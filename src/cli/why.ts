@@ -1,0 +1,17 @@
+import { type WhyOptions, why } from '../commands/why.ts';
+import { whyLines } from '../render/terminal/why.ts';
+import { type CommonFlags, EXIT, type ExitCode } from './command.ts';
+import type { Terminal } from './terminal.ts';
+
+export async function run(flags: CommonFlags & WhyOptions, terminal: Terminal): Promise<ExitCode> {
+  const suite = await terminal.loadSuite();
+  const onPlan: WhyOptions['onPlan'] = (plan) => {
+    process.stderr.write(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${terminal.words('progress.whyPlan', plan)}\n`);
+  };
+  const explanation = await terminal.withProgress((onProgress) => why(suite, { ...flags, onProgress, onPlan }));
+  terminal.print(explanation, (result, screen) => whyLines(result, screen, flags.verbose ?? false));
+  const { report, missing } = explanation;
+  return report.baseline === null || report.verdict === 'incomplete' || missing.length > 0
+    ? EXIT.couldNotJudge
+    : EXIT.done;
+}
