@@ -20,14 +20,15 @@ export interface CommentStyle {
 }
 
 const TABLES = {
-  lost: ['lost', 'rightBefore', 'rightNow', 'of', 'cost', 'size'],
-  won: ['won', 'rightBefore', 'rightNow', 'of', 'cost', 'size'],
-  cases: ['case', 'line', 'label', 'before', 'now', 'text'],
-  figures: ['question', 'cases', 'accuracy', 'interval', 'was', 'ece', 'broken', 'fixed'],
+  lost: { columns: ['lost', 'rightBefore', 'rightNow', 'of', 'cost', 'size'], align: 'lrrrrl' },
+  won: { columns: ['won', 'rightBefore', 'rightNow', 'of', 'cost', 'size'], align: 'lrrrrl' },
+  cases: { columns: ['case', 'line', 'label', 'before', 'now', 'text'], align: 'lrllll' },
+  figures: {
+    columns: ['question', 'cases', 'accuracy', 'interval', 'was', 'ece', 'broken', 'fixed'],
+    align: 'lrrrrrrr',
+  },
 } as const;
 type TableName = keyof typeof TABLES;
-/** The other columns hold numbers, and are aligned to the right. */
-const TEXT_COLUMNS = ['lost', 'won', 'size', 'case', 'label', 'before', 'now', 'text', 'question'];
 
 /** A paragraph, list or table; nothing if it is empty. */
 export type Block = string | false | null | undefined;
@@ -50,18 +51,25 @@ export function folded(title: string, ...blocks: Block[]): Block {
   return blocks.some(Boolean) && joined([`<details><summary>${title}</summary>`, ...blocks, '</details>']);
 }
 
+/** The line that says how many items past `most` were left out, if any were. */
+export function leftOut({ length }: readonly unknown[], most: number, words: Words): string[] {
+  return length > most ? [words('markdown.more', { n: length - most })] : [];
+}
+
 export function list<T>(items: readonly T[], most: number, words: Words, show: (item: T) => string): Block {
-  const lines = items.slice(0, most).map(show);
-  if (items.length > most) lines.push(words('markdown.more', { n: items.length - most }));
-  return lines.map((line) => `- ${line}`).join('\n');
+  return [...items.slice(0, most).map(show), ...leftOut(items, most, words)].map((line) => `- ${line}`).join('\n');
+}
+
+/** The cells come escaped. `align` has an `l` or `r` per column. */
+export function markdownTable(head: readonly string[], rows: readonly string[][], align: string): Block {
+  const sides = head.map((_, column) => (align[column] === 'r' ? '--:' : '---'));
+  return rows.length > 0 && [head, sides, ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
 export function table<T>(name: TableName, items: T[], most: number, words: Words, cells: (item: T) => string[]): Block {
-  if (items.length === 0) return undefined;
-  const headings = TABLES[name].map((column) => words(`markdown.column.${column}`));
-  const sides = TABLES[name].map((column) => (TEXT_COLUMNS.includes(column) ? '---' : '--:'));
-  const rows = [headings, sides, ...items.slice(0, most).map(cells)].map((row) => `| ${row.join(' | ')} |`);
-  return joined([rows.join('\n'), items.length > most && words('markdown.more', { n: items.length - most })]);
+  const { columns, align } = TABLES[name];
+  const head = columns.map((column) => words(`markdown.column.${column}`));
+  return joined([markdownTable(head, items.slice(0, most).map(cells), align), ...leftOut(items, most, words)]);
 }
 
 /** An edit with its word diff. */

@@ -1,23 +1,19 @@
 import type { JSX } from 'preact';
 import type { CanaryResult } from '../../commands/canary/result.ts';
-import { Bar, Capped, Panel, Section, Table, type TableRow } from '../html/parts.tsx';
+import { Bar, LongTable, Panel, Section, Table, type TableRow } from '../html/parts.tsx';
 import { phrase, Say, say } from '../html/phrase.tsx';
 import { MovesPicture } from '../traffic/moves.tsx';
 import { renderTrafficPage } from '../traffic/page.tsx';
-import { type CanaryView, canaryViews, otherFindings, pairText, readMessage, type ShownShare } from './rows.ts';
+import { type CanaryView, canaryViews, markedText, otherFindings, readMessage, type ShownShare } from './rows.ts';
 
 const MOST_CLASSES = 12;
 
-function ShareCell({ pair, mark }: ShownShare): JSX.Element {
-  if (!mark) return <span class="move">{pairText(pair)}</span>;
-  return (
-    <strong
-      class={mark === 'worse' ? 'move bad' : 'move'}
-    >{`${mark === 'worse' ? '✕' : '≠'} ${pairText(pair)}`}</strong>
-  );
+function ShareCell(shown: ShownShare): JSX.Element {
+  const Tag = shown.mark ? 'strong' : 'span';
+  return <Tag class={shown.mark === 'worse' ? 'move bad' : 'move'}>{markedText(shown)}</Tag>;
 }
 
-function ClassTable({ classes, hasActual }: CanaryView): JSX.Element | null {
+function ClassTable({ classes, hasActual }: CanaryView): JSX.Element {
   const longest = Math.max(
     0.01,
     ...classes.flatMap(({ share: { pair } }) => [pair.before.share ?? 0, pair.after.share ?? 0]),
@@ -32,13 +28,7 @@ function ClassTable({ classes, hasActual }: CanaryView): JSX.Element | null {
     </>,
     ...(hasActual ? [<ShareCell {...agreement} />] : []),
   ];
-  return (
-    <Capped
-      items={classes}
-      most={MOST_CLASSES}
-      draw={(some) => <Table name={phrase('canary.classes')} head={head} rows={some.map(row)} />}
-    />
-  );
+  return <LongTable name={phrase('canary.classes')} head={head} rows={classes.map(row)} most={MOST_CLASSES} />;
 }
 
 function QuestionSection({ view, position }: { view: CanaryView; position: number }): JSX.Element {

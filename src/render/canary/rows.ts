@@ -25,6 +25,10 @@ export interface CanaryView {
 export const pairText = ({ before, after }: SharePair): string =>
   before.share === null && after.share === null ? '–' : `${percent(before.share)} → ${percent(after.share)}`;
 
+/** The same after its mark, for Markdown and the page. */
+export const markedText = ({ pair, mark }: ShownShare): string =>
+  mark ? `${mark === 'worse' ? '✕' : '≠'} ${pairText(pair)}` : pairText(pair);
+
 export function readMessage({ before, after, at }: CanaryResult): Message {
   return message('canary.read', { before, after, at: at?.replace(/(:00)?\.\d+Z$/, 'Z') ?? null });
 }

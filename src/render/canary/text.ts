@@ -2,11 +2,20 @@ import type { CanaryResult } from '../../commands/canary/result.ts';
 import { type Words, wordsIn } from '../../messages/say.ts';
 import type { Message } from '../../model/message.ts';
 import { markdownText } from '../../text/markdown.ts';
-import { clip, plain } from '../../text/strings.ts';
+import { clip } from '../../text/strings.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
-import { type Block, joined, list } from '../markdown-parts.ts';
-import { barOf, markdownTable, moveLines, movesMarkdown, trafficMarkdown, verdictLines } from '../traffic/text.ts';
-import { type CanaryView, canaryViews, otherFindings, pairText, readMessage, type ShownShare } from './rows.ts';
+import { type Block, joined, leftOut, list, markdownTable } from '../markdown-parts.ts';
+import { bullets, headedTable } from '../terminal/parts.ts';
+import { barOf, indent, moveLines, movesMarkdown, paragraphs, trafficMarkdown, verdictLines } from '../traffic/text.ts';
+import {
+  type CanaryView,
+  canaryViews,
+  markedText,
+  otherFindings,
+  pairText,
+  readMessage,
+  type ShownShare,
+} from './rows.ts';
 
 const MOST_CLASSES = 10;
 const MOST_ITEMS = 12;
@@ -17,7 +26,7 @@ interface CellStyle {
   share(shown: ShownShare): string;
 }
 
-/** The header and the rows of a question's table: its classes, and then its figures. */
+/** The header and the rows of a question's table of classes. */
 function classTable(
   { classes, hasActual }: CanaryView,
   words: Words,
@@ -56,26 +65,22 @@ function questionLines(view: CanaryView, screen: Screen, most: number): string[]
   return [
     colors.bold(fit(view.id, 60)),
     ...table(view.figures.map((figure) => [words.say(figure.name), share(figure)])),
-    ...(rows.length > 0 ? table([head.map((cell) => colors.dim(cell)), ...rows], 'lrlr') : []),
-    ...moreClasses(view, words, most).map((line) => `  ${line}`),
-    ...view.pictures.flatMap(({ title, moves }) => [
-      `  ${words.say(title)}`,
-      ...moveLines(moves, view.question.type, screen).map((line) => `  ${line}`),
-    ]),
+    ...(rows.length > 0 ? headedTable(head, rows, screen, 'lrlr') : []),
+    ...moreClasses(view, words, most).map(indent),
+    ...view.pictures.flatMap(({ title, moves }) =>
+      [words.say(title), ...moveLines(moves, view.question.type, screen)].map(indent),
+    ),
   ];
 }
 
 export function canaryLines(result: CanaryResult, screen: Screen, isVerbose: boolean): string[] {
   const { words, colors } = screen;
+  const mostItems = isVerbose ? Number.POSITIVE_INFINITY : MOST_ITEMS;
   const items = (mark: string, facts: readonly Message[]): string[] => [
-    ...facts
-      .slice(0, isVerbose ? undefined : MOST_ITEMS)
-      .flatMap((fact) => wrap(plain(words.say(fact)), screen, '  ', `${mark} `)),
-    ...(!isVerbose && facts.length > MOST_ITEMS
-      ? [`  ${words('markdown.more', { n: facts.length - MOST_ITEMS })}`]
-      : []),
+    ...bullets(mark, facts.slice(0, mostItems), screen, ''),
+    ...leftOut(facts, mostItems, words).map(indent),
   ];
-  const parts = [
+  return paragraphs([
     wrap(words.say(readMessage(result)), screen),
     ...canaryViews(result).map((view) =>
       questionLines(view, screen, isVerbose ? Number.POSITIVE_INFINITY : MOST_CLASSES),
@@ -86,14 +91,12 @@ export function canaryLines(result: CanaryResult, screen: Screen, isVerbose: boo
       ...items(colors.red('✕'), result.worse),
       ...items('·', otherFindings(result)),
     ],
-  ];
-  return parts.filter((part) => part.length > 0).flatMap((part, at) => (at === 0 ? part : ['', ...part]));
+  ]);
 }
 
 function questionBlock(view: CanaryView, words: Words): Block {
   const name = (text: string): string => markdownText(clip(text, 60));
-  const share = ({ pair, mark }: ShownShare): string =>
-    mark ? `**${mark === 'worse' ? '✕' : '≠'} ${pairText(pair)}**` : pairText(pair);
+  const share = (shown: ShownShare): string => (shown.mark ? `**${markedText(shown)}**` : markedText(shown));
   const { head, rows } = classTable(view, words, { name, share }, MOST_CLASSES);
   return joined([
     `### ${name(view.id)}`,

@@ -6,7 +6,7 @@ import { clip } from '../../text/strings.ts';
 import { elided, type Segment, wordDiff } from '../../text/word-diff.ts';
 import { likeliestFirst } from '../likeliest-edit.ts';
 import { Fold, Long } from './fold.tsx';
-import { Badge, CappedList, Section, sentenceItem } from './parts.tsx';
+import { Badge, CappedList, Section, Sentences } from './parts.tsx';
 import { type Phrase, Say, say } from './phrase.tsx';
 
 const MOST_EDITS = 6;
@@ -68,10 +68,6 @@ export function editItem(edit: WordedEdit): JSX.Element {
       )}
     </li>
   );
-}
-
-function Sentences({ items }: { items: readonly Phrase[] }): JSX.Element | null {
-  return items.length === 0 ? null : <ul class="sentences">{items.map(sentenceItem)}</ul>;
 }
 
 export function Changes({ report }: { report: Report }): JSX.Element | null {

@@ -6,11 +6,11 @@ import { groupBy, type NonEmpty, unique } from '../../text/lists.ts';
 import type { ListedQuestion } from '../phrases.ts';
 import { editItem } from './changes.tsx';
 import { Line, scale } from './chart.tsx';
-import { LongTable } from './figures.tsx';
+import { MOST_ROWS } from './figures.tsx';
 import { GROUP_KEYS } from './groups.ts';
-import { CappedList, ListButton, Panel, type TableRow } from './parts.tsx';
+import { CappedList, ListButton, LongTable, Panel, type TableRow } from './parts.tsx';
 import { phrase, Say, say } from './phrase.tsx';
-import { releaseName } from './trend.tsx';
+import { releaseNumber } from './trend.tsx';
 
 const MOST_RECENT = 6;
 const MOST_COLUMNS = 14;
@@ -18,7 +18,7 @@ const MOST_ITEMS = 4;
 
 type Fallen = ClassTrend & { since: Since };
 
-/** Every release, from none of the class right to all of it. */
+/** The cases right at every release, on a scale from none of the class to all of it. */
 function Sparkline({ trend: { n, right }, releases }: { trend: ClassTrend; releases: string[] }): JSX.Element {
   const [x, y] = [scale([0, releases.length - 1], [2, 88]), scale([0, n], [20, 2])];
   const points = releases.flatMap((release, at) => {
@@ -32,7 +32,7 @@ function Sparkline({ trend: { n, right }, releases }: { trend: ClassTrend; relea
   );
 }
 
-/** One release, with the classes that have been worse since it, and what it was. */
+/** One release, with its reason and edits, and the classes that have been worse since it. */
 function Fall({
   question: { id, type },
   classes,
@@ -41,7 +41,7 @@ function Fall({
   classes: NonEmpty<Fallen>;
 }): JSX.Element {
   const [{ since }] = classes;
-  const reaching = since.edits.filter(({ question }) => question === null || question === id);
+  const relevantEdits = since.edits.filter(({ question }) => question === null || question === id);
   return (
     <li>
       <Say as="h4" text={phrase('historyView.release', { ...since, day: dayOf(since) })} />
@@ -62,7 +62,7 @@ function Fall({
       <Say as="blockquote" text={phrase('historyView.reason', since)} />
       <CappedList
         class="edits"
-        items={reaching.length > 0 ? reaching : since.edits}
+        items={relevantEdits.length > 0 ? relevantEdits : since.edits}
         most={MOST_ITEMS}
         item={editItem}
       />
@@ -76,11 +76,14 @@ export function ClassTrends({ question }: { question: ListedQuestion }): JSX.Ele
     .map(({ release }) => release)
     .filter((release) => classTrends.some(({ right }) => own(right, release) !== null));
   if (releases.length < 2) return null;
-  const behind = ({ right }: ClassTrend): number => Math.max(...Object.values(right).map(Number)) - (right.today ?? 0);
-  const classes = classTrends.toSorted((a, b) => (b.since?.loss ?? 0) - (a.since?.loss ?? 0) || behind(b) - behind(a));
+  const belowBest = ({ right }: ClassTrend): number =>
+    Math.max(...Object.values(right).map(Number)) - (right.today ?? 0);
+  const classes = classTrends.toSorted(
+    (a, b) => (b.since?.loss ?? 0) - (a.since?.loss ?? 0) || belowBest(b) - belowBest(a),
+  );
   const fallen = classes.filter((each): each is Fallen => each.since !== null);
-  const telling = [...releases.slice(-MOST_RECENT), ...fallen.flatMap(({ since }) => [since.best, since.release])];
-  const wanted = unique(telling).slice(0, MOST_COLUMNS);
+  const notable = [...releases.slice(-MOST_RECENT), ...fallen.flatMap(({ since }) => [since.best, since.release])];
+  const wanted = unique(notable).slice(0, MOST_COLUMNS);
   const columns = releases.filter((release) => wanted.includes(release));
   const rows = classes.map((each): TableRow => {
     const { label, n, right, since } = each;
@@ -96,11 +99,11 @@ export function ClassTrends({ question }: { question: ListedQuestion }): JSX.Ele
       ...columns.map(count),
     ];
   });
-  const names = columns.map((release) => <Say text={releaseName(release.replace(/-.*/, ''))} />);
+  const names = columns.map((release) => <Say text={releaseNumber(release)} />);
   const head = [say('html.label'), say('html.caseTotal'), say('html.allReleases'), ...names];
   return (
     <Panel title={say('html.classTrends')} note={say('html.classTrendsKey')}>
-      <LongTable name={phrase('html.classTrendsTable', { id })} head={head} rows={rows} />
+      <LongTable name={phrase('html.classTrendsTable', { id })} head={head} rows={rows} most={MOST_ROWS} />
       <CappedList
         class="falls"
         items={[...groupBy(fallen, ({ since }) => since.release).values()]}

@@ -6,10 +6,10 @@ import { own } from '../../text/json-text.ts';
 import { fixed, percent, thousands } from '../../text/numbers.ts';
 import { classesIn, costText, earlierOf, intervalText, type ListedQuestion, readingsBySource } from '../phrases.ts';
 import type { Filter, Show } from './filter.ts';
-import { Capped, ListButton, Move, Panel, Section, Table, type TableProps, type TableRow } from './parts.tsx';
+import { ListButton, LongTable, Move, Panel, Section, Table, type TableRow } from './parts.tsx';
 import { type Phrase, phrase, Say, say } from './phrase.tsx';
 
-const MOST_ROWS = 10;
+export const MOST_ROWS = 10;
 
 interface ShownFigure {
   name: Phrase;
@@ -88,10 +88,6 @@ export function Overview({ report, questions }: { report: Report; questions: Lis
   );
 }
 
-export function LongTable({ rows, ...table }: TableProps): JSX.Element {
-  return <Capped items={rows} most={MOST_ROWS} draw={(some) => <Table {...table} rows={some} />} />;
-}
-
 export function Classes({ question }: { question: ListedQuestion }): JSX.Element {
   const { id, type } = question;
   const earlier = earlierOf(question);
@@ -111,7 +107,7 @@ export function Classes({ question }: { question: ListedQuestion }): JSX.Element
   const head = [say('html.label'), say('html.caseTotal'), say('html.recall'), say('html.precision'), 'F1'];
   return (
     <Panel title={say('html.classes')} note={isLong && say('html.lowestFirst')}>
-      <LongTable name={phrase('html.classesTable', { id })} head={head} rows={rows} />
+      <LongTable name={phrase('html.classesTable', { id })} head={head} rows={rows} most={MOST_ROWS} />
     </Panel>
   );
 }
@@ -136,7 +132,7 @@ export function Slices({ question }: { question: ListedQuestion }): JSX.Element 
   head.push(...others.map(({ name }) => <Say text={name} />));
   return (
     <Panel title={say('html.slices')} note={sources.length > 0 && say('html.onlyShadow')}>
-      <LongTable name={phrase('html.slicesTable', { id })} head={head} rows={rows} />
+      <LongTable name={phrase('html.slicesTable', { id })} head={head} rows={rows} most={MOST_ROWS} />
     </Panel>
   );
 }

@@ -70,7 +70,7 @@ interface CappedProps<T> {
 }
 
 /** The first `most` items, and the rest a click away. */
-export function Capped<T>({ items, most, draw }: CappedProps<T>): JSX.Element | null {
+function Capped<T>({ items, most, draw }: CappedProps<T>): JSX.Element | null {
   if (items.length === 0) return null;
   if (items.length <= most + 1) return draw(items);
   return (
@@ -89,6 +89,16 @@ export function CappedList<T>(
 
 export function sentenceItem(text: Phrase): JSX.Element {
   return <Say as="li" text={text} />;
+}
+
+export function Sentences({
+  items,
+  class: look = 'sentences',
+}: {
+  items: readonly Phrase[];
+  class?: string;
+}): JSX.Element | null {
+  return items.length === 0 ? null : <ul class={look}>{items.map(sentenceItem)}</ul>;
 }
 
 /** Names with their values, in two columns. */
@@ -117,7 +127,7 @@ export function Scroller({ name, children }: { name: Phrase; children: Component
 
 export type TableRow = [name: ComponentChildren, ...cells: ComponentChildren[]];
 
-export interface TableProps {
+interface TableProps {
   name: Phrase;
   head: ComponentChildren[];
   rows: readonly TableRow[];
@@ -147,6 +157,11 @@ export function Table({ name, head, rows }: TableProps): JSX.Element {
       </table>
     </Scroller>
   );
+}
+
+/** The first `most` rows, and the rest a click away. */
+export function LongTable({ rows, most, ...table }: TableProps & { most: number }): JSX.Element {
+  return <Capped items={rows} most={most} draw={(some) => <Table {...table} rows={some} />} />;
 }
 
 /** A chart's figures, a click away. */

@@ -16,7 +16,7 @@ interface TrendFigure {
   name: Phrase;
   key: 'accuracy' | 'ece' | 'otherRate' | 'cost';
   format: (value: number | null) => string;
-  /** The least that a row's height stands for, so that a trifle does not look like a cliff. */
+  /** A row's height spans at least this much, so that a tiny change does not look large. */
   leastSpan: number;
 }
 
@@ -30,8 +30,11 @@ const FIGURES: TrendFigure[] = [
 const acrossOf = (points: TrendPoint[]): ((at: number) => number) => scale([0, points.length - 1], [116, WIDTH - 48]);
 
 /** The last point is no release, and has the key `today`. */
-export const releaseName = (release: string): Message =>
+const releaseName = (release: string): Message =>
   release === 'today' ? sideName('today') : message('common.verbatim', { text: release });
+
+/** `0003` for `0003-3a0eb6`, where there is little room. */
+export const releaseNumber = (release: string): Message => releaseName(release.replace(/-.*/, ''));
 
 function Track({ figure, points }: { figure: TrendFigure; points: TrendPoint[] }): JSX.Element | null {
   const { name, key, format, leastSpan } = figure;
@@ -93,13 +96,7 @@ export function Trend({ question: { id, trend = [], rules } }: { question: Liste
         {points.map(
           ({ release }, at) =>
             (points.length - 1 - at) % stride === 0 && (
-              <Say
-                as="text"
-                x={x(at)}
-                y={bottom + 17}
-                text-anchor="middle"
-                text={releaseName(release.replace(/-.*/, ''))}
-              />
+              <Say as="text" x={x(at)} y={bottom + 17} text-anchor="middle" text={releaseNumber(release)} />
             ),
         )}
       </Chart>

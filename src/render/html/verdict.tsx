@@ -9,7 +9,7 @@ import { nextSteps } from '../next-steps.ts';
 import { describeLevel, listedReasons } from '../phrases.ts';
 import { BriefEdit } from './changes.tsx';
 import { GROUP_KEYS } from './groups.ts';
-import { Badge, CappedList, ListButton, sentenceItem } from './parts.tsx';
+import { Badge, CappedList, ListButton, Sentences } from './parts.tsx';
 import { Around, phrase, Say, say, useWords } from './phrase.tsx';
 
 const MOST_REASONS = 6;
@@ -47,7 +47,7 @@ function NoticeList({ report: { noticeMessages, skipped } }: { report: Report })
   );
   return (
     <div class="notices" role="note" {...useWords(phrase('html.notices'), 'aria-label')}>
-      {noticeMessages.length > 0 && <ul class="marked">{noticeMessages.map(sentenceItem)}</ul>}
+      <Sentences class="marked" items={noticeMessages} />
       <CappedList class="marked" items={skipped} most={MOST_SKIPPED} item={skippedItem} />
     </div>
   );
@@ -92,7 +92,7 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
   const { verdict, standing } = report;
   const isStopped = isGreenButStopped(report);
   const accuracy = accuracyMessage(report);
-  // The cases behind the cost are worth a line only where nothing else names any.
+  // The summary already gives the cost, so that reason is listed only if there is no other.
   const listed = listedReasons(report);
   return (
     <section id="verdict" class="card verdict" data-verdict={isStopped ? 'red' : verdict}>

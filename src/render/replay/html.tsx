@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { ReplayResult } from '../../commands/replay/result.ts';
-import { Capped, Panel, Section, sentenceItem, Table, type TableRow } from '../html/parts.tsx';
+import { CappedList, LongTable, Panel, Section, Sentences, type TableRow } from '../html/parts.tsx';
 import { phrase, Say, say } from '../html/phrase.tsx';
 import { MovesPicture } from '../traffic/moves.tsx';
 import { renderTrafficPage } from '../traffic/page.tsx';
@@ -30,7 +30,7 @@ function ReplaySection({ view, position }: { view: ReplayView; position: number 
   );
   return (
     <Section id={`question-${position}`} title={view.id}>
-      <ul class="sentences">{view.sentences.map(sentenceItem)}</ul>
+      <Sentences items={view.sentences} />
       <div class="traffic-parts">
         {view.moves.length > 0 && (
           <Panel title={say('traffic.moves')}>
@@ -38,20 +38,12 @@ function ReplaySection({ view, position }: { view: ReplayView; position: number 
           </Panel>
         )}
         <Panel title={say('replay.classes')}>
-          <Capped
-            items={view.rows}
-            most={MOST_CLASSES}
-            draw={(some) => <Table name={phrase('replay.classes')} head={head} rows={some.map(classRow)} />}
-          />
+          <LongTable name={phrase('replay.classes')} head={head} rows={view.rows.map(classRow)} most={MOST_CLASSES} />
         </Panel>
       </div>
       {view.examples.length > 0 && (
         <Panel title={say('replay.examples')}>
-          <Capped
-            items={view.examples}
-            most={MOST_EXAMPLES}
-            draw={(some) => <ul class="examples">{some.map(example)}</ul>}
-          />
+          <CappedList class="examples" items={view.examples} most={MOST_EXAMPLES} item={example} />
         </Panel>
       )}
     </Section>

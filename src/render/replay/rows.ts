@@ -23,50 +23,36 @@ function classCells({ before, after, broken, fixed, effect }: ReplayClass, hasLa
     : counts;
 }
 
+function viewOf(id: string, question: ReplayQuestion): ReplayView {
+  const { type, changed, calls, wobbles, escalations, labelled, broken, fixed, effect, cost } = question;
+  const hasLabels = effect !== null && cost !== null;
+  const columns = ['class', 'calls', 'change', ...(hasLabels ? (['broken', 'fixed', 'effect'] as const) : [])] as const;
+  return {
+    ...question,
+    id,
+    sentences: [
+      message('replay.changed', { changed, calls, wobbles }),
+      ...(escalations.added + escalations.removed > 0 ? [message('replay.escalations', escalations)] : []),
+      ...(hasLabels
+        ? [message('replay.labelled', { labelled, broken, fixed }), message('replay.effect', { effect, cost })]
+        : []),
+      ...(question.moves.length > 0 && question.examples.length === 0 ? [message('replay.examplesHeld')] : []),
+    ],
+    head: columns.map((column) => message(`replay.column.${column}`)),
+    rows: question.classes.map((each) => ({
+      isWorse: each.isWorse,
+      name: message('common.label', { type, label: each.label }),
+      cells: classCells(each, hasLabels),
+    })),
+  };
+}
+
 /** The questions that changed, the worse first. */
 export function replayViews({ questions }: ReplayResult): ReplayView[] {
-  const changed = Object.entries(questions).filter(([, each]) => each.changed > 0);
-  return changed
-    .sort(([, a], [, b]) => +(b.verdict === 'worse') - +(a.verdict === 'worse') || b.changed - a.changed)
-    .map(([id, question]) => {
-      const {
-        type,
-        changed,
-        calls,
-        wobbles,
-        escalations,
-        labelled,
-        broken,
-        fixed,
-        effect,
-        cost,
-        classes,
-        moves,
-        examples,
-      } = question;
-      const hasLabels = effect !== null && cost !== null;
-      const columns = hasLabels
-        ? (['class', 'calls', 'change', 'broken', 'fixed', 'effect'] as const)
-        : (['class', 'calls', 'change'] as const);
-      return {
-        ...question,
-        id,
-        sentences: [
-          message('replay.changed', { changed, calls, wobbles }),
-          ...(escalations.added + escalations.removed > 0 ? [message('replay.escalations', escalations)] : []),
-          ...(hasLabels
-            ? [message('replay.labelled', { labelled, broken, fixed }), message('replay.effect', { effect, cost })]
-            : []),
-          ...(moves.length > 0 && examples.length === 0 ? [message('replay.examplesHeld')] : []),
-        ],
-        head: columns.map((column) => message(`replay.column.${column}`)),
-        rows: classes.map((each) => ({
-          isWorse: each.isWorse,
-          name: message('common.label', { type, label: each.label }),
-          cells: classCells(each, hasLabels),
-        })),
-      };
-    });
+  return Object.entries(questions)
+    .filter(([, { changed }]) => changed > 0)
+    .map(([id, question]) => viewOf(id, question))
+    .sort((a, b) => +(b.verdict === 'worse') - +(a.verdict === 'worse') || b.changed - a.changed);
 }
 
 export function exampleMove({ type }: ReplayQuestion, { from, to }: ReplayExample): Message {

@@ -5,12 +5,13 @@ import { groupBy } from '../../text/lists.ts';
 import { markdownText } from '../../text/markdown.ts';
 import { clip, plain } from '../../text/strings.ts';
 import { fit, type Screen, widthOf, wrap } from '../layout.ts';
-import { type Block, folded, joined, list } from '../markdown-parts.ts';
+import { type Block, folded, joined, leftOut, list, markdownTable } from '../markdown-parts.ts';
 import { maskingLine, replacementLines } from '../masking.ts';
 import { nextCommand } from '../next-command.ts';
 import type { NextStep } from '../next-steps.ts';
+import { usageMessage } from '../phrases.ts';
 import { bullets, headedTable, nextLines, section } from '../terminal/parts.ts';
-import { markdownTable, moveLines, movesMarkdown, trafficMarkdown, verdictLines } from '../traffic/text.ts';
+import { indent, moveLines, movesMarkdown, paragraphs, trafficMarkdown, verdictLines } from '../traffic/text.ts';
 import { closingMessages, drawMessage, exampleMove, type ReplayView, replayViews } from './rows.ts';
 
 const MOST_CLASSES = 8;
@@ -28,11 +29,13 @@ function fewExamples({ examples }: ReplayView): ReplayView['examples'] {
 
 function questionLines(view: ReplayView, screen: Screen, isVerbose: boolean): string[] {
   const { words, colors, columns } = screen;
-  const shown = isVerbose ? view.rows : view.rows.slice(0, MOST_CLASSES);
-  const rows = shown.map(({ isWorse, name, cells }) => [
-    isWorse ? colors.red(`✕ ${fit(words.say(name), 26)}`) : fit(words.say(name), 28),
-    ...cells.map((cell) => cellText(cell, words)),
-  ]);
+  const most = isVerbose ? Number.POSITIVE_INFINITY : MOST_CLASSES;
+  const rows = view.rows
+    .slice(0, most)
+    .map(({ isWorse, name, cells }) => [
+      isWorse ? colors.red(`✕ ${fit(words.say(name), 26)}`) : fit(words.say(name), 28),
+      ...cells.map((cell) => cellText(cell, words)),
+    ]);
   const examples = (isVerbose ? view.examples : fewExamples(view)).map((example) => {
     const move = fit(words.say(exampleMove(view, example)), 40);
     return `  ${colors.dim(move)}  ${fit(example.text, columns - widthOf(move) - 4)}`;
@@ -40,19 +43,10 @@ function questionLines(view: ReplayView, screen: Screen, isVerbose: boolean): st
   const parts = [
     view.sentences.flatMap((sentence) => wrap(plain(words.say(sentence)), screen, '  ')),
     moveLines(view.moves, view.type, screen),
-    [
-      ...headedTable(view.head.map(words.say), rows, screen),
-      ...(shown.length < view.rows.length
-        ? [`  ${words('markdown.more', { n: view.rows.length - shown.length })}`]
-        : []),
-    ],
+    [...headedTable(view.head.map(words.say), rows, screen), ...leftOut(view.rows, most, words).map(indent)],
     examples,
   ];
-  return section(
-    plain(view.id),
-    parts.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ['', ...lines])),
-    screen,
-  );
+  return section(plain(view.id), paragraphs(parts), screen);
 }
 
 function stepsAfter(
@@ -82,11 +76,6 @@ export function replayLines(
   const notices = bullets(colors.yellow('!'), result.noticeMessages, screen);
   if (result.dryRun && result.baseline !== null) return [...sentence(words.say(result.summaryMessage)), ...notices];
   const draw = drawMessage(result);
-  const usage = words('phrase.usage', {
-    requests: result.requests,
-    tokens: result.inputTokens,
-    dollars: result.dollars,
-  });
   const closing = [
     ...closingMessages(result).flatMap((each) => sentence(words.say(each))),
     ...(result.toInbox + result.toCases > 0
@@ -96,7 +85,7 @@ export function replayLines(
         ]
       : []),
     ...notices,
-    ...(draw ? sentence(`${words.say(draw)} · ${usage}`).map(colors.dim) : []),
+    ...(draw ? sentence(`${words.say(draw)} · ${words.say(usageMessage(result))}`).map(colors.dim) : []),
   ];
   return [
     ...verdictLines(result.verdict, words.say(result.summaryMessage), screen),
@@ -121,7 +110,7 @@ function questionMarkdown(view: ReplayView, words: Words): Block {
     view.sentences.map((sentence) => text(sentence, 400)).join(' '),
     movesMarkdown(view.moves, view.type, words),
     markdownTable(view.head.map(words.say), rows, 'lrrrrr'),
-    view.rows.length > MOST_ITEMS && words('markdown.more', { n: view.rows.length - MOST_ITEMS }),
+    ...leftOut(view.rows, MOST_ITEMS, words),
     folded(
       words('replay.examples'),
       markdownTable([words('replay.column.move'), words('replay.column.text')], examples, 'll'),

@@ -12,7 +12,7 @@ const MOST_LISTED = 200;
 const [WIDTH, LEFT, RIGHT, NODE] = [560, 170, 390, 6];
 /** The bands' thickness together, the room that a class's name needs, and the gap between classes. */
 const [THICKNESS, LINE, GAP] = [130, 18, 8];
-/** The largest count stands on its band only if there is room. */
+/** A band shows its count only if it is at least this thick. */
 const ROOM_FOR_COUNT = 12;
 
 interface MoveBand extends ClassMove {

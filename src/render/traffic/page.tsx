@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import type { Language } from '../../model/message.ts';
 import { LanguageSwitch, renderPage } from '../html/page.tsx';
-import { CappedList, sentenceItem } from '../html/parts.tsx';
+import { CappedList, Sentences, sentenceItem } from '../html/parts.tsx';
 import { type Phrase, Say } from '../html/phrase.tsx';
 import { TRAFFIC_TONES, type TrafficVerdict } from './verdicts.ts';
 
-export interface TrafficPage {
+interface TrafficPage {
   command: string;
   language: Language;
   verdict: TrafficVerdict;
@@ -15,25 +15,18 @@ export interface TrafficPage {
   /** What got worse. */
   reasons: readonly Phrase[];
   /** Other findings, for the first screen. */
-  findings?: readonly Phrase[];
+  findings: readonly Phrase[];
   notices: readonly Phrase[];
   /** The cards under the verdict. */
   children: ComponentChildren;
 }
 
-const STYLES = [
-  'report.css',
-  'report-verdict.css',
-  'report-questions.css',
-  'report-matrix.css',
-  'traffic.css',
-  'report-print.css',
-];
+const STYLES = ['report.css', 'report-verdict.css', 'report-questions.css', 'traffic.css', 'report-print.css'];
 const MOST_ITEMS = 6;
 
 /** The page of `replay` or `canary`. */
 export function renderTrafficPage(page: TrafficPage): string {
-  const { command, language, verdict, summary, facts, reasons, findings = [], notices } = page;
+  const { command, language, verdict, summary, facts, reasons, findings, notices } = page;
   const tone = TRAFFIC_TONES[verdict];
   const body = (
     <>
@@ -52,7 +45,7 @@ export function renderTrafficPage(page: TrafficPage): string {
           <div class="grounds">
             <CappedList class="marked reasons" items={reasons} most={MOST_ITEMS} item={sentenceItem} />
             <CappedList class="sentences" items={findings} most={MOST_ITEMS} item={sentenceItem} />
-            {notices.length > 0 && <ul class="marked notices">{notices.map(sentenceItem)}</ul>}
+            <Sentences class="marked notices" items={notices} />
           </div>
         </section>
         {page.children}

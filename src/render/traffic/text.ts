@@ -5,7 +5,7 @@ import { markdownText } from '../../text/markdown.ts';
 import { thousands } from '../../text/numbers.ts';
 import { clip, plain } from '../../text/strings.ts';
 import { fit, type Screen, table, wrap } from '../layout.ts';
-import { type Block, joined } from '../markdown-parts.ts';
+import { type Block, joined, leftOut, markdownTable } from '../markdown-parts.ts';
 import { TRAFFIC_TONES, type TrafficVerdict } from './verdicts.ts';
 
 // The parts that `replay` and `canary` share, for the terminal and for Markdown.
@@ -30,8 +30,12 @@ function moveRows(
   return largest.map(({ from, to, n }) => [name(from), name(to), thousands(n), barOf(n / (largest[0]?.n ?? n))]);
 }
 
-const moreMoves = (moves: readonly ClassMove[], words: Words): string[] =>
-  moves.length > MOST_MOVES ? [words('markdown.more', { n: moves.length - MOST_MOVES })] : [];
+/** Groups of lines with a blank line between them. Empty groups are left out. */
+export function paragraphs(groups: readonly string[][]): string[] {
+  return groups.filter((lines) => lines.length > 0).flatMap((lines, at) => (at === 0 ? lines : ['', ...lines]));
+}
+
+export const indent = (line: string): string => `  ${line}`;
 
 /** The picture of the moves, in the terminal. */
 export function moveLines(moves: readonly ClassMove[], type: QuestionType, { words }: Screen): string[] {
@@ -41,7 +45,7 @@ export function moveLines(moves: readonly ClassMove[], type: QuestionType, { wor
       rows.map((row) => row.toSpliced(1, 0, '→')),
       'lllrl',
     ),
-    ...moreMoves(moves, words).map((line) => `  ${line}`),
+    ...leftOut(moves, MOST_MOVES, words).map(indent),
   ];
 }
 
@@ -54,17 +58,11 @@ export function verdictLines(verdict: TrafficVerdict, summary: string, screen: S
   return wrap(colors.bold(plain(summary)), screen, '', `${badge}  `);
 }
 
-/** The cells come escaped. `align` has an `l` or `r` per column. */
-export function markdownTable(head: readonly string[], rows: readonly string[][], align: string): Block {
-  const sides = head.map((_, column) => (align[column] === 'r' ? '--:' : '---'));
-  return rows.length > 0 && [head, sides, ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-}
-
 /** The picture of the moves, in Markdown. */
 export function movesMarkdown(moves: readonly ClassMove[], type: QuestionType, words: Words): Block {
   const rows = moveRows(moves, type, words, (name) => markdownText(clip(name, 60)));
   const head = [words('traffic.from'), words('traffic.to'), words('traffic.calls'), ' '];
-  return joined([markdownTable(head, rows, 'llrl'), ...moreMoves(moves, words)]);
+  return joined([markdownTable(head, rows, 'llrl'), ...leftOut(moves, MOST_MOVES, words)]);
 }
 
 const MARKS = { green: '🟢', review: '🟡', red: '🔴', incomplete: '⚪' };
