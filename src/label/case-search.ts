@@ -2,9 +2,10 @@ import type { StoredCase } from '../cases/case-file.ts';
 import type { LabellingSuite, StoredCases } from '../commands/label.ts';
 import { SOURCES, type Source } from '../model/case.ts';
 import { isSet, labelText } from '../model/label.ts';
+import { searchable, termsOf } from '../render/html/search.ts';
 import { readable } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
-import { clip, fold } from '../text/strings.ts';
+import { clip } from '../text/strings.ts';
 import { kindOf, questionsFor, questionView, wrongDecision } from './case-view.ts';
 import { partsOf } from './label-parts.ts';
 import type { CaseFilters, CaseSummary, FoundCases } from './protocol.ts';
@@ -12,10 +13,6 @@ import type { CaseFilters, CaseSummary, FoundCases } from './protocol.ts';
 const EXCERPT = 200;
 /** How much of the text comes before the word that was searched for. */
 const LEAD_IN = 40;
-
-const searchable = (text: string): string => fold(text).replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-
-const wordsOf = ({ search = '' }: CaseFilters): string[] => searchable(search).split(/\s+/).filter(Boolean);
 
 const contentOf = ({ state }: StoredCase): string => readable(state);
 
@@ -32,7 +29,7 @@ const sourceOf = ({ set }: StoredCases, item: StoredCase): Source | undefined =>
 
 const everyCase = ({ set, waiting }: StoredCases): StoredCase[] => [...set.values(), ...waiting];
 
-/** The cases that pass the filters, with an exact id first. The case `keptId` stays, though a correction unmatched it. */
+/** The cases that pass the filters, with an exact id first. The case `keptId` is kept even if a correction made it fail them. */
 export function matchingCases(
   suite: LabellingSuite,
   cases: StoredCases,
@@ -40,7 +37,7 @@ export function matchingCases(
   keptId?: string,
 ): StoredCase[] {
   const { search, question, label, source, tag, wrong } = filters;
-  const words = wordsOf(filters);
+  const words = termsOf(filters.search);
   const isAsked = ({ id }: { id: string }): boolean => question === undefined || id === question;
   const questions = suite.definition.questions.filter(isAsked);
   const hasLabel = ({ labels }: StoredCase, option: string): boolean =>
@@ -83,7 +80,7 @@ export function foundCases(suite: LabellingSuite, cases: StoredCases, filters: C
   const [all, found] = [everyCase(cases), matchingCases(suite, cases, filters)];
   return {
     total: found.length,
-    cases: found.slice(0, most).map((item) => summaryOf(suite, cases, item, wordsOf(filters))),
+    cases: found.slice(0, most).map((item) => summaryOf(suite, cases, item, termsOf(filters.search))),
     questions: suite.definition.questions.map((question) => questionView(question, cases.set)),
     sources: SOURCES.filter((source) => all.some((item) => sourceOf(cases, item) === source)),
     tags: unique(all.flatMap(({ tags }) => tags)).sort(),

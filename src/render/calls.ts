@@ -35,7 +35,7 @@ const ANSWER_TEXTS: Record<QuestionType, (answer: CallAnswer) => string> = {
   set: picked,
 };
 
-/** By question and by how often it was asked before, since a loop asks the same one again. */
+/** The key is the question and how often it has been asked so far, since a loop asks the same one again. */
 function answersOf(calls: readonly CallReport[]): Map<string, { call: number; question: string; text: string }> {
   const times = new Map<string, number>();
   return new Map(

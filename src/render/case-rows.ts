@@ -80,7 +80,7 @@ export function groupName(report: Report, { kind, question, label }: Reason): Me
   return drift?.release === undefined ? name : message('phrase.driftGroup', { name, release: drift.release });
 }
 
-/** A filter that passes each row once, however many lists it is used on. */
+/** A filter that passes a row only the first time that it sees it, across all the lists that it is used on. */
 export function firstShowing(): (row: CaseRow) => boolean {
   const shown = new Set<string>();
   return ({ item, question }) => shown.size < shown.add(`${item.line} ${question}`).size;

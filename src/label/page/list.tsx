@@ -115,7 +115,7 @@ export function CaseListPane({ found, all }: { found: FoundCases; all: number })
   return (
     <>
       <Filters {...found} />
-      <p class="count hint" aria-live="polite">
+      <p class="hint" aria-live="polite">
         {total > 0 ? words('list.count', { n: total, all }) : words(nothing)}
       </p>
       {total > 0 && (

@@ -36,7 +36,7 @@ function filterIn(params: URLSearchParams, prefix: string): Filter {
   };
 }
 
-/** Only what the case browser has a control for, so that nothing narrows the list unseen. */
+/** Keeps only the filters that the case browser has a control for, so that no hidden filter narrows the list. */
 function forBrowser({ question: id, label, show, source, tag, search, page }: Filter, { questions }: CaseData): Filter {
   const question = questions.length === 1 ? questions[0] : questions.find((each) => each.id === id);
   return { question: question?.id, label: question && label, show, source, tag, search, page };
@@ -66,7 +66,7 @@ export function addressOf({ filter, list, open, at }: ReaderPlace): string {
   ])}`;
 }
 
-/** A step is what Back undoes. */
+/** A step gets its own entry in the history, so that Back undoes it. */
 export function writeAddress(place: ReaderPlace, isStep: boolean): void {
   const address = addressOf(place);
   if (isStep && address === location.hash) return;

@@ -4,7 +4,8 @@ import type { Source } from '../../model/case.ts';
 import { unique } from '../../text/lists.ts';
 import type { CaseData } from './case-data.ts';
 import { type CaseListProps, CaseTable } from './case-table.tsx';
-import { cameOf, type Filter, isShown, matchesOf, SHOWS, type Show, termsOf, titleOf } from './filter.ts';
+import { cameOf, type Filter, isShown, matchesOf, SHOWS, type Show, titleOf } from './filter.ts';
+import { termsOf } from './search.ts';
 
 const PAGE_SIZE = 25;
 

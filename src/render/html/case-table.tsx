@@ -8,8 +8,9 @@ import type { PairedCalls } from '../calls.ts';
 import { labelMessage, thresholdMessage } from '../decisions.ts';
 import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
 import { type AnswerSide, isRightOn } from './cells.ts';
-import { type CaseMatch, isWrong, searchable } from './filter.ts';
-import { Fold, Long } from './fold.tsx';
+import { type CaseMatch, isWrong } from './filter.ts';
+import { Fold, LongText } from './fold.tsx';
+import { searchable } from './search.ts';
 
 const MOST_ANSWERS = 3;
 const MOST_CALL_ANSWERS = 6;
@@ -107,14 +108,14 @@ function CaseText({ text, words, terms = [] }: Searched & { text: string; words:
   const start = clip(text, LONG_TEXT - 80);
   const isOpen = terms.some((term) => searchable(text).includes(term) && !searchable(start).includes(term));
   return (
-    <Long
+    <LongText
       preview={<p class="text">{start}</p>}
       more={words('html.showAll')}
       less={words('html.showLess')}
       isOpen={isOpen}
     >
       {whole}
-    </Long>
+    </LongText>
   );
 }
 

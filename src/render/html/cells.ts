@@ -37,7 +37,7 @@ export function cellsOn(answer: ListedAnswer, side: AnswerSide): MatrixCell[] {
   return unique([...wanted, ...got]).map((member) => ({ label: named(wanted, member), decision: named(got, member) }));
 }
 
-export const isSameCell = (a: MatrixCell, b: MatrixCell): boolean => a.label === b.label && a.decision === b.decision;
+const isSameCell = (a: MatrixCell, b: MatrixCell): boolean => a.label === b.label && a.decision === b.decision;
 
 /** The cells that a case came into, and those that it left. */
 export function movesOf(answer: ListedAnswer): Record<'came' | 'left', MatrixCell[]> {

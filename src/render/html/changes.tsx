@@ -5,7 +5,7 @@ import { linesAbout, releaseEntry, sayLine } from '../../suite/release-entry.ts'
 import { clip } from '../../text/strings.ts';
 import { elided, type Segment, wordDiff } from '../../text/word-diff.ts';
 import { likeliestFirst } from '../likeliest-edit.ts';
-import { Fold, Long } from './fold.tsx';
+import { Fold, LongText } from './fold.tsx';
 import { Badge, CappedList, Section, Sentences } from './parts.tsx';
 import { type Phrase, Say, say } from './phrase.tsx';
 
@@ -60,9 +60,9 @@ export function editItem(edit: WordedEdit): JSX.Element {
     <li>
       {nameOf(edit)}
       {isCut ? (
-        <Long preview={diffOf(short)} more={say('html.showAll')} less={say('html.showLess')}>
+        <LongText preview={diffOf(short)} more={say('html.showAll')} less={say('html.showLess')}>
           {diffOf(whole)}
-        </Long>
+        </LongText>
       ) : (
         diffOf(whole)
       )}

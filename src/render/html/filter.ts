@@ -3,9 +3,9 @@ import type { CaseWords } from '../../messages/html-cases.ts';
 import type { TypedLabel } from '../../messages/words.ts';
 import type { Source } from '../../model/case.ts';
 import { byId, getOrCreate, unique } from '../../text/lists.ts';
-import { fold } from '../../text/strings.ts';
 import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
 import { cellsOn, isRightOn, type MatrixCell, movesOf } from './cells.ts';
+import { searchable, termsOf } from './search.ts';
 
 export function isWrong(answer: ListedAnswer): boolean {
   return answer.after !== null && !isRightOn(answer, 'after');
@@ -54,7 +54,7 @@ export interface Filter {
   page?: number;
 }
 
-/** A case with those of its answers that match, the most telling first. */
+/** A case with those of its answers that match, the most important first. */
 export interface CaseMatch {
   item: ListedCase;
   answers: ListedAnswer[];
@@ -89,15 +89,6 @@ function rankOf(item: ListedCase, answer: ListedAnswer | undefined): number {
 
 const searchTexts = new Map<ListedCase, string>();
 const searchNames = new Map<string, string>();
-
-/** Phones and word processors curl the quotes that a keyboard types straight. */
-export function searchable(text: string): string {
-  return fold(text.replace(/[‘’‛ʼ´`]/g, "'").replace(/[“”„]/g, '"'));
-}
-
-export function termsOf(search = ''): string[] {
-  return searchable(search).split(/\s+/).filter(Boolean);
-}
 
 function searchTextOf(item: ListedCase): string {
   return getOrCreate(searchTexts, item, () => searchable([item.id, item.text, item.note, ...item.tags].join('\n')));

@@ -45,7 +45,7 @@ function Flows(props: { question: ListedQuestion; flows: Flow[]; most: number; l
   return <CappedList class="flows" items={flows} most={most} item={item} />;
 }
 
-/** What a large matrix hides. */
+/** The largest cells off the diagonal, which are hard to spot in a large matrix. */
 export function CommonMistakes({ question }: { question: ListedQuestion }): JSX.Element | null {
   const flows = mistakesOf(question).slice(0, MOST_MISTAKES);
   if (!flows[0]) return null;

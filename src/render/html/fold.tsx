@@ -9,7 +9,7 @@ export function Fold({ title, children }: { title: ComponentChildren; children: 
   );
 }
 
-interface LongProps {
+interface LongTextProps {
   preview: ComponentChildren;
   more: ComponentChildren;
   less: ComponentChildren;
@@ -18,7 +18,7 @@ interface LongProps {
 }
 
 /** A long text behind its beginning. The text is outside the summary, so selecting it folds nothing. */
-export function Long({ preview, more, less, isOpen, children }: LongProps): JSX.Element {
+export function LongText({ preview, more, less, isOpen, children }: LongTextProps): JSX.Element {
   return (
     <div class="long">
       <div class="preview">{preview}</div>

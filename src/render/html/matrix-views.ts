@@ -9,14 +9,14 @@ import { phrase } from './phrase.tsx';
 import { labelsOf, sharedCount } from './sides.ts';
 
 /** With more labels than this, a matrix takes the page's width and small cells. */
-const MOST_ROOMY = 8;
+const MOST_LABELS_OF_SMALL = 8;
 
-export const isLarge = (question: ListedQuestion): boolean => labelsOf(question).length > MOST_ROOMY;
+export const isLarge = (question: ListedQuestion): boolean => labelsOf(question).length > MOST_LABELS_OF_SMALL;
 
 /** How many cases a cell holds, or gained on net. */
 export interface CellCount {
   cases: number;
-  /** In the difference, where as many may have come as left. */
+  /** Only in the difference. The net count can be 0 although cases moved. */
   moves?: { came: number; left: number };
 }
 

@@ -13,7 +13,7 @@ const x = scale([0, 1], [50, WIDTH - 10]);
 const y = scale([0, 1], [190, 10]);
 const TICKS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 const COUNTS_TOP = 246;
-/** A bucket with fewer cases is drawn faint and left off the line, which it would throw about. */
+/** A bucket with fewer cases is drawn faint and left off the line, which it would make jagged. */
 const FEW_IN_BUCKET = 5;
 
 type FilledBucket = { [Key in keyof Bucket]: NonNullable<Bucket[Key]> };

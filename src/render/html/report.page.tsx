@@ -1,14 +1,14 @@
 import { render } from 'preact';
-import { type FixedEntry, translatorOf } from '../../messages/entry.ts';
+import { translatorOf } from '../../messages/entry.ts';
 import { type CaseWords, HTML_CASES } from '../../messages/html-cases.ts';
-import { type Language, languageNamed } from '../../model/message.ts';
+import type { Language } from '../../model/message.ts';
 import { placeIn, type ReaderPlace, writeAddress } from './address.ts';
 import { CaseBrowser, Drawer } from './case-browser.tsx';
 import type { CaseData } from './case-data.ts';
 import { CaseTable } from './case-table.tsx';
 import { ignoreRepeatedClicks, onBackdropClick } from './clicks.ts';
 import { type Filter, matchesOf, titleOf } from './filter.ts';
-import { LANGUAGE_TAGS, preferredLanguage, rememberLanguage, translatePage } from './language.ts';
+import { startPage } from './language.ts';
 import { moveInMatrix, placeOf } from './matrix-keys.ts';
 import { type PackedCases, unpackCases } from './packing.ts';
 
@@ -20,7 +20,7 @@ interface ReportState extends ReaderPlace {
 const closest = (target: EventTarget | null, selector: string): HTMLElement | null =>
   target instanceof Element ? target.closest(selector) : null;
 
-/** A cell says where it is, and its matrix says the rest. */
+/** The cases that a button lists. A matrix cell holds only its place, and its table holds the rest of the filter. */
 function filterAt(target: EventTarget | null, { questions }: CaseData): Filter | null {
   const button = closest(target, 'button');
   const owner = closest(button, '[data-list]');
@@ -50,11 +50,10 @@ function unfoldForPrint(browser: Element, drawAll: (sheet: Element) => void): vo
   });
 }
 
-function start(language: Language): void {
-  const [json, browser] = [document.querySelector('#page-data')?.textContent, document.querySelector('#case-browser')];
-  const drawer = document.querySelector('dialog');
-  if (!json || !browser || !drawer) return;
-  const { translations, cases }: { translations: FixedEntry[]; cases: PackedCases } = JSON.parse(json);
+/** Gives the function that redraws the lists of cases in another language. */
+function start({ cases }: { cases: PackedCases }, language: Language): ((language: Language) => void) | undefined {
+  const [browser, drawer] = [document.querySelector('#case-browser'), document.querySelector('dialog')];
+  if (!browser || !drawer) return undefined;
   const data = unpackCases(cases);
   const cards = new Map(
     data.questions.map(({ id }, position) => [id, document.getElementById(`question-${position}`)]),
@@ -65,10 +64,7 @@ function start(language: Language): void {
   const words = (): CaseWords => translatorOf(HTML_CASES, state.language);
 
   const update = (change: Partial<ReportState>): void => {
-    const { language, filter, list } = Object.assign(state, change);
-    if (LANGUAGE_TAGS[language] !== document.documentElement.lang) translatePage(translations, language);
-    for (const radio of document.querySelectorAll<HTMLInputElement>('[name=language]'))
-      radio.checked = radio.value === language;
+    const { filter, list } = Object.assign(state, change);
     if (change.open !== undefined)
       for (const [id, card] of cards) card?.toggleAttribute('open', (change.open ?? openAtFirst).includes(id));
     const shared = { data, words: words() };
@@ -98,7 +94,7 @@ function start(language: Language): void {
   };
 
   addEventListener('popstate', followAddress);
-  // The event comes a moment after Escape, by when another list may be open.
+  // This event comes a moment after Escape, and by then another list may be open.
   drawer.addEventListener('close', () => drawer.open || state.list === null || showList(null));
   ignoreRepeatedClicks(drawer);
   onBackdropClick(drawer, () => showList(null));
@@ -123,13 +119,7 @@ function start(language: Language): void {
     if (heading && !card) heading.tabIndex = -1;
     heading?.focus({ preventScroll: true });
   });
-  document.addEventListener('change', ({ target }) => {
-    const chosen = languageNamed(closest(target, '[name=language]')?.getAttribute('value'));
-    if (!chosen) return;
-    rememberLanguage(chosen);
-    update({ language: chosen });
-  });
-  // Named on demand: in the file, the names would be most of a large matrix.
+  // A cell gets its tooltip on hover. Written into the file, the tooltips would be most of a large matrix.
   document.addEventListener('pointerover', ({ target }) => {
     const cell = closest(target, '.matrix button');
     const filter = filterAt(cell, data);
@@ -140,13 +130,7 @@ function start(language: Language): void {
 
   browser.replaceChildren();
   followAddress();
+  return (chosen) => update({ language: chosen });
 }
 
-// This runs before the body is read, so a page in another language than the reader's is never painted.
-const { documentElement: root } = document;
-const preferred = preferredLanguage();
-if (LANGUAGE_TAGS[preferred] !== root.lang) root.style.visibility = 'hidden';
-document.addEventListener('DOMContentLoaded', () => {
-  root.style.visibility = '';
-  start(preferred);
-});
+startPage(start);

@@ -2,7 +2,7 @@ import { groupBy } from '../../text/lists.ts';
 import { fit, widthOf } from '../layout.ts';
 
 const MOST_COLUMNS = 30;
-/** How many columns of a name's beginning are kept, in the order tried. Its end gets the rest. */
+/** How many columns of a name's beginning to keep, tried in this order. The other columns show its end. */
 const BEGINNINGS = [16, 6, 26];
 
 function shortened(name: string, beginning: number): string {
