@@ -73,6 +73,28 @@ test('a case that the set has is pinned in place', async () => {
   ]);
 });
 
+test("a waiting case that has the id of another in the set is not given that one's place", async () => {
+  const inbox = [{ id: 'old', state: 'the app crashes', labels: { anger: 2 } }];
+  const dir = suite({ 'inbox.jsonl': inbox });
+  const { code, stderr } = await jevreg(dir, ['add', '--id', 'old']);
+  expect(readLines(dir, 'inbox.jsonl')).toEqual(inbox);
+  expect(read(dir, 'cases.jsonl')).toBe(OLD);
+  expect(code).toBe(2);
+  expect(stderr).toContain('inbox.jsonl:1: "old" is also on line 1 of cases.jsonl, with another state.');
+});
+
+test("a case that is in both files keeps the inbox's labels, note and tags", async () => {
+  const waiting = { id: 'old', state: 'refund', labels: { anger: 2 }, note: 'second time', tags: ['vip'] };
+  const dir = suite({ 'inbox.jsonl': [waiting] });
+  await jevreg(dir, ['add', '--id', 'old', '--note', 'missed']);
+  expect(last(dir)).toMatchObject({
+    labels: { route: 'billing', anger: 2 },
+    note: 'second time\nmissed',
+    tags: ['vip'],
+  });
+  expect(read(dir, 'inbox.jsonl')).toBe('');
+});
+
 test('a case that waits in the inbox moves with the labels it has', async () => {
   const inbox = ['a', 'b'].map((id) => ({ id, state: id, labels: { anger: 2 }, source: 'shadow', logged: {} }));
   const dir = suite({ 'inbox.jsonl': inbox });

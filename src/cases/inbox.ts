@@ -67,6 +67,12 @@ export function onlyInInbox(waiting: StoredCase, kept: StoredCase): CasePart | u
   return waiting.note !== undefined && waiting.note !== kept.note ? 'note' : undefined;
 }
 
+export function contradiction(file: string, waiting: StoredCase, kept: StoredCase, part: CasePart): Problem {
+  const cause = message('inbox.alsoInSet', { id: waiting.id, line: kept.line, part });
+  const fix = part === 'state' ? message('newCase.giveNewId') : message('inbox.correctTheSet', { part });
+  return { file, line: waiting.line, cause, fix };
+}
+
 export interface SortedInbox {
   waiting: StoredCase[];
   /** Ready to move to the set. */
@@ -89,11 +95,7 @@ export function sortInbox(
     const part = kept && onlyInInbox(item, kept);
     if (!kept) sorted[isFinished(item, questions) ? 'finished' : 'waiting'].push(item);
     else if (!part) sorted.moved.push(item);
-    else {
-      const cause = message('inbox.alsoInSet', { id: item.id, line: kept.line, part });
-      const fix = part === 'state' ? message('newCase.giveNewId') : message('inbox.correctTheSet', { part });
-      sorted.held.push({ file, line: item.line, cause, fix });
-    }
+    else sorted.held.push(contradiction(file, item, kept, part));
   }
   return sorted;
 }

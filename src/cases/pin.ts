@@ -13,6 +13,7 @@ import { findDetails, type MaskCounts } from '../text/mask/mask.ts';
 import { quote } from '../text/strings.ts';
 import { CaseFile, type StoredCase } from './case-file.ts';
 import { firstConflict, labelPairs } from './case-labels.ts';
+import { contradiction } from './inbox.ts';
 import { type CaseReplacement, NewCases } from './new-case.ts';
 import { oddShapes } from './state-shape.ts';
 
@@ -59,20 +60,25 @@ function checkAgrees({ id, line, skip, labels: old }: Case, file: string, labels
 }
 
 /** Adds to the labels, note and tags that a line has, and takes none away. */
-function pinnedLine(line: JsonText, pinning: Pinning, suite: Definition): [JsonText, Case] {
-  const { questions, leftOut, settings } = suite;
-  const { note, tags } = pinning;
+function pinnedLine(
+  line: JsonText,
+  added: { labels: Labels; notes: readonly (string | undefined)[]; tags: readonly string[] },
+  pinning: Pick<Pinning, 'name' | 'labelAdvice'>,
+  { questions, leftOut, settings }: Definition,
+): [JsonText, Case] {
   const read = (text: JsonText): Case => {
     const [item] = readCases(text, { file: pinning.name, questions, leftOut, settings });
     if (!item) throw new TypeError(text);
     return item;
   };
   const old = read(line);
-  const labels = labelPairs(questions, pinning.labels).filter(([{ id }]) => !old.labels.has(id));
+  const labels = labelPairs(questions, added.labels).filter(([{ id }]) => !old.labels.has(id));
+  let { note } = old;
+  for (const more of added.notes) if (more && !note?.includes(more)) note = note ? `${note}\n${more}` : more;
   const pinned = withFields(withLabels(line, labels), {
     logged: undefined,
-    ...(note && !old.note?.includes(note) && { note: JSON.stringify(old.note ? `${old.note}\n${note}` : note) }),
-    ...(tags.length > 0 && { tags: JSON.stringify(unique([...old.tags, ...tags])) }),
+    ...(note !== old.note && { note: JSON.stringify(note) }),
+    ...(added.tags.length > 0 && { tags: JSON.stringify(unique([...old.tags, ...added.tags])) }),
     pinned: 'true',
   });
   const made = read(pinned);
@@ -112,6 +118,10 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   const waiting = find(inbox.file, inInbox, id, given);
   const labels = new Map([...(waiting?.labels ?? []), ...given]);
   const old = find(set.file, inSet, waiting?.id ?? id, labels);
+  // The inbox's line is removed below, so whatever only it has must reach the set first.
+  const inBoth = old && waiting?.id === old.id ? waiting : undefined;
+  if (old && inBoth && inBoth.digest !== old.digest)
+    throw new InputError(contradiction(inbox.file, inBoth, old, 'state'));
   const fields = { source: '"hard"', ...pinning.fields };
   const fresh = draft && !old && !waiting ? newCases.write(draft, pinning.labels, fields) : undefined;
   const before = (old ?? waiting)?.text ?? fresh?.line;
@@ -120,7 +130,8 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   const where = { id: named, draft: old || waiting ? undefined : draft };
   const note = pinning.note && newCases.maskText(pinning.note, { ...where, field: 'note' });
   const tags = pinning.tags.map((tag) => newCases.maskText(tag, { ...where, field: 'tags' }));
-  const [line, made] = pinnedLine(before, { ...pinning, labels, note, tags }, suite);
+  const additions = { labels, notes: [inBoth?.note, note], tags: [...(inBoth?.tags ?? []), ...tags] };
+  const [line, made] = pinnedLine(before, additions, pinning, suite);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
   // This comes second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);
