@@ -45,8 +45,12 @@ test('noise masks the decisions that it tallies, and keeps them apart', async ()
   expect(noise.questions.owner.unstable).toMatchObject([
     { label: 'desk', decisions: [{ decision: 'person01@corp.io' }, { decision: 'person02@corp.io' }] },
   ]);
-  for (const output of ['to', 'copies']) expect(noise.questions[output].unstable[0].decisions).toHaveLength(2);
   expect(leaksIn(noise)).toBeNull();
+
+  app.edit('evals/cases.jsonl', '"to":"desk"', '"to":"dana.ortiz@corp.io"');
+  const { to } = (await app.json('noise', '--runs', '2')).questions;
+  expect(to.unstable[0].decisions).toHaveLength(2);
+  expect(leaksIn(to)).toBeNull();
 });
 
 test("history masks a case's free-text labels and decisions, and still calls them right", async () => {

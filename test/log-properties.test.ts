@@ -10,7 +10,7 @@ import { readCases } from '../src/suite/cases.ts';
 import { readTextIfAny } from '../src/suite/files.ts';
 import { InputError } from '../src/suite/problems.ts';
 import { loadDefinition } from '../src/suite/suite.ts';
-import { csvParser, csvRowParser, endOfCsvRow } from '../src/text/csv.ts';
+import { csvParser, csvRowFinder, csvRowParser, endOfCsvRow } from '../src/text/csv.ts';
 import { write } from './support/folder.ts';
 import { answers, call, jsonl, logSuite, traffic } from './support/shadow-log.ts';
 
@@ -105,10 +105,11 @@ test('CSV gives the same rows whether it is parsed whole or a row at a time', ()
     const whole = parse(`${csv}\n`);
     fc.pre(whole.misquoted === undefined);
     const bytes = Buffer.from(`${csv}\n`);
+    const [endOfRow, parseRow] = [csvRowFinder(bytes, dialect, 0), csvRowParser(bytes, dialect)];
     const rows = [];
     for (let start = 0; start < bytes.length; ) {
-      const end = endOfCsvRow(bytes, start, dialect, 0);
-      rows.push(csvRowParser(bytes, dialect)(start, end).cells);
+      const end = endOfRow(start);
+      rows.push(parseRow(start, end).cells);
       start = end;
     }
     expect(filled(rows)).toEqual(filled(whole.rows));
@@ -121,6 +122,19 @@ const CSV_TEXT = fc.string({
   maxLength: 14,
 });
 const COMMAS = { separator: ',', isSpaced: false };
+
+test('searching for the ends of CSV rows finds those that reading every byte finds, stray quotes included', () => {
+  const isSame = (lines, isSpaced) => {
+    const [bytes, dialect] = [Buffer.from(lines.join('\n')), { separator: ',', isSpaced }];
+    const endOfRow = csvRowFinder(bytes, dialect, 2);
+    for (let start = 0; start !== undefined; ) {
+      const end = endOfRow(start);
+      expect(end).toBe(endOfCsvRow(bytes, start, dialect, 2));
+      start = end;
+    }
+  };
+  fc.assert(fc.property(fc.array(CSV_TEXT, { maxLength: 5 }), fc.boolean(), isSame), { seed: 1, numRuns: 5000 });
+});
 
 test('CSV is read as Papa Parse reads it', () => {
   const isSame = (written, preview) => {

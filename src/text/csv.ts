@@ -207,7 +207,14 @@ export function endOfCsvRow(
   return undefined;
 }
 
-/** `endOfCsvRow` for each row in turn. Most rows have no quote, and their end is found far sooner by searching for it. */
+/** An odd run of quotes that opens no cell closes one or is stray. Either way, no cell is open after it. */
+function leavesNoCellOpen(bytes: Buffer, start: number, lastQuote: number, separator: number): boolean {
+  let before = lastQuote - 1;
+  while (bytes[before] === QUOTE) before--;
+  return (lastQuote - before) % 2 === 1 && before >= start && bytes[before] !== separator && bytes[before] !== SPACE;
+}
+
+/** `endOfCsvRow` for each row in turn. Most rows are one line, and its last quote shows that without reading the rest. */
 export function csvRowFinder(
   bytes: Buffer,
   dialect: CsvDialect,
@@ -218,10 +225,14 @@ export function csvRowFinder(
     finderOf(bytes, RETURN),
     finderOf(bytes, LINE_FEED),
   ];
+  const separator = dialect.separator.charCodeAt(0);
   return (start) => {
     const lineEnd = nextLineFeed(start);
-    const isPlain = lineEnd < nextQuote(start) && lineEnd <= nextReturn(start) + 1;
-    return isPlain ? lineEnd + 1 : endOfCsvRow(bytes, start, dialect, columns);
+    const isOneLine =
+      lineEnd < bytes.length &&
+      lineEnd <= nextReturn(start) + 1 &&
+      (lineEnd < nextQuote(start) || leavesNoCellOpen(bytes, start, bytes.lastIndexOf(QUOTE, lineEnd), separator));
+    return isOneLine ? lineEnd + 1 : endOfCsvRow(bytes, start, dialect, columns);
   };
 }
 

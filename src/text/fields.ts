@@ -16,16 +16,24 @@ export function named<T>(items: Iterable<T>, name: string, nameOf: (item: T) => 
   return exact.length > 0 ? exact : all.filter((item) => loosely(nameOf(item)) === loose);
 }
 
+const [SPACE, OPEN_BRACKET, OPEN_BRACE] = [32, 91, 123];
+
+/** Most texts start with a letter or a digit, which spares them a closer look. */
+function mayBeJson(text: string): boolean {
+  const first = text.charCodeAt(0);
+  return first === OPEN_BRACE || first === OPEN_BRACKET || (first <= SPACE && /^\s*[[{]/.test(text));
+}
+
 /** Loggers and spreadsheets often hold an object or a list as a string of JSON. */
 export function unwrapped(value: unknown): unknown {
-  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  if (typeof value !== 'string' || !mayBeJson(value)) return value;
   return parseOrNothing(value) ?? value;
 }
 
 /** `Object.fromEntries` takes several times as long. */
 export function objectOf(fields: readonly [string, unknown][]): Record<string, unknown> {
   const object: Record<string, unknown> = {};
-  for (const [key, value] of fields) if (key !== '__proto__') object[key] = value;
+  for (const field of fields) if (field[0] !== '__proto__') object[field[0]] = field[1];
   return object;
 }
 
@@ -88,7 +96,7 @@ export const IN_VALUES: FieldNavigator<unknown> = {
     const parent = typeof node === 'string' ? lastString?.value : node;
     if (typeof parent !== 'object' || parent === null) return undefined;
     const found = Object.hasOwn(parent, key) ? key : isLoose ? onlyAlike(Object.keys(parent), key) : undefined;
-    return found === undefined ? undefined : (Reflect.get(parent, found) ?? undefined);
+    return found === undefined ? undefined : ((parent as Record<string, unknown>)[found] ?? undefined);
   },
   withParts(whole, parts) {
     const base = unwrapped(whole);

@@ -5,13 +5,12 @@ import { loosely, unwrapped } from '../../text/fields.ts';
 import { type GridHeader, holdsData, overflows } from '../../text/grid.ts';
 import { ID_NAMES, partOf, readHeader } from '../../text/headers.ts';
 import { compact, type JsonText, objectText } from '../../text/json-text.ts';
-import { groupBy } from '../../text/lists.ts';
+import { groupBy, remembering } from '../../text/lists.ts';
 import type { LogFormat } from './formats.ts';
 import type { LogLine } from './layout.ts';
 import { LOG_FIELDS, type LogMapping } from './mappings.ts';
 
 const WHOLE_COLUMNS = [...LOG_FIELDS, 'request', 'response', 'retryable'];
-const SPACE = 32;
 const SPLIT_COLUMNS = ['state', 'answers', 'actual', 'input', 'outputs'];
 
 /** The field that a column gives by its name alone. */
@@ -57,9 +56,6 @@ export function findColumns(top: string, file: string, mappings: readonly LogMap
   return { dialect, header, columns };
 }
 
-/** Most cells start with a letter or a digit, which spares them a closer look. */
-const mayBeJson = (cell: string): boolean => cell[0] === '{' || cell[0] === '[' || cell.charCodeAt(0) <= SPACE;
-
 const cellText = (cell: string): JsonText =>
   typeof unwrapped(cell) === 'object' ? compact(cell) : JSON.stringify(cell);
 
@@ -72,6 +68,8 @@ function endOfUnclosedRow(bytes: Buffer, start: number, dialect: CsvDialect): nu
 /** Reads a row as the line that it stands for. A cell that holds a JSON object or list is read as one. */
 export function csvFormat(bytes: Buffer, { dialect, header, columns }: CsvColumns): LogFormat {
   const parseRow = csvRowParser(bytes, dialect);
+  // Few rows have an `actual` that no earlier row had.
+  const readActual = remembering(unwrapped);
   const wholes = columns.filter(({ part }) => part === undefined);
   const parts = columns.flatMap(({ at, key, part }) => (part === undefined ? [] : { at, parent: key, key: part }));
   const byParent = Array.from(
@@ -86,7 +84,7 @@ export function csvFormat(bytes: Buffer, { dialect, header, columns }: CsvColumn
       const cell = cells[at];
       if (!cell || key === '__proto__') continue;
       object ??= {};
-      object[key] = mayBeJson(cell) ? unwrapped(cell) : cell;
+      object[key] = key === 'actual' ? readActual(cell) : unwrapped(cell);
     }
     return object;
   }

@@ -1,7 +1,7 @@
 import { hashState } from '../../cases/state-hashes.ts';
 import { isEscalated } from '../../model/decision.ts';
 import { readGivenOption } from '../../model/given-label.ts';
-import { isMessage, message, type Problem } from '../../model/message.ts';
+import { isMessage, type Message, message, type Problem } from '../../model/message.ts';
 import { isOutput } from '../../model/output.ts';
 import { hasOption } from '../../model/question.ts';
 import type { RuledQuestion } from '../../model/rules.ts';
@@ -11,6 +11,7 @@ import { readId } from '../../suite/json-lines.ts';
 import { LIMITS } from '../../suite/limits.ts';
 import { loosely, unwrapped } from '../../text/fields.ts';
 import { isObject } from '../../text/json-text.ts';
+import { remembering } from '../../text/lists.ts';
 import { hashId } from '../../text/quick-hash.ts';
 import { fold } from '../../text/strings.ts';
 import type { CallSummary, LinePlace } from './call.ts';
@@ -26,7 +27,7 @@ import {
 import type { ParsedLine } from './formats.ts';
 import { hashContent } from './hashes.ts';
 import { LogLayout } from './layout.ts';
-import { errorText, isBlank, isNearTie, readLoggedAnswer } from './logged-values.ts';
+import { errorText, isBlank, isNearTie, type LoggedAnswer, readLoggedAnswer } from './logged-values.ts';
 import type { LogMapping } from './mappings.ts';
 import { isUnlisted } from './packing.ts';
 import { countVersion, noPeriods } from './periods.ts';
@@ -53,6 +54,8 @@ export interface LogRole {
 interface QuestionState {
   question: RuledQuestion;
   found: QuestionFindings;
+  /** Reads an answer that is only a value. A block has few different ones. */
+  readBare(given: unknown): LoggedAnswer | Message;
   isUnlisted: boolean;
   decision: string | undefined;
   actual: string | undefined;
@@ -93,6 +96,7 @@ export class LineReader {
     this.#states = schema.questions.map((question) => ({
       question,
       found: findingsOn(this.findings, question),
+      readBare: remembering((given) => readLoggedAnswer(question, given)),
       isUnlisted: isUnlisted(question),
       decision: undefined,
       actual: undefined,
@@ -238,7 +242,7 @@ export class LineReader {
 
 function readAnswerInto(state: QuestionState, given: unknown): void {
   const { question, found } = state;
-  const logged = readLoggedAnswer(question, given);
+  const logged = typeof given === 'object' ? readLoggedAnswer(question, given) : state.readBare(given);
   const isBad = isMessage(logged);
   const answer = isBad ? undefined : logged.answer;
   if (isBad) countBadAnswer(found, logged);
