@@ -54,6 +54,20 @@ test('a rare kind of disagreement is not crowded out by a common one', async () 
   expect(inbox.filter(({ logged }) => logged.actual.route === 'sales')).toHaveLength(8);
 });
 
+test('among thousands of kinds of disagreement, the commonest get a place each', async () => {
+  const teams = Array.from({ length: 60 }, (_, n) => word(n + 1));
+  const kindOf = (n) => (n < 3000 ? [n % 60, Math.floor(n / 60)] : [n % 40, 59]);
+  const log = many(6000, (n) => {
+    const [decision, actual] = kindOf(n).map((at) => teams[at]);
+    return { answers: { route: decision }, actual: { route: actual } };
+  });
+  const route = { type: 'choice', criteria: Object.fromEntries(teams.map((team) => [team, null])) };
+  const { inbox } = await sampled(log, [], { 'questions.json': { route } });
+  const drawn = bySource(inbox, 'disagreement').map(({ id }) => kindOf(Number(id.slice(2))));
+  expect(new Set(drawn.map(String)).size).toBe(50);
+  expect(drawn.filter(([, actual]) => actual === 59)).toHaveLength(40);
+});
+
 test('a class that is one in thousands appears, and one that is absent is asked for', async () => {
   const log = many(5000, (n) => ({ answers: answers({ route: n === 77 ? 'sales' : 'billing' }) }));
   const { result, inbox } = await sampled(log);

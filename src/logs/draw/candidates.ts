@@ -3,13 +3,13 @@ import type { Discarded } from '../../cases/discarded.ts';
 import { hashState } from '../../cases/state-hashes.ts';
 import type { Question } from '../../model/question.ts';
 import { inClasses } from '../../model/traffic.ts';
-import { getOrCreate } from '../../text/lists.ts';
 import { hashId } from '../../text/quick-hash.ts';
 import type { CallSummary } from '../read/call.ts';
 import { idKey, rankOf } from '../read/hashes.ts';
 import type { Logs } from '../read/logs.ts';
+import { DisagreementPools } from './disagreement-pools.ts';
 import { Pool } from './pool.ts';
-import { type Disagreement, Reconciliation } from './reconcile.ts';
+import { Reconciliation } from './reconcile.ts';
 
 /** What is not to be drawn again. */
 export interface KnownCases {
@@ -22,12 +22,12 @@ interface QuestionPools {
   question: string;
   /** One pool for each kind of disagreement, the commonest first. */
   disagreements: Pool[];
-  /** The same pools, by `actual` and then by decision. */
-  byKind: Map<string, Map<string, Pool>>;
   nearTies: Pool;
   /** By option. */
   classes: Map<string, Pool>;
 }
+
+type GrowingPools = Pick<QuestionPools, 'nearTies' | 'classes'> & { byKind: DisagreementPools };
 
 /** Calls to draw from, in the seeded order. */
 export interface Candidates {
@@ -61,41 +61,26 @@ function knownTest({ cases, discarded }: KnownCases): (call: CallSummary) => boo
   return (call) => likenesses.has(call.likeness) || ids.has(idKey(call));
 }
 
-/** Only the first `share` kinds of disagreement can get a place, which is not all where there are many options. */
-function poolsFor({ id, options }: Question, kinds: Disagreement[], share: number, size: number): QuestionPools {
-  const byKind = new Map<string, Map<string, Pool>>();
-  const disagreements = kinds.slice(0, share).map(({ actual, decision }, place) => {
-    // The commonest kinds take the places that the rare ones cannot fill.
-    const pool = new Pool(Math.ceil((2 * share) / (place + 1)) + 8);
-    getOrCreate(byKind, actual, () => new Map()).set(decision, pool);
-    return pool;
-  });
+function poolsFor({ options }: Question, size: number): GrowingPools {
   const classes = new Map(options.map((option) => [option, new Pool(8)]));
-  return { question: id, disagreements, byKind, nearTies: new Pool(size + SPARE), classes };
+  return { byKind: new DisagreementPools(size), nearTies: new Pool(size + SPARE), classes };
 }
 
-/** Goes through the calls twice: to count them, and then to keep those that may be drawn. */
+/** Counts the calls, and keeps those that may be drawn. */
 export function survey(logs: Logs, before: KnownCases, size: number, seed: number): Survey {
   const { questions } = logs.schema;
   const reconciliation = new Reconciliation();
+  const pools = new Map(questions.map((question) => [question.id, poolsFor(question, size)]));
   const failures = new Pool(size + SPARE);
-  const unmatched = logs.eachCall((call) => {
-    reconciliation.add(call);
-    if (call.isFailedAttempt && !call.hasAssets) failures.offer(call, rankOf(call, seed));
-  });
-
-  const found = questions.map((question) => ({ question, kinds: reconciliation.disagreements(question) }));
-  const share = Math.ceil(size / Math.max(1, found.filter(({ kinds }) => kinds.length >= size).length));
-  const pools = new Map(found.map(({ question, kinds }) => [question.id, poolsFor(question, kinds, share, size)]));
   const traffic = new Pool(4 * size + SPARE);
   const errors = new Pool(2 * size + SPARE);
   const isKnown = knownTest(before);
   let [known, withAssets] = [0, 0];
-  logs.eachCall((call) => {
-    const rank = rankOf(call, seed);
-    // A failed attempt is no hard case if the same state got an answer in the end.
-    if (reconciliation.failedAttempts > 0 && call.hasAnswers) failures.remove(call.likeness);
+  const unmatched = logs.eachCall((call) => {
+    reconciliation.add(call);
     if (call.hasAssets) return void withAssets++;
+    const rank = rankOf(call, seed);
+    if (call.isFailedAttempt) failures.offer(call, rank);
     if (isKnown(call)) {
       if (!call.isFailedAttempt) known++;
       return;
@@ -108,18 +93,24 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
       const own = pools.get(question);
       if (isNearTie) own?.nearTies.offer(call, rank);
       if (actual !== undefined && decision !== undefined && actual !== decision)
-        own?.byKind.get(actual)?.get(decision)?.offer(call, rank);
+        own?.byKind.offer({ actual, decision }, call, rank);
       // A class that `actual` names is surer than one that only Jev saw.
       if (actual !== undefined) own?.classes.get(actual)?.offer(call, rank);
       else if (decision !== undefined) own?.classes.get(decision)?.offer(call, LAST + rank);
     }
   });
+  // A failed attempt is no hard case if the same state got an answer in the end.
+  if (failures.held > 0) logs.eachCall((call) => call.hasAnswers && failures.remove(call.likeness));
 
   const hard = [...errors.calls(), ...failures.calls()];
   const candidates = {
     traffic: traffic.calls(),
     errors: hard,
-    questions: [...pools.values()],
+    questions: questions.flatMap((question): QuestionPools[] => {
+      const own = pools.get(question.id);
+      const kinds = reconciliation.disagreements(question);
+      return own ? [{ ...own, question: question.id, disagreements: own.byKind.inOrderOf(kinds) }] : [];
+    }),
     hasFolded: traffic.hasFolded || known > 0,
   };
   return { reconciliation, candidates, unmatched, known, withAssets };

@@ -12,7 +12,12 @@ export class Pool {
   #kept = new Map<number, RankedCall>();
   #worst = Number.POSITIVE_INFINITY;
 
-  constructor(private readonly size: number) {}
+  constructor(private size: number) {}
+
+  /** Up to twice its size, since it is trimmed only now and then. */
+  get held(): number {
+    return this.#kept.size;
+  }
 
   offer(call: CallSummary, rank: number): void {
     if (rank >= this.#worst) return;
@@ -20,7 +25,12 @@ export class Pool {
     if (alike) this.hasFolded = true;
     if (alike && alike.rank <= rank) return;
     this.#kept.set(call.likeness, { rank, call });
-    if (this.#kept.size < 2 * this.size) return;
+    if (this.#kept.size >= 2 * this.size) this.shrinkTo(this.size);
+  }
+
+  shrinkTo(size: number): void {
+    this.size = size;
+    if (this.#kept.size <= size) return;
     const best = this.#best();
     this.#kept = new Map(best.map((each) => [each.call.likeness, each]));
     this.#worst = best.at(-1)?.rank ?? this.#worst;
