@@ -83,6 +83,7 @@ const SHAPES: Record<string, Shape> = {
   '30 questions': { cases: 500, questions: 30 },
   '150 options': { cases: 500, options: 150 },
   '5,000 cases': { cases: 5000 },
+  '5,000 cases, no two answers alike': { cases: 5000, isVaried: true },
 };
 for (const [name, shape] of Object.entries(SHAPES)) rows.push(await released(shape, (dir) => row(name, dir)));
 console.table(rows);

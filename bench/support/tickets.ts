@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { seededRandom } from '../../src/metrics/random.ts';
+import { round } from '../../src/text/numbers.ts';
 import { type Server, serve, type WireQuestion, wireReply } from '../../test/support/server.ts';
 
 export interface Shape {
@@ -9,6 +10,8 @@ export interface Shape {
   stateBytes?: number;
   questions?: number;
   options?: number;
+  /** Whether no two cases get the same answer. */
+  isVaried?: boolean;
 }
 
 export interface Tickets {
@@ -32,7 +35,7 @@ const namesOf = ({ type, criteria }: WireQuestion): string[] =>
   type === 'noul' ? ['0', '1'] : Object.keys(criteria ?? {});
 
 /** Synthetic tickets, with Noul, Choice and Score questions in turn. */
-export function tickets({ cases, stateBytes = 200, questions = 3, options = 4 }: Shape): Tickets {
+export function tickets({ cases, stateBytes = 200, questions = 3, options = 4, isVaried }: Shape): Tickets {
   const random = seededRandom(cases + stateBytes);
   const text = (bytes: number): string =>
     Array.from({ length: Math.ceil(bytes / 7) }, () => WORDS[Math.floor(random() * WORDS.length)]).join(' ');
@@ -45,7 +48,11 @@ export function tickets({ cases, stateBytes = 200, questions = 3, options = 4 }:
     ][at % 3];
     return [
       `q${at}`,
-      { type: (['noul', 'choice', 'score'] as const)[at % 3] ?? 'noul', instructions: text(120), criteria },
+      {
+        type: (['noul', 'choice', 'score'] as const)[at % 3] ?? 'noul',
+        instructions: text(120) + (isVaried ? ' VARIED' : ''),
+        criteria,
+      },
     ];
   });
   const labelsOf = (n: number): Record<string, string | number> =>
@@ -77,9 +84,11 @@ export function answerTicket(question: WireQuestion, id: string, n: number): num
   const names = namesOf(question);
   const isWrong = n % 7 === 3 || (n % 25 === 0 && String(question.instructions).includes('HARM'));
   const pick = (truthOf(n, id.replace(/__.*/, ''), names.length) + Number(isWrong)) % names.length;
-  const sure = (n % 20 === 1 ? 62 : 75 + (n % 26)) / 100;
-  if (question.type === 'noul') return pick === 1 ? sure : Math.round((1 - sure) * 100) / 100;
-  return { [`${names[pick]}`]: sure, [`${names[(pick + 1) % names.length]}`]: Math.round((1 - sure) * 100) / 100 };
+  const own = String(question.instructions).includes('VARIED') ? n / 1e7 : 0;
+  const sure = round((n % 20 === 1 ? 62 : 75 + (n % 26)) / 100 - own, 7);
+  const rest = round(1 - sure, 7);
+  if (question.type === 'noul') return pick === 1 ? sure : rest;
+  return { [`${names[pick]}`]: sure, [`${names[(pick + 1) % names.length]}`]: rest };
 }
 
 export async function serveTickets(latencyMs = 0): Promise<Server> {
