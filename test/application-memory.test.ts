@@ -11,6 +11,7 @@ import {
   SDK_CLIENT,
 } from './support/applications.ts';
 import { read, write } from './support/folder.ts';
+import { commit, git } from './support/repository.ts';
 import { wireReply } from './support/server.ts';
 
 const PAGER = `${SDK_CLIENT}
@@ -100,6 +101,18 @@ describe('answers that have changed', () => {
       verdict: 'red',
       standing: { allowed: true },
     });
+  });
+
+  test("--against a git ref shows a branch's accepted edit to the code", async () => {
+    const app = await pager();
+    git(app.dir, 'init', '-b', 'main');
+    commit(app.dir);
+    git(app.dir, 'checkout', '-b', 'change');
+    app.edit('app.js', 'urgent.noul > 0.5', 'urgent.noul > 0.95');
+    expect(await app.json('check', '--against', 'main', '--allow-accepted')).toMatchObject({ code: 1, verdict: 'red' });
+    await app.json('accept', '--force', '--reason', 'fewer pages');
+    expect((await app.json('check')).verdict).toBe('green');
+    expect(await app.json('check', '--against', 'main')).toMatchObject({ code: 1, verdict: 'red' });
   });
 
   test('a confidence that falls far is firm, though no probability moved', async () => {

@@ -17,6 +17,7 @@ import {
   TRUTH,
   topicOf,
 } from './support/replay.ts';
+import { commit, git } from './support/repository.ts';
 import { send, wireAnswer, wireReply } from './support/server.ts';
 
 const MIX = { refund: 60, invoice: 40, crash: 60, parking: 40 };
@@ -344,4 +345,26 @@ test('the terminal speaks Chinese, gives the command to run again, and keeps a s
   expect(stdout).toContain('<img src=x>');
   expect(stdout).not.toContain('\u001b');
   for (const name of ['r.md', 'r.html']) expect(read(dir, name)).toMatch(/&lt;img src=x/);
+});
+
+test('a log on standard input gives what its file gives, in the second round too', async () => {
+  const { dir, edit, replay, label } = await replayProject(logOf(MIX));
+  edit(route('refund'));
+  const piped = () => jevregJson(dir, ['replay', '-'], { input: read(dir, 'log.jsonl') });
+  expect(await piped()).toMatchObject({ verdict: 'unclear', calls: 200, toInbox: 30 });
+  label();
+  const second = await piped();
+  expect(second).toMatchObject({ verdict: 'worse', toInbox: 0, requests: 0 });
+  expect((await replay()).questions).toEqual(second.questions);
+});
+
+test('--against a git ref replays an edit that the branch has accepted already', async () => {
+  const { dir, edit, replay } = await replayProject(logOf(MIX));
+  git(dir, 'init', '-b', 'main');
+  commit(dir);
+  git(dir, 'checkout', '-b', 'change');
+  edit(route('refund'));
+  await jevreg(dir, ['accept']);
+  expect((await replay('--label', '0')).questions.route.changed).toBe(0);
+  expect((await replay('--label', '0', '--against', 'main')).questions.route.moves).toEqual(INVOICES);
 });

@@ -39,7 +39,7 @@ export const isFirm = (change: Change): boolean => change.decision === 'firm' ||
 /** 1 for a case that turned wrong, -1 for one that turned right, and otherwise 0. */
 export const lossOf = ({ pair, was, now }: Change): number => +isRight(pair.labels, was) - +isRight(pair.labels, now);
 export const turnedWrong = (change: Change): boolean => lossOf(change) > 0;
-export const turnedRight = (change: Change): boolean => lossOf(change) < 0;
+const turnedRight = (change: Change): boolean => lossOf(change) < 0;
 export const isBroken = (change: Change): boolean => change.decision === 'firm' && turnedWrong(change);
 export const isFixed = (change: Change): boolean => change.decision === 'firm' && turnedRight(change);
 export const isHarm = (change: Change): boolean => isBroken(change) || change.cost > 0;

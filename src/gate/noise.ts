@@ -44,7 +44,7 @@ export const ESCALATION: Boundary = {
 };
 
 /** Whether a request was repeated, and fell on the same side every time. */
-export function isSteady({ sideOf }: Boundary, { question, answers }: Answered): boolean {
+function isSteady({ sideOf }: Boundary, { question, answers }: Answered): boolean {
   const side = sideOf(question, answers[0]);
   return answers.length > REPEATS && answers.every((answer) => sideOf(question, answer) === side);
 }

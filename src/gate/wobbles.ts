@@ -5,7 +5,7 @@ import type { CrossingFacts } from './noise.ts';
 
 // Any rewording tips a few near-ties, in no direction. What tells harm from that is the rest of the class.
 
-export const HARMFUL_SHIFT = -2.6;
+const HARMFUL_SHIFT = -2.6;
 /**
  * Where chance has more tries: an output's shift is that of the probability that fell most, and a mere rerun tests
  * every class of every question at once.

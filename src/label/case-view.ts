@@ -65,7 +65,7 @@ export function questionView(question: Question, set: StoredCases['set'] = new M
 }
 
 /** Whether a label makes this decision right. */
-export function allows(question: Question, label: Label, decision: string): boolean {
+function allows(question: Question, label: Label, decision: string): boolean {
   return isRight(rightOptions(question, label, [decision]), decision);
 }
 

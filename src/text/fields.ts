@@ -31,7 +31,7 @@ export function unwrapped(value: unknown): unknown {
 }
 
 /** `Object.fromEntries` takes several times as long. */
-export function objectOf(fields: readonly [string, unknown][]): Record<string, unknown> {
+function objectOf(fields: readonly [string, unknown][]): Record<string, unknown> {
   const object: Record<string, unknown> = {};
   for (const field of fields) if (field[0] !== '__proto__') object[field[0]] = field[1];
   return object;

@@ -13,7 +13,7 @@ const EXACT_SIZES = 32;
 export type TallyReader = (tally: CallTally) => number;
 
 /** One period's distinct calls. */
-export class PeriodCounts {
+class PeriodCounts {
   /** Failed attempts aside, and near-duplicates included. */
   calls = 0;
   /** By the size of the group that each call stands for. */

@@ -17,7 +17,7 @@ const earlier = <Call extends TrafficCall>(a: Call | undefined, b: Call): Call =
   a && a.contentHash <= b.contentHash ? a : b;
 
 /** A group's calls in one period. */
-export class GroupPart<Call extends TrafficCall> {
+class GroupPart<Call extends TrafficCall> {
   /** Failed attempts aside. */
   size = 0;
   /** A random one of its calls stands for it. */

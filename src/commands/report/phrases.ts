@@ -1,6 +1,5 @@
 import type { Edit } from '../../gate/edits.ts';
 import { type Message, message } from '../../model/message.ts';
-import type { Reason } from '../../model/reason.ts';
 import { own } from '../../text/json-text.ts';
 import { shortlist } from '../../text/lists.ts';
 import type { ClassShift, Report } from './types.ts';
@@ -27,12 +26,6 @@ export function className({ questions }: Pick<Report, 'questions'>, question: st
   const type = own(questions, question)?.type;
   const detail = type ? message('common.label', { type, label }) : message('common.verbatim', { text: label });
   return message('gate.aboutQuestion', { question, detail });
-}
-
-/** A reason without the name of its question in front, for a place that shows that name already. */
-export function reasonDetail(reason: Reason): Message {
-  const { detail }: { detail?: Message } = reason.params;
-  return detail ?? reason;
 }
 
 export function shiftMessage(report: Pick<Report, 'questions'>, shift: ClassShift): Message {

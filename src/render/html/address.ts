@@ -53,7 +53,7 @@ export function placeIn(hash: string, data: CaseData): ReaderPlace {
   };
 }
 
-export function addressOf({ filter, list, open, at }: ReaderPlace): string {
+function addressOf({ filter, list, open, at }: ReaderPlace): string {
   const pairsOf = (some: Filter, prefix: string): string[][] =>
     Object.entries(some).flatMap(([key, value]) => (value === undefined ? [] : [[prefix + key, String(value)]]));
   // An empty value says that every question is closed.
