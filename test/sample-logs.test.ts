@@ -75,6 +75,13 @@ test.for(Object.keys(SAME_TRAFFIC))('%s gives the same result as a clean log', a
   expect(await outcome(...SAME_TRAFFIC[name])).toEqual(await clean);
 });
 
+test('probabilities that are written as text count as numbers', async () => {
+  const tie = { type: 'choice', choice: 'billing', probabilities: { billing: 0.55, sales: 0.45 }, confidence: 0.1 };
+  const log = LOG.map((line, n) => (n % 50 ? line : { ...line, answers: { ...line.answers, route: tie } }));
+  const asText = JSON.parse(JSON.stringify(log, (_, value) => (typeof value === 'number' ? `${value}` : value)));
+  expect(await outcome({ 'log.jsonl': jsonl(asText) })).toEqual(await outcome({ 'log.jsonl': jsonl(log) }));
+});
+
 test('a log large enough for threads and for a join on disk is counted exactly', { timeout: 120_000 }, async () => {
   const length = 200_000;
   const calls = Array.from({ length }, (_, n) => `{"id":${n},"state":"a","answers":{"is_urgent":{"noul":1}}}\n`);

@@ -27,7 +27,6 @@ interface ShortForms {
 const SHORT_FORMS: Record<QuestionType, ShortForms> = {
   noul: {
     expand(bare) {
-      if (typeof bare === 'string' && /^\d[\d.]*$/.test(bare)) return { noul: Number(bare) };
       // A sheet that was saved in much of Europe has decimal commas.
       const typed = fold(`${bare}`).replace(',', '.');
       return /^[\d.]/.test(typed) ? { noul: Number(typed) } : undefined;
@@ -43,6 +42,23 @@ const SHORT_FORMS: Record<QuestionType, ShortForms> = {
   set: {},
 };
 
+/** Warehouses and log shippers may write every number as text. */
+function withNumbers(given: Record<string, unknown>): Record<string, unknown> {
+  const read = (value: unknown): unknown =>
+    typeof value === 'string' && /^\d[\d.e+-]*$/i.test(value) ? Number(value) : value;
+  const { noul, probability, score, confidence, probabilities } = given;
+  return {
+    ...given,
+    noul: read(noul),
+    probability: read(probability),
+    score: read(score),
+    confidence: read(confidence),
+    probabilities: isObject(probabilities)
+      ? Object.fromEntries(Object.entries(probabilities).map(([option, value]) => [option, read(value)]))
+      : probabilities,
+  };
+}
+
 /** A message in place of the answer says why not even a decision can be read. */
 export function readLoggedAnswer(question: RuledQuestion, logged: unknown): LoggedAnswer | Message {
   const { expand, decisionIn } = SHORT_FORMS[question.type];
@@ -50,7 +66,8 @@ export function readLoggedAnswer(question: RuledQuestion, logged: unknown): Logg
   const isBare = typeof given !== 'object';
   // Most logs that keep only a decision spell it exactly.
   if (typeof given === 'string' && !expand && hasOption(question, given)) return { decision: given, answer: undefined };
-  const answer = readAnswer(question, (isBare && expand?.(given)) || given);
+  let answer = readAnswer(question, (isBare && expand?.(given)) || given);
+  if (isMessage(answer) && isObject(given)) answer = readAnswer(question, withNumbers(given));
   if (!isMessage(answer)) return { decision: decide(question, answer), answer };
   const decision = readGivenOption(question, (isObject(given) ? decisionIn?.(given) : undefined) ?? given);
   if (decision !== undefined) return { decision, answer: undefined };
