@@ -49,6 +49,7 @@ const NOTHING = {
   kept: [],
   otherState: [],
   otherNote: [],
+  otherFields: [],
   unusedColumns: [],
 };
 const cellsOf = (dir, name) => Papa.parse(read(dir, name), { skipEmptyLines: true }).data;

@@ -2,10 +2,11 @@ import { isSameLabel, type Label } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
 import { isOutput } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
-import { withFields, withLabels } from '../suite/case-lines.ts';
-import { type JsonText, members, objectText, own } from '../text/json-text.ts';
+import { withFields, withLabels, withWrittenLabels, writtenLabels } from '../suite/case-lines.ts';
+import { type JsonText, members, own } from '../text/json-text.ts';
 import type { StoredCase } from './case-file.ts';
 import { labelFor } from './case-labels.ts';
+import { joinNotes } from './notes.ts';
 
 const listedBlanks = (line: JsonText): string[] => [JSON.parse(line).unlabelled ?? []].flat();
 
@@ -24,9 +25,7 @@ export function withChoice(line: JsonText, question: Question, given: Label | un
     const unlabelled = blanks.length > 0 ? JSON.stringify(blanks) : undefined;
     return withFields(withLabels(line, [[question, label]]), { unlabelled });
   }
-  if (label !== undefined) return withLabels(line, [[question, label]]);
-  const labels = new Map(members(fields.get('labels') ?? '{}'));
-  return withFields(line, { labels: objectText(labels.set(question.id, 'null')) });
+  return label === undefined ? withWrittenLabels(line, [[question.id, 'null']]) : withLabels(line, [[question, label]]);
 }
 
 /** The ids of the questions that were left unlabelled on purpose. */
@@ -58,13 +57,19 @@ export function finishedLine({ text }: StoredCase): JsonText {
   return withFields(text, { logged: undefined });
 }
 
-export type CasePart = 'state' | 'label' | 'note';
+export type CasePart = 'state' | 'label' | 'note' | 'tags' | 'pinned' | 'skip';
 
 /** What removing an inbox line would lose, given the case with the same id in the set. */
 export function onlyInInbox(waiting: StoredCase, kept: StoredCase): CasePart | undefined {
   if (waiting.digest !== kept.digest) return 'state';
   if ([...waiting.labels].some(([question, label]) => !isSameLabel(label, kept.labels.get(question)))) return 'label';
-  return waiting.note !== undefined && waiting.note !== kept.note ? 'note' : undefined;
+  const inSet = writtenLabels(kept.text);
+  // A question that is left out has its label only in the line's text.
+  if ([...writtenLabels(waiting.text)].some(([id, text]) => text !== 'null' && !inSet.has(id))) return 'label';
+  if (joinNotes(kept.note, waiting.note) !== kept.note) return 'note';
+  if (waiting.tags.some((tag) => !kept.tags.includes(tag))) return 'tags';
+  if (waiting.pinned && !kept.pinned) return 'pinned';
+  return waiting.skip !== undefined && waiting.skip !== kept.skip ? 'skip' : undefined;
 }
 
 export function contradiction(file: string, waiting: StoredCase, kept: StoredCase, part: CasePart): Problem {

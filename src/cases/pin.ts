@@ -15,13 +15,14 @@ import { CaseFile, type StoredCase } from './case-file.ts';
 import { firstConflict, labelPairs } from './case-labels.ts';
 import { contradiction } from './inbox.ts';
 import { type CaseReplacement, NewCases } from './new-case.ts';
+import { joinNotes } from './notes.ts';
 import { oddShapes } from './state-shape.ts';
 
 /** What `add` was given, before masking. */
 export interface Pinning {
   /** A state, or else the id of a case in the set or the inbox. */
   target: { state: JsonText; id: string | undefined } | string;
-  /** For a case that is new. */
+  /** A known case takes only the note and the tags. */
   fields: CaseFields;
   /** What the case is called in a problem, since it is in no file yet. */
   name: string;
@@ -59,29 +60,29 @@ function checkAgrees({ id, line, skip, labels: old }: Case, file: string, labels
   throw new InputError({ file, line, cause, fix: message('add.correctLabel') });
 }
 
+function readLine(line: JsonText, file: string, { questions, leftOut, settings }: Definition): Case {
+  const [item] = readCases(line, { file, questions, leftOut, settings });
+  if (!item) throw new TypeError(line);
+  return item;
+}
+
 /** Adds to the labels, note and tags that a line has, and takes none away. */
 function pinnedLine(
   line: JsonText,
   added: { labels: Labels; notes: readonly (string | undefined)[]; tags: readonly string[] },
   pinning: Pick<Pinning, 'name' | 'labelAdvice'>,
-  { questions, leftOut, settings }: Definition,
+  suite: Definition,
 ): [JsonText, Case] {
-  const read = (text: JsonText): Case => {
-    const [item] = readCases(text, { file: pinning.name, questions, leftOut, settings });
-    if (!item) throw new TypeError(text);
-    return item;
-  };
-  const old = read(line);
-  const labels = labelPairs(questions, added.labels).filter(([{ id }]) => !old.labels.has(id));
-  let { note } = old;
-  for (const more of added.notes) if (more && !note?.includes(more)) note = note ? `${note}\n${more}` : more;
+  const old = readLine(line, pinning.name, suite);
+  const labels = labelPairs(suite.questions, added.labels).filter(([{ id }]) => !old.labels.has(id));
+  const note = added.notes.reduce(joinNotes, old.note);
   const pinned = withFields(withLabels(line, labels), {
     logged: undefined,
     ...(note !== old.note && { note: JSON.stringify(note) }),
     ...(added.tags.length > 0 && { tags: JSON.stringify(unique([...old.tags, ...added.tags])) }),
     pinned: 'true',
   });
-  const made = read(pinned);
+  const made = readLine(pinned, pinning.name, suite);
   if (made.labels.size > 0) return [pinned, made];
   throw new InputError({ cause: message('add.noLabel'), fix: pinning.labelAdvice });
 }
@@ -128,9 +129,16 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
   const named = (old ?? waiting ?? fresh)?.id;
   const where = { id: named, draft: old || waiting ? undefined : draft };
-  const note = pinning.note && newCases.maskText(pinning.note, { ...where, field: 'note' });
-  const tags = pinning.tags.map((tag) => newCases.maskText(tag, { ...where, field: 'tags' }));
-  const additions = { labels, notes: [inBoth?.note, note], tags: [...(inBoth?.tags ?? []), ...tags] };
+  const masked = (field: string, texts: readonly (string | undefined)[]): string[] =>
+    texts.flatMap((text) => (text ? newCases.maskText(text, { ...where, field }) : []));
+  // A new case's line has the note and tags that it came with already.
+  const { note, tags } = fresh ? {} : pinning.fields;
+  const offered = readLine(withFields(before, { note, tags }), pinning.name, suite);
+  const additions = {
+    labels,
+    notes: [inBoth?.note, ...masked('note', [offered.note, pinning.note])],
+    tags: [...(inBoth?.tags ?? []), ...masked('tags', [...offered.tags, ...pinning.tags])],
+  };
   const [line, made] = pinnedLine(before, additions, pinning, suite);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
   // This comes second, so that a kill in between leaves the case in both files and not in neither.

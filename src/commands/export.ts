@@ -46,6 +46,7 @@ const ONLY_IN_FILE = [
   'removed',
   'otherState',
   'otherNote',
+  'otherFields',
   'unusedColumns',
   'otherWorksheets',
 ] as const;

@@ -7,7 +7,14 @@ import { quote } from '../text/strings.ts';
 import { type Catalogue, entry } from './entry.ts';
 import { en, zh } from './words.ts';
 
-const ZH_PARTS: Record<CasePart, string> = { state: ' state ', label: '标签', note: '备注' };
+const PARTS: Record<CasePart, { en: string; zh: string }> = {
+  state: { en: 'state', zh: ' state ' },
+  label: { en: 'label', zh: '标签' },
+  note: { en: 'note', zh: '备注' },
+  tags: { en: 'list of tags', zh: ' tags 字段' },
+  pinned: { en: 'value of "pinned"', zh: ' pinned 字段' },
+  skip: { en: 'value of "skip"', zh: ' skip 字段' },
+};
 
 const DETAILS: Record<DetailKind, { one: string; many: string; zh: string }> = {
   email: { one: 'e-mail address', many: 'e-mail addresses', zh: '邮箱地址' },
@@ -43,12 +50,12 @@ export const CASES = {
   'newCase.giveNewId': { en: 'Give it a new id.', zh: '请给它换一个 id。' },
 
   'inbox.alsoInSet': entry<{ id: string; line: number; part: CasePart }>({
-    en: (p) => `${quote(p.id)} is also on line ${p.line} of cases.jsonl, with another ${p.part}.`,
-    zh: (p) => `${quote(p.id)} 也出现在 cases.jsonl 第 ${p.line} 行，但${ZH_PARTS[p.part]}不同。`,
+    en: (p) => `${quote(p.id)} is also on line ${p.line} of cases.jsonl, with another ${PARTS[p.part].en}.`,
+    zh: (p) => `${quote(p.id)} 也出现在 cases.jsonl 第 ${p.line} 行，但${PARTS[p.part].zh}不同。`,
   }),
   'inbox.correctTheSet': entry<{ part: CasePart }>({
-    en: (p) => `Put the right ${p.part} there, and remove this line.`,
-    zh: (p) => `请在那一行写上正确的${ZH_PARTS[p.part]}，再删掉本行。`,
+    en: (p) => `Put the right ${PARTS[p.part].en} there, and remove this line.`,
+    zh: (p) => `请在那一行写上正确的${PARTS[p.part].zh}，再删掉本行。`,
   }),
 
   'masking.kinds': entry<{ kinds: DetailKind[] }>({

@@ -195,6 +195,12 @@ export const IMPORT = {
     en: (p) => `The note differs in the file, and stays as it is in the suite: ${en.list(p.names)}.`,
     zh: (p) => `这些用例的备注与文件里的不同，套件里的保持不变：${zh.list(p.names)}。`,
   }),
+  'imported.otherFields': entry<{ names: Shortlist }>({
+    en: (p) =>
+      `The file has a tag, pin, skip or other field that these cases lack, and only new cases take those: ${en.list(p.names)}.`,
+    zh: (p) =>
+      `文件里有这些用例所没有的 tags、pinned、skip 或其他字段，而这些字段只对新用例导入：${zh.list(p.names)}。`,
+  }),
   'imported.unfinished': entry<{ names: Shortlist }>({
     en: (p) => `Still in the inbox, with labels missing: ${en.list(p.names)}. --partial moves them as they are.`,
     zh: (p) => `这些用例还缺标签，仍留在待标注队列：${zh.list(p.names)}。加 --partial 可直接移入回归集。`,

@@ -42,14 +42,15 @@ export function readJson(source: string, file: string): Sheet {
   const badRows = new RowProblems({ file, unit });
   const columns = new Map<string, Column>();
   const rows: Row[] = [];
+  let hasLabelsObject = false;
 
   function addRow(object: JsonText, number: number): void {
     const cells: Row['cells'] = [];
-    const pairs = members(compact(object)).flatMap(([key, value]) =>
-      key === 'labels' && value[0] === '{'
-        ? members(value).map(([id, label]) => [LABEL_PREFIX + id, label] as const)
-        : [[key, value] as const],
-    );
+    const pairs = members(compact(object)).flatMap(([key, value]) => {
+      if (key !== 'labels' || value[0] !== '{') return [[key, value] as const];
+      hasLabelsObject = true;
+      return members(value).map(([id, label]) => [LABEL_PREFIX + id, label] as const);
+    });
     for (const [name, value] of pairs) {
       const { at } = getOrCreate(columns, name, () => ({ name, at: columns.size, isJson: true }));
       if (cells[at] !== undefined)
@@ -72,5 +73,5 @@ export function readJson(source: string, file: string): Sheet {
   }
   const problems = [...badLines, ...badRows.list()];
   if (problems.length > 0) throw new InputError(problems);
-  return { file, unit, columns: [...columns.values()], rows };
+  return { file, unit, columns: [...columns.values()], rows, hasLabelsObject };
 }

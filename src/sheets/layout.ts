@@ -39,6 +39,8 @@ export interface SheetLayout {
   unused: Column[];
   /** The unused columns of a file in the shape of cases.jsonl. They are the user's own fields, and stay with the case. */
   ownFields: Column[];
+  /** In such a file, the unused columns of labels for questions that are left out, by id. They stay with the case too. */
+  leftOut: Map<string, Column>;
   /** For each column in a group of labels, such as `labels.route` or `expect.route`, the id that it names. */
   labelKeys: Map<Column, string>;
 }
@@ -53,8 +55,8 @@ interface ColumnChoices {
 }
 
 /** Whether the file is JSON in the shape of cases.jsonl. */
-function hasLabelsObject({ unit, columns }: Sheet): boolean {
-  return unit !== 'Row' && columns.some(({ name }) => isPrefixed(name, LABEL_PREFIX));
+function isShapedLikeCases({ unit, columns, hasLabelsObject = false }: Sheet): boolean {
+  return hasLabelsObject || (unit !== 'Row' && columns.some(({ name }) => isPrefixed(name, LABEL_PREFIX)));
 }
 
 function refuse(sheet: Sheet, cause: Message, fix: Message): never {
@@ -154,7 +156,7 @@ function withJsonNoticed(sheet: Sheet, part: StatePart): StatePart {
 
 /** Gives each column its part: first as the user chose, then by its name. */
 export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnChoices): SheetLayout {
-  const isCaseFile = hasLabelsObject(sheet);
+  const isCaseFile = isShapedLikeCases(sheet);
   const inSuite = sheetQuestions(definition, choices.labelled);
   for (const column of sheet.columns) {
     const id = firstLine(column.name);
@@ -224,5 +226,11 @@ export function layoutOf(sheet: Sheet, definition: Definition, choices: ColumnCh
   const state = layout.state.map((part) => withJsonNoticed(sheet, part));
   const unused = [...free].filter((column) => valuesOf(sheet, column, 1).length > 0);
   const isOwn = ({ name }: Column): boolean => !['logged', 'weight'].includes(name) && !isPrefixed(name, LABEL_PREFIX);
-  return { ...layout, questions, state, unused, ownFields: isCaseFile ? unused.filter(isOwn) : [], labelKeys: keys };
+  const kept = isCaseFile ? unused : [];
+  const leftOut = new Map(
+    definition.leftOut.flatMap((id) =>
+      kept.filter(({ name }) => name === LABEL_PREFIX + id).map((column) => [id, column] as const),
+    ),
+  );
+  return { ...layout, questions, state, unused, ownFields: kept.filter(isOwn), leftOut, labelKeys: keys };
 }

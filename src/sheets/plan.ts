@@ -6,6 +6,7 @@ import { type Message, message } from '../model/message.ts';
 import { readCases } from '../suite/cases.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
+import { shortlist } from '../text/lists.ts';
 import type { MaskCounts } from '../text/mask/mask.ts';
 import { columnProblems, errorCells, whichState } from './column-checks.ts';
 import { disputed, type LabelConflict } from './conflicts.ts';
@@ -17,7 +18,7 @@ import { newLine } from './row-line.ts';
 import { RowProblems } from './row-problems.ts';
 import { stampOf } from './stamp.ts';
 import type { ExportedCase } from './table.ts';
-import { type LabelChange, labelsSinceRemoval, noteChange, relabel, withNote } from './updates.ts';
+import { hasOtherFields, type LabelChange, labelsSinceRemoval, noteChange, relabel, withNote } from './updates.ts';
 
 export interface ImportRules {
   /** Whether personal details in new cases are replaced by stand-ins. Default true. */
@@ -57,6 +58,8 @@ export interface ImportOutcome {
   /** Known cases whose state or note differs in the sheet. Neither is imported. */
   otherState: string[];
   otherNote: string[];
+  /** Known cases that lack a tag, pin, skip or other field which the sheet has. Those are not imported either. */
+  otherFields: string[];
   masked: MaskCounts;
   /** Where each stand-in is. */
   replacements: CaseReplacement[];
@@ -113,6 +116,7 @@ export function planImport(
   // Ids and labels are enough only for cases that the suite has.
   if (!hasState && matches.size === 0) throw new InputError(whichState(sheet, layout, definition));
 
+  const carried = [...layout.ownFields, ...layout.leftOut.values()];
   const outcome: ImportOutcome = {
     added: [],
     addedToInbox: [],
@@ -129,9 +133,10 @@ export function planImport(
     removed: [],
     otherState: [],
     otherNote: [],
+    otherFields: [],
     masked: newCases.masked,
     replacements: newCases.replacements,
-    unusedColumns: layout.unused.filter((column) => !layout.ownFields.includes(column)).map(({ name }) => name),
+    unusedColumns: layout.unused.filter((column) => !carried.includes(column)).map(({ name }) => name),
   };
   const plan: ImportPlan = { outcome, inboxFirst: [], set: [], inboxLast: [], disputed: [], notices: [] };
   const conflictProblems = new RowProblems(sheet);
@@ -206,6 +211,7 @@ export function planImport(
     outcome.kept.push(...kept);
     outcome.newer.push(...newer);
     if (differs === 'state') outcome.otherState.push(id);
+    if (hasOtherFields(match, importing)) outcome.otherFields.push(id);
     const takesNote = note === 'sheet' && isWaiting;
     if (note !== 'none' && !takesNote) outcome.otherNote.push(id);
     const item = takesNote ? withNote(relabelled, rowCase.row, importing) : relabelled;
@@ -235,5 +241,7 @@ export function planImport(
     throw new InputError([...(counts.rest > 0 ? [offer] : []), ...problems.list(), ...conflictProblems.list()]);
   }
   problems.throwIfAny();
-  return { ...plan, notices: oddShapes(added, known) };
+  const names = shortlist(outcome.otherFields);
+  const unread = names.total > 0 ? [message('imported.otherFields', { names })] : [];
+  return { ...plan, notices: [...oddShapes(added, known), ...unread] };
 }

@@ -9,6 +9,7 @@ import type { LabelConflict } from './conflicts.ts';
 import type { Importing } from './importing.ts';
 import { readCell, UNSURE } from './label-cells.ts';
 import { idByState } from './matching.ts';
+import { withLaterRow } from './row-line.ts';
 import { cellOf, type Row, textOf } from './sheet.ts';
 import { stateOf } from './states.ts';
 
@@ -83,6 +84,7 @@ function mergeInto(first: RowCase, later: RowCase, { sheet, layout, complain }: 
       first.conflicts.push({ row, question, here, there, side: 'file', problem });
     }
   }
+  first.row = withLaterRow(first.row, row, layout);
   first.labels = new Map([...labels, ...first.labels]);
   for (const question of later.unsure) first.unsure.add(question);
 }

@@ -23,6 +23,8 @@ export interface Sheet {
   unit: 'Row' | 'Line' | 'Item';
   columns: Column[];
   rows: Row[];
+  /** Whether it is JSON in the shape of cases.jsonl: a row has a `labels` object, even an empty one. */
+  hasLabelsObject?: boolean;
   /** Worksheets of the same workbook that were not read. */
   otherWorksheets?: string[];
   /** Cells of a workbook whose formula failed, such as #N/A. */

@@ -1,16 +1,18 @@
 import type { StoredCase } from '../cases/case-file.ts';
+import { joinNotes } from '../cases/notes.ts';
 import { isSameLabel } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
-import { withFields, withLabels } from '../suite/case-lines.ts';
-import { maskText } from '../text/mask/mask.ts';
+import { withFields, withLabels, writtenLabels } from '../suite/case-lines.ts';
+import { compact, type JsonText, members } from '../text/json-text.ts';
+import { findDetails, maskText } from '../text/mask/mask.ts';
 import { type LabelConflict, labelOrNull } from './conflicts.ts';
 import { comparable } from './guards.ts';
 import type { Importing } from './importing.ts';
 import type { RowMatch } from './matching.ts';
 import { STAMP } from './names.ts';
 import type { RowCase } from './row-cases.ts';
-import { fieldOf } from './row-line.ts';
-import { type Row, textOf } from './sheet.ts';
+import { fieldOf, splitTags, tagsOf } from './row-line.ts';
+import { type Column, cellOf, isBlank, type Row, textOf } from './sheet.ts';
 import { readStamp } from './stamp.ts';
 
 export interface LabelChange {
@@ -83,14 +85,41 @@ export function noteChange({ rowCase: { row }, item }: RowMatch, importing: Impo
   const note = comparable(item.note ?? '');
   if (comparable(typed) === '' || comparable(typed) === note || comparable(maskText(typed)) === note) return 'none';
   const stamp = readStamp(stampCell(row, importing), item.id);
-  if (stamp?.hadNote(typed)) return 'none';
-  return stamp?.hadNote(item.note) === false ? 'both' : 'sheet';
+  if (!stamp) return joinNotes(item.note, maskText(typed.trim())) === item.note ? 'none' : 'sheet';
+  if (stamp.hadNote(typed)) return 'none';
+  return stamp.hadNote(item.note) ? 'sheet' : 'both';
 }
 
-/** For a case in the inbox, whose note is part of labelling it. */
-export function withNote(item: StoredCase, row: Row, { layout, newCases }: Importing): StoredCase {
-  const note = newCases.maskJson(fieldOf(row, layout, 'note') ?? '""', { id: item.id, field: 'note' });
-  return { ...item, note: `${JSON.parse(note)}`, text: withFields(item.text, { note }) };
+/** For a case in the inbox, whose note is part of labelling it. A row replaces only the note that it was exported with. */
+export function withNote(item: StoredCase, row: Row, importing: Importing): StoredCase {
+  const { layout, newCases } = importing;
+  const typed = newCases.maskText(textOf(row, layout.fields.get('note')).trim(), { id: item.id, field: 'note' });
+  const note = readStamp(stampCell(row, importing), item.id)?.hadNote(item.note) ? typed : joinNotes(item.note, typed);
+  return { ...item, note, text: withFields(item.text, { note: JSON.stringify(note) }) };
+}
+
+/** `label` rewrites these, so an earlier export's are only out of date. */
+const REVIEW_FIELDS = ['confirmed', 'confirmedOver', 'unlabelled'];
+
+/** Whether the row has a tag, pin, skip or field of the user's own that its case lacks. Only new cases take those. */
+export function hasOtherFields({ rowCase: { row }, item }: RowMatch, { layout }: Importing): boolean {
+  // The case has stand-ins where the row has personal details.
+  const isMasked = (given: JsonText): boolean => findDetails(given).length > 0;
+  const tags = tagsOf(row, layout).filter((tag) => !item.tags.includes(tag));
+  const parts = item.tags.flatMap(splitTags);
+  if (tags.some((tag) => !parts.includes(tag) && !(parts.length > 0 && isMasked(JSON.stringify(tag))))) return true;
+  const isSet = (field: 'pinned' | 'skip'): boolean => !['false', '0'].includes(fieldOf(row, layout, field) ?? 'false');
+  if ((isSet('pinned') && !item.pinned) || (isSet('skip') && item.skip === undefined)) return true;
+  if (layout.ownFields.length + layout.leftOut.size === 0) return false;
+  const differs = (column: Column, kept: JsonText | undefined): boolean =>
+    !isBlank(textOf(row, column)) &&
+    (kept === undefined || (compact(kept) !== cellOf(row, column) && !isMasked(cellOf(row, column))));
+  const [fields, labels] = [new Map(members(item.text)), writtenLabels(item.text)];
+  return (
+    layout.ownFields.some(
+      (column) => !REVIEW_FIELDS.includes(column.name) && differs(column, fields.get(column.name)),
+    ) || [...layout.leftOut].some(([id, column]) => differs(column, labels.get(id)))
+  );
 }
 
 /** For a row that matches no case but was exported once: the labels that it was given afterwards. */

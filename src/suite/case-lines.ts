@@ -23,16 +23,27 @@ export function caseLine(fields: CaseFields): JsonText {
   return withFields('{}', fields);
 }
 
+/** The labels of a case's line as they are written, with those that are null or whose question is left out. */
+export function writtenLabels(line: JsonText): Map<string, JsonText> {
+  return new Map(members(new Map(members(line)).get('labels') ?? '{}'));
+}
+
+export function withWrittenLabels(
+  line: JsonText,
+  changes: Iterable<readonly [string, JsonText | undefined]>,
+): JsonText {
+  return withFields(line, { labels: withChanges(objectText(writtenLabels(line)), changes) });
+}
+
 /** Sets, or with undefined removes, some labels of a case's line. */
 export function withLabels(line: JsonText, changes: Iterable<readonly [Question, Label | undefined]>): JsonText {
-  const labels = withChanges(
-    new Map(members(line)).get('labels') ?? '{}',
+  return withWrittenLabels(
+    line,
     Array.from(changes, ([question, label]) => [
       question.id,
       label === undefined ? undefined : JSON.stringify(labelValue(question, label)),
     ]),
   );
-  return withFields(line, { labels });
 }
 
 /** Replaces, or with null removes, lines by number. Every other byte stays, so that the diff shows only those. */
