@@ -108,6 +108,19 @@ describe('export', () => {
     await expect(exportCases(dir, join(dir, name))).rejects.toThrow('--force');
   });
 
+  test.for(['csv', 'xlsx'])('a label of free text comes back from %s as it was', async (format) => {
+    const replies = ['Hello,\r\nthank you', 'ring\u0007', 'long '.repeat(7000)];
+    const cases = replies.map((reply, at) => ({ id: `c${at}`, input: `ticket ${at}`, labels: { reply } }));
+    const dir = folder({
+      'jevreg.json': { run: 'app.mjs#decide', outputs: { reply: {} } },
+      'app.mjs': "export const decide = () => ({ reply: '' });",
+      'cases.jsonl': cases,
+    });
+    const { file } = await exportCases(dir, join(dir, `out.${format}`));
+    expect(await importCases(dir, file)).toMatchObject({ unchanged: 3, unsure: [{ id: 'c2', question: 'reply' }] });
+    expect(readLines(dir, 'cases.jsonl')).toEqual(cases);
+  });
+
   test('JSONL carries null and the labels of questions that are left out to another suite', async () => {
     const cases = [{ ...CASE, labels: { route: 'billing', is_urgent: null, where: [1, 2, 3, 4] } }];
     const { file } = await exportCases(suite({ ...WITH_BOX, 'cases.jsonl': cases }), join(folder({}), 'out.jsonl'));

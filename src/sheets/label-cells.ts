@@ -6,6 +6,7 @@ import { hasOption, type Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
 import { parseOrNothing, readable } from '../text/json-text.ts';
 import { clip } from '../text/strings.ts';
+import { wasCut } from './guards.ts';
 import { type Column, cellOf, type Row, type Sheet, textOf } from './sheet.ts';
 
 // A label as a cell, both ways. A cell is written in the plainest form that reads back as the same label.
@@ -37,6 +38,8 @@ function readText(question: Question, cell: string): CellReading {
 /** `declared` is false for a question that only the application knows. */
 export function readCell(sheet: Sheet, row: Row, column: Column, question: Question, declared: boolean): CellReading {
   const text = textOf(row, column);
+  // The start of a label must not replace the whole of it.
+  if (wasCut(text)) return UNSURE;
   const value = column.isJson ? parseOrNothing(cellOf(row, column)) : undefined;
   if (value === undefined) {
     const reading = readText(question, text);
@@ -60,6 +63,8 @@ function exportedAs({ offered }: Sheet, question: Question, text: string): strin
 }
 
 function readsAs(question: Question, cell: string, label: Label): boolean {
+  // A spreadsheet changes line ends and drops control characters, which JSON escapes.
+  if (isOpen(question) && /[^\P{Cc}\n\t]/u.test(cell)) return false;
   const reading = readText(question, cell);
   return typeof reading === 'object' && 'label' in reading && isSameLabel(reading.label, label);
 }
