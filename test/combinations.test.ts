@@ -2,8 +2,9 @@ import { readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { accept, check } from '../dist/index.js';
+import { jevregJson } from './support/cli.ts';
 import { breakRefunds, byKeyword, deskCases, deskQuestions, idsOf, openDesk, releasedDesk } from './support/desk.ts';
-import { folder } from './support/folder.ts';
+import { folder, write } from './support/folder.ts';
 import { wireReply } from './support/server.ts';
 
 const ofTopic = (desk, topic) => desk.cases.filter(({ state }) => state.topic === topic);
@@ -223,4 +224,44 @@ test('noise repeats a close pinned case, as check does', async () => {
   const cases = [{ id: 'close', state: { topic: 'crash' }, labels: { urgent: 1 }, pinned: true }];
   const desk = await openDesk({ cases, answer: () => draws.shift() });
   expect((await desk.json('noise', '--runs', '2', '--concurrency', '1')).gate).toMatchObject({ pairs: 2, stopped: 2 });
+});
+
+describe('labels with not, when an option is removed', () => {
+  const criteria = { billing: 'refund', other: 'parking' };
+  const route = (options) => ({ route: { type: 'choice', criteria: options } });
+  const APP = `import { readFileSync } from 'node:fs';
+export async function decide(state) {
+  const body = JSON.stringify({ state, questions: JSON.parse(readFileSync('asked.json', 'utf8')) });
+  const headers = { authorization: 'Bearer ' + process.env.TYPESAFE_API_KEY };
+  const reply = await fetch(process.env.TYPESAFE_BASE_URL + '/v1/systemone', { method: 'POST', headers, body });
+  return { team: (await reply.json()).answers.route.choice };
+}`;
+  const SUITES = {
+    'a question': ['route', () => ({ questionsFile: 'asked.json' })],
+    'an output': ['team', (values) => ({ run: 'app.mjs#decide', outputs: { team: { values } } })],
+    "an application's question": ['route', () => ({ run: 'app.mjs#decide', outputs: { team: {} } })],
+  } as const;
+
+  test.each(Object.entries(SUITES))('a case that it got right can break, and earns no fix: %s', async (_, suite) => {
+    const [id, settings] = suite;
+    const files = (options) => ({
+      'jevreg.json': { model: 'offline', ...settings(Object.keys(options)) },
+      'asked.json': route(options),
+    });
+    const rows = [
+      ['right', 'refund', { not: 'other' }],
+      ['still-right', 'a quote discount refund', { not: 'other' }],
+      ['breaks', 'quote discount refund', { not: 'billing' }],
+      ['fixed', 'the quote discount refund', 'billing'],
+    ];
+    const dir = folder({
+      ...files({ sales: 'quote discount', ...criteria }),
+      'app.mjs': APP,
+      'cases.jsonl': rows.map(([name, state, label]) => ({ id: name, state, labels: { [id]: label } })),
+    });
+    expect((await jevregJson(dir, ['accept'])).outcome).toBe('archived');
+    write(dir, files(criteria));
+    const { verdict, questions } = await jevregJson(dir, ['check']);
+    expect([verdict, questions[id].broken, questions[id].fixed]).toEqual(['red', ['breaks'], ['fixed']]);
+  });
 });

@@ -1,4 +1,5 @@
 import { mistakeCost, statedCost } from '../metrics/cost.ts';
+import type { Label } from '../model/label.ts';
 import { type Answered, classOf, isRight, probabilityOfRight, type RightLabels } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { groupBy, sumOf, unique } from '../text/lists.ts';
@@ -56,17 +57,29 @@ export function firmCost(changes: readonly Change[]): number {
   );
 }
 
+export function ruledOutBy(label: Label | undefined): readonly string[] | undefined {
+  return typeof label === 'object' && 'not' in label ? label.not : undefined;
+}
+
 /** Both sides' decisions among the current options. A relabelled case can break, but earns no fix. */
 export function decisionsOf(
-  { match, laterMatch }: PairedAnswers,
+  { after, match, laterMatch }: PairedAnswers,
   pair: Pair,
   basis: Basis,
 ): Pick<Change, 'was' | 'now'> {
   const earlier = pair.before[basis].decision;
   const later = pair.after[basis].decision;
   const now = laterMatch ? renamed(laterMatch.replacement, later) : later;
-  if (!pair.relabelled) return { was: renamed(match.replacement, earlier), now };
-  const isLost = isRight(pair.before.labels, earlier) && match.same.get(earlier) !== now;
+  const wasRight = isRight(pair.before.labels, earlier);
+  if (!pair.relabelled) {
+    const was = renamed(match.replacement, earlier);
+    // A label with `not` leaves an option right even if it is gone now.
+    const isSpared =
+      wasRight && !isRight(pair.labels, was) && ruledOutBy(pair.item.labels.get(after.id))?.includes(earlier) === false;
+    if (!isSpared) return { was, now };
+    return { was: isRight(pair.labels, now) ? now : classOf(pair), now };
+  }
+  const isLost = wasRight && match.same.get(earlier) !== now;
   return { was: isLost ? classOf(pair) : now, now };
 }
 

@@ -1,11 +1,12 @@
 import type { Answers } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
 import { isSameLabel, mapLabel, rightOptions } from '../model/label.ts';
-import { type Observation, observe, type RightLabels, rightLabels } from '../model/observation.ts';
+import { type Observation, observe, type RightLabels } from '../model/observation.ts';
 import type { Question } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isVersion, jointQuestionsText, observationOf, type Run } from '../model/run.ts';
-import { byId, groupBy, mapNonEmpty, remembering } from '../text/lists.ts';
+import { byId, groupBy, remembering } from '../text/lists.ts';
+import { ruledOutBy } from './changes.ts';
 import type { CrossingFacts } from './noise.ts';
 import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
 import { type TracePair, tracePairsOf } from './trace-pairs.ts';
@@ -111,6 +112,12 @@ export function matchCases(cases: readonly CaseFacts[], earlier: readonly CaseFa
   return matches;
 }
 
+/** A label with `not` counts under whichever option comes first, which says nothing of where an option went. */
+function namedClass(item: CaseFacts | undefined, question: Question): string | undefined {
+  const label = item?.labels.get(question.id);
+  return label === undefined || ruledOutBy(label) ? undefined : rightOptions(question, label)[0];
+}
+
 /** Matches the options of two versions of a question, with the labels of the cases that both have as evidence. */
 export function matchOptionsOn(
   cases: readonly CaseFacts[],
@@ -119,10 +126,7 @@ export function matchOptionsOn(
   after: Question,
 ): OptionMatch {
   return matchOptions(before, after, () =>
-    cases.map((item) => {
-      const old = earlier.get(item.id);
-      return { from: old && rightLabels(old, before)?.[0], to: rightLabels(item, after)?.[0] };
-    }),
+    cases.map((item) => ({ from: namedClass(earlier.get(item.id), before), to: namedClass(item, after) })),
   );
 }
 
@@ -172,7 +176,7 @@ function pairQuestion(
         : observe(
             old ?? item,
             before,
-            relabelled ? rightOptions(before, oldLabel) : mapNonEmpty(labels, origin),
+            rightOptions(before, relabelled ? oldLabel : mapLabel(label ?? labels, origin)),
             repeats ? [...answers, ...repeats] : answers,
           ),
       after: observation,
