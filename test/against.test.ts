@@ -47,12 +47,22 @@ test('green against the target is not enough when the suite fell back from its o
   reword();
   await run('accept');
   reword('t6');
-  expect(await gate('--html', 'report.html')).toMatchObject({ code: 1, verdict: 'green' });
+  expect(await gate('--html', 'report.html', '--junit', 'junit.xml')).toMatchObject({ code: 1, verdict: 'green' });
+  expect(read(dir, 'junit.xml')).toMatch(/name="verdict">\s*<failure message="Not accepted as it stands/);
   expect(comment()).toMatch(/^## 🔴 .*stopped/);
   const page = read(dir, 'report.html');
   expect(page).toMatch(/<title[^>]*>Green against the target, but stopped/);
   expect(page).toContain('<section id="verdict" class="card verdict" data-verdict="red">');
   expect(page).toContain('<span class="badge" data-verdict="red">');
+});
+
+test('a green version that --require-accepted stops fails in JUnit, and the comment says why', async () => {
+  const { dir, run, reword, comment } = await branch();
+  reword();
+  const report = await run('check', '--require-accepted', '--junit', 'junit.xml', '--markdown', 'comment.md');
+  expect(report).toMatchObject({ code: 1, verdict: 'green' });
+  expect(read(dir, 'junit.xml')).toMatch(/name="verdict">\s*<failure message="This version is not archived/);
+  expect(comment()).toContain('This version is not archived');
 });
 
 test.each([[[]], [['--reason', 'A fresh start']]])('starting the baselines afresh hides nothing: %j', async (flags) => {

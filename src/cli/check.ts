@@ -1,5 +1,6 @@
 import { type CheckOptions, check } from '../commands/check.ts';
 import type { Report } from '../commands/report/types.ts';
+import { noticesOf, wordsIn } from '../messages/say.ts';
 import { message } from '../model/message.ts';
 import { nextCommand } from '../render/next-command.ts';
 import { checkLines } from '../render/terminal/check.ts';
@@ -24,16 +25,21 @@ function exitCodeOf({ verdict, standing }: Report, { allowAccepted }: CheckFlags
 }
 
 async function publish(flags: CheckFlags, terminal: Terminal, files: ReportFiles, report: Report): Promise<ExitCode> {
-  if (files.length > 0) await (await reportFiles()).writeReports(files, report);
+  const unarchived =
+    flags.requireAccepted && report.accepted === null && report.verdict !== 'incomplete'
+      ? message('cli.notArchived', { command: plain(nextCommand(report.run.suite, 'accept')) })
+      : undefined;
+  const code = unarchived ? EXIT.stopped : exitCodeOf(report, flags);
+  // Whoever reads a report file does not see stderr.
+  const shared = unarchived
+    ? { ...report, ...noticesOf([unarchived, ...report.noticeMessages], wordsIn(report.language)) }
+    : report;
+  const refusal = code === EXIT.done ? undefined : (unarchived ?? report.standing?.message ?? undefined);
+  if (files.length > 0) await (await reportFiles()).writeReports(files, shared, refusal);
   terminal.print(report, (result, screen) => checkLines(result, screen, flags.verbose));
-  const isUnarchived = flags.requireAccepted && report.accepted === null && report.verdict !== 'incomplete';
-  const code = isUnarchived ? EXIT.stopped : exitCodeOf(report, flags);
-  if (isUnarchived) {
-    const command = plain(nextCommand(report.run.suite, 'accept'));
-    process.stderr.write(`${terminal.words('cli.notArchived', { command })}\n`);
-  }
+  if (unarchived) process.stderr.write(`${terminal.words.say(unarchived)}\n`);
   if (process.env.GITHUB_ACTIONS === 'true' && !flags.watch)
-    (await import('./github.ts')).tellGithub(report, code === EXIT.done, flags.json ?? false);
+    (await import('./github.ts')).tellGithub(shared, code === EXIT.done, flags.json ?? false);
   return code;
 }
 

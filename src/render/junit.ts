@@ -1,7 +1,7 @@
 import { accuracyMessage } from '../commands/report/phrases.ts';
 import type { Report } from '../commands/report/types.ts';
 import { type Words, wordsIn } from '../messages/say.ts';
-import type { Problem } from '../model/message.ts';
+import type { Message, Problem } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
 import { describeProblems } from '../suite/problems.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
@@ -98,8 +98,11 @@ function reasonLines(report: Report, reason: Reason, words: Words): string[] {
   ];
 }
 
-/** One test per question and class, and one for the verdict, which holds whatever belongs to no class. */
-export function renderJunit(report: Report): string {
+/**
+ * One test per question and class, and one for the verdict, which holds whatever belongs to no class. `refusal` is why
+ * a flag stops the run.
+ */
+export function renderJunit(report: Report, refusal?: Message): string {
   const { verdict, summary, reasons, standing, run } = report;
   const words = wordsIn(report.language);
   const isJudged = verdict !== 'incomplete' && verdict !== 'no-baseline';
@@ -135,9 +138,10 @@ export function renderJunit(report: Report): string {
   ];
   const message = words('phrase.titled', { title: verdict, text: summary });
   const accuracy = accuracyMessage(report);
+  const stopped: Test['outcome'] = refusal && { tag: 'failure', type: 'stopped', message: words.say(refusal), lines };
   const overall: Test = {
     name: 'verdict',
-    outcome: verdict === 'green' ? undefined : { tag: isJudged ? 'failure' : 'error', type: verdict, message, lines },
+    outcome: verdict === 'green' ? stopped : { tag: isJudged ? 'failure' : 'error', type: verdict, message, lines },
     output: [
       ...[summary, standing?.text, accuracy && words.say(accuracy)].filter((line) => typeof line === 'string'),
       ...reconciliation(report, MOST_DESCRIBED).map(words.say),
