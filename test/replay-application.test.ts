@@ -100,3 +100,15 @@ test('an output that a near-tie tipped is a wobble, and a log with no outputs is
   write(dir, { 'log.jsonl': jsonLines(log.map((line) => ({ ...line, outputs: undefined }))) });
   expect(await replay()).toMatchObject({ verdict: 'incomplete', code: 3 });
 });
+
+test('a change between two values that mask alike is never the same', async () => {
+  const log = times(12, (at) => run(`long-${at}`, `It is urgent for desk ${at}`, 0.9));
+  const { edit, replay } = await project(log.map((line) => ({ ...line, actual: PAGED })));
+  edit('app.js', '?? null', "?? 'li.wei@corp.cn'");
+  expect(await replay()).toMatchObject({ verdict: 'same', code: 0 });
+  edit('app.js', 'li.wei', 'wang.fang');
+  const masked = await replay('--actual-is-label');
+  expect(masked).toMatchObject({ verdict: 'incomplete', code: 3, missing: [{ code: 'replay.masksAlike' }] });
+  expect(JSON.stringify(masked)).not.toMatch(/li\.wei|wang\.fang/);
+  expect(await replay('--actual-is-label', '--no-mask')).toMatchObject({ verdict: 'worse', code: 1 });
+});

@@ -250,6 +250,28 @@ describe('what counts as a change', () => {
     expect(await replay()).toMatchObject({ verdict: 'same', questions: { route: { changed: 0 } } });
   });
 
+  test('a question that is renamed and reworded at once is incomplete, and one that is only added is not', async () => {
+    const { dir, replay } = await replayProject(logOf(MIX));
+    const second = route('refund', 'login');
+    write(dir, { 'questions.json': { route: route(), second } });
+    expect(await replay()).toMatchObject({ verdict: 'same', code: 0 });
+    expect((await jevreg(dir, ['accept', '--reason', 'A second question'])).code).toBe(0);
+    write(dir, {
+      'questions.json': { team: route('refund'), second },
+      'cases.jsonl': read(dir, 'cases.jsonl').replaceAll('"route"', '"team"'),
+    });
+    expect(await replay()).toMatchObject({ verdict: 'incomplete', code: 3, missing: [{ code: 'replay.replaced' }] });
+  });
+
+  test('a removed option was right for a label that only rules another out', async () => {
+    const { dir, edit, replay, label } = await replayProject(logOf(MIX));
+    edit({ ...route(), criteria: { billing: 'refund or invoice', other: null } });
+    write(dir, { 'cases.jsonl': jsonLines(readLines(dir, 'cases.jsonl').filter(({ id }) => !id.includes('crash'))) });
+    await replay();
+    label(() => ({ not: 'other' }));
+    expect(await replay()).toMatchObject({ verdict: 'worse', questions: { route: { broken: 30 } } });
+  });
+
   test('four changed calls are the same in a log of 200, and not in one of 8', async () => {
     const { dir, edit, replay } = await replayProject(logOf({ refund: 196, invoice: 4 }));
     edit(route('refund'));

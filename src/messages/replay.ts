@@ -142,6 +142,18 @@ export const REPLAY = {
     en: (p) => `Not compared, being new since the baseline: ${en.list(p.questions)}.`,
     zh: (p) => `基线之后新增的问题不参与对比：${zh.list(p.questions)}。`,
   }),
+  'replay.replaced': entry<{ added: Shortlist; gone: Shortlist }>({
+    en: (p) =>
+      `New since the baseline: ${en.list(p.added)}. Gone: ${en.list(p.gone)}. They cannot be compared. To rename a question and reword it, use two releases.`,
+    zh: (p) =>
+      `基线之后新增了：${zh.list(p.added)}；去掉了：${zh.list(p.gone)}。两者无法对比。问题既要改名又要改措辞时，请分两次发布。`,
+  }),
+  'replay.masksAlike': entry<{ output: string; n: number }>({
+    en: (p) =>
+      `${p.output}: ${en.count(p.n, 'call')} changed between personal details that look the same once masked, so no label can judge them. List the output's values in the settings, or use --no-mask.`,
+    zh: (p) =>
+      `${p.output}：有 ${zh.count(p.n, '次调用')}的值从一项个人信息变成了另一项，脱敏后两者相同，无法靠标签判断。请在配置里列出该输出的 values，或使用 --no-mask。`,
+  }),
   'replay.modelGone': entry<{ model: string }>({
     en: (p) => `${p.model} is no longer served, so the logged answers are the other side.`,
     zh: (p) => `${p.model} 已下线，因此改用日志里的回答作对比。`,

@@ -85,7 +85,8 @@ function countedOf<Call extends JudgedCall>(
   calls: readonly Call[],
   movesOf: (label: string, direction: number, all: Call[], leaning: Call[]) => number[],
 ): Pick<QuestionTraffic, 'counted' | 'wobbles'> {
-  const changed = calls.filter(hasChanged);
+  // A firm change between two masked values may show the same decision on both sides.
+  const changed = calls.filter((call) => call.isFirm || hasChanged(call));
   const wobbles = changed.filter(({ isFirm }) => !isFirm);
   const counting = new Set<Call>();
   for (const alike of groupBy(
@@ -161,7 +162,7 @@ export function outputTraffic(output: RuledQuestion, traced: readonly TracedRunP
   const calls = traced.map((call) => {
     const [was, now] = [call.pair.before, call.pair.after].map(({ outputs }) => outputs.get(output.id));
     const facts =
-      hasChanged(call) &&
+      was !== now &&
       traceFacts(call.pair, {
         isAsBefore: ({ outputs }) => outputs.get(output.id) === was,
         isAsAfter: (outputs) => outputs.get(output.id) === now,

@@ -1,7 +1,9 @@
+import { ruledOutBy } from '../../gate/changes.ts';
 import { mistakeCost, statedCost } from '../../metrics/cost.ts';
 import { isOpenEnded, isSet, type Label, rightOptions } from '../../model/label.ts';
 import { isRight } from '../../model/observation.ts';
 import { ABSENT, ANY_VALUE, membersOf } from '../../model/output.ts';
+import { withOptions } from '../../model/traced-run.ts';
 import { sumOf } from '../../text/lists.ts';
 import { type CallDecision, classesIn, type DecidedCall, flowOf, type QuestionTraffic } from './changes.ts';
 
@@ -17,7 +19,8 @@ export interface CallOutcome {
 
 export function outcomeOf({ question, escalationCost }: QuestionTraffic, call: DecidedCall, label: Label): CallOutcome {
   const { was, now } = call;
-  const labels = rightOptions(question, label, [was.decision, now.decision]);
+  // A label with `not` also leaves an option right that has been removed since.
+  const labels = rightOptions(withOptions(question, [was.decision]), label, [was.decision, now.decision]);
   const gain = +isRight(labels, now.decision) - +isRight(labels, was.decision);
   if (!isSet(question)) {
     const costOf = ({ decision, escalated }: CallDecision): number =>
@@ -29,12 +32,9 @@ export function outcomeOf({ question, escalationCost }: QuestionTraffic, call: D
     };
   }
   // A label with `not` says nothing of the members that it does not name.
+  const ruledOut = ruledOutBy(label);
   const wishOf = (member: string): number =>
-    typeof label === 'object' && 'not' in label
-      ? -label.not.includes(member)
-      : membersOf(labels[0]).includes(member)
-        ? 1
-        : -1;
+    ruledOut ? -ruledOut.includes(member) : membersOf(labels[0]).includes(member) ? 1 : -1;
   const members = classesIn(question, [call]).map((member): [string, number] => [
     member,
     flowOf(question, call, member) * wishOf(member),

@@ -118,7 +118,7 @@ function classOutcome(
   return { label, broken, fixed, effect: effectOf(gains, counts), isWorse: signTest(broken, fixed) < level };
 }
 
-const isFew = ({ counted, calls }: QuestionTraffic): boolean =>
+export const isFew = ({ counted, calls }: QuestionTraffic): boolean =>
   counted.length <= Math.min(FEW, FEW_SHARE * calls.length);
 
 /** A `level` of 0 gives the figures and no verdict. */

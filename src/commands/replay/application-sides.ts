@@ -1,4 +1,11 @@
-import { nameNow, outputTraffic, type QuestionTraffic, type TracedRunPair } from '../../analysis/replay/changes.ts';
+import {
+  hasChanged,
+  nameNow,
+  outputTraffic,
+  type QuestionTraffic,
+  type TracedRunPair,
+} from '../../analysis/replay/changes.ts';
+import { isFew } from '../../analysis/replay/rounds.ts';
 import { asAnswered } from '../../answers/answering.ts';
 import type { Asker } from '../../answers/asker.ts';
 import type { Unanswered } from '../../answers/gaps.ts';
@@ -12,7 +19,7 @@ import { isMessage, type Message, message } from '../../model/message.ts';
 import { isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import type { Baseline } from '../../model/release.ts';
-import { NO_RULES } from '../../model/rules.ts';
+import { NO_RULES, type RuledQuestion } from '../../model/rules.ts';
 import { type Outputs, placedQuestions, type Trace } from '../../model/trace.ts';
 import { askingsOf } from '../../model/traced-run.ts';
 import type { Usage } from '../../service/client.ts';
@@ -74,7 +81,7 @@ export class ApplicationSides implements ReplaySides {
     const { suite } = asker;
     // The log gives the other side, so an output that the baseline lacks can be compared too.
     const outputs = suite.questions.filter(isOutput);
-    const matched = matchWithBaseline(suite, outputs, baseline, []);
+    const matched = matchWithBaseline(suite, outputs, baseline);
     this.#matched = outputs.map(
       (after) => matched.find((each) => each.after === after) ?? { before: after, after, renaming: new Map() },
     );
@@ -99,21 +106,28 @@ export class ApplicationSides implements ReplaySides {
     this.fromLog = calls.length;
     const pairs = calls.length > 0 ? await this.#pairs(calls) : new Map<DrawnCall, TracePair>();
     if (this.gaps.length > 0) return undefined;
-    const traffic = this.#matched.map(({ after: output }) =>
-      outputTraffic(
-        output,
-        [...pairs].flatMap(([call, pair]): TracedRunPair[] => {
-          const [was, now] = [pair.before, pair.after].map(({ outputs }) => outputs.get(output.id));
-          if (was === undefined || now === undefined) return [];
-          const side = (value: string): TracedRunPair['was'] => ({
-            decision: this.shown(call, output.id, value),
-            escalated: false,
-          });
-          return [{ position: call.position, digest: call.digest, was: side(was), now: side(now), pair }];
-        }),
-      ),
-    );
+    const traffic = this.#matched.map(({ after }) => this.#trafficOf(after, pairs));
     return isCovered(traffic, drawn.length, message('replay.logOutputs'), this) ? traffic : undefined;
+  }
+
+  /** Changes are found on the real values, since two details that the input does not have get the same stand-in. */
+  #trafficOf(output: RuledQuestion, pairs: ReadonlyMap<DrawnCall, TracePair>): QuestionTraffic {
+    const traffic = outputTraffic(
+      output,
+      [...pairs].flatMap(([call, pair]): TracedRunPair[] => {
+        const [was, now] = [pair.before, pair.after].map(({ outputs }) => outputs.get(output.id));
+        if (was === undefined || now === undefined) return [];
+        const side = (value: string): TracedRunPair['was'] => ({
+          decision: this.shown(call, output.id, value),
+          escalated: false,
+        });
+        return [{ position: call.position, digest: call.digest, was: side(was), now: side(now), pair }];
+      }),
+    );
+    const hidden = traffic.counted.filter((call) => !hasChanged(call));
+    if (!isFew({ ...traffic, counted: hidden }))
+      this.gaps.push(message('replay.masksAlike', { output: output.id, n: hidden.length }));
+    return traffic;
   }
 
   #comparable(calls: readonly DrawnCall[]): DrawnCall[] {

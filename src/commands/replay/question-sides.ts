@@ -19,7 +19,15 @@ import { sumOf, unique } from '../../text/lists.ts';
 import type { DrawnCall } from './draw.ts';
 import { isFullyLogged, type PromptedQuestion, type PutCall, putCalls } from './put-calls.ts';
 import { queryOf, SideAsker } from './side-asker.ts';
-import { isCovered, matchWithBaseline, REQUEST_TOKENS, type ReplaySides, tokensIn, usageOf } from './sides.ts';
+import {
+  isCovered,
+  matchWithBaseline,
+  noteUnmatched,
+  REQUEST_TOKENS,
+  type ReplaySides,
+  tokensIn,
+  usageOf,
+} from './sides.ts';
 
 interface PairedCall extends PutCall, AnsweredCall {
   source: 'log' | 'asked' | 'shared';
@@ -49,11 +57,12 @@ export class QuestionSides implements ReplaySides {
     this.gaps = this.#asking.gaps;
     this.notices = this.#asking.notices;
     const version = { questions: suite.questions, wholeRequests: suite.settings.reuse === 'requests' };
-    this.#matched = matchWithBaseline(suite, suite.questions, baseline, this.notices).map((matched) => ({
+    this.#matched = matchWithBaseline(suite, suite.questions, baseline).map((matched) => ({
       ...matched,
       prompts: { before: promptOf(matched.before, baseline), after: promptOf(matched.after, version) },
       wording: digestOf(matched.before.text),
     }));
+    noteUnmatched(suite.questions, baseline, this.#matched, this);
   }
 
   get model(): string | null {
@@ -77,6 +86,7 @@ export class QuestionSides implements ReplaySides {
   }
 
   async compare(calls: readonly DrawnCall[]): Promise<QuestionTraffic[] | undefined> {
+    if (this.gaps.length > 0) return undefined;
     const put = putCalls(calls, this.#matched, this.baseline);
     const after = await this.#asking.askToday(put);
     if (this.gaps.length > 0) return undefined;

@@ -36,16 +36,27 @@ export function matchWithBaseline(
   { cases }: Suite,
   questions: readonly RuledQuestion[],
   baseline: Baseline,
-  notices: Message[],
 ): MatchedQuestion[] {
   const matches = matchQuestions(questions, baseline.questions);
   const earlier = matchCases(cases, baseline.cases);
-  const added = idsOf(questions).filter((id) => !matches.has(id));
-  if (added.length > 0) notices.push(message('replay.newQuestions', { questions: shortlist(added) }));
   return questions.flatMap((after) => {
     const before = matches.get(after.id);
     return before ? [{ before, after, renaming: matchOptionsOn(cases, earlier, before, after).replacement }] : [];
   });
+}
+
+/** A new question that takes an old one's place may be that one, renamed and reworded, so it cannot be passed over. */
+export function noteUnmatched(
+  questions: readonly RuledQuestion[],
+  baseline: Baseline,
+  matched: readonly MatchedQuestion[],
+  { gaps, notices }: Pick<ReplaySides, 'gaps' | 'notices'>,
+): void {
+  const added = shortlist(idsOf(questions.filter((each) => !matched.some(({ after }) => after === each))));
+  const gone = shortlist(idsOf(baseline.questions.filter((each) => !matched.some(({ before }) => before === each))));
+  if (added.total === 0) return;
+  if (gone.total > 0) gaps.push(message('replay.replaced', { added, gone }));
+  else notices.push(message('replay.newQuestions', { questions: added }));
 }
 
 /** What the service bills for a request besides its state and questions. */
