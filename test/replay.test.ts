@@ -243,6 +243,22 @@ describe('what counts as a change', () => {
     expect(await replay()).toMatchObject({ verdict: 'worse', worse: [{ kind: 'cost' }] });
   });
 
+  test('a minConfidence with no confidence to go by is incomplete', async () => {
+    const { dir, edit, replay, service, settings } = await replayProject(
+      logOf({ refund: 10 }, () => ({ answers: {} })),
+    );
+    const answer = { type: 'score', score: 0.5, probabilities: { 0: 0.5, 1: 0.5 } };
+    service.handler = () => ({ model: MODEL, answers: { route: answer } });
+    edit({ type: 'score', instructions: 'How urgent?', criteria: ['low', 'high'] });
+    write(dir, { 'cases.jsonl': jsonLines([{ id: 'a', state: 'Any', labels: { route: 0 } }]) });
+    expect((await jevreg(dir, ['accept', '--reason', 'A Score'])).code).toBe(0);
+    write(dir, { 'jevreg.json': { ...settings, questions: { route: { minConfidence: 0.9, escalationCost: 1 } } } });
+    expect(await replay()).toMatchObject({
+      verdict: 'incomplete',
+      missing: [{ text: expect.stringContaining('no confidence') }],
+    });
+  });
+
   test('a renamed option is no move', async () => {
     const { dir, edit, replay } = await replayProject(logOf(MIX));
     edit({ ...route(), criteria: { money: 'refund or invoice', technical: 'crash', other: null } });

@@ -1,5 +1,8 @@
+import { confidenceOf, type Decided } from '../model/decision.ts';
 import { type Message, message, type Problem } from '../model/message.ts';
+import { ABSENT } from '../model/output.ts';
 import { type Reason, reason } from '../model/reason.ts';
+import type { RuledQuestion } from '../model/rules.ts';
 import { type Failure, isDeclined } from '../service/wire.ts';
 import { groupBy, shortlist, unique } from '../text/lists.ts';
 import type { Plan } from './plan.ts';
@@ -51,4 +54,14 @@ export function gapsAfter({ slots, step }: Plan, { stopped }: Sent, wanted?: Wan
     failure: failure?.kind === 'case' ? failure : (stopped ?? failure ?? fallback),
   }));
   return gapsOf(unanswered, wanted);
+}
+
+/** Set if the answer cannot say whether a person takes the case. */
+export function noConfidence(
+  question: RuledQuestion,
+  { answer, decision }: Decided,
+): Unanswered['failure'] | undefined {
+  if (question.rules.minConfidence === undefined || decision === ABSENT) return undefined;
+  if (confidenceOf(question, answer) !== undefined) return undefined;
+  return { cause: message('gap.noConfidence', { question: question.id }), fix: message('gap.keepConfidence') };
 }

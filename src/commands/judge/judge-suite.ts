@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Asker, AskOptions } from '../../answers/asker.ts';
 import { askCandidate, type Candidate } from '../../answers/candidate.ts';
 import { readContradicted, saveContradicted } from '../../answers/contradicted.ts';
-import { gapsOf, type Unanswered } from '../../answers/gaps.ts';
+import { gapsOf, noConfidence, type Unanswered } from '../../answers/gaps.ts';
 import {
   type ComparedQuestion,
   type Comparison,
@@ -12,9 +12,8 @@ import {
 } from '../../gate/compare.ts';
 import { pairRuns } from '../../gate/pairing.ts';
 import { type Judgement, judge } from '../../gate/verdict.ts';
-import { confidenceOf } from '../../model/decision.ts';
 import { message } from '../../model/message.ts';
-import { ABSENT, isOutput } from '../../model/output.ts';
+import { isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
 import { VERDICTS } from '../../model/reason.ts';
 import { ancestorsOf, type Baseline, fingerprintOf, type Release } from '../../model/release.ts';
@@ -69,16 +68,14 @@ export async function openSuite(given: Suite | string): Promise<Suite> {
 const applications = (): Promise<typeof import('./application.ts')> => import('./application.ts');
 
 function missingConfidence({ run }: Candidate): Unanswered[] {
-  return run.questions.flatMap((question) => {
-    if (question.rules.minConfidence === undefined) return [];
-    const failure = {
-      cause: message('gap.noConfidence', { question: question.id }),
-      fix: message('gap.keepConfidence'),
-    };
-    return observationsOf(run, question.id)
-      .filter(({ first }) => first.decision !== ABSENT && confidenceOf(question, first.answer) === undefined)
-      .map(({ item }) => ({ id: item.id, failure }));
-  });
+  return run.questions
+    .filter(({ rules }) => rules.minConfidence !== undefined)
+    .flatMap((question) =>
+      observationsOf(run, question.id).flatMap(({ item, first }) => {
+        const failure = noConfidence(question, first);
+        return failure ? [{ id: item.id, failure }] : [];
+      }),
+    );
 }
 
 export async function answerSuite(

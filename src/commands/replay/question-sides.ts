@@ -6,6 +6,7 @@ import {
   questionTraffic,
 } from '../../analysis/replay/changes.ts';
 import type { Asker } from '../../answers/asker.ts';
+import { noConfidence } from '../../answers/gaps.ts';
 import { type Plan, promptOf } from '../../answers/plan.ts';
 import { isReproduced } from '../../gate/repeats.ts';
 import { type Answer, REPEATS } from '../../model/answer.ts';
@@ -20,6 +21,7 @@ import type { DrawnCall } from './draw.ts';
 import { isFullyLogged, type PromptedQuestion, type PutCall, putCalls } from './put-calls.ts';
 import { queryOf, SideAsker } from './side-asker.ts';
 import {
+  callGaps,
   isCovered,
   matchWithBaseline,
   noteUnmatched,
@@ -50,7 +52,7 @@ export class QuestionSides implements ReplaySides {
   constructor(
     private readonly asker: Asker,
     private readonly baseline: Baseline,
-    nameOf: (call: DrawnCall) => string,
+    private readonly nameOf: (call: DrawnCall) => string,
   ) {
     const { suite } = asker;
     this.#asking = new SideAsker(asker, baseline, nameOf);
@@ -97,9 +99,14 @@ export class QuestionSides implements ReplaySides {
     if (this.gaps.length > 0) return undefined;
     const refused = this.#asking.refused(put, after, before, calls);
     if (this.gaps.length > 0) return undefined;
-    const paired = await this.#settled(
-      put.flatMap((each) => (refused.has(each.call.digest) ? [] : this.#pair(each, before, after))),
-    );
+    const firsts = put.flatMap((each) => (refused.has(each.call.digest) ? [] : this.#pair(each, before, after)));
+    const unusable = firsts.flatMap(({ call, after: { question, first } }) => {
+      const failure = noConfidence(question, first);
+      return failure ? [{ id: this.nameOf(call), failure }] : [];
+    });
+    this.gaps.push(...callGaps(unusable));
+    if (this.gaps.length > 0) return undefined;
+    const paired = await this.#settled(firsts);
     if (this.gaps.length > 0) return undefined;
 
     const fromLog = paired.filter(({ source }) => source === 'log');
