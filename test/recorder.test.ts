@@ -240,3 +240,29 @@ test('a call for a decision that cannot be logged is reported, and other traffic
     'A call to /v1/systemone was not logged, because its body is a stream.',
   ]);
 });
+
+test('`run` logs the outputs as they were returned, whatever the caller then does to them', async () => {
+  const { recorder, lines } = await setUp();
+  recorder.run('a', 1, () => ({ action: 'queue' })).action = 'changed';
+  (await recorder.run('b', 2, async () => ({ action: 'queue' }))).action = 'changed';
+  expect((await lines()).map(({ outputs }) => outputs.action)).toEqual(['queue', 'queue']);
+});
+
+test('the recorder can be made the global `fetch`', async () => {
+  const { server, recorder, ask, lines } = await setUp();
+  const original = globalThis.fetch;
+  onTestFinished(() => void Object.assign(globalThis, { fetch: original }));
+  for (const installed of [recorder.fetch, (input, init) => recorder.fetch(input, init)]) {
+    globalThis.fetch = installed;
+    await ask('a', installed);
+  }
+  expect(server.requests).toHaveLength(2);
+  expect(await lines()).toHaveLength(2);
+});
+
+test('an endless reply to other traffic can be cancelled, and does not hold up `flush`', async () => {
+  const { server, recorder } = await setUp((_, response) => void setTimeout(() => response.write('data: 1\n\n'), 50));
+  const response = await recorder.fetch(`${server.url}/chat`, { method: 'POST', body: '{"stream":true}' });
+  await recorder.flush();
+  await response.body?.cancel();
+}, 5000);

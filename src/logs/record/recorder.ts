@@ -14,6 +14,7 @@ import {
   copyRequest,
   type FetchInput,
   type RecordedRequest,
+  type RecorderWords,
   readRequest,
   type SentRequest,
   withoutKeys,
@@ -76,6 +77,18 @@ function answerFields(calls: readonly RecordedCall[]): CaseFields {
   };
 }
 
+/** It takes the outputs as they are on return, before the caller can change them. */
+async function outputFields(outputs: unknown, words: RecorderWords): Promise<CaseFields> {
+  const returned = (value: unknown): CaseFields => ({
+    outputs: JSON.stringify(value, (_, part) => (part instanceof Set ? [...part] : part)),
+  });
+  const threw = (thrown: unknown): CaseFields => ({
+    error: JSON.stringify(words('recorder.threw', { name: isObject(thrown) ? `${thrown.name}` : '' })),
+  });
+  const isPending = isObject(outputs) && typeof outputs.then === 'function';
+  return isPending ? Promise.resolve(outputs).then(returned, threw) : returned(outputs);
+}
+
 /** Appends each call to Jev to a shadow log, for `jevreg sample`. */
 export function createRecorder(options: RecorderOptions): Recorder {
   const file = resolve(options.file);
@@ -84,6 +97,8 @@ export function createRecorder(options: RecorderOptions): Recorder {
   const unfinished = new Set<Promise<void>>();
   /** Some versions of Node cancel a response's body when its clone is collected. */
   const clones = new WeakMap<Response, Response>();
+  const firstFetch = globalThis.fetch;
+  let isInGlobalFetch = false;
   let hasWarned = false;
 
   function report(thrown: unknown): void {
@@ -107,8 +122,11 @@ export function createRecorder(options: RecorderOptions): Recorder {
   }
 
   async function readCall(sent: SentRequest, reply: Promise<Response>): Promise<RecordedCall | undefined> {
-    const ending = await reply
-      .then((response) => {
+    let isOtherTraffic = false;
+    const ending = reply
+      .then((response): CallEnding | Promise<CallEnding> => {
+        // Its reply may be a large download or an endless stream, which a second reader would keep open.
+        if (isOtherTraffic) return {};
         const clone = response.clone();
         clones.set(response, clone);
         return readResponse(clone, words);
@@ -116,7 +134,8 @@ export function createRecorder(options: RecorderOptions): Recorder {
       .catch((error) => failedCall(error, words));
     await setImmediate();
     const request = await readRequest(sent, words);
-    return request && { sent, request, ending };
+    isOtherTraffic = !request;
+    return request && { sent, request, ending: await ending };
   }
 
   function record(sent: SentRequest, reply: Promise<Response>): void {
@@ -145,15 +164,10 @@ export function createRecorder(options: RecorderOptions): Recorder {
   async function recordRun(
     { id, calls = [] }: RecordingScope,
     input: unknown,
-    result: Promise<unknown>,
+    result: Promise<CaseFields>,
   ): Promise<void> {
     const start = { id: JSON.stringify(String(id)), time: JSON.stringify(new Date()), input: JSON.stringify(input) };
-    const end = await result.then(
-      (outputs) => ({ outputs: JSON.stringify(outputs, (_, part) => (part instanceof Set ? [...part] : part)) }),
-      (thrown) => ({
-        error: JSON.stringify(words('recorder.threw', { name: isObject(thrown) ? `${thrown.name}` : '' })),
-      }),
-    );
+    const end = await result;
     const made = (await Promise.all(calls)).filter((call) => call !== undefined);
     const line = caseLine({ ...start, ...end, ...answerFields(made) });
     await append(made.reduce((text, { sent }) => withoutKeys(text, sent), line));
@@ -163,34 +177,45 @@ export function createRecorder(options: RecorderOptions): Recorder {
     inBackground(async () => append(JSON.stringify({ id: String(id), time: new Date(), ...outcome() })));
   }
 
+  function send(input: FetchInput, init: RequestInit | undefined): Promise<Response> {
+    isInGlobalFetch = !options.fetch;
+    try {
+      return Promise.resolve((options.fetch ?? globalThis.fetch)(input, init));
+    } finally {
+      isInGlobalFetch = false;
+    }
+  }
+
   return {
     async fetch(input, init) {
+      // The recorder has been made the global `fetch`, and would call itself without end.
+      if (isInGlobalFetch) return firstFetch(input, init);
       let sent: SentRequest | undefined;
       try {
         sent = copyRequest(input, init);
       } catch {
         // `fetch` refuses the same request, in its own words.
       }
-      const reply = Promise.resolve((options.fetch ?? globalThis.fetch)(input, init));
+      const reply = send(input, init);
       if (sent) record(sent, reply);
       return reply;
     },
     withId: (id, call) => scopes.run({ id }, call),
     run(id, input, decide) {
       const scope = { id, calls: [] };
-      let settle: (outputs: unknown) => void = () => {};
-      const result = new Promise((resolve) => {
+      let settle: (end: Promise<CaseFields>) => void = () => {};
+      const result = new Promise<CaseFields>((resolve) => {
         settle = resolve;
       });
-      // The caller gets the application's error, even if the input cannot be logged and nothing else waits for it.
+      // Nothing else waits for it if the input cannot be logged.
       result.catch(() => {});
       inBackground(() => recordRun(scope, input, result));
       try {
         const outputs = scopes.run(scope, decide, input);
-        settle(outputs);
+        settle(outputFields(outputs, words));
         return outputs;
       } catch (error) {
-        settle(Promise.reject(error));
+        settle(outputFields(Promise.reject(error), words));
         throw error;
       }
     },
