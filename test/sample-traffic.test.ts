@@ -158,3 +158,9 @@ test('outputs that no run has are looked for under `outputs`', async () => {
   const { notices } = await jevregJson(folder({ ...APPLICATION, 'log.jsonl': [{ input: 'a' }] }), SAMPLE);
   expect(notices.map(({ message }) => message)).toEqual([expect.stringContaining('--map outputs=PATH')]);
 });
+
+test('the few calls that never got an answer are found among thousands that were tried again', async () => {
+  const failed = (n) => call(n, { answers: undefined, error: 'HTTP 429', retryable: true });
+  const dir = logSuite({ 'log.jsonl': [...many(3015, failed), ...many(3000, call)] });
+  expect((await jevregJson(dir, SAMPLE)).reasons.error).toBe(15);
+});

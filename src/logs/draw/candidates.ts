@@ -51,6 +51,8 @@ export interface Survey {
 
 /** A pool holds more than can be wanted of it, since some of its calls are drawn for other reasons or prove alike. */
 const SPARE = 40;
+/** Most failed attempts get an answer on a later try, so many are kept in order to find the few that did not. */
+const FAILED_STATES = 10_000;
 /** Added to a rank, it puts a call after all the others. */
 const LAST = 2 ** 32;
 
@@ -71,7 +73,7 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
   const { questions } = logs.schema;
   const reconciliation = new Reconciliation();
   const pools = new Map(questions.map((question) => [question.id, poolsFor(question, size)]));
-  const failures = new Pool(size + SPARE);
+  const failures = new Pool(size + FAILED_STATES);
   const traffic = new Pool(4 * size + SPARE);
   const errors = new Pool(2 * size + SPARE);
   const isKnown = knownTest(before);
@@ -99,6 +101,8 @@ export function survey(logs: Logs, before: KnownCases, size: number, seed: numbe
       else if (decision !== undefined) own?.classes.get(decision)?.offer(call, LAST + rank);
     }
   });
+  // What it holds beyond its size depends on the order of the log.
+  failures.shrinkTo(size + FAILED_STATES);
   // A failed attempt is no hard case if the same state got an answer in the end.
   if (failures.held > 0) logs.eachCall((call) => call.hasAnswers && failures.remove(call.likeness));
 
