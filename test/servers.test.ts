@@ -117,6 +117,16 @@ test('headers are filled in from .env, take the place of the key, and their secr
   expect([unset.code, server.requests.length]).toEqual([3, 2]);
 });
 
+test('a secret of the query or a short bearer token is not shown, however the server echoes it', async () => {
+  const server = await service((_, response) =>
+    send(response, 401, { message: 'hidden-1 hidden-2 hidden%2B3 hidden+3 hidden-4 2026-01-01' }),
+  );
+  const url = `${server.url}/decide?auth=hidden-1&password=hidden-2&sig=hidden%2B3&version=2026-01-01`;
+  const { stdout } = await jevreg(ticketSuite({ url, headers: { authorization: 'Bearer hidden-4' } }, 1), ['check']);
+  expect(stdout).toContain('2026-01-01');
+  expect(stdout).not.toContain('hidden');
+});
+
 test("a gateway's own header goes beside the key", async () => {
   const server = await service();
   const dir = ticketSuite({ baseUrl: server.url, headers: { 'gateway-auth': `Bearer ${filled('TOKEN')}` } }, 1);
@@ -129,6 +139,8 @@ test.for([
   [{ headers: { 'api-key': '$GATEWAY_KEY' } }, 'not filled in'],
   [{ headers: { 'api-key': filled('BROKEN') } }, 'BROKEN holds a line break'],
   [{ headers: { [`api-key: ${SECRET}`]: 'x' } }, 'not a valid header name'],
+  [{ headers: [`api-key: ${SECRET}`] }, 'headers is ***'],
+  [{ headers: { 'api-key': [SECRET] } }, 'api-key is ***'],
   [{ headers: { 'x-team': '客服' } }, 'outside ASCII'],
   [{ headers: { 'Content-Length': '5' } }, 'sets the header content-length itself'],
   [{ url: `http://me:${SECRET}@127.0.0.1:9/x` }, 'url is not a plain'],

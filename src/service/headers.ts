@@ -50,10 +50,10 @@ export function readHeaders(setting: Record<string, string> = {}, file?: string)
     values: Object.fromEntries(filled),
     variables,
     unset: variables.filter((name) => secretVariable(name) === undefined),
+    // Of `Bearer KEY`, a server may echo only the key.
     secrets: [
       ...filled.filter(([name]) => SECRET_NAME.test(name)).map(([, value]) => value),
-      // A variable may hold `Bearer KEY`, of which a server would echo only the key.
-      ...variables.flatMap((name) => secretVariable(name)?.replace(/^(Bearer|Basic) +/i, '') ?? []),
-    ],
+      ...variables.flatMap((name) => secretVariable(name) ?? []),
+    ].map((secret) => secret.replace(/^(Bearer|Basic) +/i, '')),
   };
 }

@@ -1,5 +1,6 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import { isMessage, message } from '../model/message.ts';
+import { SECRET_NAME } from '../suite/header-variables.ts';
 import { LIMITS } from '../suite/limits.ts';
 import { InputError } from '../suite/problems.ts';
 import { compact, isObject, parseOrNothing } from '../text/json-text.ts';
@@ -73,8 +74,15 @@ function readResponse(request: ServiceRequest, response: HttpResponse, withoutKe
   return reply.model === request.model ? reply : { ...reply, model: withoutKey(reply.model) };
 }
 
-function secretsInQuery({ searchParams }: URL): string[] {
-  return [...searchParams].filter(([name]) => /key|token|secret|sig|code/i.test(name)).map(([, value]) => value);
+/** A server may echo a value as it was sent, or decoded. */
+function secretsInQuery({ search, searchParams }: URL): string[] {
+  const asSent = Array.from(
+    search.matchAll(/([^?&=]+)=([^&]*)/g),
+    ([, name = '', value = '']) => [name, value] as const,
+  );
+  return [...asSent, ...searchParams]
+    .filter(([name]) => SECRET_NAME.test(name) || /sig|code|pass|pwd|credential/i.test(name))
+    .map(([, value]) => value);
 }
 
 /** The usual advice names TYPESAFE_API_KEY and baseUrl, which this suite may not use. */

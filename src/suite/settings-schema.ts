@@ -5,6 +5,7 @@ import { MOST_LEVELS } from '../model/types/score.ts';
 import { isObject, type JsonText, members } from '../text/json-text.ts';
 import { clip } from '../text/strings.ts';
 import { type Complaint, type Document, type Path, repeatedKeys, throwIfAny } from './document.ts';
+import { SECRET_NAME } from './header-variables.ts';
 import { QUESTION_FIELDS } from './questions.ts';
 import type { Settings } from './settings.ts';
 
@@ -116,7 +117,8 @@ function complaintsOf(issue: z.core.$ZodIssue): Complaint[] {
       fix: adviceOnUnknown(path, key),
     }));
   }
-  const found = clip(JSON.stringify(issue.input), 40);
+  const mayBeSecret = path[0] === 'headers' && (path.length === 1 || SECRET_NAME.test(`${path[1]}`));
+  const found = mayBeSecret ? '***' : clip(JSON.stringify(issue.input), 40);
   // A threshold above 1 is meant for a Score, and a list of them for bands.
   const isRule =
     path[2] === 'threshold' &&
