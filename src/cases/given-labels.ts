@@ -1,7 +1,7 @@
 import { readGivenLabel } from '../model/given-label.ts';
-import { isSameLabel, isSet, type Label, type Labels, whyNoLabel } from '../model/label.ts';
+import { isSameLabel, type Label, type Labels, takesNull, whyNoLabel } from '../model/label.ts';
 import { didYouMean, message, type Problem } from '../model/message.ts';
-import { isOutput, unknownQuestion } from '../model/output.ts';
+import { unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { InputError } from '../suite/problems.ts';
 import { type Definition, isApplication } from '../suite/suite.ts';
@@ -10,7 +10,7 @@ import { idsOf } from '../text/lists.ts';
 import { nearest } from '../text/suggest.ts';
 
 /** What a label may name. `otherIds` are those that an application's cases label already. */
-export interface Labellable extends Pick<Definition, 'questions' | 'settings'> {
+export interface Labellable extends Pick<Definition, 'questions' | 'leftOut' | 'settings'> {
   otherIds?: ReadonlySet<string>;
 }
 
@@ -20,7 +20,8 @@ export function questionNamed(id: string, suite: Labellable): Question | Problem
   const [question, rival] = named(questions, id, (each) => each.id);
   if (question && !rival && (question.id === id || !otherIds.has(id))) return question;
   const known = [...idsOf(questions), ...otherIds];
-  if (isApplication(suite) && (otherIds.has(id) || nearest(id, known) === undefined)) return unknownQuestion(id);
+  const mayBeInCode = isApplication(suite) && !suite.leftOut.includes(id);
+  if (mayBeInCode && (otherIds.has(id) || nearest(id, known) === undefined)) return unknownQuestion(id);
   return { cause: message('caseLine.unknownQuestion', { question: id }), fix: didYouMean(id, known) };
 }
 
@@ -34,8 +35,7 @@ export function readLabels(pairs: Iterable<readonly [string, unknown]>, suite: L
       problems.push(question);
       continue;
     }
-    const takesNull = isOutput(question) && !isSet(question) && suite.questions.some((each) => each === question);
-    if (value === null && !takesNull) continue;
+    if (value === null && !takesNull(question)) continue;
     // An unset variable in a script must not become the label of an output that takes any text.
     const label = value === '' ? undefined : readGivenLabel(question, value);
     if (value === '')

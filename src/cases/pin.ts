@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import type { Case } from '../model/case.ts';
 import { type Labels, labelText } from '../model/label.ts';
 import { type Message, message } from '../model/message.ts';
-import { type CaseFields, withFields, withLabels } from '../suite/case-lines.ts';
+import { type CaseFields, withFields, withLabels, withWrittenLabels, writtenLabels } from '../suite/case-lines.ts';
 import { readCases } from '../suite/cases.ts';
 import { CASES_FILE, INBOX_FILE } from '../suite/files.ts';
 import { InputError } from '../suite/problems.ts';
 import type { Definition } from '../suite/suite.ts';
-import type { JsonText } from '../text/json-text.ts';
+import { compact, type JsonText } from '../text/json-text.ts';
 import { unique } from '../text/lists.ts';
 import { findDetails, type MaskCounts } from '../text/mask/mask.ts';
 import { quote } from '../text/strings.ts';
@@ -27,6 +27,8 @@ export interface Pinning {
   /** What the case is called in a problem, since it is in no file yet. */
   name: string;
   labels: Labels;
+  /** The labels of questions that are left out, as they were written. */
+  leftOut: ReadonlyMap<string, JsonText>;
   note: string | undefined;
   tags: readonly string[];
   mask: boolean;
@@ -64,6 +66,18 @@ function readLine(line: JsonText, file: string, { questions, leftOut, settings }
   const [item] = readCases(line, { file, questions, leftOut, settings });
   if (!item) throw new TypeError(line);
   return item;
+}
+
+/** Adds labels of questions that are left out. They cannot be read, so only the same text agrees. */
+function withLeftOut(line: JsonText, id: string, labels: Iterable<readonly [string, JsonText]>): JsonText {
+  let changed = line;
+  for (const [question, label] of labels) {
+    const [was, now] = [compact(writtenLabels(changed).get(question) ?? 'null'), compact(label)];
+    if (now === 'null' || now === was) continue;
+    if (was !== 'null') throw new InputError({ cause: message('newCase.hasOtherLabel', { id, question, was, now }) });
+    changed = withWrittenLabels(changed, [[question, now]]);
+  }
+  return changed;
 }
 
 /** Adds to the labels, note and tags that a line has, and takes none away. */
@@ -139,7 +153,11 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
     notes: [inBoth?.note, ...masked('note', [offered.note, pinning.note])],
     tags: [...(inBoth?.tags ?? []), ...masked('tags', [...offered.tags, ...pinning.tags])],
   };
-  const [line, made] = pinnedLine(before, additions, pinning, suite);
+  const leftOut = [
+    ...[...writtenLabels(inBoth?.text ?? '{}')].filter(([question]) => suite.leftOut.includes(question)),
+    ...Array.from(pinning.leftOut, ([field, label]) => [field, newCases.maskJson(label, { ...where, field })] as const),
+  ];
+  const [line, made] = pinnedLine(withLeftOut(before, offered.id, leftOut), additions, pinning, suite);
   set.swap([{ id: made.id, from: old?.text, to: line }]);
   // This comes second, so that a kill in between leaves the case in both files and not in neither.
   if (waiting?.id === made.id) inbox.swap([{ id: made.id, from: waiting.text, to: undefined }]);

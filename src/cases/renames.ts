@@ -1,6 +1,6 @@
-import { asTyped, isSet, labelValue, readAnyLabel, readOption, whyNoLabel } from '../model/label.ts';
+import { asTyped, isSet, labelValue, readAnyLabel, readOption, takesNull, whyNoLabel } from '../model/label.ts';
 import { didYouMean, message, type Problem } from '../model/message.ts';
-import { negated } from '../model/output.ts';
+import { negated, setName } from '../model/output.ts';
 import { hasOption, type Question } from '../model/question.ts';
 import { withFields } from '../suite/case-lines.ts';
 import { InputError } from '../suite/problems.ts';
@@ -53,13 +53,20 @@ export function readRenames(flags: readonly string[], suite: Labellable): Option
 /** A label for an option that is gone may be spelt in any letter case, as it could be while the option was there. */
 const keyOf = (question: Question, value: unknown): string => readOption(question, value) ?? fold(asTyped(value));
 
-const valuesIn = (label: unknown): unknown[] =>
-  label === undefined || label === null ? [] : [(negated(label) ?? { not: label }).not].flat();
+const valuesIn = (question: Question, label: unknown): unknown[] =>
+  label === undefined || (label === null && !takesNull(question))
+    ? []
+    : [(negated(label) ?? { not: label }).not].flat();
 
 function renamed({ question, names }: OptionRenames, label: unknown): unknown {
-  const old = valuesIn(label);
+  const old = valuesIn(question, label);
   if (!old.some((value) => names.has(keyOf(question, value)))) return label;
-  const values = unique(old.map((value) => names.get(keyOf(question, value)) ?? value));
+  const values = unique(
+    old.flatMap((value) => {
+      const name = names.get(keyOf(question, value));
+      return name === undefined ? [value] : labelValue(question, isSet(question) ? setName([name]) : name);
+    }),
+  );
   const written = negated(label) ? { not: values } : Array.isArray(label) ? values : values[0];
   const read = readAnyLabel(question, written);
   // It may still name another option that is gone, which a later rename can follow.
@@ -100,7 +107,7 @@ export function renameProblems(
 ): Problem[] {
   const { question, names } = renames;
   const keysIn = (line: LabelLine): string[] =>
-    valuesIn(own(line.labels, question.id)).map((value) => keyOf(question, value));
+    valuesIn(question, own(line.labels, question.id)).map((value) => keyOf(question, value));
   const used = unique(lines.flatMap(keysIn));
   const problems: Problem[] = [...names.keys()]
     .filter((from) => !used.includes(from))

@@ -83,12 +83,13 @@ export async function add(given: Definition | string, options: AddOptions): Prom
   const otherIds = isApplication(suite) ? labelledIds(readLabelLines(suite)) : undefined;
   const typed = readLabelFlags(options.label ?? [], { ...suite, otherIds });
   const found = await givenCase({ ...suite, otherIds }, options);
-  const { labels = [], actual = new Map(), fields = {} } = typeof found === 'string' ? {} : found;
+  const { labels = [], actual = new Map(), leftOut = new Map(), fields = {} } = typeof found === 'string' ? {} : found;
   const pinning: Pinning = {
     target: typeof found === 'string' ? found : { state: found.state, id: options.id?.trim() || found.id },
     fields,
     name: words('add.theNewCase'),
     labels: new Map([...(actualIsLabel ? actual : []), ...labels, ...typed]),
+    leftOut,
     note: options.note,
     tags: options.tag ?? [],
     mask,

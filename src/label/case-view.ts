@@ -4,7 +4,7 @@ import { blanksOf, requiredQuestions } from '../cases/inbox.ts';
 import { type Opinion, opinionOf } from '../cases/suspects.ts';
 import type { LabellingSuite, StoredCases } from '../commands/label.ts';
 import { readLoggedAnswer } from '../logs/read/logged-values.ts';
-import { isSameLabel, isSet, type Label, readLabel, rightOptions } from '../model/label.ts';
+import { isSameLabel, isSet, type Label, readLabel, rightOptions, takesNull } from '../model/label.ts';
 import { isMessage } from '../model/message.ts';
 import { isRight } from '../model/observation.ts';
 import { isOutput, valueName } from '../model/output.ts';
@@ -58,8 +58,7 @@ function valuesInUse(question: Question, cases: Iterable<StoredCase>): string[] 
 export function questionView(question: Question, set: StoredCases['set'] = new Map()): QuestionView {
   const view = { ...kindOf(question), instructions: question.instructions };
   if (question.options.length > 0) return { ...view, criteria: criteriaOf(question), takesAnyValue: false };
-  // Only a declared output can be null, and those are the ones with rules.
-  const always = isSet(question) || !('rules' in question) ? [] : [valueName(null)];
+  const always = takesNull(question) ? [valueName(null)] : [];
   const values = unique([...valuesInUse(question, set.values()), ...always]);
   return { ...view, criteria: values.map((option) => ({ option, description: undefined })), takesAnyValue: true };
 }

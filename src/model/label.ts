@@ -56,6 +56,11 @@ export function isSet({ type }: Pick<Question, 'type'>): boolean {
   return TYPES[type].options === 'members';
 }
 
+/** A declared output can be null. Anywhere else, null is no label. */
+export function takesNull(question: Question): boolean {
+  return isOutput(question) && !isSet(question) && !question.isUndeclared;
+}
+
 /** Whether its options are no list that is known beforehand: it takes any value, or any set. */
 export function isOpenEnded(question: Pick<Question, 'type'>): boolean {
   return TYPES[question.type].options === 'open' || isSet(question);
@@ -73,9 +78,10 @@ function readOptions(question: Question, values: unknown): string[] | undefined 
 
 /** One right option. That of a set is a list, the JSON text of one, or a single member. */
 export function readLabel(question: Question, value: unknown): string | undefined {
+  if (value === null && !takesNull(question)) return undefined;
   if (!isSet(question)) return readOption(question, value);
   const parsed = typeof value === 'string' ? parseOrNothing(value) : undefined;
-  const members = value === null ? undefined : readOptions(question, Array.isArray(parsed) ? parsed : value);
+  const members = readOptions(question, Array.isArray(parsed) ? parsed : value);
   return members && setName(members);
 }
 
@@ -124,6 +130,7 @@ export function readAnyLabel(question: Question, value: unknown): Label | undefi
 
 export function labelValue(question: Question, label: Label): LabelValue {
   const { labelValue: spelt } = TYPES[question.type];
+  if (label === 'null' && !takesNull(question)) return label;
   if (typeof label === 'string') return spelt(label);
   const each = (options: readonly string[]): OutputValue[] => options.flatMap(isSet(question) ? valueNamed : spelt);
   if (!('not' in label)) return each(label);

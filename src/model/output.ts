@@ -64,7 +64,16 @@ export function outputText(type: OutputType, values: readonly OutputValue[]): Js
 /** Stands for a question that only the application knows, so that its labels are kept as typed until it is asked. */
 export function unknownQuestion(id: string): Question {
   const text = outputText('open', []);
-  return { id, type: 'open', text, instructions: undefined, options: [], descriptions: new Map(), order: new Map() };
+  return {
+    id,
+    type: 'open',
+    text,
+    instructions: undefined,
+    options: [],
+    descriptions: new Map(),
+    order: new Map(),
+    isUndeclared: true,
+  };
 }
 
 /** An answer that leaves no doubt. */

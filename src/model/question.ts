@@ -20,6 +20,8 @@ export interface Question {
   descriptions: ReadonlyMap<string, JsonText>;
   /** Where each option stands in `options`. */
   order: ReadonlyMap<string, number>;
+  /** Set where only the application's code knows the question. */
+  isUndeclared?: true;
 }
 
 /** A question of the type `box`, which is never asked, with its place among all the questions. */

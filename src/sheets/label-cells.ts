@@ -1,6 +1,6 @@
 import type { Words } from '../messages/say.ts';
 import { isUnsure, readGivenLabel, saysUnsure, unwrapLabel } from '../model/given-label.ts';
-import { isSameLabel, isSet, type Label, labelValue } from '../model/label.ts';
+import { isSameLabel, isSet, type Label, labelValue, readOption, takesNull } from '../model/label.ts';
 import { isOutput, membersOf } from '../model/output.ts';
 import { hasOption, type Question } from '../model/question.ts';
 import { TYPES } from '../model/types/index.ts';
@@ -29,14 +29,19 @@ function readGiven(question: Question, given: unknown): CellReading {
 function readText(question: Question, cell: string): CellReading {
   const text = cell.trim();
   if (text === '') return undefined;
-  if (!isOpen(question)) return readGiven(question, hasOption(question, cell) ? cell : text);
+  const json = /^["[{]/.test(text) ? parseOrNothing(text) : undefined;
+  if (!isOpen(question)) {
+    const isName = hasOption(question, cell);
+    // An output's value that is in quotes itself has its JSON for a name.
+    const isQuoted = typeof json === 'string' && (isOutput(question) || !isName);
+    return readGiven(question, isQuoted && readOption(question, json) !== undefined ? json : isName ? cell : text);
+  }
   // Any text is a value of an open output, so its other forms of label are JSON.
   if (saysUnsure(text)) return UNSURE;
-  return readGiven(question, (/^["[{]/.test(text) ? parseOrNothing(text) : undefined) ?? text);
+  return readGiven(question, json ?? text);
 }
 
-/** `declared` is false for a question that only the application knows. */
-export function readCell(sheet: Sheet, row: Row, column: Column, question: Question, declared: boolean): CellReading {
+export function readCell(sheet: Sheet, row: Row, column: Column, question: Question): CellReading {
   const text = textOf(row, column);
   // The start of a label must not replace the whole of it.
   if (wasCut(text)) return UNSURE;
@@ -47,8 +52,7 @@ export function readCell(sheet: Sheet, row: Row, column: Column, question: Quest
     return meant ? readText(question, meant) : reading;
   }
   if (value === null) {
-    const isValue =
-      declared && isOutput(question) && !isSet(question) && (isOpen(question) || hasOption(question, 'null'));
+    const isValue = takesNull(question) && (isOpen(question) || hasOption(question, 'null'));
     return isValue ? { label: 'null' } : undefined;
   }
   const takesEmptyText = isOpen(question) || hasOption(question, '""');
@@ -64,7 +68,7 @@ function exportedAs({ offered }: Sheet, question: Question, text: string): strin
 
 function readsAs(question: Question, cell: string, label: Label): boolean {
   // A spreadsheet changes line ends and drops control characters, which JSON escapes.
-  if (isOpen(question) && /[^\P{Cc}\n\t]/u.test(cell)) return false;
+  if (/[^\P{Cc}\n\t]/u.test(cell)) return false;
   const reading = readText(question, cell);
   return typeof reading === 'object' && 'label' in reading && isSameLabel(reading.label, label);
 }

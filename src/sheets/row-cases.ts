@@ -31,12 +31,12 @@ export interface RowCase {
 }
 
 function labelsOf(row: Row, importing: Importing): Pick<RowCase, 'labels' | 'unsure'> {
-  const { sheet, definition, layout, complain } = importing;
+  const { sheet, layout, complain } = importing;
   const labels = new Map<string, Label>();
   const unsure = new Set<string>();
-  for (const [at, question] of layout.questions.entries()) {
+  for (const question of layout.questions) {
     const column = layout.labels.get(question);
-    const reading = column && readCell(sheet, row, column, question, at < definition.questions.length);
+    const reading = column && readCell(sheet, row, column, question);
     if (reading === undefined) continue;
     if (reading === UNSURE) unsure.add(question.id);
     else if ('label' in reading) labels.set(question.id, reading.label);

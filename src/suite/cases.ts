@@ -1,5 +1,13 @@
 import { type Case, SOURCES, type Source } from '../model/case.ts';
-import { asTyped, countedFromOne, isSet, type Label, type Labels, readAnyLabel, whyNoLabel } from '../model/label.ts';
+import {
+  asTyped,
+  countedFromOne,
+  type Label,
+  type Labels,
+  readAnyLabel,
+  takesNull,
+  whyNoLabel,
+} from '../model/label.ts';
 import { didYouMean, type Message, message, type Problem } from '../model/message.ts';
 import { isOutput, unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
@@ -135,10 +143,6 @@ export function readCases(text: string, { file, questions, leftOut = [], setting
   const unknownLabels = new Map<string, { cause: Message; lines: number[] }>();
   let line = 0;
   const complain: Complain = (cause, fix) => void problems.push({ file, line, cause, fix });
-
-  // A declared output can be null. Anywhere else, null is no label.
-  const takesNull = (question: Question): boolean =>
-    isOutput(question) && !isSet(question) && (questions?.includes(question) ?? false);
 
   function readLabels(given: unknown, givenText = ''): Labels {
     const known = sound.get(givenText);

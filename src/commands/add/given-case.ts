@@ -22,6 +22,8 @@ export interface GivenCase {
   id?: string;
   labels?: Labels;
   actual?: Labels;
+  /** The labels of questions that are left out, as they were written. */
+  leftOut?: ReadonlyMap<string, JsonText>;
   /** A case line's other fields; or for a call, its error as a note. */
   fields?: CaseFields;
 }
@@ -94,7 +96,13 @@ export function pipedCase(input: string, suite: Labellable, mappings: readonly L
   return {
     id: readId(layout.text('id', line, text)),
     state,
-    labels: readLabels(Object.entries(given ?? {}), suite),
+    labels: readLabels(
+      Object.entries(given ?? {}).filter(([id]) => !suite.leftOut.includes(id)),
+      suite,
+    ),
+    leftOut: new Map(
+      members(new Map(members(text)).get(labelsKey) ?? '{}').filter(([id]) => suite.leftOut.includes(id)),
+    ),
     actual,
     fields: Object.fromEntries(
       isCase ? members(text).filter(([key]) => key !== labelsKey && !NOT_KEPT.includes(key)) : [],
