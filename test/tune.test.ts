@@ -117,3 +117,30 @@ test('--write leaves settings in code alone, and says what to set', async () => 
   expect(stdout).toContain('after setting it in jevreg.ts');
   expect(stdout).not.toContain('--write');
 });
+
+test.for(['007', '1.10', 'True'])('--write keeps a YAML key %s as it was typed', async (name) => {
+  const questions = { ...QUESTIONS, [name]: QUESTIONS.urgent };
+  const yaml = `questions:\n  ${name}:\n    threshold: 0.7\n  urgent:\n    costs: { 1: 4 }\n`;
+  const dir = suite({ 'questions.json': questions, 'jevreg.yaml': yaml });
+  await jevreg(dir, ['tune', '--write', ...ANSWERS]);
+  expect(read(dir, 'jevreg.yaml').replace(/ {4}threshold: 0\.\d+\n$/, '')).toBe(yaml);
+});
+
+test.for(['007', '1.10', 'true'])('--write finds the settings of a question named %s', async (name) => {
+  const made = suite({ 'jevreg.yaml': `questions:\n  ${name}:\n    costs: { 1: 4 }\n` });
+  const files = ['questions.json', 'cases.jsonl', 'answers.jsonl', 'jevreg.yaml'];
+  const dir = folder(
+    Object.fromEntries(files.map((file) => [file, read(made, file).replaceAll('"urgent"', `"${name}"`)])),
+  );
+  await jevreg(dir, ['tune', '--write', ...ANSWERS]);
+  expect(read(dir, 'jevreg.yaml').replace(/ {4}threshold: 0\.\d+\n$/, '')).toBe(read(made, 'jevreg.yaml'));
+});
+
+test.for([
+  'questions:\n  <<: { urgent: { costs: { 1: 4 } } }\n',
+  '<<: { questions: { urgent: { costs: { 1: 4 } } } }\n',
+])('--write does not hide settings that come through a merge key: %j', async (yaml) => {
+  const dir = suite({ 'jevreg.yaml': yaml });
+  expect((await jevreg(dir, ['tune', '--write', ...ANSWERS])).stderr).toContain('by hand');
+  expect(read(dir, 'jevreg.yaml')).toBe(yaml);
+});

@@ -26,12 +26,14 @@ function setInJson(text: string, { question, name, value }: NewSetting): string 
 
 function setInYaml(saved: string, { question, name, value }: NewSetting, file: string): string {
   const text = withoutLoneCr(saved);
-  const yaml = parseDocument(text);
-  // YAML reads an id such as 7 as a number.
-  const path = ['questions', yaml.hasIn(['questions', Number(question)]) ? Number(question) : question, name];
+  // Read as text, a name such as 007 is found and printed as it was typed.
+  const yaml = parseDocument(text, { schema: 'failsafe', customTags: ['null'], stringKeys: true });
+  const path = ['questions', question, name];
   const nodes = [1, 2, 3].map((length) => yaml.getIn(path.slice(0, length), true));
   const isEmpty = (node: unknown): boolean => node === undefined || (isScalar(node) && node.value === null);
-  if (nodes.some((node) => !isEmpty(node) && (!(isMap(node) || isScalar(node)) || node.anchor))) {
+  // A new key would hide all that `<<` brings in under that name.
+  const hidesMerged = [0, 1].some((depth) => !nodes[depth] && yaml.hasIn([...path.slice(0, depth), '<<']));
+  if (hidesMerged || nodes.some((node) => !isEmpty(node) && (!(isMap(node) || isScalar(node)) || node.anchor))) {
     throw new InputError({
       file,
       cause: message('settings.sharedByAnchor', { question }),
@@ -54,7 +56,7 @@ function setInYaml(saved: string, { question, name, value }: NewSetting, file: s
         .trimEnd()
         .split('\n'),
     );
-  yaml.setIn(path, value);
+  yaml.setIn(path, String(value));
   return yaml.toString({ lineWidth: 0 }).replaceAll('\n', lineEnd(text));
 }
 
