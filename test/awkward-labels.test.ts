@@ -24,6 +24,13 @@ describe('a question that only the code knows', () => {
     expect(labelsOf(dir)).toEqual([{ x: 'null' }, { x: 'null' }, { y: null, x: 'null' }]);
   });
 
+  test('takes several right answers and "not" as JSON in a flag, and other JSON as text', async () => {
+    const dir = application({ y: {} });
+    const flags = ['y={"a":1}', 'route=["a","b"]', 'team={"not":"sales"}'].flatMap((flag) => ['--label', flag]);
+    await jevreg(dir, ['add', '--state', 'zzz', ...flags]);
+    expect(labelsOf(dir)).toEqual([{ y: '{"a":1}', route: ['a', 'b'], team: { not: 'sales' } }]);
+  });
+
   test.for(['csv', 'xlsx', 'jsonl'])('takes its labels to another suite in %s', async (format) => {
     const labels = ['null', true, false, '007', '1.0', '1e3', '-0', 7].map((x) => ({ y: 'k', x }));
     const from = application({ y: {} }, { 'cases.jsonl': casesWith(labels) });

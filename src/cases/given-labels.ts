@@ -1,11 +1,12 @@
 import { readGivenLabel } from '../model/given-label.ts';
-import { isSameLabel, type Label, type Labels, takesNull, whyNoLabel } from '../model/label.ts';
+import { isSameLabel, type Label, type Labels, readAnyLabel, takesNull, whyNoLabel } from '../model/label.ts';
 import { didYouMean, message, type Problem } from '../model/message.ts';
 import { unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { InputError } from '../suite/problems.ts';
 import { type Definition, isApplication } from '../suite/suite.ts';
 import { named } from '../text/fields.ts';
+import { parseOrNothing } from '../text/json-text.ts';
 import { idsOf } from '../text/lists.ts';
 import { nearest } from '../text/suggest.ts';
 
@@ -57,10 +58,18 @@ function labelPair(flag: string, questions: readonly Question[]): [string, strin
   throw new InputError({ cause: message('add.flagNamesNoQuestion', { flag }), fix: message('add.writeLabelFlag') });
 }
 
+/** Where any text is a value, the other forms of label are JSON, as they are in a sheet. */
+function flagValue(id: string, typed: string, suite: Labellable): unknown {
+  const question = questionNamed(id, suite);
+  if ('cause' in question || question.type !== 'open' || !/^[[{]/.test(typed)) return typed;
+  const json = parseOrNothing(typed);
+  return readAnyLabel(question, json) === undefined ? typed : json;
+}
+
 /** Each flag is QUESTION=LABEL, or only the label if the suite has one question. */
 export function readLabelFlags(flags: readonly string[], suite: Labellable): Labels {
   return readLabels(
-    flags.map((flag) => labelPair(flag, suite.questions)),
+    flags.map((flag) => labelPair(flag, suite.questions)).map(([id, typed]) => [id, flagValue(id, typed, suite)]),
     suite,
   );
 }
