@@ -51,18 +51,24 @@ test('green against the target is not enough when the suite fell back from its o
   expect(read(dir, 'junit.xml')).toMatch(/name="verdict">\s*<failure message="Not accepted as it stands/);
   expect(comment()).toMatch(/^## 🔴 .*stopped/);
   const page = read(dir, 'report.html');
-  expect(page).toMatch(/<title[^>]*>Green against the target, but stopped/);
+  expect(page).toMatch(/<title[^>]*>Green, but stopped/);
   expect(page).toContain('<section id="verdict" class="card verdict" data-verdict="red">');
   expect(page).toContain('<span class="badge" data-verdict="red">');
+
+  expect(await run('check', '--against', 'main', '--markdown', 'comment.md')).toMatchObject({ code: 0 });
+  expect(comment()).toMatch(/^## .* GREEN\n/);
 });
 
-test('a green version that --require-accepted stops fails in JUnit, and the comment says why', async () => {
+test('a green version that --require-accepted stops looks green in no report file', async () => {
   const { dir, run, reword, comment } = await branch();
   reword();
-  const report = await run('check', '--require-accepted', '--junit', 'junit.xml', '--markdown', 'comment.md');
+  const files = ['--junit', 'junit.xml', '--markdown', 'comment.md', '--html', 'report.html'];
+  const report = await run('check', '--require-accepted', ...files);
   expect(report).toMatchObject({ code: 1, verdict: 'green' });
   expect(read(dir, 'junit.xml')).toMatch(/name="verdict">\s*<failure message="This version is not archived/);
   expect(comment()).toContain('This version is not archived');
+  expect(comment()).toMatch(/^## 🔴 .*GREEN, but stopped/);
+  expect(read(dir, 'report.html')).toContain('<section id="verdict" class="card verdict" data-verdict="red">');
 });
 
 test.each([[[]], [['--reason', 'A fresh start']]])('starting the baselines afresh hides nothing: %j', async (flags) => {

@@ -30,12 +30,14 @@ async function publish(flags: CheckFlags, terminal: Terminal, files: ReportFiles
       ? message('cli.notArchived', { command: plain(nextCommand(report.run.suite, 'accept')) })
       : undefined;
   const code = unarchived ? EXIT.stopped : exitCodeOf(report, flags);
-  // Whoever reads a report file does not see stderr.
-  const shared = unarchived
-    ? { ...report, ...noticesOf([unarchived, ...report.noticeMessages], wordsIn(report.language)) }
-    : report;
-  const refusal = code === EXIT.done ? undefined : (unarchived ?? report.standing?.message ?? undefined);
-  if (files.length > 0) await (await reportFiles()).writeReports(files, shared, refusal);
+  const unallowed = flags.allowAccepted && code !== EXIT.done ? report.standing?.message : undefined;
+  const shared: Report = {
+    ...report,
+    // Whoever reads a report file does not see stderr.
+    ...(unarchived && noticesOf([unarchived, ...report.noticeMessages], wordsIn(report.language))),
+    refusal: unarchived ?? unallowed ?? undefined,
+  };
+  if (files.length > 0) await (await reportFiles()).writeReports(files, shared);
   terminal.print(report, (result, screen) => checkLines(result, screen, flags.verbose));
   if (unarchived) process.stderr.write(`${terminal.words.say(unarchived)}\n`);
   if (process.env.GITHUB_ACTIONS === 'true' && !flags.watch)

@@ -71,11 +71,11 @@ export async function writeRendered(
   }
 }
 
-export function writeReports(files: ReportFiles, report: Report, refusal?: Message): Promise<void> {
+export function writeReports(files: ReportFiles, report: Report): Promise<void> {
   return writeRendered(files, {
     html: async () => (await import('../render/html/render.tsx')).renderHtml(report),
     markdown: async () => (await import('../render/markdown.ts')).renderMarkdown(report),
-    junit: async () => (await import('../render/junit.ts')).renderJunit(report, refusal),
+    junit: async () => (await import('../render/junit.ts')).renderJunit(report),
   });
 }
 

@@ -5,7 +5,7 @@ import { type Catalogue, entry, type FixedEntry } from './entry.ts';
 import { en, zh } from './words.ts';
 
 /** Follows the name of a green verdict where the branch may not merge. */
-export const BUT_STOPPED: FixedEntry = { en: ' against the target, but stopped', zh: '（相对目标分支），但未放行' };
+export const BUT_STOPPED: FixedEntry = { en: ', but stopped', zh: '，但未放行' };
 
 /** The reports for CI: Markdown, JUnit and GitHub's annotations. Parameters of `markdown.` entries come escaped. */
 export const MARKDOWN = {

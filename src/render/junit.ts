@@ -1,7 +1,7 @@
 import { accuracyMessage } from '../commands/report/phrases.ts';
 import type { Report } from '../commands/report/types.ts';
 import { type Words, wordsIn } from '../messages/say.ts';
-import type { Message, Problem } from '../model/message.ts';
+import type { Problem } from '../model/message.ts';
 import type { Reason } from '../model/reason.ts';
 import { describeProblems } from '../suite/problems.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
@@ -98,12 +98,9 @@ function reasonLines(report: Report, reason: Reason, words: Words): string[] {
   ];
 }
 
-/**
- * One test per question and class, and one for the verdict, which holds whatever belongs to no class. `refusal` is why
- * a flag stops the run.
- */
-export function renderJunit(report: Report, refusal?: Message): string {
-  const { verdict, summary, reasons, standing, run } = report;
+/** One test per question and class, and one for the verdict, which holds whatever belongs to no class. */
+export function renderJunit(report: Report): string {
+  const { verdict, summary, reasons, standing, refusal, run } = report;
   const words = wordsIn(report.language);
   const isJudged = verdict !== 'incomplete' && verdict !== 'no-baseline';
   // Two suites in one pipeline may share a question's id.

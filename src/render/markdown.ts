@@ -31,7 +31,6 @@ import {
   table,
   text,
 } from './markdown-parts.ts';
-import { isGreenButStopped } from './merge-check.ts';
 import { nextSteps } from './next-steps.ts';
 import {
   costMessage,
@@ -46,6 +45,7 @@ import {
   usageMessage,
 } from './phrases.ts';
 import { reconciliation } from './reconcile.ts';
+import { isGreenButStopped } from './stopped.ts';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 64_000;
@@ -75,7 +75,7 @@ function verdictBlocks(report: Report, style: CommentStyle): Block[] {
   const { words } = style;
   const accuracy = accuracyMessage(report);
   const isStopped = isGreenButStopped(report);
-  const isAccepted = standing?.allowed === true && verdict !== 'green';
+  const isAccepted = standing?.allowed === true && verdict !== 'green' && !report.refusal;
   return [
     `## ${MARKS[isStopped ? 'red' : verdict]} jevreg: ${words('markdown.verdict', { verdict, isStopped, isAccepted })}`,
     // Without the space, bold that ends in punctuation is not closed, in Chinese too.

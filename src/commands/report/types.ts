@@ -212,6 +212,8 @@ export interface Report extends Notices {
   acceptedSince: WordedRelease[];
   /** With `check --against`; otherwise null. */
   standing: MergeCheck | null;
+  /** Why `--allow-accepted` or `--require-accepted` stops the run. The command sets it for the report files alone. */
+  refusal?: Message;
   edits: WordedEdit[];
   settingChanges: WordedSettingChange[];
   setChanges: SetChanges | null;

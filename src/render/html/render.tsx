@@ -1,5 +1,5 @@
 import type { Report } from '../../commands/report/types.ts';
-import { isGreenButStopped } from '../merge-check.ts';
+import { isGreenButStopped } from '../stopped.ts';
 import { Body } from './body.tsx';
 import { caseDataOf } from './case-data.ts';
 import { packCases } from './packing.ts';

@@ -4,9 +4,9 @@ import type { Report, WordedReason } from '../../commands/report/types.ts';
 import { unique } from '../../text/lists.ts';
 import { caseNamed } from '../case-rows.ts';
 import { likeliestFirst } from '../likeliest-edit.ts';
-import { isGreenButStopped } from '../merge-check.ts';
 import { nextSteps } from '../next-steps.ts';
 import { describeLevel, listedReasons } from '../phrases.ts';
+import { isGreenButStopped } from '../stopped.ts';
 import { BriefEdit } from './changes.tsx';
 import { GROUP_KEYS } from './groups.ts';
 import { Badge, CappedList, ListButton, Sentences } from './parts.tsx';
@@ -121,7 +121,9 @@ export function VerdictCard({ report }: { report: Report }): JSX.Element {
             <pre>{trace}</pre>
           </div>
         ))}
-        {standing?.message && <Say as="p" class={isStopped ? 'lead bad' : 'lead was'} text={standing.message} />}
+        {standing?.message && (
+          <Say as="p" class={isStopped && !standing.allowed ? 'lead bad' : 'lead was'} text={standing.message} />
+        )}
         {report.noticeMessages.length + report.skipped.length > 0 && <NoticeList report={report} />}
       </div>
     </section>
