@@ -262,3 +262,21 @@ describeBrowser('the page of canary', () => {
     }
   });
 });
+
+test('classes that mask alike keep names and marks of their own', async () => {
+  const run = (n, isBroken) => {
+    const to = n % 2 ? 'ann@corp.cn' : 'bob@corp.cn';
+    return { id: n, input: word(n), outputs: { to: isBroken && n % 6 === 1 ? 'nobody' : to }, actual: { to } };
+  };
+  const log = (from, isBroken) => Array.from({ length: 600 }, (_, n) => run(from + n, isBroken));
+  const dir = folder({
+    'jevreg.json': { run: 'app.mjs#decide', outputs: { to: {} } },
+    'app.mjs': 'export const decide = () => ({});',
+    'before.jsonl': log(0, false),
+    'after.jsonl': log(600, true),
+  });
+  const result = await jevregJson(dir, [...BOTH, '--markdown', 'c.md']);
+  expect(new Set(result.questions.to.classes.map(({ label }) => label)).size).toBe(3);
+  expect(read(dir, 'c.md').match(/≠/g)).toHaveLength(2);
+  expect(JSON.stringify(result)).not.toMatch(/ann@|bob@/);
+});

@@ -21,7 +21,7 @@ import {
   maskedQuestion,
   readingNotices,
   shareFinding,
-  shownLabel,
+  shownQuestion,
 } from './canary/findings.ts';
 import type { CanaryPeriod, CanaryResult } from './canary/result.ts';
 
@@ -100,7 +100,7 @@ export async function canary(given: Definition | string, options: CanaryOptions)
     checkHasCalls(logs, counted);
     const { counter, undated, unmatched } = counted;
     const comparison = comparePeriods(counter, drop);
-    const known = byId(suite.questions);
+    const known = byId(suite.questions.map(shownQuestion));
     const questionOf = ({ question }: { question: string | null }) =>
       question === null ? undefined : known.get(question);
     const groups = counter.groupChanges.map((group) => {
@@ -109,7 +109,7 @@ export async function canary(given: Definition | string, options: CanaryOptions)
       return {
         ...group,
         example,
-        move: question && move ? { from: shownLabel(question, move.from), to: shownLabel(question, move.to) } : null,
+        move: question && move ? { from: question.nameOf(move.from), to: question.nameOf(move.to) } : null,
       };
     });
     const findings = (kind: 'worse' | 'shifted'): CanaryResult['worse'] =>
@@ -125,7 +125,7 @@ export async function canary(given: Definition | string, options: CanaryOptions)
       models: Object.fromEntries(Array.from(logs.periods[period].models, ([model, n]) => [maskText(model), n])),
     });
     const questions = new Map(
-      suite.questions.flatMap((question) => {
+      [...known.values()].flatMap((question) => {
         const shares = comparison.questions.get(question.id);
         return shares ? [[question.id, maskedQuestion(question, shares)]] : [];
       }),

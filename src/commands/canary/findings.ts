@@ -9,31 +9,43 @@ import type { Logs } from '../../logs/read/logs.ts';
 import { type Message, message } from '../../model/message.ts';
 import type { Question } from '../../model/question.ts';
 import type { ClassMove } from '../../model/traffic.ts';
-import { shortlist, sumOf } from '../../text/lists.ts';
+import { remembering, shortlist, sumOf } from '../../text/lists.ts';
 import { maskText } from '../../text/mask/mask.ts';
 import { clip, quote } from '../../text/strings.ts';
 import type { CanaryFinding } from './result.ts';
 
 export type UnwordedFinding = Omit<CanaryFinding, 'text'>;
 
-/** An output that declares no values may hold any text. */
-export function shownLabel({ options }: Pick<Question, 'options'>, label: string): string {
-  return options.length > 0 ? label : clip(maskText(label), 100);
+export interface ShownQuestion extends Question {
+  /** The name under which a class is shown. */
+  nameOf(label: string): string;
 }
 
-export function maskedQuestion(question: Question, shares: CanaryQuestion): CanaryQuestion {
+/** An output that declares no values may hold any text. Values that mask alike are numbered, to tell them apart. */
+export function shownQuestion(question: Question): ShownQuestion {
+  if (question.options.length > 0) return { ...question, nameOf: (label) => label };
+  const counts = new Map<string, number>();
+  const nameOf = remembering((label: string): string => {
+    const name = clip(maskText(label), 100);
+    const n = (counts.get(name) ?? 0) + 1;
+    counts.set(name, n);
+    return n === 1 ? name : `${name} (${n})`;
+  });
+  return { ...question, nameOf };
+}
+
+export function maskedQuestion({ nameOf }: ShownQuestion, shares: CanaryQuestion): CanaryQuestion {
   const masked = (moves: ClassMove[]): ClassMove[] =>
-    moves.map(({ from, to, n }) => ({ from: shownLabel(question, from), to: shownLabel(question, to), n }));
-  const classes = shares.classes.map((each) => ({ ...each, label: shownLabel(question, each.label) }));
+    moves.map(({ from, to, n }) => ({ from: nameOf(from), to: nameOf(to), n }));
+  const classes = shares.classes.map((each) => ({ ...each, label: nameOf(each.label) }));
   return { ...shares, classes, moves: masked(shares.moves), mistakes: masked(shares.mistakes) };
 }
 
-const labelMessage = (question: Question, label: string): Message =>
-  message('common.label', { type: question.type, label: shownLabel(question, label) });
+const labelMessage = ({ type }: Question, label: string): Message => message('common.label', { type, label });
 
-export function shareFinding(finding: ShareFinding, question: Question | undefined): UnwordedFinding {
+export function shareFinding(finding: ShareFinding, question: ShownQuestion | undefined): UnwordedFinding {
   const { kind, before, after } = finding;
-  const label = question && finding.label !== null ? shownLabel(question, finding.label) : null;
+  const label = question && finding.label !== null ? question.nameOf(finding.label) : null;
   const name = question && label !== null ? labelMessage(question, label) : null;
   return {
     ...finding,
