@@ -112,3 +112,15 @@ test('a change between two values that mask alike is never the same', async () =
   expect(JSON.stringify(masked)).not.toMatch(/li\.wei|wang\.fang/);
   expect(await replay('--actual-is-label', '--no-mask')).toMatchObject({ verdict: 'worse', code: 1 });
 });
+
+test('a renamed output is compared with what the log has under its old name', async () => {
+  const { edit, replay } = await project([
+    ...times(12, (at) => run(`long-${at}`, `It is urgent for desk ${at}, so write to li.wei@corp.cn`, 0.9)),
+    ...times(28, (at) => run(`calm-${at}`, `Desk ${at} can wait`, 0.1)),
+  ]);
+  edit('app.js', 'action:', 'step:');
+  for (const file of ['jevreg.json', 'cases.jsonl', 'cases.jsonl']) edit(`evals/${file}`, '"action"', '"step"');
+  expect(await replay()).toMatchObject({ verdict: 'same' });
+  edit('limits.js', '500', '20');
+  expect((await replay()).questions.step.moves).toEqual([{ from: 'page', to: 'queue', n: 12 }]);
+});

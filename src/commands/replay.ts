@@ -1,5 +1,6 @@
 import { type RoundsOutcome, runRounds } from '../analysis/replay/rounds.ts';
 import { type Asker, type AskOptions, withAsker } from '../answers/asker.ts';
+import { matchQuestions } from '../gate/pairing.ts';
 import { unusedParts } from '../logs/draw/differences.ts';
 import { Logs } from '../logs/read/logs.ts';
 import { checkHasInputs, type LogOptions, logSchemaOf, noCallsError } from '../logs/read/options.ts';
@@ -76,7 +77,10 @@ function asLogged(suite: Suite, baseline: Baseline): Suite {
     const old = baseline.questions.find(({ id, type }) => id === question.id && type === question.type);
     return old && isOutput(question) && question.options.length > 0 ? withOptions(question, old.options) : question;
   });
-  return { ...suite, questions };
+  const renamed = [...matchQuestions(suite.questions, baseline.questions).values()].filter(
+    (old) => isOutput(old) && !questions.some(({ id }) => id === old.id),
+  );
+  return { ...suite, questions: [...questions, ...renamed] };
 }
 
 function logNotices(logs: Logs, draw: ReplayDraw, suite: Suite): Message[] {

@@ -142,7 +142,7 @@ export class ApplicationSides implements ReplaySides {
   #loggedOutputs({ outputs }: DrawnCall): Outputs {
     return new Map(
       this.#matched.flatMap(({ before, after, renaming }): [string, string][] => {
-        const value = outputs.get(before.id) ?? outputs.get(after.id);
+        const value = outputs.get(after.id) ?? outputs.get(before.id);
         if (value === undefined) return [];
         return [
           [
