@@ -264,3 +264,26 @@ test('a state with a timestamp is green, and a new model is stopped only where i
   app.service.handler = changing((yes) => (yes === 0.55 ? 0.2 : yes));
   expect(await app.json('check')).toMatchObject({ verdict: 'red', questions: { action: { broken: ['c1'] } } });
 });
+
+test("a merge that loses one branch's fix in code is stopped, though that branch's answers differ too", async () => {
+  const app = await accepted(
+    'app.js',
+    PAGER.replace('action: ', "action: text.includes('more') ? 'queue' : "),
+    { outputs: { action: { values: ['page', 'queue'] } } },
+    ROWS,
+  );
+  git(app.dir, 'init', '-b', 'main');
+  commit(app.dir);
+  git(app.dir, 'checkout', '-b', 'fix');
+  app.edit('app.js', "'more'", "'never'");
+  app.service.handler = changing((yes) => yes - 0.01);
+  expect(await app.json('accept', '--fresh')).toMatchObject({ outcome: 'archived' });
+  commit(app.dir);
+  git(app.dir, 'checkout', 'main');
+  app.edit('app.js', 'Is there a fire', 'Is there any fire');
+  expect(await app.json('accept')).toMatchObject({ outcome: 'archived' });
+  commit(app.dir);
+  git(app.dir, 'merge', 'fix', '--strategy-option=ours', '--no-edit');
+  expect(read(app.dir, 'app.js')).toContain("'more'");
+  expect(await app.json('check')).toMatchObject({ verdict: 'red', questions: { action: { broken: ['c3'] } } });
+});

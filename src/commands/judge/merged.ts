@@ -3,6 +3,7 @@ import { followClasses, nextMemory } from '../../gate/memory.ts';
 import { pairRuns } from '../../gate/pairing.ts';
 import type { Memory } from '../../model/memory.ts';
 import { ancestorsOf, type Baseline, isLossOnRecord, type Release } from '../../model/release.ts';
+import { differingOutputs } from '../../model/trace.ts';
 import { openBaseline } from '../../suite/baselines.ts';
 
 /** The newest release that both lead back to, and the releases that only `other`'s branch has. */
@@ -16,8 +17,13 @@ function forkOf(one: Release, other: Release, releases: readonly Release[]): { f
 }
 
 function hasEdits(baseline: Baseline, fork: Baseline): boolean {
-  const { edits, settingChanges } = versionDiffOf(pairRuns(baseline, fork));
-  return settingChanges.length > 0 || edits.some(({ kind }) => kind !== 'unknown');
+  const pairing = pairRuns(baseline, fork);
+  const { edits, settingChanges } = versionDiffOf(pairing);
+  // Neither release's code can be run, so where the answers differ too, any other output may come from an edit to it.
+  const hasOtherOutputs = [...pairing.tracePairs.values()].some(
+    ({ before, after }) => differingOutputs(before.outputs, after.outputs).length > 0,
+  );
+  return hasOtherOutputs || settingChanges.length > 0 || edits.some(({ kind }) => kind !== 'unknown');
 }
 
 /** Has `edited` remember the cases that only `unedited` answered, unless their class's loss is on record `since`. */
