@@ -112,6 +112,9 @@ function coverLossOf(
     const gained = now.filter((option) => !was.includes(option));
     // Moving to a new option is a split, and moving with the rest of a class is a merge or a renaming.
     if (gained.some((option) => hasOrigin(match, option) || now.length > was.length)) return 'relabelled';
+    // The first of several labels gives a case its class and its cost.
+    const hasLeftClass = Array.isArray(oldLabel) && match.same.has(oldLabel[0]) && now[0] !== was[0];
+    if (hasLeftClass && hasOrigin(match, now[0])) return 'relabelled';
   }
   return item.digest === old.digest ? undefined : 'restated';
 }

@@ -8,7 +8,7 @@ import type { RuledQuestion } from '../model/rules.ts';
 import { observationsOf, type Run } from '../model/run.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
-import { decisionsOf } from './changes.ts';
+import { type Change, decisionsOf, ruledOutBy } from './changes.ts';
 import { type ComparedQuestion, type Comparison, comparedQuestion } from './compare.ts';
 import { isChance } from './noise.ts';
 import { renamed } from './options.ts';
@@ -38,7 +38,11 @@ const LIMITED_FIGURES = [
 function wasAcceptedWrong({ item, question, labels, settled }: Observation, { pairing, compared }: Earlier): boolean {
   const { replacement } = compared.match;
   const archived = archivedFor(pairing, compared, item.id);
-  if (!archived?.item.pinned || replacement.get(classOf(archived)) !== labels[0]) return false;
+  if (!archived?.item.pinned || isSettledRight(archived)) return false;
+  // A label with `not` counts under whichever option comes first, so its class can change while it does not.
+  const isNegated =
+    ruledOutBy(archived.item.labels.get(compared.before.id)) && ruledOutBy(item.labels.get(question.id));
+  if (!isNegated && replacement.get(classOf(archived)) !== labels[0]) return false;
   const was = renamed(replacement, archived.settled.decision);
   return !isRight(labels, was) && mistakeCost(question, labels, settled.decision) <= mistakeCost(question, labels, was);
 }
@@ -61,14 +65,17 @@ function wrongPins({ id, type }: RuledQuestion, observations: readonly Observati
 
 /** The candidate's answers, with each wobble decided as the baseline decided it. */
 function withoutWobbles(observations: readonly Observation[], compared: ComparedQuestion): Observation[] {
-  const wobbles = compared.changes.filter(
-    ({ decision, facts }) => decision === 'wobble' && (!facts || isChance(facts)),
-  );
-  const earlier = new Map(wobbles.map(({ pair }) => [pair.item.id, decisionsOf(compared, pair, 'first').was]));
+  const isWobble = ({ decision, facts }: Change): boolean => decision === 'wobble' && (!facts || isChance(facts));
+  // A set has a change for each member, and is put back whole if all of them are wobbles.
+  const changes = groupBy(compared.changes, ({ pair }) => pair.item.id);
+  const wobbled = compared.pairs.filter(({ item }) => changes.get(item.id)?.every(isWobble));
+  const pairs = new Map(wobbled.map((pair) => [pair.item.id, pair]));
   return observations.map((observation) => {
     const { item, first, settled } = observation;
-    const decision = earlier.get(item.id) ?? REMOVED;
-    return decision === REMOVED ? observation : { ...observation, settled, first: { ...first, decision } };
+    const pair = pairs.get(item.id);
+    const decision = pair ? decisionsOf(compared, pair, 'first').was : REMOVED;
+    if (!pair || decision === REMOVED) return observation;
+    return { ...observation, labels: pair.labels, settled, first: { ...first, decision } };
   });
 }
 
@@ -87,7 +94,7 @@ function brokenLimits(question: RuledQuestion, observations: readonly Observatio
       const steady = readingOf(question, withoutWobbles(observations, compared))[figure];
       const old = readingOf(compared.before, observationsOf(pairing.baseline, compared.before.id))[figure];
       const oldLimit = compared.before.rules.limits[setting];
-      const accepted = oldLimit === undefined ? 0 : Math.max(0, excess(old, oldLimit));
+      const accepted = oldLimit === undefined ? 0 : Math.max(0, Math.min(excess(old, oldLimit), excess(old)));
       const noise = figure === 'ece' && compared.isSameRequest && excess(old) <= accepted + EPSILON ? ECE_NOISE : 0;
       isExcused = Math.min(excess(value), excess(steady)) <= accepted + noise + EPSILON;
     }
