@@ -162,7 +162,7 @@ export const REPORT = {
     zh: (p) => `上次 --fresh 得到的回答与基线不符（${zh.list(p.questions)}），在下次 --fresh 或发布之前都以它为准。`,
   }),
   'notice.excused': entry<{ reason: Message }>({
-    en: (p, say) => `Not held against this run, as the baseline was no better: ${say(p.reason)}`,
-    zh: (p, say) => `基线同样如此，所以不计入本次结论：${say(p.reason)}`,
+    en: (p, say) => `Not held against this run, as the baseline was no better or wobbles explain it: ${say(p.reason)}`,
+    zh: (p, say) => `基线同样如此，或只是抖动所致，所以不计入本次结论：${say(p.reason)}`,
   }),
 } satisfies Catalogue;
