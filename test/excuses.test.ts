@@ -92,3 +92,17 @@ test('a case with several right labels cannot move to the class whose fix would 
     expect(kindsOf(await check(dir))).toEqual(['cover']);
   }
 });
+
+test.each([
+  [['billing', 'technical'], 'billing'],
+  [{ not: ['sales', 'technical'] }, { not: 'sales' }],
+])('a skipped case is remembered when an option leaves its label: %j', async (before, after) => {
+  const files = (options, label, decision) =>
+    routed(options, [['x', label, decision, decision ? {} : { skip: 'Later' }], ...right(6, 'sales')]);
+  const dir = folder();
+  await release(dir, files(OPTIONS, before, 'billing'));
+  await release(dir, files(OPTIONS, before, null));
+  await release(dir, files(['billing', 'sales'], after, null), '--reason', 'No technical team');
+  write(dir, files(['billing', 'sales'], after, 'sales'));
+  expect(kindsOf(await check(dir))).toEqual(['drift']);
+});

@@ -1,9 +1,10 @@
-import { isSameLabel, isSet, mapLabel } from '../model/label.ts';
+import { isSameLabel, isSet, type Label, mapLabel } from '../model/label.ts';
 import type { CaseResult, Memory, QuestionMemory, RememberedCase } from '../model/memory.ts';
 import { classOf, isRight, isSettledRight, type Observation, probabilityOfRight } from '../model/observation.ts';
+import { hasOption } from '../model/question.ts';
 import type { Baseline } from '../model/release.ts';
 import { observationsOf } from '../model/run.ts';
-import { byId, groupBy, idsOf, sumOf } from '../text/lists.ts';
+import { byId, groupBy, idsOf, isNonEmpty, sumOf, unique } from '../text/lists.ts';
 import { round } from '../text/numbers.ts';
 import { decisionsOf, probabilitiesOfRight } from './changes.ts';
 import { type ChangedQuestion, type FollowedPart, memberParts } from './followed-parts.ts';
@@ -130,6 +131,17 @@ function followCases(
   return [...asked, ...waiting];
 }
 
+/** A label in today's options. One that lists several loses those that were removed or merged, as its case's did. */
+function labelNow(label: Label, { before, match: { replacement } }: ChangedQuestion): Label {
+  const renamed = mapLabel(label, (option) => replacement.get(option) ?? option);
+  if (typeof label === 'string') return renamed;
+  const listed = 'not' in label ? label.not : label;
+  const kept = unique(listed.flatMap((option) => replacement.get(option) ?? (hasOption(before, option) ? [] : option)));
+  if (!isNonEmpty(kept)) return renamed;
+  if ('not' in label) return { not: kept };
+  return kept.length === 1 ? kept[0] : kept;
+}
+
 function followQuestion(pairing: Pairing, past: Past, id: string, paired?: ChangedQuestion): FollowedClass[] {
   const before = paired?.before ?? pairing.gone.find((question) => question.id === id);
   const nameOf = (option: string): string => paired?.match.replacement.get(option) ?? option;
@@ -145,7 +157,7 @@ function followQuestion(pairing: Pairing, past: Past, id: string, paired?: Chang
   const followed = (question && isSet(question) ? memberParts(whole, pairing) : [whole]).flatMap((part) => {
     const known = knownCases(part, past.release, before?.rules.threshold).map((each) => ({
       ...each,
-      label: mapLabel(each.label, nameOf),
+      label: paired ? labelNow(each.label, paired) : each.label,
       class: nameOf(each.class),
     }));
     return followCases(past, part, known, ids);
