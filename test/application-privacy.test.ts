@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { application, lookUp, type Row, SDK_CLIENT } from './support/applications.ts';
+import { jevreg } from './support/cli.ts';
+import { read, write } from './support/folder.ts';
 import { send, wireReply } from './support/server.ts';
 
 const DESK = `${SDK_CLIENT}
@@ -79,4 +81,24 @@ test("why masks the service's refusal of an experiment", async () => {
   const result = await app.json('why');
   expect(result.missing[0].text).toContain('person01@corp.io');
   expect(leaksIn(result)).toBeNull();
+});
+
+test('a label that masking would make wrong for good is refused, and nothing is written', async () => {
+  const app = await desk(DESK, ROWS);
+  const before = read(app.dir, 'evals/cases.jsonl');
+  const run = (...args) => jevreg(app.dir, [...args, '--suite', 'evals']);
+  write(app.dir, { 'new.csv': 'input,to\nflood,dana.ortiz@corp.io\n', 'known.csv': 'id,to\nc0,dana.ortiz@corp.io\n' });
+  for (const args of [
+    ['add', '--state', 'flood', '--label', 'to=dana.ortiz@corp.io'],
+    ['add', '--id', 'c0', '--label', 'copies=dana.ortiz@corp.io'],
+    ['relabel', '--id', 'c0', '--label', 'to=dana.ortiz@corp.io'],
+    ['import', 'new.csv'],
+    ['import', 'known.csv'],
+  ]) {
+    const { code, stderr } = await run(...args);
+    expect([code, stderr.replace(/\s+/g, ' ')]).toEqual([2, expect.stringContaining('it could never be right')]);
+  }
+  expect(read(app.dir, 'evals/cases.jsonl')).toBe(before);
+  await run('add', '--state', 'ask dana.ortiz@corp.io', '--label', 'to=dana.ortiz@corp.io', '--offline');
+  expect(read(app.dir, 'evals/cases.jsonl')).toContain('"to":"person01@corp.io"');
 });

@@ -130,7 +130,7 @@ test.for(Object.keys(KINDS))(
       EMAIL,
     );
     await run(0, 'add', '--from', 'in/b.jsonl', '--id', 'call-203', '--label', label(1).join('='), '--json');
-    if (field === 'input') await run(0, 'relabel', '--id', 'call-203', '--label', `reply=${DETAILS}`);
+    if (field === 'input') await run(2, 'relabel', '--id', 'call-203', '--label', `reply=${DETAILS}`);
     else await run(0, 'relabel', '--id', 'call-203', '--label', 'urgent=1');
 
     const page = await startLabel(join(dir, 'evals'));
@@ -203,6 +203,6 @@ def decide(text):
   app.edit('app.py', 'oncall@', 'dana.ortiz@');
   const { code, text } = await app.text('check');
   expect([code, PLANTED.test(text)]).toEqual([1, false]);
-  await app.json('relabel', '--id', 'c0', '--label', 'to=sales@corp.io');
+  await app.json('relabel', '--id', 'c0', '--label', 'to=person01@corp.io');
   expect((await app.json('check')).questions.to.accuracy).toBe(0);
 });

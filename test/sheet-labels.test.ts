@@ -121,14 +121,17 @@ describe("an application's suite", () => {
   });
 
   test('masks what goes into a sheet of conflicts', async () => {
-    const rows = ['ann.lee', 'bo.wu'].map((name) => `a,Hello,${name}@corp.io,cy.day@corp.io`);
+    const rows = ['ann.lee', 'bo.wu'].map((name) => `a,Ask cy.day@corp.io,${name}@corp.io,cy.day@corp.io`);
     const dir = folder({ ...FILES, 'in.csv': ['id,input,article,topics', ...rows].join('\n') });
     await importCases(dir, join(dir, 'in.csv'), { conflicts: join(dir, 'open.csv') });
     expect(read(dir, 'open.csv')).not.toMatch(/ann\.lee|bo\.wu|cy\.day/);
   });
 
   test("masks an open output's label, once", async () => {
-    const dir = folder({ ...FILES, 'in.csv': 'id,input,article,topics\na,Hello,ann.lee@corp.io,bo.wu@corp.io\n' });
+    const dir = folder({
+      ...FILES,
+      'in.csv': 'id,input,article,topics\na,Ask ann.lee@corp.io or bo.wu@corp.io,ann.lee@corp.io,bo.wu@corp.io\n',
+    });
     await importCases(dir, join(dir, 'in.csv'));
     expect(read(dir, 'cases.jsonl')).not.toMatch(/ann\.lee|bo\.wu/);
     expect(await importCases(dir, join(dir, 'in.csv'))).toMatchObject({ unchanged: 1 });

@@ -1,5 +1,6 @@
 import type { CaseFacts } from '../model/case.ts';
-import { isSameLabel, isSet, type Label, type Labels, labelValue, mapLabel } from '../model/label.ts';
+import { isSameLabel, isSet, type Label, type Labels, labelText, labelValue, mapLabel } from '../model/label.ts';
+import { message, type Problem } from '../model/message.ts';
 import { isOutput, membersOf, setName, unknownQuestion } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { type JsonText, objectText } from '../text/json-text.ts';
@@ -50,6 +51,20 @@ export function maskLabel(question: Question, label: Label, masker: Masker): Lab
   if (!isOutput(question) || question.options.length > 0) return label;
   const mask = (text: string): string => masker.text(text, `labels.${question.id}`, question.id);
   return isSet(question) && typeof label === 'string' ? setName(membersOf(label).map(mask)) : mapLabel(label, mask);
+}
+
+/** An application never returns a stand-in that its input does not have, so a label with one could never be right. */
+export function spoiltByMasking(state: JsonText, question: Question, label: Label): Problem | undefined {
+  if (isSameLabel(maskLabel(question, label, new Masker()), label)) return undefined;
+  const masker = new Masker();
+  masker.json(state);
+  const { details } = masker;
+  const masked = labelText(maskLabel(question, label, masker));
+  if (masker.details === details) return undefined;
+  return {
+    cause: message('masking.spoilsLabel', { question: question.id, masked }),
+    fix: message('masking.keepLabel'),
+  };
 }
 
 /** A label for a case that is already written. One that was kept unmasked needs its label unmasked too. */

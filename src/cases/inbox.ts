@@ -3,9 +3,10 @@ import { message, type Problem } from '../model/message.ts';
 import { isOutput } from '../model/output.ts';
 import type { Question } from '../model/question.ts';
 import { withFields, withLabels, withWrittenLabels, writtenLabels } from '../suite/case-lines.ts';
+import { InputError } from '../suite/problems.ts';
 import { type JsonText, members, own } from '../text/json-text.ts';
 import type { StoredCase } from './case-file.ts';
-import { labelFor } from './case-labels.ts';
+import { labelFor, spoiltByMasking } from './case-labels.ts';
 import { joinNotes } from './notes.ts';
 
 const listedBlanks = (line: JsonText): string[] => [JSON.parse(line).unlabelled ?? []].flat();
@@ -16,7 +17,10 @@ const listedBlanks = (line: JsonText): string[] => [JSON.parse(line).unlabelled 
  */
 export function withChoice(line: JsonText, question: Question, given: Label | undefined): JsonText {
   const fields = new Map(members(line));
-  const label = given && labelFor(fields.get('input') ?? fields.get('state') ?? '""', question, given);
+  const state = fields.get('input') ?? fields.get('state') ?? '""';
+  const label = given && labelFor(state, question, given);
+  const problem = given && !isSameLabel(label, given) && spoiltByMasking(state, question, given);
+  if (problem) throw new InputError(problem);
   if (isOutput(question)) {
     const blanks = [
       ...listedBlanks(line).filter((id) => id !== question.id),

@@ -1,13 +1,14 @@
 import { type Labels, labelText } from '../model/label.ts';
 import { message, type Problem } from '../model/message.ts';
 import { type CaseFields, caseLine } from '../suite/case-lines.ts';
+import { InputError } from '../suite/problems.ts';
 import { type Definition, givenField } from '../suite/suite.ts';
 import { idFromState } from '../text/digest.ts';
 import type { JsonText } from '../text/json-text.ts';
 import { getOrCreate, groupBy } from '../text/lists.ts';
 import { findDetails, type MaskCounts, Masker, maskJson, type Replacement } from '../text/mask/mask.ts';
 import type { StoredCase } from './case-file.ts';
-import { firstConflict, labelPairs, labelsText, maskLabel } from './case-labels.ts';
+import { firstConflict, labelPairs, labelsText, maskLabel, spoiltByMasking } from './case-labels.ts';
 import { maskAsBefore } from './old-masking.ts';
 
 export { labelsText };
@@ -123,9 +124,18 @@ export class NewCases {
     return this.labelsMaskedBy(masker, labels);
   }
 
+  /** Why the labels must be refused, if masking would make one wrong for good. */
+  labelProblem(labels: Labels, given: JsonText): Problem | undefined {
+    if (!this.isMasking || this.definition.settings.run === undefined) return undefined;
+    const pairs = labelPairs(this.definition.questions, labels);
+    return pairs.map(([question, label]) => spoiltByMasking(given, question, label)).find(Boolean);
+  }
+
   /** The case's line, with its other fields masked too. An id that is in use gets a number after it. */
   write(draft: CaseDraft, labels: Labels, fields: CaseFields): { id: string; line: JsonText } {
     const { masker, state } = draft;
+    const problem = this.labelProblem(labels, draft.given);
+    if (problem) throw new InputError(problem);
     let { id } = draft;
     for (let n = 2; this.isInUse(id); n++) id = `${draft.id}-${n}`;
     this.ids.add(id);

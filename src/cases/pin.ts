@@ -141,7 +141,10 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   const fresh = draft && !old && !waiting ? newCases.write(draft, pinning.labels, fields) : undefined;
   const before = (old ?? waiting)?.text ?? fresh?.line;
   if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
-  const named = (old ?? waiting ?? fresh)?.id;
+  const known = old ?? waiting;
+  const problem = known && !isAsGiven && newCases.labelProblem(pinning.labels, draft?.given ?? known.state);
+  if (problem) throw new InputError(problem);
+  const named = (known ?? fresh)?.id;
   const where = { id: named, draft: old || waiting ? undefined : draft };
   const masked = (field: string, texts: readonly (string | undefined)[]): string[] =>
     texts.flatMap((text) => (text ? newCases.maskText(text, { ...where, field }) : []));

@@ -95,6 +95,16 @@ export const CASES = {
     en: 'If the masked detail decides the label, put made-up details in both and add --no-mask. Otherwise correct one label.',
     zh: '如果标签取决于被脱敏的内容，请把两条都换成虚构的信息，再加上 --no-mask；否则请改正其中一个标签。',
   },
+  'masking.spoilsLabel': entry<{ question: string; masked: string }>({
+    en: (p) =>
+      `The label of ${quote(p.question)} has a personal detail that the case's input does not. Masked, as ${quote(p.masked)}, it could never be right.`,
+    zh: (p) =>
+      `${quote(p.question)} 的标签里有用例输入中没有的个人信息。脱敏成 ${quote(p.masked)} 之后，它永远不可能判对。`,
+  }),
+  'masking.keepLabel': {
+    en: 'If the input has a stand-in for it, use that. If it may be committed, list the output\'s "values" in the settings, or add the case with --no-mask.',
+    zh: '如果输入里已有它的替身，请改用替身。如果这项信息可以提交，请在设置里列出该输出的 "values"，或用 --no-mask 添加用例。',
+  },
   'add.rightOnceMasked': {
     en: 'Once masked, this case is answered rightly, so its pin may not test what went wrong. If a masked detail caused the mistake, write a made-up one with the same effect into the case, or add it again with --no-mask after deleting its line.',
     zh: '脱敏后这条用例答对了，所以它未必还能测出原来的问题。如果错误正是由被脱敏的内容引起的，请在用例里换上效果相同的虚构信息，或者删掉这一行后用 --no-mask 重新添加。',

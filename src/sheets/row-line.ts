@@ -71,6 +71,8 @@ export function newLine(
     const cause = message('import.idIsDetail', { kind: message('masking.kinds', { kinds: [kind] }) });
     return { cause, fix: message('import.leaveIdsOut') };
   }
+  const problem = newCases.labelProblem(labels, draft.given);
+  if (problem) return problem;
   const fields = new Map<string, JsonText | undefined>();
   for (const field of ['source', 'tags', 'pinned', 'skip', 'note', 'weight'] as const)
     fields.set(field, fieldOf(row, layout, field));

@@ -41,7 +41,8 @@ export function relabel({ rowCase, item, differs }: RowMatch, importing: Importi
   const result: RowUpdate = { item, changes: [], kept: [], newer: [], conflicts: [] };
   const cell = differs === 'id' ? '' : stampCell(row, importing);
   // The state that the row came with gives each detail the stand-in that it has in the case.
-  const masked = newCases.maskLabels(rowCase.labels, typeof rowCase.state === 'string' ? rowCase.state : item.state);
+  const given = typeof rowCase.state === 'string' ? rowCase.state : item.state;
+  const masked = newCases.maskLabels(rowCase.labels, given);
   for (const question of layout.questions) {
     const [from, to] = [item.labels.get(question.id), rowCase.labels.get(question.id)];
     if (!layout.labels.has(question) || (to === undefined && rowCase.unsure.has(question.id))) continue;
@@ -68,6 +69,8 @@ export function relabel({ rowCase, item, differs }: RowMatch, importing: Importi
       });
       conflict({ cause, fix: message('import.agreeOrUseItsId') });
     } else {
+      const problem = to !== undefined && newCases.labelProblem(new Map([[question.id, to]]), given);
+      if (problem) complain(row, problem);
       const label = masked.get(question.id);
       result.changes.push({ ...change, to: labelOrNull(label) });
       const labels = new Map(result.item.labels);

@@ -90,6 +90,11 @@ export class Masker {
 
   constructor(private readonly rules = RULES) {}
 
+  /** How many different details it has masked. */
+  get details(): number {
+    return this.serials.size;
+  }
+
   /** `field` names the value in `replacements`. */
   json(json: JsonText, field = '', key = ''): JsonText {
     this.seen += json;
