@@ -224,6 +224,17 @@ describe('recorded answers', () => {
     expect(desk.server.requests).toEqual([]);
   });
 
+  test.each([
+    ['jev-1.14.1', 'jev-1.14.10', 'review'],
+    ['typesafe/jev-1.15.0', 'jev-1.15.0', 'green'],
+    ['jev-1.15.0', 'typesafe/jev-1.15.0-2026-12-01', 'green'],
+  ])('for the new model %s that are from %s are %s', async (pinned, model, verdict) => {
+    const desk = await recordedDesk();
+    desk.settings.model = pinned;
+    record(desk, (line) => ({ ...line, model }));
+    expect((await desk.check('--answers', 'answers.jsonl')).verdict).toBe(verdict);
+  });
+
   test('that differ but were given to another wording are review', async () => {
     const desk = await recordedDesk();
     record(desk, (line) => ({

@@ -4,7 +4,7 @@ import { isAsked } from '../model/case.ts';
 import { type Message, message } from '../model/message.ts';
 import { classOf } from '../model/observation.ts';
 import { questionReason, type Reason, reason } from '../model/reason.ts';
-import { isVersion, type Provenance } from '../model/run.ts';
+import { isSameModel, isVersion, type Provenance } from '../model/run.ts';
 import { groupBy, shortlist, sumOf } from '../text/lists.ts';
 import { caseIdsOf, isFirm, isFixed, isHarm, lossOf, turnedWrong } from './changes.ts';
 import { allChanges, type ComparedQuestion, type Comparison } from './compare.ts';
@@ -113,7 +113,7 @@ function* staleReasons(
   if (
     requestedModel !== pairing.baseline.requestedModel &&
     isVersion(requestedModel) &&
-    !model?.includes(requestedModel)
+    !isSameModel(model ?? '', requestedModel)
   )
     yield stale(message('review.otherModel', { requestedModel, model }));
 }

@@ -74,6 +74,13 @@ export function isVersion(model: string | null): boolean {
   return model !== null && (model === OFFLINE_MODEL || JEV_VERSION.test(model) || ENDS_IN_A_DATE.test(model));
 }
 
+/** A gateway adds its own prefix and a date to the name that was asked for. */
+export function isSameModel(answering: string, asked: string): boolean {
+  const bare = (name: string): string => name.trim().replace(/^.*\//, '');
+  const added = bare(answering).startsWith(bare(asked)) ? bare(answering).slice(bare(asked).length) : undefined;
+  return added === '' || (isVersion(asked) && /^([-.]\d+)+$/.test(added ?? ''));
+}
+
 /** What the gate needs to know of where the candidate's answers came from. */
 export interface Provenance {
   /** Set for answers recorded elsewhere, with the questions whose answers show another wording than the suite's. */

@@ -1,11 +1,11 @@
 import type { Prompt } from '../../answers/plan.ts';
-import { isSameModel } from '../../logs/draw/differences.ts';
 import { readLoggedAnswer } from '../../logs/read/logged-values.ts';
 import type { Answer } from '../../model/answer.ts';
 import { confidenceOf } from '../../model/decision.ts';
 import { isMessage } from '../../model/message.ts';
 import { certainAnswer } from '../../model/output.ts';
 import type { Baseline } from '../../model/release.ts';
+import { isSameModel } from '../../model/run.ts';
 import type { DrawnCall } from './draw.ts';
 import type { MatchedQuestion } from './sides.ts';
 

@@ -2,7 +2,7 @@ import type { CountedTexts } from '../../messages/sample.ts';
 import { didYouMean, type Message, message } from '../../model/message.ts';
 import { isOutput } from '../../model/output.ts';
 import type { Question } from '../../model/question.ts';
-import { isVersion } from '../../model/run.ts';
+import { isSameModel } from '../../model/run.ts';
 import { TYPES } from '../../model/types/index.ts';
 import { requestedModel } from '../../service/service.ts';
 import type { Definition } from '../../suite/suite.ts';
@@ -38,12 +38,6 @@ function counted(counts: TextCounts): CountedTexts {
 
 const without = (counts: TextCounts, isLeftOut: (text: string) => boolean): TextCounts =>
   new Map([...counts].filter(([text]) => !isLeftOut(text)));
-
-/** A gateway adds its own prefix and a date to the name that was asked for. */
-export function isSameModel(logged: string, model: string): boolean {
-  const bare = (name: string): string => name.trim().replace(/^.*\//, '');
-  return bare(logged) === bare(model) || (isVersion(model) && /^[-.]\d+$/.test(bare(logged).replace(bare(model), '')));
-}
 
 /** What is wrong with an answer may quote one of the log's options. */
 function masked({ code, params }: Message): Message {
