@@ -68,6 +68,10 @@ test('with no labels, a moved mix is `shifted`, and more of `other`, escalations
   expect(shifted.notices.join()).toContain('Without actual values in both periods');
   expect(kindsOf((await run({ route: 'other' })).worse)).toEqual([['route', null, 'other']]);
   expect(kindsOf((await run({ answers: unsure })).worse)).toEqual([['route', null, 'escalated']]);
+  const bare = calls(0, 1120, () => ({ actual: undefined, answers: { ...answers(), route: 'billing' } }));
+  const unknown = await compared(bare, later(unlabelled({ answers: unsure })), settings);
+  expect(unknown.worse).toEqual([]);
+  expect(unknown.notices.join()).toContain('a change in escalations may not show');
   expect(kindsOf((await run({ error: 'reopened' })).worse)).toEqual([[null, null, 'errors']]);
   expect(kindsOf((await run({ answers: { ...answers(), route: 'legal' } })).worse)).toEqual([
     ['route', null, 'unreadable'],

@@ -153,6 +153,11 @@ export const CANARY = {
     en: (p) => `Left out ${en.count(p.n, 'call')} with no time that can be read.`,
     zh: (p) => `有 ${zh.count(p.n, '次调用')}没有可解析的 time，未计入。`,
   }),
+  'canary.fewConfidences': entry<{ question: string }>({
+    en: (p) =>
+      `Too few logged answers to ${quote(p.question)} have a confidence, so a change in escalations may not show. Log whole answers.`,
+    zh: (p) => `日志里 ${quote(p.question)} 带置信度的回答太少，转人工比例的变化可能看不出来。请记录完整的回答。`,
+  }),
   'canary.noActuals': entry<{ questions: Shortlist }>({
     en: (p) => `Without actual values in both periods, a loss of accuracy in ${en.list(p.questions)} cannot be seen.`,
     zh: (p) => `${zh.list(p.questions)} 在至少一个时段没有 actual，因此看不出准确率是否下降。`,

@@ -17,7 +17,8 @@ export interface QuestionSummary {
   readonly decision: string | undefined;
   readonly actual: string | undefined;
   readonly isNearTie: boolean;
-  readonly isEscalated: boolean;
+  /** Undefined if the question has a `minConfidence` and the log has no confidence. */
+  readonly isEscalated: boolean | undefined;
   /** It has an answer, from which no option of the suite's can be read. */
   readonly isUnreadable: boolean;
   /** Its values are not listed beforehand, so they can be compared, but a rare one is `isUnnamed`. */

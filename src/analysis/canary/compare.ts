@@ -133,7 +133,13 @@ function questionShares(counter: Counter, question: RuledQuestion): QuestionShar
       ({ answered, unreadable }) => answered + unreadable,
     ),
     other: rules.other.length > 0 ? pair((tally) => sumOf(rules.other, (label) => tally.decided(label))) : null,
-    escalated: rules.minConfidence === undefined ? null : pair(({ escalated }) => escalated),
+    escalated:
+      rules.minConfidence === undefined
+        ? null
+        : pair(
+            ({ escalated }) => escalated,
+            ({ withConfidence }) => withConfidence,
+          ),
     agreement: pair(
       ({ agreed }) => agreed,
       ({ compared }) => compared,

@@ -96,7 +96,11 @@ function questionChange(
     (a, b) => before.decided(b) - after.decided(b) - before.decided(a) + after.decided(a),
   );
   if (to === undefined || from === undefined) {
-    if (tookOver(...shares(({ escalated }) => escalated))) return { move: null, harm: 'escalated' };
+    const escalations = shares(
+      ({ escalated }) => escalated,
+      ({ withConfidence }) => withConfidence,
+    );
+    if (tookOver(...escalations)) return { move: null, harm: 'escalated' };
     return isWorse ? { move: null, harm: 'agreement' } : undefined;
   }
   const isLost = rules.other.includes(to) && !rules.other.includes(from) && !rose(agreedBefore, agreedAfter);

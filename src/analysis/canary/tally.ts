@@ -27,6 +27,8 @@ const noCounts = (): ClassCounts => new Map();
 export class QuestionTally {
   answered = 0;
   unreadable = 0;
+  /** Calls that say whether they were escalated, and those that were. */
+  withConfidence = 0;
   escalated = 0;
   /** Calls with both a decision and an `actual`, and those in which they are the same. */
   compared = 0;
@@ -41,6 +43,7 @@ export class QuestionTally {
     if (isUnreadable) this.unreadable++;
     if (decision === undefined) return;
     this.answered++;
+    if (isEscalated !== undefined) this.withConfidence++;
     if (isEscalated) this.escalated++;
     if (isUnlisted && isUnnamed(decision)) return;
     if (this.hasMembers) for (const member of membersOf(decision)) getOrCreate(this.decisions, member, noCount).n++;

@@ -69,10 +69,11 @@ export function groupFinding(group: GroupChange<string>, question: Question | un
   };
 }
 
-/** What the calls with an `actual` are too few, or too uneven, to show. */
+/** What the calls with an `actual` or a confidence are too few, or too uneven, to show. */
 export function* evidenceNotices({ questions }: PeriodComparison, drop: number): Generator<Message> {
   const uncompared: string[] = [];
-  for (const [question, { type, agreement, answered, classes, needed, hasEnough }] of questions) {
+  for (const [question, { type, agreement, answered, escalated, classes, needed, hasEnough }] of questions) {
+    if (escalated && hasEnough && !isEnough(escalated, needed)) yield message('canary.fewConfidences', { question });
     const { before, after } = agreement;
     if (before.n === 0 || after.n === 0) {
       uncompared.push(quote(question));

@@ -1,5 +1,5 @@
 import { hashState } from '../../cases/state-hashes.ts';
-import { isEscalated } from '../../model/decision.ts';
+import { confidenceOf, isEscalated } from '../../model/decision.ts';
 import { readGivenOption } from '../../model/given-label.ts';
 import { isMessage, type Message, message, type Problem } from '../../model/message.ts';
 import { isOutput } from '../../model/output.ts';
@@ -60,7 +60,7 @@ interface QuestionState {
   decision: string | undefined;
   actual: string | undefined;
   isNearTie: boolean;
-  isEscalated: boolean;
+  isEscalated: boolean | undefined;
   isUnreadable: boolean;
 }
 
@@ -248,7 +248,9 @@ function readAnswerInto(state: QuestionState, given: unknown): void {
   if (isBad) countBadAnswer(found, logged);
   else state.decision = logged.decision;
   state.isUnreadable = isBad;
-  state.isEscalated = answer !== undefined && isEscalated(question, answer);
+  const isUnknown =
+    question.rules.minConfidence !== undefined && (answer && confidenceOf(question, answer)) === undefined;
+  state.isEscalated = isUnknown ? undefined : answer !== undefined && isEscalated(question, answer);
   state.isNearTie = answer !== undefined && isNearTie(question, answer);
   // A whole answer has no unknown option, so it tells nothing new once every option has been listed.
   if (TYPES[question.type].options === 'fixed' || (answer && found.listed.size === question.options.length)) return;

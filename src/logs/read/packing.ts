@@ -10,7 +10,7 @@ import type { CallSummary, LinePlace } from './call.ts';
 const [ID, SECOND_ID, CONTENT, LIKENESS, TEMPLATE, FLAGS, PLACE, QUESTIONS] = [0, 4, 8, 12, 16, 20, 24, 36];
 const [HAS_STATE, HAS_ANSWERS, HAS_ERROR, IS_FAILED_ATTEMPT, HAS_INPUT, HAS_ASSETS] = [1, 2, 4, 8, 16, 32];
 const [MAY_REPEAT, IS_BEFORE, IS_AFTER] = [64, 128, 256];
-const [IS_NEAR_TIE, IS_ESCALATED, IS_UNREADABLE] = [1 << 16, 1 << 17, 1 << 18];
+const [IS_NEAR_TIE, IS_ESCALATED, IS_UNREADABLE, LACKS_CONFIDENCE] = [1 << 16, 1 << 17, 1 << 18, 1 << 19];
 const NO_PLACES: readonly LinePlace[] = [];
 
 const get = (rows: DataView, at: number): number => rows.getInt32(at, true);
@@ -97,8 +97,8 @@ export class SummaryPacking {
     for (const { question: id, decision, actual, isNearTie, isEscalated, isUnreadable } of call.questions) {
       const slot = this.#slotsById.get(id);
       if (!slot) continue;
-      const marks =
-        (isNearTie ? IS_NEAR_TIE : 0) | (isEscalated ? IS_ESCALATED : 0) | (isUnreadable ? IS_UNREADABLE : 0);
+      const escalation = isEscalated === undefined ? LACKS_CONFIDENCE : isEscalated ? IS_ESCALATED : 0;
+      const marks = (isNearTie ? IS_NEAR_TIE : 0) | escalation | (isUnreadable ? IS_UNREADABLE : 0);
       const at = row + slot.at;
       if (slot.isUnlisted) {
         set(rows, at, Number(decision !== undefined) | (Number(actual !== undefined) << 8) | marks);
@@ -123,7 +123,7 @@ export class SummaryPacking {
       decision: value(packed & 255, at + 4),
       actual: value((packed >> 8) & 255, at + 8),
       isNearTie: (packed & IS_NEAR_TIE) !== 0,
-      isEscalated: (packed & IS_ESCALATED) !== 0,
+      isEscalated: packed & LACKS_CONFIDENCE ? undefined : (packed & IS_ESCALATED) !== 0,
       isUnreadable: (packed & IS_UNREADABLE) !== 0,
       isUnlisted,
     };
