@@ -69,7 +69,11 @@ test('with no labels, a moved mix is `shifted`, and more of `other`, escalations
   expect(kindsOf((await run({ route: 'other' })).worse)).toEqual([['route', null, 'other']]);
   expect(kindsOf((await run({ answers: unsure })).worse)).toEqual([['route', null, 'escalated']]);
   const bare = calls(0, 1120, () => ({ actual: undefined, answers: { ...answers(), route: 'billing' } }));
-  const unknown = await compared(bare, later(unlabelled({ answers: unsure })), settings);
+  const unknown = await compared(
+    bare,
+    later(() => ({ actual: undefined, answers: unsure })),
+    settings,
+  );
   expect(unknown.worse).toEqual([]);
   expect(unknown.notices.join()).toContain('a change in escalations may not show');
   expect(kindsOf((await run({ error: 'reopened' })).worse)).toEqual([[null, null, 'errors']]);
