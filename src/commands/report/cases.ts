@@ -8,6 +8,7 @@ import { type Answered, classOf, rightLabels } from '../../model/observation.ts'
 import { hasOption, REMOVED } from '../../model/question.ts';
 import { observationOf } from '../../model/run.ts';
 import { readable } from '../../text/json-text.ts';
+import { getOrCreate, remembering } from '../../text/lists.ts';
 import { maskJson, maskText } from '../../text/mask/mask.ts';
 import { round } from '../../text/numbers.ts';
 import { clip } from '../../text/strings.ts';
@@ -49,9 +50,16 @@ function decisionOf({ answers, first, settled }: Answered, nameOf: NameOf = (opt
     .map(([option, probability]) => ({ label: nameOf(option), probability: round(probability, 4) }))
     .sort((a, b) => b.probability - a.probability)
     .slice(0, MOST_PROBABILITIES);
-  const shown: Decision = { ...picked(first), probabilities, escalated: first.escalated };
+  const { decision, probability } = picked(first);
+  const shown: Decision = { decision, probability, probabilities, escalated: first.escalated };
   if (answers.length > 1) shown.settled = { ...picked(settled), answers: answers.length };
   return shown;
+}
+
+/** Many cases have the very same answers, and share one decision. */
+function decisionReader(nameOf?: NameOf): (answered: Answered) => Decision {
+  const known = remembering((_: Answered['question']) => new Map<Answered['answers'], Decision>());
+  return (answered) => getOrCreate(known(answered.question), answered.answers, () => decisionOf(answered, nameOf));
 }
 
 /** A set changes member by member, and its case is shown by the gravest. */
@@ -62,6 +70,7 @@ type Comparing = (id: string, after: Decision | null) => Partial<CaseReport['que
 /** Gives what the comparison adds to one case's answer to this question. */
 function comparing(compared: ComparedQuestion, wanted: ReadonlySet<string>, words: Words): Comparing {
   const nameOf = baselineNames(compared, words);
+  const earlierDecision = decisionReader(nameOf);
   const pairs = new Map(compared.pairs.filter(({ item }) => wanted.has(item.id)).map((pair) => [pair.item.id, pair]));
   const changes = new Map(
     compared.changes
@@ -76,7 +85,7 @@ function comparing(compared: ComparedQuestion, wanted: ReadonlySet<string>, word
     return {
       ...(beforeLabel === classOf(pair) ? {} : { beforeLabel }),
       ...(beforeRightLabels.join('\n') === pair.labels.join('\n') ? {} : { beforeRightLabels }),
-      before: compared.isUntouched ? after : decisionOf(pair.before, nameOf),
+      before: compared.isUntouched ? after : earlierDecision(pair.before),
       change: changes.get(id) ?? null,
     };
   };
@@ -92,6 +101,7 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
   if (wanted.size === 0) return [];
   const compared = new Map(comparison?.questions.map((each) => [each.after.id, comparing(each, wanted, words)]));
   const calls = comparison && hasApplication(comparison.pairing) ? changedCalls(comparison.pairing) : undefined;
+  const laterDecision = decisionReader();
   return run.cases
     .filter(({ id }) => wanted.has(id))
     .map((item) => {
@@ -101,11 +111,11 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
         const observation = observationOf(run, question.id, id);
         const labels = observation?.labels ?? rightLabels(item, question);
         if (!labels) continue;
-        const shown = { label: labels[0], ...(labels.length > 1 && { rightLabels: [...labels] }) };
         const given = item.labels.get(question.id);
-        const after = observation ? decisionOf(observation) : null;
+        const after = observation ? laterDecision(observation) : null;
         questions[question.id] = {
-          ...shown,
+          label: labels[0],
+          ...(labels.length > 1 && { rightLabels: [...labels] }),
           ...(typeof given === 'object' && 'not' in given && { ruledOut: [...given.not] }),
           before: null,
           after,

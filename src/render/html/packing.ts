@@ -1,5 +1,5 @@
 import type { CaseChange, Decision } from '../../commands/report/types.ts';
-import { getOrCreate } from '../../text/lists.ts';
+import { getOrCreate, remembering } from '../../text/lists.ts';
 import type { CaseData, ListedAnswer, ListedCase } from './case-data.ts';
 
 // How the cases travel in the file. There may be 150,000 answers, so each name and each decision is written once and
@@ -35,7 +35,7 @@ export function packCases(data: CaseData): PackedCases {
   const decisions: PackedDecision[] = [];
   const name = (text: string | null): number => (text === null ? NONE : getOrCreate(names, text, () => names.size));
   const option = (label: string, probability: number): PackedOption => [name(label), Math.round(probability * 100)];
-  const decision = (shown: Decision | null): number => {
+  const decision = remembering((shown: Decision | null): number => {
     if (shown === null) return NONE;
     const packed: PackedDecision = [shown.escalated ? 1 : 0, [option(shown.decision, shown.probability)]];
     for (const { label, probability } of shown.probabilities)
@@ -43,12 +43,10 @@ export function packCases(data: CaseData): PackedCases {
     if (shown.settled)
       packed[2] = [...option(shown.settled.decision, shown.settled.probability), shown.settled.answers];
     return getOrCreate(known, JSON.stringify(packed), () => decisions.push(packed) - 1);
-  };
+  });
   const answer = (listed: ListedAnswer): PackedAnswer => {
     const { question, label, beforeLabel, after, before, change, rightLabels, ruledOut, beforeRightLabels } = listed;
-    const today = decision(after);
-    // Both sides of an unedited question share one decision.
-    const baseline = before === after ? today : decision(before);
+    const [today, baseline] = [decision(after), decision(before)];
     const packed: PackedAnswer = [data.questions.indexOf(question), name(label), today, baseline, change ?? 0];
     const hasSeveral = rightLabels ?? ruledOut ?? beforeRightLabels;
     if (beforeLabel !== label || hasSeveral) packed[5] = name(beforeLabel);
