@@ -46,6 +46,7 @@ export class Pacer {
       this.#atOnce = Math.max(1, this.#atOnce * 0.75);
       this.#loweredAt = now;
     }
+    this.#forgetOld(now);
     if (this.#recent.includes(request))
       this.#nextAt = Math.max(this.#nextAt, this.#rateLimit.learn(request, this.#recent, now, waitMs));
     this.#startWaiting();
@@ -76,9 +77,15 @@ export class Pacer {
   /** Requests are evenly spaced, and no second ever holds more than `rate` of them. */
   #readyAt(now: number): number {
     const recent = this.#recent;
-    while (recent[0] && recent[0].sentAt < now - MEMORY_MS) recent.shift();
+    // Taking them out one at a time would copy a long list for every request.
+    if (recent[0] && recent[0].sentAt < now - MEMORY_MS - SECOND_MS) this.#forgetOld(now);
     const oneSecondsWorthAgo = recent[recent.length - Math.ceil(this.limits.rate)];
     return Math.max(this.#nextAt, oneSecondsWorthAgo ? oneSecondsWorthAgo.sentAt + SECOND_MS : 0);
+  }
+
+  #forgetOld(now: number): void {
+    const firstKept = this.#recent.findIndex(({ sentAt }) => sentAt >= now - MEMORY_MS);
+    this.#recent.splice(0, firstKept < 0 ? this.#recent.length : firstKept);
   }
 
   #record(now: number): PacedRequest {
