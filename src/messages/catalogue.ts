@@ -5,8 +5,10 @@ import { BASELINE } from './baseline.ts';
 import { CANARY } from './canary.ts';
 import { CASES } from './cases.ts';
 import { CLI } from './cli.ts';
+import { COLUMNS } from './columns.ts';
 import { COMMON } from './common.ts';
 import { DOCUMENTS } from './documents.ts';
+import { EXPORT } from './export.ts';
 import { FINDINGS } from './findings.ts';
 import { GATE } from './gate.ts';
 import { IMPORT } from './import.ts';
@@ -53,6 +55,8 @@ export const CATALOGUE = {
   ...LINT,
   ...RELABEL,
   ...SHEETS,
+  ...COLUMNS,
+  ...EXPORT,
   ...IMPORT,
   ...LOGS,
   ...SAMPLE,
