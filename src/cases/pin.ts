@@ -138,14 +138,14 @@ export function pin(suite: Definition, pinning: Pinning): Pinned {
   if (old && inBoth && inBoth.digest !== old.digest)
     throw new InputError(contradiction(inbox.file, inBoth, old, 'state'));
   const fields = { source: '"hard"', ...pinning.fields };
-  const fresh = draft && !old && !waiting ? newCases.write(draft, pinning.labels, fields) : undefined;
-  const before = (old ?? waiting)?.text ?? fresh?.line;
-  if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
   const known = old ?? waiting;
+  const fresh = draft && !known ? newCases.write(draft, pinning.labels, fields) : undefined;
+  const before = known?.text ?? fresh?.line;
+  if (!before) throw new InputError({ cause: message('add.noSuchCase', { id }), fix: message('add.giveSource') });
   const problem = known && !isAsGiven && newCases.labelProblem(pinning.labels, draft?.given ?? known.state);
   if (problem) throw new InputError(problem);
   const named = (known ?? fresh)?.id;
-  const where = { id: named, draft: old || waiting ? undefined : draft };
+  const where = { id: named, draft: known ? undefined : draft };
   const masked = (field: string, texts: readonly (string | undefined)[]): string[] =>
     texts.flatMap((text) => (text ? newCases.maskText(text, { ...where, field }) : []));
   // A new case's line has the note and tags that it came with already.
