@@ -1,5 +1,5 @@
 import { mistakeCost, statedCost } from '../metrics/cost.ts';
-import type { Label } from '../model/label.ts';
+import { ruledOutBy } from '../model/label.ts';
 import { type Answered, classOf, isRight, probabilityOfRight, type RightLabels } from '../model/observation.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { groupBy, sumOf, unique } from '../text/lists.ts';
@@ -55,10 +55,6 @@ export function firmCost(changes: readonly Change[]): number {
     sumOf(changes.filter(isFirm), ({ cost }) => cost),
     6,
   );
-}
-
-export function ruledOutBy(label: Label | undefined): readonly string[] | undefined {
-  return typeof label === 'object' && 'not' in label ? label.not : undefined;
 }
 
 /** Both sides' decisions among the current options. A relabelled case can break, but earns no fix. */

@@ -1,12 +1,11 @@
 import type { Answers } from '../model/answer.ts';
 import type { CaseFacts } from '../model/case.ts';
-import { isSameLabel, mapLabel, rightOptions } from '../model/label.ts';
+import { isSameLabel, mapLabel, rightOptions, ruledOutBy } from '../model/label.ts';
 import { type Observation, observe, type RightLabels } from '../model/observation.ts';
 import type { Question } from '../model/question.ts';
 import type { RuledQuestion } from '../model/rules.ts';
 import { isVersion, jointQuestionsText, observationOf, type Run } from '../model/run.ts';
 import { byId, groupBy, remembering } from '../text/lists.ts';
-import { ruledOutBy } from './changes.ts';
 import type { CrossingFacts } from './noise.ts';
 import { matchOptions, type OptionMatch, originOf, renamed } from './options.ts';
 import { type TracePair, tracePairsOf } from './trace-pairs.ts';

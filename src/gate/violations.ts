@@ -1,5 +1,6 @@
 import { mistakeCost } from '../metrics/cost.ts';
 import { readingOf } from '../metrics/reading.ts';
+import { ruledOutBy } from '../model/label.ts';
 import { message } from '../model/message.ts';
 import { classOf, isRight, isSettledRight, type Observation } from '../model/observation.ts';
 import { REMOVED } from '../model/question.ts';
@@ -8,7 +9,7 @@ import type { RuledQuestion } from '../model/rules.ts';
 import { observationsOf, type Run } from '../model/run.ts';
 import { groupBy, shortlist } from '../text/lists.ts';
 import { EPSILON } from '../text/numbers.ts';
-import { type Change, decisionsOf, ruledOutBy } from './changes.ts';
+import { type Change, decisionsOf } from './changes.ts';
 import { type ComparedQuestion, type Comparison, comparedQuestion } from './compare.ts';
 import { isChance } from './noise.ts';
 import { renamed } from './options.ts';

@@ -138,6 +138,11 @@ export function labelValue(question: Question, label: Label): LabelValue {
   return { not: only !== undefined && others.length === 0 ? only : each(label.not) };
 }
 
+/** The options that a label with `not` names; undefined for any other label. */
+export function ruledOutBy(label: Label | undefined): readonly string[] | undefined {
+  return typeof label === 'object' && 'not' in label ? label.not : undefined;
+}
+
 /** Whether a label with `not` leaves this decision right. */
 function isSpared(question: Question, excluded: readonly string[], decision: string): boolean {
   return (isSet(question) ? membersOf(decision) : [decision]).every((each) => !excluded.includes(each));

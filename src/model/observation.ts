@@ -2,7 +2,7 @@ import type { NonEmpty } from '../text/lists.ts';
 import type { Answer, Answers } from './answer.ts';
 import type { CaseFacts } from './case.ts';
 import { type Decided, decided, meanAnswer } from './decision.ts';
-import { rightOptions } from './label.ts';
+import { rightOptions, ruledOutBy } from './label.ts';
 import { ABSENT, membersOf } from './output.ts';
 import type { Question } from './question.ts';
 import type { RuledQuestion } from './rules.ts';
@@ -105,9 +105,8 @@ export function wantedMembers(
   { item, question, labels }: Pick<Observation, 'item' | 'question' | 'labels'>,
   decision: string,
 ): string[] {
-  const label = item.labels.get(question.id);
-  const isNegated = typeof label === 'object' && 'not' in label;
-  return isNegated ? membersOf(decision).filter((member) => !label.not.includes(member)) : membersOf(labels[0]);
+  const ruledOut = ruledOutBy(item.labels.get(question.id));
+  return ruledOut ? membersOf(decision).filter((member) => !ruledOut.includes(member)) : membersOf(labels[0]);
 }
 
 /** The probability that an answer gives to all the right labels together. */

@@ -1,6 +1,5 @@
-import { ruledOutBy } from '../../gate/changes.ts';
 import { mistakeCost, statedCost } from '../../metrics/cost.ts';
-import { isOpenEnded, isSet, type Label, rightOptions } from '../../model/label.ts';
+import { isOpenEnded, isSet, type Label, rightOptions, ruledOutBy } from '../../model/label.ts';
 import { isRight } from '../../model/observation.ts';
 import { ABSENT, ANY_VALUE, membersOf } from '../../model/output.ts';
 import { withOptions } from '../../model/traced-run.ts';

@@ -4,6 +4,7 @@ import { hasApplication } from '../../gate/pairing.ts';
 import type { Words } from '../../messages/say.ts';
 import { probabilityOf } from '../../model/answer.ts';
 import type { Case } from '../../model/case.ts';
+import { ruledOutBy } from '../../model/label.ts';
 import { type Answered, classOf, rightLabels } from '../../model/observation.ts';
 import { hasOption, REMOVED } from '../../model/question.ts';
 import { observationOf } from '../../model/run.ts';
@@ -111,12 +112,12 @@ export function caseReports({ candidate: { run }, worst }: JudgedSuite, isFull: 
         const observation = observationOf(run, question.id, id);
         const labels = observation?.labels ?? rightLabels(item, question);
         if (!labels) continue;
-        const given = item.labels.get(question.id);
+        const ruledOut = ruledOutBy(item.labels.get(question.id));
         const after = observation ? laterDecision(observation) : null;
         questions[question.id] = {
           label: labels[0],
           ...(labels.length > 1 && { rightLabels: [...labels] }),
-          ...(typeof given === 'object' && 'not' in given && { ruledOut: [...given.not] }),
+          ...(ruledOut && { ruledOut: [...ruledOut] }),
           before: null,
           after,
           change: null,
